@@ -1,0 +1,39 @@
+"""Drivers that run shaders: a simulator that executes NIR, and any installed Vulkan device.
+
+    data = np.arange(64, dtype=np.float32)
+    drivers.Simulator("vulkan-1.3").compile(words).dispatch(1, {0: data})
+
+Names load on first use, so that importing the package does not import NumPy.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from drivers.errors import DeviceError, Error, ExecutionError, ScriptError, Unsupported, UsageError
+
+if TYPE_CHECKING:
+    from drivers.api import Driver as Driver
+    from drivers.api import Kernel as Kernel
+    from drivers.resources import Image as Image
+    from drivers.resources import SampledImage as SampledImage
+    from drivers.resources import Sampler as Sampler
+    from drivers.resources import TexelBuffer as TexelBuffer
+
+_HOMES = {
+    "Driver": "api",
+    "Kernel": "api",
+    "Image": "resources",
+    "SampledImage": "resources",
+    "Sampler": "resources",
+    "TexelBuffer": "resources",
+    "Simulator": "sim",
+}
+
+__all__ = ["DeviceError", "Error", "ExecutionError", "ScriptError", "Unsupported", "UsageError"]
+__all__ += _HOMES
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'drivers' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"drivers.{_HOMES[name]}"), name)

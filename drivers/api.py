@@ -1,0 +1,62 @@
+"""The compute interface that the simulator and a real Vulkan device share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from drivers.errors import UsageError
+from drivers.formats import Array
+from drivers.resources import Bindings, PushConstants, Resources
+
+# SPIR-V as `vtn.spirv_to_nir` takes it.
+Module = bytes | bytearray | Sequence[int] | Array
+SpecConstants = Mapping[int, Any]
+
+
+class Kernel(ABC):
+    """A compiled compute shader."""
+
+    def dispatch(
+        self,
+        groups: int | Sequence[int] = 1,
+        resources: Resources | None = None,
+        *,
+        push_constants: PushConstants | None = None,
+    ) -> None:
+        """Run `groups` workgroups (x, or up to three counts) to the end. Results are in the bound arrays."""
+        counts = list(groups) if isinstance(groups, Sequence | np.ndarray) else [groups]
+        if not 1 <= len(counts) <= 3 or not all(isinstance(n, int | np.integer) and 0 <= n < 1 << 32 for n in counts):
+            raise UsageError(f"groups is {groups!r}, expected one to three unsigned 32-bit counts")
+        x, y, z = (int(count) for count in [*counts, 1, 1][:3])
+        bindings = Bindings.of(resources, push_constants)
+        if x and y and z:
+            self.run((x, y, z), bindings)
+
+    @abstractmethod
+    def run(self, groups: tuple[int, int, int], bindings: Bindings) -> None:
+        """`dispatch`, once its arguments are checked and no count is zero."""
+
+
+class Driver(ABC):
+    """Something that runs compute shaders. Use it in a `with` block, or call `close`."""
+
+    @abstractmethod
+    def compile(
+        self, module: Module, *, entry_point: str | None = None, spec_constants: SpecConstants | None = None
+    ) -> Kernel:
+        """Compile a module's compute entry point. `spec_constants` maps SpecId to a value."""
+
+    @abstractmethod
+    def address_of(self, array: Array) -> int:
+        """The physical address of an array. From now on each dispatch can read and write it through pointers."""
+
+    def close(self) -> None:  # noqa: B027  (a driver that holds nothing has nothing to do)
+        """Release what the driver holds."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
