@@ -2,8 +2,8 @@
 
 /* Apply `op`, an index into ALU_OPS, to `count` elements.
  *
- * `bits` is the width of the op's unsized types, and is ignored if it has none. Elements are packed and
- * aligned at their own width; a boolean is a byte, 0 or 1. A source of a per-component op is a run of `count`
+ * `bits` is the width of the op's unsized types, and is ignored if it has none. Elements are packed
+ * at their own width; a boolean is a byte, 0 or 1. A source of a per-component op is a run of `count`
  * elements, and a fixed-size vector of n components is n such runs, one after another; likewise `dest`.
  * `strides[i]` is 1, or 0 if each run of source i is a single element that stands for all `count`.
  *

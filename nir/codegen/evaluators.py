@@ -1,0 +1,121 @@
+"""Generate the C evaluators of the ALU opcodes: a kernel for each op and width, and the table of them.
+
+core/eval_loop.h runs the kernels. The build loads this file by path, so it imports nothing of the project.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from string import Template, ascii_lowercase
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nir.opcodes import AluOp, AluType
+
+# Results depend on the first flag. The others let float loops vectorise, and change no result.
+COMPILE_FLAGS = ("-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math")
+
+_WIDTHS = (1, 8, 16, 32, 64)
+_FLOAT_FACTS = {
+    16: {"min_normal": "0x1p-14", "fl": "round_to_half", "fma": "fma", "nextafter": "next_half"},
+    32: {"min_normal": "0x1p-126", "fl": "", "fma": "fmaf", "nextafter": "nextafterf"},
+    64: {"min_normal": "0x1p-1022", "fl": "", "fma": "fma", "nextafter": "nextafter"},
+}
+
+
+def emit_evaluators(ops: Sequence[AluOp]) -> Iterator[str]:
+    """The lines of the C file that defines `nir_eval`."""
+    yield "/* Generated from nir/opcodes.py by nir/codegen/evaluators.py. */"
+    yield '#include "eval_support.h"'
+    yield '#include "eval_loop.h"'
+    yield '#include "eval.h"'
+
+    # Ops that differ only in their rounding, and most ops on halves and doubles, share a kernel.
+    names: dict[str, str] = {}
+    rows = []
+    for op in ops:
+        kernels = {}
+        for bits in op.bits or (0,):
+            body = "\n".join(_kernel_body(op, bits))
+            if body not in names:
+                names[body] = f"eval_{op.name}_{bits}" if bits else f"eval_{op.name}"
+                yield ""
+                yield f"static void {names[body]}(size_t count, void *const *planes, unsigned controls)"
+                yield from ("{", body, "}")
+            kernels[bits] = names[body]
+        rows.append(_table_row(op, kernels))
+
+    yield ""
+    yield "static const eval_op eval_ops[] = {"
+    yield from rows
+    yield "};"
+    yield ""
+    yield "int nir_eval(unsigned op, unsigned bits, unsigned float_controls, size_t count, const void *const *srcs,"
+    yield "             const size_t *strides, void *dest)"
+    yield "{"
+    yield f"    return op >= {len(ops)} || run_op(&eval_ops[op], bits, float_controls, count, srcs, strides, dest);"
+    yield "}"
+
+
+def _planes(type_: AluType) -> int:
+    return type_.components or 1
+
+
+def _stored_type(type_: AluType, bits: int) -> str:
+    width = type_.bits or bits
+    if type_.base == "float":
+        return "float" if width == 32 else "double"
+    return f"uint{max(width, 8)}_t"
+
+
+def _working_type(type_: AluType, bits: int) -> str:
+    """Integers have at least 32 bits, so that C never promotes an unsigned one to int."""
+    if type_.base == "float":
+        return _stored_type(type_, bits)
+    return f"{'int' if type_.base == 'int' else 'uint'}{max(type_.bits or bits, 32)}_t"
+
+
+def _load(type_: AluType, bits: int, plane: int) -> str:
+    element, width = f"plane{plane}[lane]", type_.bits or bits
+    if type_.base != "int":
+        return element
+    return f"-{element}" if width == 1 else f"(int{width}_t){element}"
+
+
+def _store(op: AluOp, bits: int, component: int) -> str:
+    value = f"result[{component}]"
+    if op.dest.base == "float" and not op.keeps_nan:
+        return f"{value} == {value} ? {value} : NAN"  # processors disagree on which NaN an operation gives
+    return f"{value} & 1" if (op.dest.bits or bits) == 1 else value
+
+
+def _expression(op: AluOp, bits: int) -> str:
+    limits = {"smin": f"INT{bits}_MIN", "smax": f"INT{bits}_MAX", "umax": f"UINT{bits}_MAX"}
+    return Template(op.expr).substitute(limits | _FLOAT_FACTS.get(bits, {}), bits=bits, U=f"uint{max(bits, 32)}_t")
+
+
+def _kernel_body(op: AluOp, bits: int) -> Iterator[str]:
+    results = _planes(op.dest)
+    plane_types = [type_ for type_ in (op.dest, *op.srcs) for _ in range(_planes(type_))]
+    for plane, type_ in enumerate(plane_types):
+        yield f"    {'' if plane < results else 'const '}{_stored_type(type_, bits)} *plane{plane} = planes[{plane}];"
+    yield "    FOR_EACH_LANE(count) {"
+    first = results
+    for name, type_ in zip(ascii_lowercase, op.srcs, strict=False):
+        loads = ", ".join(_load(type_, bits, first + component) for component in range(_planes(type_)))
+        definition = f"{name}[] = {{{loads}}}" if type_.components > 1 else f"{name} = {loads}"
+        yield f"        const {_working_type(type_, bits)} {definition};"
+        first += _planes(type_)
+    yield f"        const {_stored_type(op.dest, bits)} result[{results}] = {{{_expression(op, bits)}}};"
+    for component in range(results):
+        yield f"        plane{component}[lane] = {_store(op, bits, component)};"
+    yield "    }"
+
+
+def _table_row(op: AluOp, kernels: dict[int, str]) -> str:
+    by_width = ", ".join(kernels.get(bits, "NULL") for bits in _WIDTHS) if op.bits else kernels[0]
+    types = ", ".join(
+        f"{{{type_.bits}, {_planes(type_)}, {int(type_.base == 'float')}}}" for type_ in (op.dest, *op.srcs)
+    )
+    rounding = f"ROUND_{op.rounding.upper()}"
+    return f"    /* {op.name} */ {{{{{by_width}}}, {int(bool(op.bits))}, {rounding}, {len(op.srcs)}, {{{types}}}}},"
