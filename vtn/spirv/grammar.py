@@ -70,6 +70,13 @@ class Kind(Table):
 INSTRUCTIONS = Table("instruction", grammar_data.INSTRUCTIONS)  # names keep their "Op"
 KINDS = {row[0]: Kind(*row) for row in grammar_data.KINDS}
 EXTENDED_SETS = {name: Table(name.rstrip("."), rows) for name, rows in grammar_data.EXTENDED_SETS}
+ID_KINDS = frozenset(("IdRef", "IdScope", "IdMemorySemantics"))  # the ids that an instruction uses as operands
+
+
+def is_plain_operation(entry: Entry) -> bool:
+    """Whether an instruction computes a value from ids and integers alone, as one inside OpSpecConstantOp must."""
+    kinds = [operand.kind for operand in entry.operands]
+    return kinds[:2] == ["IdResultType", "IdResult"] and set(kinds[2:]) <= ID_KINDS | {"LiteralInteger"}
 
 
 def extended_set(name: str) -> Table | None:

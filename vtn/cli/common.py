@@ -1,0 +1,195 @@
+"""What spirv2nir, spirv-caps and nir-sim share: arguments, inputs, messages, output and a quiet end."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import stat
+import sys
+from contextlib import contextmanager, suppress
+
+from vtn.errors import Error, printable
+from vtn.inputs import Input
+from vtn.spirv.stages import SOURCE_SUFFIXES
+from vtn.spirv.words import BIG_ENDIAN_MAGIC, LITTLE_ENDIAN_MAGIC
+
+TYPE_CHECKING = False  # importing typing would slow start-up
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+    from typing import Any, NoReturn, TextIO
+
+SUCCESS = 0
+REFUSED = 1  # a module was refused or a test failed
+WRONG_CALL = 2  # or a bad profile
+INTERRUPTED = 130  # these two are what a shell reports of a program that SIGINT or SIGPIPE ended
+PIPE_CLOSED = 141
+
+_MODULE_SUFFIXES = (
+    ".spv",
+    ".spvasm",
+    *(f".{stage}{language}" for stage in SOURCE_SUFFIXES.values() for language in ("", ".glsl", ".hlsl")),
+)
+
+
+class UsageError(Exception):
+    """The command was called wrongly. `run` prints it and gives status 2."""
+
+
+class _HelpFormatter(argparse.RawDescriptionHelpFormatter):
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, max_help_position=30, width=100)  # asking for the terminal's width imports shutil
+
+
+class Parser(argparse.ArgumentParser):
+    """An argument parser that starts quickly and does not echo control characters."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"formatter_class": _HelpFormatter, **options})
+
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
+
+
+def run(program: str, command: Callable[[], int]) -> int:
+    """Run a command's body and give its exit status. A closed pipe and Ctrl-C end it without a word."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        try:
+            status = command()
+        except SystemExit as request:  # from argparse
+            status = request.code if isinstance(request.code, int) else SUCCESS
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        _drop_output()
+        return PIPE_CLOSED
+    except UsageError as error:
+        report(program, error)
+        return WRONG_CALL
+    except OSError as error:  # such as a full disk
+        _drop_output()
+        report(program, f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
+        return REFUSED
+    return status
+
+
+def _drop_output() -> None:
+    """Python flushes standard output once more as it ends, and would complain if that failed again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def report(program: str, problem: object, kind: str = "error") -> None:
+    """Print "program: error: problem" on standard error, after any results so far."""
+    text = "\n".join(map(printable, str(problem).split("\n")))
+    sys.stdout.flush()
+    print(f"{program}: {kind}: {text}", file=sys.stderr)
+
+
+def status_of(error: Error) -> int:
+    """A file that is not there is a wrong call; anything else about an input is a refusal."""
+    return WRONG_CALL if isinstance(error.__cause__, (FileNotFoundError, NotADirectoryError)) else REFUSED
+
+
+def read_input(path: str) -> Input:
+    """The content of a FILE argument, where `-` is standard input."""
+    if path != "-":
+        return Input(path)
+    if sys.stdin is None:
+        raise UsageError("standard input is closed")
+    return Input(sys.stdin.buffer, "<stdin>")
+
+
+def is_module_file(path: str) -> bool:
+    """Whether a file in a folder is meant as a shader: by its suffix, or else by the magic number."""
+    if path.lower().endswith(_MODULE_SUFFIXES):
+        return True
+    with suppress(OSError), open(path, "rb", buffering=0) as stream:
+        return stream.read(4) in (LITTLE_ENDIAN_MAGIC, BIG_ENDIAN_MAGIC)
+    return False
+
+
+def expand(
+    arguments: Iterable[str], wanted: Callable[[str], bool] = is_module_file, noun: str = "shaders"
+) -> list[str]:
+    """The FILE arguments in order, with each folder replaced by the wanted files under it, sorted."""
+    paths = []
+    for argument in arguments:
+        if argument != "-" and os.path.isdir(argument):
+            found = sorted(filter(wanted, _files_under(argument)))
+            if not found:
+                raise UsageError(f"{printable(argument)}: the folder holds no {noun}")
+            paths += found
+        else:
+            paths.append(argument)
+    if paths.count("-") > 1:
+        raise UsageError("standard input (-) can be read only once")
+    return paths
+
+
+def _files_under(root: str) -> Iterator[str]:
+    """Regular files that are not hidden. Links to folders are not followed, since they can form a cycle."""
+    folders = [root]
+    for folder in folders:  # doubles as the queue
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.name.startswith("."):
+                    continue
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+                elif os.path.isfile(entry.path) if entry.is_symlink() else entry.is_file():
+                    yield entry.path
+
+
+class Discard(Exception):
+    """Raise it inside `output_to` to leave the file as it was, and go on after the `with`."""
+
+
+@contextmanager
+def output_to(path: str | None, inputs: Iterable[str] = ()) -> Iterator[TextIO]:
+    """Standard output for None or `-`; otherwise a file that appears whole when the block ends, or not at all."""
+    with suppress(Discard):
+        if path is None or path == "-":
+            yield sys.stdout
+            return
+        existing = os.stat(path) if os.path.exists(path) else None
+        if existing and not stat.S_ISREG(existing.st_mode):  # a device or a pipe cannot be replaced
+            with _create(path, "w", path) as stream:
+                yield stream
+            return
+        if existing:
+            _check_replaceable(path, existing, inputs)
+        target = os.path.realpath(path)
+        scratch = os.path.join(os.path.dirname(target), f".{os.urandom(8).hex()}.tmp")
+        try:
+            with _create(scratch, "x", path) as stream:
+                if existing:
+                    os.chmod(scratch, stat.S_IMODE(existing.st_mode))
+                yield stream
+            os.replace(scratch, target)
+        finally:
+            with suppress(OSError):
+                os.unlink(scratch)
+
+
+def _check_replaceable(path: str, existing: os.stat_result, inputs: Iterable[str]) -> None:
+    for name in inputs:
+        with suppress(OSError):  # an input that is not there is reported when it is read
+            if os.path.samestat(existing, os.stat(0 if name == "-" else name)):
+                raise UsageError(f"{printable(path)}: the output would overwrite an input")
+    if not os.access(path, os.W_OK):
+        raise UsageError(f"{printable(path)}: cannot write it: it is read-only")
+
+
+def _create(path: str, mode: str, shown: str) -> TextIO:
+    try:
+        if not os.path.basename(shown):
+            raise UsageError(f"{printable(shown)!r} is not the name of a file")
+        return io.TextIOWrapper(open(path, mode + "b"), "utf-8", "backslashreplace", newline="\n")
+    except OSError as error:
+        raise UsageError(f"{printable(shown)}: cannot write it: {error.strerror}") from None
