@@ -1,0 +1,77 @@
+"""Profiles: what a driver supports, and whether that is enough for a shader.
+
+`load_caps("all")` needs only `caps.profile`; the tables, YAML and JSON load when something asks for them.
+"""
+
+from __future__ import annotations
+
+from caps.profile import ALL, STAGES, Limits, Options, Profile, ProfileError, ProfileWarning
+
+TYPE_CHECKING = False  # importing typing would slow start-up
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+    from os import PathLike
+    from typing import Any
+
+    from caps.profile import Requirement
+
+    Source = str | PathLike[str] | Mapping[str, Any] | Profile
+
+__all__ = [
+    "ALL",
+    "STAGES",
+    "Limits",
+    "Options",
+    "Profile",
+    "ProfileError",
+    "ProfileWarning",
+    "builtin_names",
+    "explain",
+    "least_profile",
+    "load_caps",
+    "to_yaml",
+    "unmet",
+]
+
+
+def load_caps(source: Source = "all") -> Profile:
+    """The profile of a built-in name, a YAML or Vulkan Profiles JSON file, or a mapping in either's shape."""
+    if isinstance(source, Profile):
+        return source
+    if source == "all":
+        return ALL
+    from caps.loading import load
+
+    return load(source)
+
+
+def builtin_names() -> list[str]:
+    from caps.loading import BUILTIN_NAMES
+
+    return list(BUILTIN_NAMES)
+
+
+def unmet(profile: Profile, requirements: Iterable[Requirement]) -> list[Requirement]:
+    """The requirements that the profile does not allow, in the order given."""
+    return [requirement for requirement in requirements if not profile.allows(requirement)]
+
+
+def explain(profile: Profile, requirements: Iterable[Requirement], places: Mapping[Requirement, str] = {}) -> str:
+    """All that the profile lacks of `requirements`, each with its place, if given, and the YAML that would allow it."""
+    from caps.explaining import explanation
+
+    return explanation(profile, unmet(profile, requirements), places)
+
+
+def least_profile(requirements: Iterable[Requirement], name: str = "needs", environment: str = "vulkan") -> Profile:
+    """A profile that allows the requirements, and would not without any one of the features that its YAML names."""
+    from caps.least import least
+
+    return least(list(requirements), name, environment)
+
+
+def to_yaml(profile: Profile, base: Profile | None = None) -> str:
+    """YAML that loads as an equal profile. With a built-in `base`, it extends that and gives only the differences."""
+    from caps.writing import yaml_text
+
+    return yaml_text(profile, base)

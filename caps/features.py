@@ -1,0 +1,61 @@
+"""The feature table: what each name under `features` unlocks, and what enables it in Vulkan."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from caps import _spirv_table
+from caps._spirv_table import CAPABILITIES, EXTENSIONS, IMPLIED_CAPABILITIES
+
+
+class Feature(NamedTuple):
+    capabilities: tuple[int, ...]
+    extensions: tuple[str, ...]
+    implies: tuple[str, ...]
+    vulkan: tuple[str, ...]  # any one of them enables it
+    gates: str  # what it allows that no capability or extension stands for
+
+
+FEATURES = {name: Feature(*row) for name, row in _spirv_table.FEATURES.items()}
+
+# What a profile that extends nothing starts with.
+BASE_FEATURES = {
+    "vulkan": ("shader", "image_1d", "image_buffer", "input_attachment"),
+    "opengl": ("shader", "image_1d", "image_buffer"),
+    "opencl": ("kernel", "address"),
+}
+
+# The features that unlock a capability (by number) or an extension (by name), the most usual first.
+OWNERS: dict[int | str, list[str]] = {}
+for _name, _feature in sorted(FEATURES.items(), key=lambda item: ("_32" not in item[0], len(item[1].implies))):
+    for _key in (*_feature.capabilities, *_feature.extensions):
+        OWNERS.setdefault(_key, []).append(_name)
+
+
+def capability_name(number: int) -> str:
+    return CAPABILITIES[number][0] if number in CAPABILITIES else str(number)
+
+
+def with_implied_features(names: Iterable[str]) -> set[str]:
+    found = list(names)
+    for name in found:  # doubles as the queue
+        found += FEATURES[name].implies
+    return set(found)
+
+
+def with_implied_capabilities(number: int) -> list[int]:
+    found = [number]
+    for each in found:
+        found += IMPLIED_CAPABILITIES.get(each, ())
+    return found
+
+
+def capabilities_of(features: Iterable[str]) -> set[int]:
+    return {number for name in features for number in FEATURES[name].capabilities}
+
+
+def extensions_of(features: Iterable[str]) -> set[str]:
+    return {extension for name in features for extension in FEATURES[name].extensions}
+
+
+def core_extensions(version: tuple[int, int]) -> set[str]:
+    return {name for name, since in EXTENSIONS.items() if since and since <= version}
