@@ -1,7 +1,7 @@
 """The ALU opcodes: each one's types, laws and meaning, stated once.
 
 An opcode's number is its index in `ALU_OPS`. Names, operand order and types are those of Mesa 26.2.3,
-except in rows marked `ours`. The build loads this file by path, so it imports nothing of the project.
+except in rows marked `ours`.
 
 All unsized operands and an unsized result share one width, which is one of the row's `bits`.
 
@@ -23,16 +23,7 @@ Where SPIR-V leaves a result undefined, the row still picks one, so that evaluat
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-# The bits of an instruction's fp_math_ctrl. Each forbids something.
-PRESERVE_SIGNED_ZERO = 1
-PRESERVE_INF = 2
-PRESERVE_NAN = 4
-NO_CONTRACT = 8
-NO_REASSOC = 16
-NO_TRANSFORM = 32
-NO_RECIP = 64
-PRESERVE = PRESERVE_SIGNED_ZERO | PRESERVE_INF | PRESERVE_NAN
-EXACT = NO_CONTRACT | NO_REASSOC | NO_TRANSFORM
+from nir.enums import FP_EXACT, FP_PRESERVE, Fp
 
 FLOAT_BITS = (16, 32, 64)
 INT_BITS = (8, 16, 32, 64)
@@ -100,7 +91,7 @@ def _op(
         unsized = next((type_.base for type_ in types if not type_.bits), "")
         bits = {"float": FLOAT_BITS, "int": INT_BITS, "uint": INT_BITS, "bool": (1,), "": ()}[unsized]
     if fp_math is None:
-        fp_math = PRESERVE | EXACT if any(type_.base == "float" for type_ in types) else 0
+        fp_math = FP_PRESERVE | FP_EXACT if any(type_.base == "float" for type_ in types) else 0
     commutes, associates = bool(laws & COMMUTES), bool(laws & ASSOCIATES)
     return AluOp(name, dest, srcs, expr, bits, commutes, associates, fp_math, rounding, keeps_nan, ours, doc)
 
@@ -209,7 +200,7 @@ def _comparisons() -> Iterator[AluOp]:
         yield _op(f"{sign}lt", BOOL1, (type_, type_), "a < b")
         yield _op(f"{sign}ge", BOOL1, (type_, type_), "a >= b")
 
-    special = PRESERVE_INF | PRESERVE_NAN
+    special = Fp.preserve_inf | Fp.preserve_nan
     for name, expr, laws in (
         ("flt", "a < b", 0),
         ("fge", "a >= b", 0),
@@ -224,7 +215,7 @@ def _comparisons() -> Iterator[AluOp]:
     ):
         yield _op(name, BOOL1, (FLOAT, FLOAT), expr, laws, fp_math=special)
     for name, operator, laws in (("slt", "<", 0), ("sge", ">=", 0), ("seq", "==", COMMUTES), ("sne", "!=", COMMUTES)):
-        yield _op(name, FLOAT, (FLOAT, FLOAT), f"a {operator} b", laws, fp_math=PRESERVE, doc="1.0 or 0.0.")
+        yield _op(name, FLOAT, (FLOAT, FLOAT), f"a {operator} b", laws, fp_math=FP_PRESERVE, doc="1.0 or 0.0.")
     yield _op("fisfinite", BOOL1, (FLOAT,), "fabs(a) < INFINITY")
     yield _op("fisnormal", BOOL1, (FLOAT,), "(fabs(a) >= $min_normal) & (fabs(a) < INFINITY)")
 
@@ -239,7 +230,7 @@ def _comparisons() -> Iterator[AluOp]:
 
 def _float_arithmetic() -> Iterator[AluOp]:
     one, two, three = (FLOAT,), (FLOAT,) * 2, (FLOAT,) * 3
-    divides = PRESERVE | EXACT | NO_RECIP
+    divides = FP_PRESERVE | FP_EXACT | Fp.no_recip
     yield _op("fneg", FLOAT, one, "-a", keeps_nan=True)
     yield _op("fabs", FLOAT, one, "FABS(a)", keeps_nan=True)
     yield _op("fcopysign", FLOAT, two, "COPYSIGN(a, b)", keeps_nan=True, ours=True)
@@ -248,9 +239,9 @@ def _float_arithmetic() -> Iterator[AluOp]:
     yield _op("fsat", FLOAT, one, "a > 1 ? 1 : a > 0 ? a : 0", doc="+0 for NaN and -0.")
     ordering = "A number wins over NaN, and -0 is less than +0."
     yield _op("fmin", FLOAT, two, "(a < b) | (b != b) | ((a == b) & (COPYSIGN(1, a) < 0)) ? a : b",
-              COMMUTES | ASSOCIATES, fp_math=PRESERVE, doc=ordering)  # fmt: skip
+              COMMUTES | ASSOCIATES, fp_math=FP_PRESERVE, doc=ordering)  # fmt: skip
     yield _op("fmax", FLOAT, two, "(a > b) | (b != b) | ((a == b) & (COPYSIGN(1, a) > 0)) ? a : b",
-              COMMUTES | ASSOCIATES, fp_math=PRESERVE, doc=ordering)  # fmt: skip
+              COMMUTES | ASSOCIATES, fp_math=FP_PRESERVE, doc=ordering)  # fmt: skip
 
     yield _op("fadd", FLOAT, two, "a + b", COMMUTES | ASSOCIATES, rounding="shader")
     yield _op("fsub", FLOAT, two, "a - b", rounding="shader")
@@ -275,7 +266,7 @@ def _float_arithmetic() -> Iterator[AluOp]:
     yield _op("ldexp", FLOAT, (FLOAT, INT32), "ldexp(a, b)", rounding="shader")
     yield _op("frexp_sig", FLOAT, one, "frexp(a, &(int){0})")
     yield _op("frexp_exp", INT32, one, "a != 0 && isfinite(a) ? ilogb(a) + 1 : 0",
-              fp_math=PRESERVE_INF | PRESERVE_NAN | EXACT)  # fmt: skip
+              fp_math=Fp.preserve_inf | Fp.preserve_nan | FP_EXACT)  # fmt: skip
     yield _op("fquantize2f16", FLOAT32, (FLOAT32,), "fabs(a) < 0x1p-14 ? copysign(0, a) : round_to_half(a)")
     yield _op("cube_amd", FLOAT32.vec(4), (FLOAT32.vec(3),), _each("cube_face(a, {0})", 4, ", "),
               doc="(t, s, twice the signed major axis, face index) of a cube map direction.")  # fmt: skip
@@ -349,16 +340,18 @@ def _conversions() -> Iterator[AluOp]:
         unsigned = f"!(a > 0) ? 0 : a >= 0x1p{bits}f ? UINT{bits}_MAX : "
         for name, dest, limits in ((f"f2i{bits}", INT, signed), (f"f2u{bits}", UINT, unsigned)):
             expr = f"{limits}({dest.base}{bits}_t)a"
-            yield _op(name, dest.sized(bits), (FLOAT,), expr, fp_math=EXACT, doc="Truncates; undefined out of range.")
-            yield _op(f"{name}_sat", dest.sized(bits), (FLOAT,), expr, fp_math=PRESERVE_INF | PRESERVE_NAN | EXACT,
+            yield _op(name, dest.sized(bits), (FLOAT,), expr, fp_math=FP_EXACT,
+                      doc="Truncates; undefined out of range.")  # fmt: skip
+            yield _op(f"{name}_sat", dest.sized(bits), (FLOAT,), expr,
+                      fp_math=Fp.preserve_inf | Fp.preserve_nan | FP_EXACT,
                       ours=bits == 64, doc="Truncates and clamps; 0 for NaN.")  # fmt: skip
 
     for bits in FLOAT_BITS:
         dest = FLOAT.sized(bits)
-        yield _op(f"b2f{bits}", dest, (BOOL,), "a", fp_math=PRESERVE_SIGNED_ZERO)
+        yield _op(f"b2f{bits}", dest, (BOOL,), "a", fp_math=Fp.preserve_signed_zero)
         for source in (FLOAT, INT, UINT):
             name = f"{source.base[0]}2f{bits}"
-            flags = EXACT | (PRESERVE if source == FLOAT else PRESERVE_SIGNED_ZERO | PRESERVE_INF)
+            flags = FP_EXACT | (FP_PRESERVE if source == FLOAT else Fp.preserve_signed_zero | Fp.preserve_inf)
             yield _op(name, dest, (source,), "a", fp_math=flags, rounding="shader")
             for mode in EXPLICIT_ROUNDINGS if name != "f2f64" else ():
                 # The same result, but some compilers' unsigned conversions give -0 when rounding down.
@@ -370,7 +363,7 @@ def _conversions() -> Iterator[AluOp]:
 
 def _small_floats() -> Iterator[AluOp]:
     """bfloat16 and the 8-bit floats, which NIR holds as integers."""
-    flags = PRESERVE | EXACT
+    flags = FP_PRESERVE | FP_EXACT
     yield _op("bf2f", FLOAT32, (UINT16,), "from_bfloat(a)")
     yield _op("f2bf", UINT16, (FLOAT32,), "to_bfloat(a)", doc="Rounds to nearest even.")
     for mode in EXPLICIT_ROUNDINGS[1:]:
@@ -426,9 +419,9 @@ def _packing() -> Iterator[AluOp]:
             pack = f"unsigned_field(to_norm(a[{{0}}], {low}, {scale}), 0, {size}) << {{0}} * {size}"
             unpack = f"clamp_float({field}_field(a, {{0}} * {size}, {size}) / {scale}.0f, -1, 1)"
             yield _op(f"pack_{kind}_{n}x{size}", word, (source.vec(n),), _each(pack, n, " | "),
-                      fp_math=PRESERVE_INF | PRESERVE_NAN | EXACT)  # fmt: skip
+                      fp_math=Fp.preserve_inf | Fp.preserve_nan | FP_EXACT)  # fmt: skip
             yield _op(f"unpack_{kind}_{n}x{size}", FLOAT32.vec(n), (word,), _each(unpack, n, ", "),
-                      fp_math=PRESERVE_SIGNED_ZERO | EXACT)  # fmt: skip
+                      fp_math=Fp.preserve_signed_zero | FP_EXACT)  # fmt: skip
 
     split, halves = (FLOAT32.vec(1),) * 2, "to_half(a) | to_half(b) << 16"
     yield _op("pack_half_2x16", word, (FLOAT32.vec(2),), "to_half(a[0]) | to_half(a[1]) << 16")

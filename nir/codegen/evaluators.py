@@ -1,6 +1,6 @@
 """Generate the C evaluators of the ALU opcodes: a kernel for each op and width, and the table of them.
 
-core/eval_loop.h runs the kernels. The build loads this file by path, so it imports nothing of the project.
+core/eval_loop.h runs the kernels.
 """
 
 from __future__ import annotations

@@ -1,0 +1,249 @@
+/* A shader's memory, and the edits that everything else is made of. */
+#include "ir.h"
+
+#include <sched.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { ERROR_SIZE = 256 };
+
+struct scratch {
+    scratch *older;
+    max_align_t memory[];
+};
+
+void enter(nir_shader *s, jmp_buf *failure)
+{
+    while (atomic_flag_test_and_set_explicit(&s->busy, memory_order_acquire))
+        sched_yield();
+    s->failure = failure;
+}
+
+/* Drop the node that a failed command left half made, and use up the handles of the commands after it. */
+static void abandon_commands(nir_shader *s)
+{
+    if (s->unchecked && s->unchecked < s->nnodes) {
+        remove_node(s, s->unchecked);
+        N(s->unchecked)->kind = NIR_KIND_REMOVED;
+    }
+    while (s->nnodes < s->promised)
+        *N(s->nnodes++) = (node){0};
+    s->unchecked = 0;
+}
+
+int leave(nir_shader *s, int result)
+{
+    if (result < 0)
+        abandon_commands(s);
+    scratch_release(s, NULL);
+    atomic_flag_clear_explicit(&s->busy, memory_order_release);
+    return result;
+}
+
+void stop(nir_shader *s, nir_status status, handle h, const char *format, ...)
+{
+    if (s->error || (s->error = calloc(ERROR_SIZE, 1))) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(s->error, ERROR_SIZE - 1, format, arguments);
+        va_end(arguments);
+    }
+    s->error_node = h ? h : s->unchecked;
+    s->dirty = s->edited = true; /* a pass may have stopped half-way */
+    longjmp(*s->failure, -status);
+}
+
+const char *nir_error(nir_shader *s) { return s->error ? s->error : ""; }
+
+uint32_t nir_error_node(nir_shader *s) { return s->error_node; }
+
+int nir_next_handle(nir_shader *s) { return s->nnodes; }
+
+void *scratch_alloc(nir_shader *s, size_t count, size_t size)
+{
+    scratch *chunk = malloc(sizeof(scratch) + count * size);
+    if (!chunk)
+        stop(s, NIR_NO_MEMORY, 0, "out of memory");
+    chunk->older = s->scratch;
+    s->scratch = chunk;
+    return memset(chunk->memory, 0, count * size);
+}
+
+void scratch_release(nir_shader *s, scratch *mark)
+{
+    while (s->scratch != mark) {
+        scratch *chunk = s->scratch;
+        s->scratch = chunk->older;
+        free(chunk);
+    }
+}
+
+static void *grow(nir_shader *s, void *pool, u32 *room, size_t needed, size_t size, size_t limit, const char *what)
+{
+    if (needed <= *room)
+        return pool;
+    if (needed > limit)
+        stop(s, NIR_LIMIT, 0, "the shader would hold more than %zu %s", limit, what);
+    size_t roomy = (size_t)*room + *room / 2 + 16;
+    size_t count = needed > roomy ? needed : roomy < limit ? roomy : limit;
+    if (!(pool = realloc(pool, count * size)))
+        stop(s, NIR_NO_MEMORY, 0, "out of memory");
+    *room = count;
+    return pool;
+}
+
+void reserve(nir_shader *s, size_t nodes, size_t srcs, size_t data)
+{
+    s->nodes = grow(s, s->nodes, &s->nodes_room, s->nnodes + nodes, sizeof(node), MAX_NODES, "instructions");
+    s->srcs = grow(s, s->srcs, &s->srcs_room, s->nsrcs + srcs, sizeof(source), MAX_POOL, "sources");
+    s->data = grow(s, s->data, &s->data_room, s->ndata + data, sizeof(u32), MAX_POOL, "words of data");
+}
+
+static void *shrink(void *pool, u32 *room, u32 used, size_t size)
+{
+    void *smaller = (*room - used) * size > 4096 ? realloc(pool, used * size) : NULL;
+    if (!smaller)
+        return pool;
+    *room = used;
+    return smaller;
+}
+
+void trim(nir_shader *s)
+{
+    s->nodes = shrink(s->nodes, &s->nodes_room, s->nnodes, sizeof(node));
+    s->srcs = shrink(s->srcs, &s->srcs_room, s->nsrcs, sizeof(source));
+    s->data = shrink(s->data, &s->data_room, s->ndata, sizeof(u32));
+}
+
+u32 add_string(nir_shader *s, const char *text, size_t size)
+{
+    if (!size)
+        return 0;
+    s->strings = grow(s, s->strings, &s->strings_room, s->nstrings + size + 1, 1, 8 * MAX_POOL, "bytes of names");
+    u32 name = s->nstrings;
+    memcpy(STRING(name), text, size);
+    s->strings[name + size] = 0;
+    s->nstrings += size + 1;
+    return name;
+}
+
+/* A shader whose pools have these sizes and hold nothing yet. */
+static nir_shader *allocate(u32 nodes, u32 srcs, u32 data, u32 strings)
+{
+    nir_shader *s = malloc(sizeof *s);
+    if (!s)
+        return NULL;
+    *s = (nir_shader){.nodes = malloc(nodes * sizeof(node)), .srcs = malloc(srcs * sizeof(source)),
+                      .data = malloc(data * sizeof(u32)), .strings = malloc(strings), .busy = ATOMIC_FLAG_INIT,
+                      .nodes_room = nodes, .srcs_room = srcs, .data_room = data, .strings_room = strings};
+    if (s->nodes && s->srcs && s->data && s->strings)
+        return s;
+    nir_destroy(s);
+    return NULL;
+}
+
+nir_shader *nir_create(void)
+{
+    nir_shader *s = allocate(FIRST_HANDLE, 40, 250, 1000); /* sizes that malloc keeps at hand */
+    if (!s)
+        return NULL;
+    for (handle h = 0; h < FIRST_HANDLE; h++)
+        *N(h) = (node){.prev = h, .next = h};
+    s->srcs[0] = (source){0};
+    s->data[0] = s->strings[0] = 0;
+    s->nnodes = FIRST_HANDLE;
+    s->nsrcs = s->ndata = s->nstrings = 1;
+    return s;
+}
+
+nir_shader *nir_clone(nir_shader *s)
+{
+    enter(s, NULL);
+    nir_shader *copy = allocate(s->nnodes, s->nsrcs, s->ndata, s->nstrings);
+    if (copy) {
+        memcpy(copy->nodes, s->nodes, (copy->nnodes = s->nnodes) * sizeof(node));
+        memcpy(copy->srcs, s->srcs, (copy->nsrcs = s->nsrcs) * sizeof(source));
+        memcpy(copy->data, s->data, (copy->ndata = s->ndata) * sizeof(u32));
+        memcpy(copy->strings, s->strings, copy->nstrings = s->nstrings);
+        memcpy(copy->info, s->info, sizeof s->info);
+        copy->dirty = copy->edited = s->dirty;
+    }
+    leave(s, 0);
+    return copy;
+}
+
+void nir_destroy(nir_shader *s)
+{
+    free(s->nodes);
+    free(s->srcs);
+    free(s->data);
+    free(s->strings);
+    free(s->error);
+    free(s);
+}
+
+void set_field(nir_shader *s, handle h, u32 i, u32 value)
+{
+    if (i >= N(h)->ndata) {
+        reserve(s, 0, 0, i + 1);
+        u32 *moved = memset(&s->data[s->ndata], 0, (i + 1) * sizeof(u32));
+        memcpy(moved, DATA(h), N(h)->ndata * sizeof(u32));
+        N(h)->data = s->ndata;
+        s->ndata += N(h)->ndata = i + 1;
+    }
+    DATA(h)[i] = value;
+}
+
+void rewrite_uses(nir_shader *s, handle old, handle new)
+{
+    if (old != new)
+        FOR_USES(u, old) set_use(s, u, new);
+}
+
+void remove_node(nir_shader *s, handle h)
+{
+    node *n = N(h);
+    for (u32 i = 0; i < n->nsrc; i++)
+        set_use(s, n->src + i, 0);
+    if (n->next)
+        unlink_node(s, h);
+    n->func = 0;
+    /* An initializer may still read a constant, so that goes back to the pool. */
+    if (n->kind != NIR_KIND_LOAD_CONST)
+        n->kind = NIR_KIND_REMOVED;
+}
+
+handle copy_node(nir_shader *s, handle h)
+{
+    handle copy = new_node(s, N(h)->kind, N(h)->op, shape_of(s, h), N(h)->nsrc, N(h)->ndata);
+    N(copy)->flags = N(h)->flags;
+    N(copy)->loc = N(h)->loc;
+    memcpy(DATA(copy), DATA(h), N(h)->ndata * sizeof(u32));
+    for (u32 i = 0; i < N(h)->nsrc; i++) {
+        set_src(s, copy, i, DEF(h, i));
+        SRC(copy, i)->aux = SRC(h, i)->aux;
+    }
+    return copy;
+}
+
+handle new_const(nir_shader *s, u32 shape, const u64 *values)
+{
+    u32 bits = shape & 255, comps = shape >> 8;
+    handle h = new_node(s, NIR_KIND_LOAD_CONST, 0, shape, 0, bits == 64 ? 2 * comps : comps);
+    u32 *word = DATA(h);
+    for (u32 i = 0; i < comps; i++) {
+        *word++ = bits < 32 ? values[i] & ((1u << bits) - 1) : values[i];
+        if (bits == 64)
+            *word++ = values[i] >> 32;
+    }
+    return h;
+}
+
+int nir_constant(nir_shader *s, uint32_t h, uint32_t component, uint64_t *out)
+{
+    enter(s, NULL);
+    bool found = is_kind(s, h, NIR_KIND_LOAD_CONST) && component < N(h)->comps;
+    if (found)
+        *out = const_value(s, h, component);
+    return leave(s, found);
+}

@@ -1,0 +1,17 @@
+"""What the IR raises."""
+
+
+class Error(Exception):
+    """The base of every error about a shader. `handle` is the node at fault, or 0."""
+
+    def __init__(self, message: str, handle: int = 0) -> None:
+        super().__init__(message)
+        self.handle = handle
+
+
+class ValidationError(Error):
+    """An instruction or a shader breaks a rule of the IR."""
+
+
+class LimitError(Error):
+    """The shader would grow past a stated limit."""

@@ -1,0 +1,48 @@
+"""Types as 32-bit words.
+
+Scalars, vectors, matrices and images are spelt out in the word itself, so they cost nothing to make or compare:
+
+    bit 31 set | stride << 14 | row_major << 13 | columns << 10 | components << 5 | base
+
+An image has its dimension for components, its arrayed flag for columns and its texel's base for stride.
+Arrays, structs and cooperative matrices are nodes, made by `Builder`, and their word is their handle.
+"""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from nir.enums import Base
+
+IMMEDIATE: Final = 1 << 31
+MAX_STRIDE: Final = (1 << 17) - 1
+NO_OFFSET: Final = 0xFFFFFFFF  # of a struct member without explicit layout
+
+VOID: Final = IMMEDIATE | Base.void
+BOOL: Final = IMMEDIATE | 1 << 10 | 1 << 5 | Base.bool
+UINT: Final = IMMEDIATE | 1 << 10 | 1 << 5 | Base.uint
+UINT64: Final = IMMEDIATE | 1 << 10 | 1 << 5 | Base.uint64_t
+ATOMIC_UINT: Final = IMMEDIATE | Base.atomic_uint
+SAMPLER: Final = IMMEDIATE | Base.bare_sampler
+
+# The bit size of each numeric base.
+BITS: Final = (0, 1, 8, 8, 16, 16, 32, 32, 64, 64, 16, 32, 64, 16, 8, 8)
+
+
+def vector(base: i64, components: i64) -> i64:
+    """A scalar is a vector of one component."""
+    return matrix(base, components, 1)
+
+
+def matrix(base: i64, rows: i64, columns: i64) -> i64:
+    return IMMEDIATE | columns << 10 | rows << 5 | base
+
+
+def with_layout(matrix_type: i64, stride: i64, row_major: bool) -> i64:
+    """`stride` is the bytes between columns, or between rows if `row_major`."""
+    return matrix_type | stride << 14 | (1 << 13 if row_major else 0)
+
+
+def image(base: i64, dim: i64, arrayed: bool, texel: i64) -> i64:
+    """`base` is sampler, texture or image; `texel` is a numeric base or void."""
+    return IMMEDIATE | texel << 14 | (1 << 10 if arrayed else 0) | dim << 5 | base

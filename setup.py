@@ -1,0 +1,30 @@
+"""Build the C core and, unless SPIRV2NIR_INTERPRETED=1, compile the hot Python with mypyc."""
+
+import os
+import sys
+from glob import glob
+
+from setuptools import setup
+
+sys.path.insert(0, os.getcwd())  # the build reads the opcode tables
+
+from nir.codegen.extension import core_extension
+
+# What runs once per instruction, or once per module. Tables and rare handlers stay interpreted.
+HOT = [
+    "nir/builder.py",
+    "nir/shader.py",
+    "nir/types.py",
+]
+
+extensions = [core_extension()]
+if os.environ.get("SPIRV2NIR_INTERPRETED") != "1":
+    from mypyc.build import mypycify
+
+    paths = [path for pattern in HOT for path in sorted(glob(pattern))]
+    compiled = mypycify(paths, opt_level="2", debug_level="0", group_name="_spirv2nir")
+    for extension in compiled:
+        extension.extra_compile_args = [*extension.extra_compile_args, "-fno-semantic-interposition"]
+    extensions = compiled + extensions
+
+setup(ext_modules=extensions, options={"build_ext": {"parallel": os.cpu_count()}})

@@ -1,0 +1,42 @@
+#!/usr/bin/env python3
+"""Write nir/op.py and nir/intr.py: the numbers of the tables' rows, as constants that mypyc folds."""
+
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(ROOT))
+
+from nir.intrinsics import INTRINSICS  # noqa: E402
+from nir.opcodes import ALU_OPS, AluOp  # noqa: E402
+
+
+def constants(table: str, what: str, names: Iterable[str]) -> Iterator[str]:
+    yield f"# Generated from nir/{table}.py by tools/generate_nir.py.\n# fmt: off"
+    yield f'"""The number of each {what}."""\n\nfrom typing import Final\n'
+    yield from (f"{name}: Final = {number}" for number, name in enumerate(names))
+
+
+def result_rule(op: AluOp) -> str:
+    sizing = next((index for index, source in enumerate(op.srcs) if not source.bits), 0)
+    return bytes([op.dest.bits, op.dest.components, sizing]).hex()
+
+
+def op_module() -> Iterator[str]:
+    yield from constants("opcodes", "ALU opcode", (op.name for op in ALU_OPS))
+    yield "\n# Three bytes an opcode: its result's bits and components (0: as its sources), and the sizing source."
+    yield "RESULTS: Final = bytes.fromhex("
+    yield from (f'    "{line}"' for line in textwrap.wrap("".join(map(result_rule, ALU_OPS)), 108))
+    yield ")"
+
+
+def outputs() -> dict[Path, str]:
+    modules = {"op": op_module(), "intr": constants("intrinsics", "intrinsic", (row.name for row in INTRINSICS))}
+    return {ROOT / "nir" / f"{name}.py": "".join(f"{line}\n" for line in lines) for name, lines in modules.items()}
+
+
+if __name__ == "__main__":
+    for path, text in outputs().items():
+        path.write_text(text)
