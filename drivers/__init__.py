@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from drivers.resources import SampledImage as SampledImage
     from drivers.resources import Sampler as Sampler
     from drivers.resources import TexelBuffer as TexelBuffer
+    from drivers.vulkan import Vulkan as Vulkan
 
 _HOMES = {
     "Driver": "api",
@@ -27,6 +28,7 @@ _HOMES = {
     "Sampler": "resources",
     "TexelBuffer": "resources",
     "Simulator": "sim",
+    "Vulkan": "vulkan",
 }
 
 __all__ = ["DeviceError", "Error", "ExecutionError", "ScriptError", "Unsupported", "UsageError"]

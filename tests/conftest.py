@@ -73,3 +73,20 @@ def shared():
     if not folder.is_dir():
         pytest.skip("no ../shared beside the checkout")
     return folder
+
+
+@pytest.fixture(scope="session")
+def vulkan(lavapipe):
+    """A `drivers.Vulkan` on lavapipe."""
+    import ctypes
+
+    import drivers
+
+    for loader in TOOLCHAIN.glob("lib/libvulkan.so.1"):
+        ctypes.CDLL(str(loader))  # The binding asks for the loader by name, and then finds this one.
+    try:
+        driver = drivers.Vulkan("llvmpipe")
+    except drivers.DeviceError as error:
+        _missing(str(error))
+    with driver:
+        yield driver

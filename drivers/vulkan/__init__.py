@@ -1,0 +1,5 @@
+"""The compute interface on an installed Vulkan device. It needs the `vulkan` extra."""
+
+from drivers.vulkan.driver import Vulkan
+
+__all__ = ["Vulkan"]
