@@ -15,6 +15,9 @@ HOT = [
     "nir/builder.py",
     "nir/shader.py",
     "nir/types.py",
+    "vtn/spirv/assembler.py",
+    "vtn/spirv/literals.py",
+    "vtn/spirv/tokens.py",
 ]
 
 extensions = [core_extension()]

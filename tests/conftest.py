@@ -16,11 +16,13 @@ TOOLCHAIN = Path(os.environ.get("SPIRV_TOOLCHAIN") or Path.home() / ".cache/spir
 
 if importlib.util.find_spec("vtn") is None:
     sys.path.append(str(ROOT))
+UNDER_TEST = Path(importlib.util.find_spec("vtn").origin).parents[1]
+if UNDER_TEST == ROOT:  # for the commands that tests start
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
 
 
 def pytest_report_header():
-    return f"testing: {Path(importlib.util.find_spec('vtn').origin).parents[1]}"
+    return f"testing: {UNDER_TEST}"
 
 
 def _missing(name):

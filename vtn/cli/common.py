@@ -25,6 +25,7 @@ WRONG_CALL = 2  # or a bad profile
 INTERRUPTED = 130  # these two are what a shell reports of a program that SIGINT or SIGPIPE ended
 PIPE_CLOSED = 141
 
+_OPEN_STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
 _MODULE_SUFFIXES = (
     ".spv",
     ".spvasm",
@@ -53,12 +54,15 @@ class Parser(argparse.ArgumentParser):
 
 def run(program: str, command: Callable[[], int]) -> int:
     """Run a command's body and give its exit status. A closed pipe and Ctrl-C end it without a word."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # the shell closed it
+            setattr(sys, name, _create(os.devnull, "w", os.devnull))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         try:
             status = command()
-        except SystemExit as request:  # from argparse
+        except SystemExit as request:  # from argparse, or SIGTERM
             status = request.code if isinstance(request.code, int) else SUCCESS
         sys.stdout.flush()
     except KeyboardInterrupt:
@@ -69,6 +73,9 @@ def run(program: str, command: Callable[[], int]) -> int:
     except UsageError as error:
         report(program, error)
         return WRONG_CALL
+    except MemoryError:
+        report(program, "out of memory")
+        return REFUSED
     except OSError as error:  # such as a full disk
         _drop_output()
         report(program, f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
@@ -158,16 +165,17 @@ def output_to(path: str | None, inputs: Iterable[str] = ()) -> Iterator[TextIO]:
             yield sys.stdout
             return
         existing = os.stat(path) if os.path.exists(path) else None
-        if existing and not stat.S_ISREG(existing.st_mode):  # a device or a pipe cannot be replaced
-            with _create(path, "w", path) as stream:
+        is_file = existing is None or stat.S_ISREG(existing.st_mode)
+        if existing and is_file:
+            _check_replaceable(path, existing, inputs)
+        if not is_file or path.startswith(_OPEN_STREAMS):  # a device, a pipe or a redirection cannot be replaced
+            with _create(path, "a", path) as stream:
                 yield stream
             return
-        if existing:
-            _check_replaceable(path, existing, inputs)
         target = os.path.realpath(path)
         scratch = os.path.join(os.path.dirname(target), f".{os.urandom(8).hex()}.tmp")
         try:
-            with _create(scratch, "x", path) as stream:
+            with _unwinding_on_sigterm(), _create(scratch, "x", path) as stream:
                 if existing:
                     os.chmod(scratch, stat.S_IMODE(existing.st_mode))
                 yield stream
@@ -175,6 +183,22 @@ def output_to(path: str | None, inputs: Iterable[str] = ()) -> Iterator[TextIO]:
         finally:
             with suppress(OSError):
                 os.unlink(scratch)
+
+
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    """A build system that stops us should not be left with a scratch file."""
+    import signal
+
+    try:
+        previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    except ValueError:  # only the main thread has signals
+        yield
+        return
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
 
 
 def _check_replaceable(path: str, existing: os.stat_result, inputs: Iterable[str]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 from itertools import islice
 from typing import Final, NoReturn, final
 
@@ -14,11 +15,11 @@ from vtn.spirv.tokens import shorten, text_location, token_offsets, tokenise, un
 from vtn.spirv.versions import lowest_version, parse_version, stated_version
 from vtn.spirv.words import HEADER_WORDS, MAGIC, check_size, pack, string_at, unpack
 
-_ID: Final = re.compile(r"%\w+", re.ASCII)
 _NUMERIC_ID: Final = re.compile(r"%[1-9][0-9]{0,9}")
 _UNKNOWN: Final = re.compile(r"OpUnknown ?\( ?(\d{1,5}) ?, ?(\d{1,5}) ?\)", re.ASCII)
 _MAX_WORD_COUNT: Final = 0xFFFF
 _LOOK_AHEAD: Final = 4
+_ID_KINDS: Final = grammar.ID_KINDS  # compiled code reads a Final of its own module without a look-up
 
 
 def assemble(text: str, version: str | tuple[int, int] | None = None, *, preserve_ids: bool = False) -> bytes:
@@ -30,13 +31,22 @@ def assemble(text: str, version: str | tuple[int, int] | None = None, *, preserv
     return Assembler(text, preserve_ids).run(None if version is None else parse_version(version))
 
 
+def _is_id(token: str) -> bool:
+    if len(token) < 2 or not token.startswith("%"):
+        return False
+    for index in range(1, len(token)):  # compiled, this is several times as fast as a pattern
+        char = ord(token[index])
+        if not (ord("0") <= char <= ord("9") or ord("a") <= char | 0x20 <= ord("z") or char == ord("_")):
+            return False
+    return True
+
+
 @final
 class _Plan:
     """An instruction's operands, with the plain ids at their start counted: most instructions have no others."""
 
     def __init__(self, entry: Entry) -> None:
         kinds = [operand.kind + operand.quantifier for operand in entry.operands]
-        self.entry = entry
         self.opcode = entry.number
         self.has_type = "IdResultType" in kinds
         self.has_result = "IdResult" in kinds
@@ -44,8 +54,14 @@ class _Plan:
         while leading < len(kinds) and kinds[leading] in grammar.ID_KINDS:
             leading += 1
         self.id_count = leading - first
-        self.rest = entry.operands[leading:]
+        self.rest: list[tuple[str, str]] = [(each.kind, each.quantifier) for each in entry.operands[leading:]]
+        self.rest_is_optional = bool(self.rest) and self.rest[0][1] != ""
         self.declares = self.opcode in (op.TypeInt, op.TypeFloat, op.ExtInstImport)
+
+
+@cache
+def _plan_of(opcode: int) -> _Plan:
+    return _Plan(grammar.INSTRUCTIONS.by_number[opcode])
 
 
 class _RawWord(Exception):
@@ -71,8 +87,8 @@ class Assembler:
         self._preserved = set(self.ids.values())
         self._last_id = 0
         self._plans: dict[str, _Plan] = {}
-        self._enumerants: dict[str, Entry] = {}  # those used, by kind and name
-        self._integers: dict[str, int] = {}
+        self._enumerants: dict[str, tuple[int, tuple[Operand, ...]]] = {}  # value and parameters, by kind and token
+        self._used: list[Entry] = []  # opcodes and enumerants, which decide the lowest version
         self._number_types: dict[int, NumberType] = {}
         self._value_types: dict[int, int] = {}
         self._imports: dict[int, str] = {}
@@ -81,10 +97,9 @@ class Assembler:
         while self.position < self.token_count:
             self._instruction()
         self.words[0] = MAGIC
-        self.words[3] = max(self.ids.values(), default=0) + 1
+        self.words[3] = max(self._last_id, max(self._preserved, default=0)) + 1
         module = pack(self.words)
-        used = [plan.entry for plan in self._plans.values()] + list(self._enumerants.values())
-        major, minor = version or stated_version(self.text) or lowest_version(module, used)
+        major, minor = version or stated_version(self.text) or lowest_version(module, self._used)
         return module[:4] + bytes((0, minor, major, 0)) + module[8:]
 
     def _instruction(self) -> None:
@@ -118,8 +133,9 @@ class Assembler:
                 words.append(ids.get(tokens[position]) or self._new_id(position))
                 position += 1
             self.position = position
-            if plan.rest:
-                self._operands(plan.rest)
+            if plan.rest and not (plan.rest_is_optional and tokens[position + 1] == "="):
+                for kind, quantifier in plan.rest:
+                    self._repeat(kind, quantifier)
         except _RawWord:
             self._raw_operand()
             if assigns and len(words) == start + 2:  # the word stood for the result type
@@ -137,7 +153,8 @@ class Assembler:
         token = self.tokens[position]
         entry = grammar.INSTRUCTIONS.by_name.get(token)
         if entry:
-            plan = self._plans[token] = _Plan(entry)
+            self._used.append(entry)
+            plan = self._plans[token] = _plan_of(entry.number)
             return plan
         if token.startswith(("!", "OpUnknown")) and position == self.position:
             return None
@@ -160,11 +177,14 @@ class Assembler:
 
     def _operands(self, operands: tuple[Operand, ...]) -> None:
         for kind, quantifier, _ in operands:
-            if quantifier == "*":
-                while self._has_operand():
-                    self._operand(kind)
-            elif quantifier == "" or self._has_operand():
+            self._repeat(kind, quantifier)
+
+    def _repeat(self, kind: str, quantifier: str) -> None:
+        if quantifier == "*":
+            while self._has_operand():
                 self._operand(kind)
+        elif quantifier == "" or self._has_operand():
+            self._operand(kind)
 
     def _has_operand(self) -> bool:
         token = self.tokens[self.position]
@@ -176,15 +196,13 @@ class Assembler:
         position = self.position
         token = self.tokens[position]
         self.position += 1
-        if kind in grammar.ID_KINDS:
+        if kind in _ID_KINDS:
             self.words.append(self.ids.get(token) or self._new_id(position))
         elif token.startswith("!"):
             self.position = position
             raise _RawWord
         elif kind == "LiteralInteger":
-            if token not in self._integers:
-                self._integers[token] = self._parse(position, token, UINT32)
-            self.words.append(self._integers[token])
+            self.words.append(self._parse(position, token, UINT32))
         elif kind == "LiteralString":
             self._string(position)
         elif kind == "LiteralFloat":
@@ -198,12 +216,11 @@ class Assembler:
         elif kind == "PairLiteralIntegerIdRef":
             self._number(position, self._type_of(self.words[self.starts[-1] + 1], position, "the selector's type"))
             self._operand("IdRef")
-        elif grammar.KINDS[kind].bases:
-            self.position = position
-            for base in grammar.KINDS[kind].bases:
-                self._operand(base)
+        elif kind == "PairIdRefIdRef" or kind == "PairIdRefLiteralInteger":
+            self.words.append(self.ids.get(token) or self._new_id(position))
+            self._operand("IdRef" if kind == "PairIdRefIdRef" else "LiteralInteger")
         else:
-            self._enumerant(position, grammar.KINDS[kind])
+            self._enumerant(position, kind)
 
     def _new_id(self, position: int) -> int:
         token = self.tokens[position]
@@ -214,10 +231,10 @@ class Assembler:
 
     def _new_result(self, position: int) -> int:
         token = self.tokens[position]
-        if not _ID.fullmatch(token):
+        if not _is_id(token):
             self._expected(position, "an id (% and then letters, digits or _)")
         self._last_id += 1
-        while self._last_id in self._preserved:
+        while self._preserved and self._last_id in self._preserved:
             self._last_id += 1
         self.ids[token] = self._last_id
         return self._last_id
@@ -254,17 +271,27 @@ class Assembler:
             self._fail(position, "the string is not valid Unicode")
         self.words += unpack(data + bytes(4))
 
-    def _enumerant(self, position: int, kind: grammar.Kind) -> None:
+    def _enumerant(self, position: int, kind: str) -> None:
+        key = kind + " " + self.tokens[position]
+        if key not in self._enumerants:
+            self._enumerants[key] = self._parse_enumerant(position, grammar.KINDS[kind])
+        value, parameters = self._enumerants[key]
+        self.words.append(value)
+        self._operands(parameters)
+
+    def _parse_enumerant(self, position: int, kind: grammar.Kind) -> tuple[int, tuple[Operand, ...]]:
         token = self.tokens[position]
+        if entry := kind.by_name.get(token):
+            self._used.append(entry)
+            return entry.number, entry.operands
         chosen: dict[int, Entry] = {}
         for name in token.split("|") if kind.category == "BitEnum" else [token]:
             entry = kind.by_name.get(name)
             if entry is None:
                 self._unknown_name(position, f"a value of {kind.name}", kind, name)
-            chosen[entry.number] = self._enumerants[kind.name + name] = entry
-        self.words.append(sum(chosen))
-        for number in sorted(chosen):
-            self._operands(chosen[number].operands)
+            chosen[entry.number] = entry
+        self._used += chosen.values()
+        return sum(chosen), tuple(operand for number in sorted(chosen) for operand in chosen[number].operands)
 
     def _extended_instruction(self, position: int) -> None:
         name = self._imports.get(self.words[-1])
@@ -282,7 +309,7 @@ class Assembler:
 
     def _spec_constant_operation(self, position: int) -> None:
         entry = grammar.INSTRUCTIONS.by_name.get("Op" + self.tokens[position])
-        if entry is None or not grammar.is_plain_operation(entry):
+        if entry is None or not grammar.is_plain_operation(entry.number):
             self._expected(position, "the name of an operation without its Op, such as IAdd")
         self.words.append(entry.number)
         self._operands(entry.operands[2:])

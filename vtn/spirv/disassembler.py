@@ -129,7 +129,7 @@ class Decoder:
             self._extended_instruction(word)
         elif kind == "LiteralSpecConstantOpInteger":
             entry = grammar.INSTRUCTIONS.by_number.get(word)
-            if entry is None or not grammar.is_plain_operation(entry):
+            if entry is None or not grammar.is_plain_operation(word):
                 raise _Misfit
             self._take(entry.name.removeprefix("Op"))
             self._operands(entry.operands[2:])

@@ -20,25 +20,29 @@ class _Spelling(NamedTuple):
 _SUFFIX = r"(?:ul?|_?u32|_?u8)?"
 _NEXT = _SUFFIX + r"[\s,]++"
 _SPELLINGS = (
-    _Spelling(r"0x0?(?:7230203|3022307)", r"0x[0-9a-f]{1,8}", 16, 32),
+    _Spelling(r"0x0?(?:7230203|3022307)", r"0x[0-9a-f]{1,8}|0", 16, 32),
     _Spelling(r"07230203|03022307", r"[0-9a-f]{8}", 16, 32),
     _Spelling(r"7230203", r"[0-9a-f]{1,8}", 16, 32),
     _Spelling(r"119734787", r"[0-9]{1,10}", 10, 32),
-    _Spelling(rf"0x0?3{_NEXT}0x0?2{_NEXT}0x23{_NEXT}0x0?7", r"0x[0-9a-f]{1,2}", 16, 8),
-    _Spelling(rf"0x0?7{_NEXT}0x23{_NEXT}0x0?2{_NEXT}0x0?3", r"0x[0-9a-f]{1,2}", 16, 8),
+    _Spelling(rf"0x0?3{_NEXT}0x0?2{_NEXT}0x23{_NEXT}0x0?7", r"0x[0-9a-f]{1,2}|0", 16, 8),
+    _Spelling(rf"0x0?7{_NEXT}0x23{_NEXT}0x0?2{_NEXT}0x0?3", r"0x[0-9a-f]{1,2}|0", 16, 8),
     _Spelling(rf"03{_NEXT}02{_NEXT}23{_NEXT}07|07{_NEXT}23{_NEXT}02{_NEXT}03", r"[0-9a-f]{2}", 16, 8),
     _Spelling(rf"3{_NEXT}2{_NEXT}35{_NEXT}7", r"[0-9]{1,3}", 10, 8),
 )
 _FLAGS = re.ASCII | re.IGNORECASE
 _MAGIC = re.compile(r"\b(?:" + "|".join(f"({each.magic})" for each in _SPELLINGS) + rf"){_SUFFIX}\b", _FLAGS)
 _COMMENT = re.compile(r"//[^\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_LOG_PREFIX = re.compile(r"^.*[:\]]", re.MULTILINE)
+_LOG_PREFIX = re.compile(r"^.*[:\]|>]", re.MULTILINE)
 _CLOSERS = {"{": "}", "[": "]"}
 
 
+def without_comments(text: str) -> str:
+    """C's comments become blanks, and lines keep their numbers."""
+    return _COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), text)
+
+
 def read_dump(text: str) -> bytes | None:
-    """The bytes that the numbers in `text` spell, from the magic number on. None if there is no magic number."""
-    text = _COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), text)
+    """The bytes that the numbers in `text`, which has no comments, spell from the magic number on, if it has one."""
     magic = _MAGIC.search(text)
     if magic is None or magic.lastindex is None:
         return None

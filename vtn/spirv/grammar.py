@@ -73,9 +73,10 @@ EXTENDED_SETS = {name: Table(name.rstrip("."), rows) for name, rows in grammar_d
 ID_KINDS = frozenset(("IdRef", "IdScope", "IdMemorySemantics"))  # the ids that an instruction uses as operands
 
 
-def is_plain_operation(entry: Entry) -> bool:
+@cache
+def is_plain_operation(opcode: int) -> bool:
     """Whether an instruction computes a value from ids and integers alone, as one inside OpSpecConstantOp must."""
-    kinds = [operand.kind for operand in entry.operands]
+    kinds = [operand.kind for operand in INSTRUCTIONS.by_number[opcode].operands]
     return kinds[:2] == ["IdResultType", "IdResult"] and set(kinds[2:]) <= ID_KINDS | {"LiteralInteger"}
 
 

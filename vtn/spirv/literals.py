@@ -6,7 +6,7 @@ import math
 import re
 import struct
 from collections.abc import Sequence
-from typing import Final, NamedTuple
+from typing import Final, final
 
 from vtn.spirv import op
 from vtn.spirv.enums import FPEncoding
@@ -17,22 +17,15 @@ _HEX_FLOAT: Final = re.compile(r"[+-]?0[xX](?=\.?[0-9a-fA-F])([0-9a-fA-F]*+)\.?(
 _LONGEST: Final = 2000  # more than the exact decimal of any double, and keeps int() quick
 
 
-class NumberType(NamedTuple):
-    width: int
-    signed: bool = False
-    exponent_bits: int = 0  # 0 for an integer
-
-    @property
-    def words(self) -> int:
-        return (self.width + 31) // 32
-
-    @property
-    def fraction_bits(self) -> int:
-        return self.width - 1 - self.exponent_bits
-
-    @property
-    def bias(self) -> int:
-        return (1 << (self.exponent_bits - 1)) - 1
+@final
+class NumberType:
+    def __init__(self, width: int, signed: bool = False, exponent_bits: int = 0) -> None:
+        self.width = width
+        self.signed = signed
+        self.exponent_bits = exponent_bits  # 0 for an integer
+        self.words = (width + 31) // 32
+        self.fraction_bits = width - 1 - exponent_bits
+        self.bias = (1 << exponent_bits) // 2 - 1
 
     def __str__(self) -> str:
         noun = "float" if self.exponent_bits else "signed integer" if self.signed else "unsigned integer"
@@ -73,6 +66,8 @@ def parse_number(text: str, kind: NumberType) -> int:
 
 
 def _parse_integer(text: str, kind: NumberType) -> int:
+    if kind.width >= 32 and len(text) < 10 and text.isascii() and text.isdigit() and (text[0] != "0" or text == "0"):
+        return int(text)  # the usual case: decimal, and too short to overflow
     match = _INTEGER.fullmatch(text)
     if not match:
         raise ValueError(f"expected {kind}")
@@ -90,15 +85,15 @@ def _parse_float(text: str, kind: NumberType) -> int:
     sign = 1 << (kind.width - 1) if text.startswith("-") else 0
     infinity = ((1 << kind.exponent_bits) - 1) << kind.fraction_bits
     if _DECIMAL_FLOAT.fullmatch(text):
-        value = abs(float(text)) if kind == FLOAT64 else _nearest_float32(text.lstrip("+-"))
+        value = abs(float(text)) if kind is FLOAT64 else _nearest_float32(text.lstrip("+-"))
         if value != math.inf:
             numerator, denominator = value.as_integer_ratio()
             bits = _truncate(numerator, 1 - denominator.bit_length(), kind)
-            if bits is not None and bits < (0x7F if kind == _E4M3 else infinity):
+            if bits is not None and bits < (0x7F if kind is _E4M3 else infinity):
                 return sign | bits
     elif match := _HEX_FLOAT.fullmatch(text):
         bits = _truncate(int(match[1] + match[2], 16), int(match[3]) - 4 * len(match[2]), kind)
-        if bits is not None or kind != _E4M3:
+        if bits is not None or kind is not _E4M3:
             return sign | (infinity if bits is None else bits)
     else:
         raise ValueError(f"expected {kind}, such as 1.5 or 0x1.8p+0")
@@ -145,9 +140,9 @@ def format_number(bits: int, kind: NumberType) -> str:
     biased = (bits >> kind.fraction_bits) % (1 << kind.exponent_bits)
     fraction = bits % (1 << kind.fraction_bits)
     if 0 < biased <= 2 * kind.bias or biased == fraction == 0:
-        if kind == FLOAT32:
+        if kind is FLOAT32:
             return format(struct.unpack("<f", bits.to_bytes(4, "little"))[0], ".9g")
-        if kind == FLOAT64:
+        if kind is FLOAT64:
             return format(struct.unpack("<d", bits.to_bytes(8, "little"))[0], ".17g")
     return ("-" if negative else "") + _format_hex(biased, fraction, kind)
 

@@ -56,18 +56,21 @@ def to_module(data: bytes, file: str | None, stage: str | None, entry_point: str
         raise InputError("the input is empty, apart from blanks or zeros")
     if is_assembly(data):
         return _assemble(text)
-    if _is_source(file) or _GLSL.search(text):
+
+    from vtn.spirv.dumps import read_dump, without_comments
+
+    code = without_comments(text)  # a C array often has the source that it came from in a comment
+    is_glsl = _GLSL.search(code) is not None
+    if not is_glsl and not (_is_source(file) and "(" in code):
+        module = read_dump(code)
+        if module is not None:
+            return module
+    if is_glsl or _is_source(file):
         from vtn.glslang import compile_source
 
         hlsl = _name_parts(file)[-1] == "hlsl"
-        stage = _source_stage(file, text, stage)
+        stage = _source_stage(file, code, stage)
         return compile_source(data, stage, hlsl=hlsl, entry_point=entry_point, opengl=opengl, file=file)
-
-    from vtn.spirv.dumps import read_dump
-
-    module = read_dump(text)
-    if module is not None:
-        return module
     if re.search(r"\bOp(?:Capability|MemoryModel)\b", text):
         return _assemble(text)  # it points at whatever stands before the first instruction
     raise InputError(

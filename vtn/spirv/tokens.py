@@ -9,39 +9,60 @@ from typing import Final
 from vtn.errors import Location
 
 _STRING_START: Final = r'"(?:[^"\\]++|\\.)*+'
-# Between strings and comments, str.split does the work. A string left open runs to the end of the text.
-_STRING_OR_COMMENT: Final = re.compile(rf'({_STRING_START}"?|;[^\r\n]*+)', re.DOTALL)
+# A string left open runs to the end of the text.
+_match_string_or_comment: Final = re.compile(rf'{_STRING_START}"?|;[^\r\n]*+', re.DOTALL).match
 _STRING: Final = re.compile(_STRING_START + '"', re.DOTALL)
 _ESCAPE: Final = re.compile(r"\\(.)", re.DOTALL)
 _WORD: Final = re.compile(r"\S+")
 
 
+def _strings_and_comments(text: str) -> list[tuple[int, int]]:
+    """Where each starts and ends. str.find crosses the text between them far faster than a pattern can."""
+    spans: list[tuple[int, int]] = []
+    string, comment = _find(text, '"', 0), _find(text, ";", 0)
+    while match := _match_string_or_comment(text, min(string, comment)):
+        end = match.end()
+        spans.append((min(string, comment), end))
+        if string < end:
+            string = _find(text, '"', end)
+        if comment < end:
+            comment = _find(text, ";", end)
+    return spans
+
+
+def _find(text: str, char: str, start: int) -> int:
+    found = text.find(char, start)
+    return len(text) if found < 0 else found
+
+
 def tokenise(text: str) -> list[str]:
     tokens: list[str] = []
-    for index, piece in enumerate(_STRING_OR_COMMENT.split(text)):
-        if index % 2 == 0:
-            tokens += piece.split()
-        elif piece[0] == '"':
-            tokens.append(piece)
+    position = 0
+    for start, end in _strings_and_comments(text):
+        tokens.extend(text[position:start].split())
+        if text[start] == '"':
+            tokens.append(text[start:end])
+        position = end
+    tokens.extend(text[position:].split())
     return tokens
 
 
 def token_offsets(text: str) -> Iterator[int]:
     """Where each token of tokenise(text) starts."""
-    start = 0
-    for special in _STRING_OR_COMMENT.finditer(text):
-        yield from (word.start() for word in _WORD.finditer(text, start, special.start()))
-        if text[special.start()] == '"':
-            yield special.start()
-        start = special.end()
-    yield from (word.start() for word in _WORD.finditer(text, start))
+    position = 0
+    for start, end in _strings_and_comments(text):
+        yield from map(re.Match.start, _WORD.finditer(text, position, start))
+        if text[start] == '"':
+            yield start
+        position = end
+    yield from map(re.Match.start, _WORD.finditer(text, position))
 
 
 def unquote(token: str) -> str | None:
     """The text of a string token, or None if the token is not a closed string."""
-    if not _STRING.fullmatch(token):
-        return None
-    return _ESCAPE.sub(r"\1", token[1:-1]) if "\\" in token else token[1:-1]
+    if "\\" in token:
+        return _ESCAPE.sub(r"\1", token[1:-1]) if _STRING.fullmatch(token) else None
+    return token[1:-1] if len(token) > 1 and token.endswith('"') else None
 
 
 def quote(text: str) -> str:
