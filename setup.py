@@ -16,6 +16,7 @@ HOT = [
     "nir/shader.py",
     "nir/types.py",
     "vtn/spirv/assembler.py",
+    "vtn/spirv/disassembler.py",
     "vtn/spirv/literals.py",
     "vtn/spirv/tokens.py",
 ]

@@ -114,8 +114,10 @@ def read_input(path: str) -> Input:
 
 def is_module_file(path: str) -> bool:
     """Whether a file in a folder is meant as a shader: by its suffix, or else by the magic number."""
-    if path.lower().endswith(_MODULE_SUFFIXES):
-        return True
+    return path.lower().endswith(_MODULE_SUFFIXES) or _is_binary_module(path)
+
+
+def _is_binary_module(path: str) -> bool:
     with suppress(OSError), open(path, "rb", buffering=0) as stream:
         return stream.read(4) in (LITTLE_ENDIAN_MAGIC, BIG_ENDIAN_MAGIC)
     return False
@@ -206,6 +208,8 @@ def _check_replaceable(path: str, existing: os.stat_result, inputs: Iterable[str
         with suppress(OSError):  # an input that is not there is reported when it is read
             if os.path.samestat(existing, os.stat(0 if name == "-" else name)):
                 raise UsageError(f"{printable(path)}: the output would overwrite an input")
+    if _is_binary_module(path):  # as after "-o *.spv"
+        raise UsageError(f"{printable(path)}: the output would overwrite a SPIR-V module")
     if not os.access(path, os.W_OK):
         raise UsageError(f"{printable(path)}: cannot write it: it is read-only")
 
