@@ -5,21 +5,69 @@ Names load on first use, so that a program pays only for what it calls.
 
 import importlib
 
-from nir.errors import Error, LimitError, ValidationError
+from nir.errors import Error, LimitError, StaleError, ValidationError
 
 TYPE_CHECKING = False  # importing typing would slow start-up
 if TYPE_CHECKING:
     from typing import Any
 
+    from nir.control import Block as Block
+    from nir.control import Function as Function
+    from nir.control import If as If
+    from nir.control import Loop as Loop
+    from nir.datatypes import Array as Array
+    from nir.datatypes import CoopMatrix as CoopMatrix
+    from nir.datatypes import Image as Image
+    from nir.datatypes import Matrix as Matrix
+    from nir.datatypes import Member as Member
+    from nir.datatypes import Opaque as Opaque
+    from nir.datatypes import Struct as Struct
+    from nir.datatypes import Type as Type
+    from nir.datatypes import Vector as Vector
+    from nir.nodes import Alu as Alu
+    from nir.nodes import Call as Call
+    from nir.nodes import Const as Const
+    from nir.nodes import Deref as Deref
+    from nir.nodes import Instr as Instr
+    from nir.nodes import Intrinsic as Intrinsic
+    from nir.nodes import Jump as Jump
+    from nir.nodes import Location as Location
+    from nir.nodes import Phi as Phi
+    from nir.nodes import Src as Src
+    from nir.nodes import Tex as Tex
+    from nir.nodes import Undef as Undef
+    from nir.nodes import Variable as Variable
     from nir.shader import Shader as Shader
     from nir.shader import validate as validate
 
 _HOMES = {
+    **dict.fromkeys(["Block", "Function", "If", "Loop"], "control"),
+    **dict.fromkeys(
+        ["Array", "CoopMatrix", "Image", "Matrix", "Member", "Opaque", "Struct", "Type", "Vector"], "datatypes"
+    ),
+    **dict.fromkeys(
+        [
+            "Alu",
+            "Call",
+            "Const",
+            "Deref",
+            "Instr",
+            "Intrinsic",
+            "Jump",
+            "Location",
+            "Phi",
+            "Src",
+            "Tex",
+            "Undef",
+            "Variable",
+        ],
+        "nodes",
+    ),
     "Shader": "shader",
     "validate": "shader",
 }
 
-__all__ = ["Error", "LimitError", "ValidationError"]
+__all__ = ["Error", "LimitError", "StaleError", "ValidationError"]
 __all__ += _HOMES
 
 

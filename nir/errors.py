@@ -15,3 +15,7 @@ class ValidationError(Error):
 
 class LimitError(Error):
     """The shader would grow past a stated limit."""
+
+
+class StaleError(Error):
+    """A view was used after its node was removed, or with a shader other than its own."""

@@ -27,6 +27,10 @@ def _names(namespace: type, spell: Callable[[str], str] = str) -> dict[int, str]
     return {value: spell(name) for name, value in members(namespace).items()}
 
 
+def flags_of(namespace: type) -> Format:
+    return Format(namespace.__name__, "flags", _names(namespace))
+
+
 def _dashed(name: str) -> str:
     return name.replace("_", "-")
 

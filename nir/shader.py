@@ -1,9 +1,18 @@
 """The owner of one shader's memory in the C core."""
 
-from typing import Any, Final, final
+from typing import TYPE_CHECKING, Any, Final, final
+
+from mypy_extensions import i64
 
 from nir._core import ffi, lib
 from nir.errors import LimitError, ValidationError
+
+if TYPE_CHECKING:  # translation needs none of these, so the methods import them
+    from collections.abc import Iterator
+
+    from nir.control import Function
+    from nir.interface import Interface
+    from nir.nodes import Instr, Variable
 
 _create: Final[Any] = lib.nir_create
 _destroy: Final[Any] = lib.nir_destroy
@@ -21,15 +30,77 @@ class Shader:
         if not core:
             raise MemoryError
         self.core: Any = _owned(core, _destroy)
+        self.epoch: i64 = 0  # counts the calls that may have changed the shader
+        self.reader: Any = None  # a nir.reader.Reader, from the first read on
 
     def check(self, result: int) -> int:
         """The result of a call of the C core, raised if it is a failure."""
+        self.epoch += 1
         if result >= 0:
             return result
         if result == lib.NIR_NO_MEMORY:
             raise MemoryError
         message = ffi.string(lib.nir_error(self.core)).decode(errors="replace")
         raise (LimitError if result == lib.NIR_LIMIT else ValidationError)(message, lib.nir_error_node(self.core))
+
+    @property
+    def functions(self) -> "list[Function]":
+        from nir.control import functions
+
+        return functions(self)
+
+    @property
+    def entrypoint(self) -> "Function | None":
+        return next((function for function in self.functions if "entrypoint" in function.flags), None)
+
+    @property
+    def variables(self) -> "list[Variable]":
+        """The global ones. A function has its `locals`."""
+        from nir.control import variables
+
+        return variables(self)
+
+    def instrs(self) -> "Iterator[Instr]":
+        """Those that it holds now, in program order. One that is removed before its turn is skipped."""
+        from nir.control import instrs
+
+        return instrs(self)
+
+    @property
+    def info(self) -> dict[str, Any]:
+        """A copy of each field of `nir.enums.Info`."""
+        from nir.interface import info
+
+        return info(self)
+
+    @property
+    def stage(self) -> str:
+        return str(self.info["stage"])
+
+    @property
+    def workgroup_size(self) -> tuple[int, int, int] | None:
+        from nir.interface import workgroup_size
+
+        return workgroup_size(self)
+
+    @property
+    def interface(self) -> "Interface":
+        from nir.interface import interface
+
+        return interface(self)
+
+    def clone(self) -> "Shader":
+        """An independent copy, whose nodes have the same handles."""
+        return Shader(lib.nir_clone(self.core))
+
+    def __copy__(self) -> "Shader":
+        return self.clone()
+
+    def __deepcopy__(self, memo: object) -> "Shader":
+        return self.clone()
+
+    def __repr__(self) -> str:
+        return f"<Shader {self.stage} {self.info['name']!r}>"
 
 
 def validate(shader: Shader) -> None:

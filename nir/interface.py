@@ -1,0 +1,110 @@
+"""What a shader says of itself, and what it needs of a pipeline, as plain data."""
+
+from math import prod
+from typing import Any, NamedTuple
+
+from nir import fields, reader
+from nir._core import lib
+from nir.datatypes import Image, Opaque, Struct, Type, unwrap
+from nir.nodes import Variable
+from nir.shader import Shader
+from nir.slots import NUMBERED_SLOTS
+
+_NUMBERED = {fields.SLOT.names[slot] for slot in NUMBERED_SLOTS}
+
+
+class Varying(NamedTuple):
+    """An input, an output or a system value. A built-in has no `location`."""
+
+    name: str
+    type: Type
+    slot: str
+    location: int | None
+    component: int
+    interpolation: str
+    flags: frozenset[str]
+
+
+class Descriptor(NamedTuple):
+    """`kind` is Vulkan's descriptor type, in lower case. `length` is 1 for no array, and 0 for an unsized one."""
+
+    name: str
+    set: int
+    binding: int
+    kind: str
+    length: int
+    type: Type
+    access: frozenset[str]
+
+
+class Interface(NamedTuple):
+    stage: str
+    inputs: list[Varying]
+    outputs: list[Varying]
+    system_values: list[Varying]
+    descriptors: list[Descriptor]
+    push_constants: Type | None
+    workgroup_size: tuple[int, int, int] | None
+
+
+def info(shader: Shader) -> dict[str, Any]:
+    words = reader.fetch_words(shader, lib.nir_read_info, 0)
+    rows = zip(fields.INFO_FIELDS.items(), words, strict=True)
+    plain = {name: reader.decode(shader, format_, word) for (name, format_), word in rows}
+    return plain | {"stage": plain["stage"].removeprefix("MESA_SHADER_").lower()}
+
+
+def workgroup_size(shader: Shader) -> tuple[int, int, int] | None:
+    facts = info(shader)
+    size = facts["workgroup_size_x"], facts["workgroup_size_y"], facts["workgroup_size_z"]
+    return size if any(size) else None
+
+
+def _varyings(variables: list[Variable], mode: str) -> list[Varying]:
+    """An I/O block stands for its members, in the order of slots and locations."""
+    parts = [part for variable in variables if variable.mode == mode for part in variable.members or [variable]]
+    order = {name: slot for slot, name in fields.SLOT.names.items()}
+    parts.sort(key=lambda part: (order[part.slot], part.location, part.component))
+    return [
+        Varying(
+            v.name, v.type, v.slot, v.location if v.slot in _NUMBERED else None, v.component, v.interpolation, v.flags
+        )
+        for v in parts
+    ]
+
+
+def _descriptor_kind(mode: str, type_: Type) -> str | None:
+    match mode, type_:
+        case "ubo", _:
+            return "uniform_buffer"
+        case "ssbo", _:
+            return "storage_buffer"
+        case "uniform" | "image", Image(dim="Subpass" | "Subpass-MSAA"):
+            return "input_attachment"
+        case "uniform" | "image", Image(base, "Buf"):
+            return "storage_texel_buffer" if base == "image" else "uniform_texel_buffer"
+        case "uniform" | "image", Image(base):
+            return {"sampler": "combined_image_sampler", "texture": "sampled_image", "image": "storage_image"}[base]
+        case "uniform", Opaque("bare_sampler"):
+            return "sampler"
+    return None
+
+
+def interface(shader: Shader) -> Interface:
+    variables, descriptors = shader.variables, []
+    for variable in variables:
+        type_, lengths = unwrap(variable.type)
+        if kind := _descriptor_kind(variable.mode, type_):
+            place = variable.descriptor_set, variable.binding
+            descriptors.append(Descriptor(variable.name, *place, kind, prod(lengths), type_, variable.access))
+    descriptors.sort(key=lambda descriptor: (descriptor.set, descriptor.binding))
+    blocks = (variable.type for variable in variables if variable.mode == "push_const")
+    return Interface(
+        shader.stage,
+        _varyings(variables, "shader_in"),
+        _varyings(variables, "shader_out"),
+        _varyings(variables, "system"),
+        descriptors,
+        next((block for block in blocks if isinstance(block, Struct)), None),
+        workgroup_size(shader),
+    )
