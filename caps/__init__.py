@@ -26,8 +26,10 @@ __all__ = [
     "ProfileError",
     "ProfileWarning",
     "builtin_names",
+    "diff",
     "explain",
     "least_profile",
+    "load_all",
     "load_caps",
     "to_yaml",
     "unmet",
@@ -45,6 +47,13 @@ def load_caps(source: Source = "all") -> Profile:
     return load(source)
 
 
+def load_all(source: Source) -> list[Profile]:
+    """Like `load_caps`, but each profile of a Vulkan Profiles file that holds several."""
+    from caps.loading import load_each
+
+    return [source] if isinstance(source, Profile) else load_each(source)
+
+
 def builtin_names() -> list[str]:
     from caps.loading import BUILTIN_NAMES
 
@@ -58,14 +67,14 @@ def unmet(profile: Profile, requirements: Iterable[Requirement]) -> list[Require
 
 def explain(profile: Profile, requirements: Iterable[Requirement], places: Mapping[Requirement, str] = {}) -> str:
     """All that the profile lacks of `requirements`, each with its place, if given, and the YAML that would allow it."""
-    from caps.explaining import explanation
+    from caps.needs import explanation
 
-    return explanation(profile, unmet(profile, requirements), places)
+    return explanation(profile, list(requirements), places)
 
 
 def least_profile(requirements: Iterable[Requirement], name: str = "needs", environment: str = "vulkan") -> Profile:
     """A profile that allows the requirements, and would not without any one of the features that its YAML names."""
-    from caps.least import least
+    from caps.needs import least
 
     return least(list(requirements), name, environment)
 
@@ -75,3 +84,10 @@ def to_yaml(profile: Profile, base: Profile | None = None) -> str:
     from caps.writing import yaml_text
 
     return yaml_text(profile, base)
+
+
+def diff(a: Source, b: Source) -> dict[str, tuple[Any, Any]]:
+    """Each setting that differs, by a path such as "features.float64", with its value in `a` and in `b`."""
+    from caps.writing import differences
+
+    return differences(load_caps(a), load_caps(b))

@@ -155,6 +155,7 @@ PROVIDERS: dict[str, tuple[str, ...]] = {
     'dataGraph': ('VK_ARM_data_graph',),
     'denormBehaviorIndependence': ('VK_VERSION_1_2', 'VK_KHR_shader_float_controls'),
     'descriptorHeap': ('VK_EXT_descriptor_heap',),
+    'dynamicRenderingLocalRead': ('VK_VERSION_1_4', 'VK_KHR_dynamic_rendering_local_read'),
     'fragmentDensityMap': ('VK_EXT_fragment_density_map',),
     'fragmentShaderBarycentric': ('VK_KHR_fragment_shader_barycentric', 'VK_NV_fragment_shader_barycentric'),
     'fragmentShaderPixelInterlock': ('VK_EXT_fragment_shader_interlock',),
@@ -293,6 +294,9 @@ PROVIDERS: dict[str, tuple[str, ...]] = {
     'storagePushConstant8': ('VK_VERSION_1_2', 'VK_KHR_8bit_storage'),
     'subgroupBroadcastDynamicId': ('VK_VERSION_1_2',),
     'subgroupQuadOperationsInAllStages': ('VK_VERSION_1_1',),
+    'taskShader': ('VK_EXT_mesh_shader',),
+    'tessellationIsolines': ('VK_KHR_portability_subset',),
+    'tessellationPointMode': ('VK_KHR_portability_subset',),
     'textureBlockMatch': ('VK_QCOM_image_processing',),
     'textureBlockMatch2': ('VK_QCOM_image_processing2',),
     'textureBoxFilter': ('VK_QCOM_image_processing',),
@@ -309,6 +313,7 @@ PROVIDERS: dict[str, tuple[str, ...]] = {
     'workgroupMemoryExplicitLayout': ('VK_KHR_workgroup_memory_explicit_layout',),
     'workgroupMemoryExplicitLayout16BitAccess': ('VK_KHR_workgroup_memory_explicit_layout',),
     'workgroupMemoryExplicitLayout8BitAccess': ('VK_KHR_workgroup_memory_explicit_layout',),
+    'workgroupMemoryExplicitLayoutScalarBlockLayout': ('VK_KHR_workgroup_memory_explicit_layout',),
 }
 
 # A device must have the feature if it has all the tokens of any one condition.
@@ -326,6 +331,7 @@ GUARANTEES: dict[str, tuple[tuple[str, ...], ...]] = {
     'dataGraph': (('VK_ARM_data_graph',),),
     'descriptorHeap': (('VK_EXT_descriptor_heap',),),
     'descriptorIndexing': (('VK_KHR_acceleration_structure', 'VK_VERSION_1_2'), ('VK_VERSION_1_2', 'VK_EXT_descriptor_indexing')),
+    'dynamicRenderingLocalRead': (('VK_KHR_dynamic_rendering_local_read',), ('VK_VERSION_1_4',)),
     'fragmentDensityMap': (('VK_EXT_fragment_density_map',),),
     'fragmentShaderBarycentric': (('VK_KHR_fragment_shader_barycentric',),),
     'fragmentStoresAndAtomics': (('VK_VERSION_1_4',),),
@@ -409,6 +415,7 @@ GUARANTEES: dict[str, tuple[tuple[str, ...], ...]] = {
     'storageBuffer16BitAccess': (('VK_KHR_16bit_storage',), ('VK_VERSION_1_1', 'uniformAndStorageBuffer16BitAccess'), ('VK_VERSION_1_4',)),
     'storageBuffer8BitAccess': (('VK_KHR_8bit_storage',), ('VK_VERSION_1_2', 'uniformAndStorageBuffer8BitAccess'), ('VK_VERSION_1_4',)),
     'subgroupBroadcastDynamicId': (('VK_VERSION_1_2',),),
+    'taskShader': (('VK_EXT_mesh_shader',),),
     'tessellationShader': (('VK_EXT_extended_dynamic_state3', 'extendedDynamicState3TessellationDomainOrigin'),),
     'textureBlockMatch': (('VK_QCOM_image_processing',),),
     'textureBlockMatch2': (('VK_QCOM_image_processing2',),),
@@ -422,6 +429,7 @@ GUARANTEES: dict[str, tuple[tuple[str, ...], ...]] = {
     'vulkanMemoryModel': (('VK_KHR_vulkan_memory_model',), ('VK_VERSION_1_3',)),
     'vulkanMemoryModelDeviceScope': (('VK_VERSION_1_3',),),
     'workgroupMemoryExplicitLayout': (('VK_KHR_workgroup_memory_explicit_layout',),),
+    'workgroupMemoryExplicitLayoutScalarBlockLayout': (('VK_EXT_shader_long_vector', 'VK_KHR_workgroup_memory_explicit_layout'),),
 }
 
 # The token of a member whose name a more standard struct uses too.

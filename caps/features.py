@@ -14,6 +14,10 @@ class Feature(NamedTuple):
     vulkan: tuple[str, ...]  # any one of them enables it
     gates: str  # what it allows that no capability or extension stands for
 
+    @property
+    def unlocks(self) -> tuple[int | str, ...]:
+        return (*self.capabilities, *self.extensions)
+
 
 FEATURES = {name: Feature(*row) for name, row in _spirv_table.FEATURES.items()}
 
@@ -24,10 +28,13 @@ BASE_FEATURES = {
     "opencl": ("kernel", "address"),
 }
 
+# The newest SPIR-V that each Vulkan version must take.
+SPIRV_OF_VULKAN = {(1, 0): (1, 0), (1, 1): (1, 3), (1, 2): (1, 5), (1, 3): (1, 6), (1, 4): (1, 6)}
+
 # The features that unlock a capability (by number) or an extension (by name), the most usual first.
 OWNERS: dict[int | str, list[str]] = {}
 for _name, _feature in sorted(FEATURES.items(), key=lambda item: ("_32" not in item[0], len(item[1].implies))):
-    for _key in (*_feature.capabilities, *_feature.extensions):
+    for _key in _feature.unlocks:
         OWNERS.setdefault(_key, []).append(_name)
 
 
@@ -59,3 +66,17 @@ def extensions_of(features: Iterable[str]) -> set[str]:
 
 def core_extensions(version: tuple[int, int]) -> set[str]:
     return {name for name, since in EXTENSIONS.items() if since and since <= version}
+
+
+def core_features(version: tuple[int, int]) -> set[str]:
+    """The features with no capability that every consumer of a SPIR-V version has."""
+    tokens = {version_token(vulkan) for vulkan, spirv in SPIRV_OF_VULKAN.items() if spirv <= version}
+    return {name for name, row in FEATURES.items() if not row.capabilities and not tokens.isdisjoint(row.vulkan)}
+
+
+def version_token(vulkan: tuple[int, int]) -> str:
+    return "VK_VERSION_{}_{}".format(*vulkan)
+
+
+def dotted(version: tuple[int, int]) -> str:
+    return "{}.{}".format(*version)

@@ -71,9 +71,17 @@ ROWS = (
     # Stages
     Row("shader", "Shader Matrix ImageQuery DerivativeControl StorageImageExtendedFormats"),
     Row("geometry", "Geometry", gates="the geometry stage"),
-    Row("tessellation", "Tessellation", gates="the tessellation stages"),
+    Row(
+        "tessellation",
+        "Tessellation",
+        implies="tessellation_isolines tessellation_point_mode",  # only the portability subset goes without
+        gates="the tessellation stages",
+    ),
+    Row("tessellation_isolines", vulkan="tessellationIsolines", gates="execution mode Isolines"),
+    Row("tessellation_point_mode", vulkan="tessellationPointMode", gates="execution mode PointMode"),
     Row("tessellation_geometry_point_size", "TessellationPointSize GeometryPointSize"),
-    Row("mesh_shading", "MeshShadingEXT", vulkan="meshShader"),
+    Row("mesh_shading", "MeshShadingEXT", vulkan="meshShader", implies="task_shading"),
+    Row("task_shading", vulkan="taskShader", gates="the task stage of SPV_EXT_mesh_shader"),
     Row("mesh_shading_nv", "MeshShadingNV"),
     Row("shader_enqueue", "ShaderEnqueueAMDX"),
     # Types and arithmetic
@@ -105,8 +113,23 @@ ROWS = (
     Row("vk_memory_model", "VulkanMemoryModel"),
     Row("vk_memory_model_device_scope", "VulkanMemoryModelDeviceScope", gates="Device scope in the Vulkan model"),
     Row("indexing_64bit", "Shader64BitIndexingEXT"),
-    Row("scalar_block_layout", vulkan="scalarBlockLayout", gates="blocks aligned only to their scalars"),
-    Row("uniform_buffer_standard_layout", vulkan="uniformBufferStandardLayout", gates="std430 uniform blocks"),
+    Row(
+        "relaxed_block_layout",
+        vulkan="VK_VERSION_1_1 VK_KHR_relaxed_block_layout",
+        gates="a vector in a block that is aligned only to its components",
+    ),
+    Row(
+        "scalar_block_layout",
+        vulkan="scalarBlockLayout",
+        implies="relaxed_block_layout uniform_buffer_standard_layout",
+        gates="a block that is aligned only to its scalars",
+    ),
+    Row(
+        "workgroup_scalar_block_layout",
+        vulkan="workgroupMemoryExplicitLayoutScalarBlockLayout",
+        gates="a Workgroup block that is aligned only to its scalars",
+    ),
+    Row("uniform_buffer_standard_layout", vulkan="uniformBufferStandardLayout", gates="a std430 uniform block"),
     Row(
         "uniform_buffer_unsized_array",
         vulkan="shaderUniformBufferUnsizedArray",
@@ -140,7 +163,13 @@ ROWS = (
     Row("image_atomic_int64", "Int64ImageEXT"),
     Row("dynamic_texture_offset", vulkan="maintenance8", gates="the Offset image operand outside a gather"),
     Row("descriptor_indexing", "ShaderNonUniform"),
+    Row(
+        "input_attachment_without_index",
+        vulkan="dynamicRenderingLocalRead",
+        gates="an input attachment with no InputAttachmentIndex",
+    ),
     # Graphics
+    Row("sample_rate_shading", "SampleRateShading", implies="interpolation_function"),
     Row("multiview", "MultiView"),
     Row("shader_viewport_index_layer", "ShaderViewportIndexLayerEXT"),
     Row("post_depth_coverage", "SampleMaskPostDepthCoverage"),

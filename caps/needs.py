@@ -1,0 +1,191 @@
+"""From requirements to the lines of a profile that allow them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from caps import document, vulkan
+from caps._spirv_table import CAPABILITIES, EXTENSIONS
+from caps._vulkan_table import EXTENSION_ENABLES
+from caps.features import (
+    FEATURES,
+    OWNERS,
+    capability_name,
+    dotted,
+    with_implied_capabilities,
+)
+from caps.profile import NEWEST_SPIRV, REFLECTION_EXTENSIONS, Profile
+from caps.rules import limits_needed, limits_to_raise, wider
+from caps.writing import flow, plain
+
+if TYPE_CHECKING:
+    from caps.profile import Requirement
+
+
+class Need(NamedTuple):
+    """One setting of a profile, and the requirements that call for it."""
+
+    section: str  # a key of the YAML format
+    name: str  # the entry under it, or "" for a key that has just a value
+    value: Any
+    requirements: tuple[Requirement, ...]
+
+    @property
+    def yaml(self) -> str:
+        if self.section in ("capabilities", "extensions"):
+            return f"{self.section}: [{self.name}]"
+        return f"{self.section}: {flow({self.name: self.value} if self.name else self.value)}"
+
+    @property
+    def what(self) -> str:
+        """What the module does, in words."""
+        if self.section == "limits" and not self.name.endswith("_stages"):
+            return f"{self.name} {flow(self.value)}"
+        return ", ".join(map(describe, self.requirements))
+
+    @property
+    def vulkan(self) -> str:
+        """What to enable or to query in Vulkan, or "" if it has nothing."""
+        if self.section == "spirv_version":
+            return vulkan.spirv_enabler(self.requirements[-1][1:])
+        if self.section == "limits":
+            return vulkan.LIMIT_MEMBERS[self.name]
+        if self.section == "features":
+            return vulkan.enabler(FEATURES[self.name].vulkan)
+        return vulkan.enabler(EXTENSION_ENABLES.get(self.name, ()))
+
+
+def describe(requirement: Requirement) -> str:
+    match requirement:
+        case ("version", major, minor):
+            return f"SPIR-V {major}.{minor}"
+        case ("capability", number):
+            return f"capability {capability_name(number)}"
+        case ("extension", name):
+            return f"extension {name if name.isidentifier() and name.isascii() else ascii(name)}"
+        case ("feature", name):
+            return FEATURES[name].gates or str(name)
+        case ("subgroup_stage", stage):
+            return f"subgroup operations in the {stage} stage"
+        case ("cooperative_matrix_stage", stage):
+            return f"cooperative matrices in the {stage} stage"
+    return ", ".join(f"{name} {flow(plain(value))}" for name, value in limits_needed(requirement).items())
+
+
+def needs_beyond(profile: Profile, requirements: Sequence[Requirement]) -> list[Need]:
+    """The settings that the profile lacks, in the order in which they are first required."""
+    lacking = [requirement for requirement in dict.fromkeys(requirements) if not profile.allows(requirement)]
+    wanted = _features_for(lacking, profile)
+    found: dict[tuple[str, str], tuple[Any, list[Requirement]]] = {}
+    for requirement in lacking:
+        for section, name, value in _settings(requirement, profile, wanted):
+            before, causes = found.get((section, name), (value, []))
+            if section in ("limits", "spirv_version"):
+                value = wider(name, before, value) if section == "limits" else max(before, value)
+                if causes and value == before:
+                    continue
+                if not name.endswith("_stages"):  # the largest is the cause
+                    causes = []
+            found[section, name] = value, [*causes, requirement]
+    return [Need(section, name, plain(value), tuple(causes)) for (section, name), (value, causes) in found.items()]
+
+
+def _features_for(lacking: list[Requirement], profile: Profile) -> set[str]:
+    """Features that allow the requirements. Of several with one capability, one that is required anyway is taken."""
+    wanted = {requirement[1] for requirement in lacking if requirement[0] == "feature"}
+    for requirement in lacking:
+        if requirement[0] == "capability":
+            for number in with_implied_capabilities(requirement[1]):
+                owners = [name for name in OWNERS.get(number, ()) if name not in profile.features]
+                if number not in profile.capabilities and wanted.isdisjoint(owners):
+                    # Of features with one capability, the module's extension tells which it means.
+                    owners.sort(
+                        key=lambda name: not any(("extension", e) in lacking for e in FEATURES[name].extensions)
+                    )
+                    wanted.update(owners[:1])
+    return wanted
+
+
+def _settings(requirement: Requirement, profile: Profile, wanted: set[str]) -> Iterator[tuple[str, str, Any]]:
+    match requirement:
+        case ("version", major, minor):
+            yield "spirv_version", "", f"{major}.{minor}"
+        case ("feature", name):
+            yield "features", name, True
+        case ("capability", declared):
+            for number in dict.fromkeys(with_implied_capabilities(declared)):
+                if number not in profile.capabilities:
+                    owner = next((name for name in OWNERS.get(number, ()) if name in wanted), None)
+                    yield ("features", owner, True) if owner else ("capabilities", capability_name(number), True)
+        case ("extension", name) if name not in EXTENSIONS:
+            yield "unknown_extensions", "", True
+        case ("extension", name):
+            # A feature that is just this extension is as little as the extension itself.
+            owners = [each for each in OWNERS.get(name, ()) if each not in profile.features]
+            owners = [each for each in owners if each in wanted or _is_only_an_extension(each)]
+            yield ("features", owners[0], True) if owners else ("extensions", name, True)
+        case _:
+            for name, value in limits_to_raise(profile.limits, requirement).items():
+                yield "limits", name, value
+
+
+def _is_only_an_extension(feature: str) -> bool:
+    return not FEATURES[feature].capabilities and not FEATURES[feature].gates
+
+
+def all_needs(requirements: Sequence[Requirement], environment: str = "vulkan") -> list[Need]:
+    """Each setting that the requirements call for, beyond what every profile of the environment has."""
+    start = document.starting_profile(environment)
+    tight: dict[str, Any] = {
+        name: frozenset() if isinstance(value, frozenset) else (0, 0, 0) if isinstance(value, tuple) else 0
+        for requirement in requirements
+        for name, value in limits_needed(requirement).items()
+    }
+    return needs_beyond(start.replace(spirv_version=(0, 0), limits=start.limits.replace(**tight)), requirements)
+
+
+def least(requirements: list[Requirement], name: str, environment: str) -> Profile:
+    content: dict[str, Any] = {"environment": environment, "spirv_version": "1.0"}
+    known = [r for r in requirements if r[0] != "capability" or r[1] in CAPABILITIES]
+    for need in all_needs(known, environment):
+        if need.name:
+            content.setdefault(need.section, {})[need.name] = need.value
+        else:
+            content[need.section] = need.value
+    content["spirv_version"] = min(content["spirv_version"], dotted(NEWEST_SPIRV))
+    return document.read(content, name, extend=NotImplemented)
+
+
+def hints(profile: Profile, requirements: Sequence[Requirement]) -> list[str]:
+    """Advice on HLSL reflection, which never fails a check but which a Vulkan device must know or be spared."""
+    if profile.environment != "vulkan":
+        return []
+    return [
+        f"{name} needs {vulkan.enabler(EXTENSION_ENABLES[name])}, which {profile.name} lacks: "
+        "strip it (spirv-opt --strip-reflect) before the driver sees the module"
+        for name in REFLECTION_EXTENSIONS
+        if ("extension", name) in requirements and name not in profile.extensions
+    ]
+
+
+def reason(profile: Profile, need: Need) -> str:
+    """What is missing, with the profile's own value where it has one."""
+    if need.section == "spirv_version":
+        return f"{need.what} (the profile has {dotted(profile.spirv_version)})"
+    if need.section == "limits" and not need.name.endswith("_stages"):
+        return f"{need.what} (the profile has {flow(plain(getattr(profile.limits, need.name)))})"
+    return need.what
+
+
+def explanation(profile: Profile, requirements: Sequence[Requirement], places: Mapping[Requirement, str]) -> str:
+    needs = needs_beyond(profile, requirements)
+    if not needs:
+        return ""
+    lines = [f"the profile {profile.name} lacks what this shader needs:"]
+    for need in needs:
+        place = next((places[cause] for cause in need.requirements if cause in places), None)
+        lines.append(f"  {reason(profile, need)}" + (f", at {place}" if place else ""))
+        in_vulkan = f"  # Vulkan: {need.vulkan}" if need.vulkan and profile.environment == "vulkan" else ""
+        lines.append(f"      {need.yaml}{in_vulkan}")
+    return "\n".join(lines)

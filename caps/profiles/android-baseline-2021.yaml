@@ -1,0 +1,15 @@
+# Generated from VP_ANDROID_vulkan_profile_2021 of KhronosGroup/Vulkan-Profiles
+# by tools/import_profiles.py.
+name: android-baseline-2021
+description: Android Vulkan Baseline 2021 profile (Previously Android Baseline Profile 2021)
+extends: vulkan-1.0
+features:
+  fragment_stores_and_atomics: true
+  image_cube_array: true
+  interpolation_function: true
+  sample_rate_shading: true
+  sampled_image_array_dynamic_indexing: true
+  storage_buffer_storage_class: true
+  storage_image_array_dynamic_indexing: true
+  uniform_buffer_array_dynamic_indexing: true
+  variable_pointers_storage_buffer: true

@@ -1,0 +1,147 @@
+"""Names and values of a profile as people type them, from YAML (where all are text) or from Python."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from caps.profile import NEWEST_SPIRV, STAGES, ProfileError
+
+_TRUTH = dict.fromkeys(("true", "yes", "on", "y", "1"), True) | dict.fromkeys(("false", "no", "off", "n", "0"), False)
+_LISTS = (list, tuple, set, frozenset)
+
+
+def fail(at: object, message: str) -> ProfileError:
+    return ProfileError(message, line=getattr(at, "line", None))
+
+
+def shown(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "a mapping"
+    if isinstance(value, _LISTS):
+        return "a list"
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "a huge number"
+    return "empty" if is_empty(value) else repr(value)[:80]
+
+
+def expected(key: object, value: object, what: str) -> ProfileError:
+    return fail(value if hasattr(value, "line") else key, f"{key} is {shown(value)}, expected {what}")
+
+
+def is_empty(value: object) -> bool:
+    return value is None or (isinstance(value, str) and value.lower() in ("", "~", "null"))
+
+
+def scalar(value: object) -> str:
+    """The value as lower-case text, or "" if it is no scalar."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return ""
+    return str(value).strip().lower() if isinstance(value, (str, int, float)) else ""
+
+
+def folded(name: object) -> str:
+    return re.sub("[-_ ]", "", scalar(name))
+
+
+class Names:
+    """The names of one kind, matched whatever their letter case, hyphens and underscores."""
+
+    def __init__(self, kind: str, names: Iterable[str], hints: Mapping[str, str] = {}) -> None:
+        self.kind = kind
+        self.names = {folded(name): name for name in names}
+        self.hints = hints  # other words that people may try, and the name that each stands for
+
+    def get(self, typed: object) -> str | None:
+        return self.names.get(folded(typed))
+
+    def find(self, typed: object, at: object = None) -> str:
+        name = self.get(typed)
+        if name is None:
+            raise fail(typed if hasattr(typed, "line") else at, f"unknown {self.kind} {shown(typed)}{self.help(typed)}")
+        return name
+
+    def help(self, typed: object) -> str:
+        from difflib import get_close_matches
+
+        choices = {folded(word): name for word, name in self.hints.items()} | self.names
+        few = len(self.names) <= 24
+        if nearest := get_close_matches(folded(typed)[:100], choices, n=1, cutoff=0.6 if few else 0.4):
+            return f"; did you mean {choices[nearest[0]]!r}?"
+        return f"; expected one of {', '.join(self.names.values())}" if few else ""
+
+
+_STAGE_WORDS = {"vs": "vertex", "tcs": "tess_ctrl", "tes": "tess_eval", "gs": "geometry", "fs": "fragment"}
+_STAGE_NAMES = Names("stage", STAGES, {**_STAGE_WORDS, "pixel": "fragment", "cs": "compute"})
+
+
+def entries(key: object, section: object, names: Names) -> Iterator[tuple[str, Any, Any]]:
+    """The proper name, the key as typed and the value of each entry of a mapping."""
+    if is_empty(section):
+        return
+    if not isinstance(section, Mapping):
+        colon = isinstance(section, str) and ":" in section
+        raise expected(key, section, "lines of `name: value`" + (", with a space after the colon" if colon else ""))
+    seen = set()
+    for typed, value in section.items():
+        name = names.find(typed)
+        if name in seen:
+            raise fail(typed, f"{name!r} is given twice")
+        seen.add(name)
+        yield name, typed, value
+
+
+def items(value: Any) -> list[Any]:
+    """A list, or one scalar whose words are the items."""
+    if isinstance(value, _LISTS):
+        return list(value)
+    return [] if is_empty(value) else re.findall(r"[^\s,]+", value) if isinstance(value, str) else [value]
+
+
+def switches(key: object, section: object, names: Names) -> dict[str, bool]:
+    """A mapping of names to true or false, or a list of the names that are true."""
+    if isinstance(section, Mapping) or (isinstance(section, str) and ":" in section):
+        return {name: boolean(typed, value) for name, typed, value in entries(key, section, names)}
+    found: dict[str, bool] = {}
+    for item in items(section):
+        stated = switches(key, item, names) if isinstance(item, Mapping) else {names.find(item, key): True}
+        for name, on in stated.items():
+            if found.setdefault(name, on) != on:
+                raise fail(key, f"{name!r} is given twice")
+    return found
+
+
+def boolean(key: object, value: object) -> bool:
+    if scalar(value) not in _TRUTH:
+        raise expected(key, value, "true or false")
+    return _TRUTH[scalar(value)]
+
+
+def integer(key: object, value: object, low: int, high: int) -> int:
+    if re.fullmatch(r"[-+]?[0-9]{1,30}|0x[0-9a-f]{1,16}", text := scalar(value).replace("_", "")):
+        number = int(text, 16 if "x" in text else 10)
+        if low <= number <= high:
+            return number
+    bounds = f"from {low}" * (abs(low) < 2**32), f"up to {high}" * (high < 2**32)
+    raise expected(key, value, " ".join(filter(None, ("a whole number", *bounds))))
+
+
+def text(key: object, value: object) -> str:
+    if not scalar(value) or not (words := " ".join(str(value).split())).isprintable():
+        raise expected(key, value, "printable text")
+    return words
+
+
+def spirv_version(key: object, value: object) -> tuple[int, int]:
+    if isinstance(value, (list, tuple)) and len(value) == 2:
+        value = ".".join(map(scalar, value))
+    match = re.fullmatch(r"(?:spv|v)?1(?:\.([0-9])(?:\.0)?)?", scalar(value))
+    if not match or (1, int(match[1] or 0)) > NEWEST_SPIRV:
+        raise expected(key, value, "a SPIR-V version from 1.0 to {}.{}".format(*NEWEST_SPIRV))
+    return 1, int(match[1] or 0)
+
+
+def stages(key: object, value: object) -> frozenset[str]:
+    everywhere = _TRUTH.get(scalar(value), {"all": True, "none": False}.get(scalar(value)))
+    if everywhere is not None:
+        return frozenset(STAGES if everywhere else ())
+    return frozenset(stage for stage, on in switches(key, value, _STAGE_NAMES).items() if on)
