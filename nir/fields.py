@@ -117,6 +117,7 @@ INDICES: dict[str, Format] = {
     "slot": SLOT,
     "location": UINT,
     "component": UINT,
+    "blend_index": UINT,
     "interp_mode": INTERP,
     "text": STRING,
 }

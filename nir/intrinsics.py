@@ -67,6 +67,46 @@ _MEMORY = [
     _row("barrier", NONE, "execution_scope memory_scope mem_semantics mem_modes"),
 ]
 
+
+def _addressed(space: str, /, **address: Operand) -> list[Intrinsic]:
+    return [
+        _row(f"load_{space}", ANY, f"access {_ALIGN}", CAN_ELIMINATE, **address),
+        _row(f"store_{space}", NONE, f"wrmask access {_ALIGN}", value=ANY, **address),
+        _row(f"{space}_atomic", SAME, "access atomic_op", **address, data=SAME),
+        _row(f"{space}_atomic_swap", SAME, "access atomic_op", **address, compare=SAME, data=SAME),
+    ]
+
+
+# What lower_explicit_io makes. Offsets are in bytes, and `block` is the first component of a descriptor.
+_ALIGN = "align_mul align_offset"
+_EXPLICIT_MEMORY = [
+    _row("load_ubo", ANY, f"access {_ALIGN}", PURE, block=B32, offset=B32),
+    _row("load_push_constant", ANY, _ALIGN, PURE, offset=SCALAR),
+    _row("get_ssbo_size", B32, "access", PURE, block=B32),
+    *_addressed("ssbo", block=B32, offset=B32),
+    *_addressed("shared", offset=SCALAR),
+    *_addressed("task_payload", offset=SCALAR),
+    *_addressed("global", address=SCALAR),
+]
+
+# What lower_io makes. `offset` counts slots from `location`, and is below `range`; `component` counts 32 bits.
+_SLOTS = "slot location component range"
+_READ, _WRITE = f"{_SLOTS} dest_type", f"wrmask {_SLOTS} src_type"
+_VARYINGS = [
+    *_rows("load_input load_per_primitive_input", ANY, _READ, PURE, offset=B32),
+    *_rows("load_per_vertex_input load_input_vertex", ANY, _READ, PURE, vertex=B32, offset=B32),
+    _row("load_interpolated_input", ANY, _READ, PURE, barycentric=B32X2, offset=B32),
+    *_rows("load_barycentric_pixel load_barycentric_centroid load_barycentric_sample", B32X2, "interp_mode", PURE),
+    _row("load_barycentric_at_sample", B32X2, "interp_mode", PURE, sample=SCALAR),
+    _row("load_barycentric_at_offset", B32X2, "interp_mode", PURE, offset=VEC2),
+    _row("load_output", ANY, f"{_READ} blend_index", CAN_ELIMINATE, offset=B32),
+    _row("store_output", NONE, f"{_WRITE} blend_index", value=ANY, offset=B32),
+    _row("load_per_vertex_output", ANY, _READ, CAN_ELIMINATE, vertex=B32, offset=B32),
+    _row("store_per_vertex_output", NONE, _WRITE, value=ANY, vertex=B32, offset=B32),
+    _row("load_per_primitive_output", ANY, _READ, CAN_ELIMINATE, primitive=B32, offset=B32),
+    _row("store_per_primitive_output", NONE, _WRITE, value=ANY, primitive=B32, offset=B32),
+]
+
 _IMAGE = "image_dim image_array format access"
 _TEXEL = {"image": DEREF, "coord": VEC4, "sample": SCALAR}
 _IMAGES = [
@@ -118,4 +158,12 @@ _DEBUG = [
     _row("shader_clock", B32X2, "memory_scope", CAN_ELIMINATE),
 ]
 
-INTRINSICS: tuple[Intrinsic, ...] = (*_MEMORY, *_IMAGES, *_GRAPHICS, *_SUBGROUPS, *_DEBUG)
+INTRINSICS: tuple[Intrinsic, ...] = (
+    *_MEMORY,
+    *_IMAGES,
+    *_GRAPHICS,
+    *_SUBGROUPS,
+    *_DEBUG,
+    *_EXPLICIT_MEMORY,
+    *_VARYINGS,
+)
