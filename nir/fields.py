@@ -63,6 +63,18 @@ TEX_SRC = Format("tex_src", "enum", _names(enums.TexSrc))
 MATRIX_USE = Format("matrix_use", "enum", _names(enums.MatrixUse, str.upper))
 MATRIX_LAYOUT = Format("matrix_layout", "enum", _listed("row_major col_major"))
 BASE = Format("base", "enum", _names(enums.Base))
+DEREF = Format("deref", "enum", _names(enums.Deref))
+JUMP = Format("jump", "enum", _names(enums.Jump))
+FUNCTION_FLAGS = Format("function_flags", "flags", _names(enums.FunctionFlag))
+STRUCT_FLAGS = Format("struct_flags", "flags", _names(enums.StructFlag))
+CONTROL = Format("control", "flags", _names(enums.Control, lambda name: name.replace("dont_", "don't ")))
+TEX_FLAGS = Format("tex_flags", "flags", _names(enums.TexFlag, lambda name: _dashed(name).replace("-non", " non")))
+
+# The parts of GLSL's names for types: what a `Base` puts before `vec`, `mat` or `image`, and a `Dim` after `image`.
+BASE_PREFIX = Format(
+    "base_prefix", "enum", dict(enumerate("v,b,i8,u8,i16,u16,i,u,i64,u64,f16,,d,bf16,e4m3fn,e5m2".split(",")))
+)
+DIM_SUFFIX = Format("dim_suffix", "enum", _listed("1D 2D 3D Cube 2DRect Buffer 2DMS Subpass SubpassMS"))
 
 # A numeric `Base`, spelt as NIR spells the type of a texel or of a stored value.
 ALU_TYPE = Format(

@@ -17,6 +17,11 @@ if TYPE_CHECKING:  # translation needs none of these, so the methods import them
 _create: Final[Any] = lib.nir_create
 _destroy: Final[Any] = lib.nir_destroy
 _owned: Final[Any] = ffi.gc
+_print: Final[Any] = lib.nir_print
+_free_text: Final[Any] = lib.nir_free_text
+_new: Final[Any] = ffi.new
+_buffer: Final[Any] = ffi.buffer
+_TEXT: Final[Any] = ffi.typeof("char **")
 
 
 @final
@@ -32,6 +37,28 @@ class Shader:
         self.core: Any = _owned(core, _destroy)
         self.epoch: i64 = 0  # counts the calls that may have changed the shader
         self.reader: Any = None  # a nir.reader.Reader, from the first read on
+
+    def __str__(self) -> str:
+        return self._text([])
+
+    def lines(self, subjects: list[int]) -> list[str]:
+        """The text of each of these nodes or types. A call takes time linear in the shader, so ask for many at once."""
+        return self._text(subjects).split("\n") if subjects else []
+
+    def numbers(self) -> list[int]:
+        """By handle: the N of a value's `%N` or of the `bN` that a marker starts, and -1 for other nodes."""
+        count = lib.nir_next_handle(self.core)
+        numbers = _new("int32_t[]", count)
+        self.check(lib.nir_text_numbers(self.core, numbers, count))
+        return list(numbers)
+
+    def _text(self, subjects: list[int]) -> str:
+        text = _new(_TEXT)
+        try:
+            size = self.check(_print(self.core, subjects, len(subjects), text))
+            return str(_buffer(text[0], size), "ascii")
+        finally:
+            _free_text(text[0])
 
     def check(self, result: int) -> int:
         """The result of a call of the C core, raised if it is a failure."""
