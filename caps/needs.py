@@ -22,6 +22,8 @@ from caps.writing import flow, plain
 if TYPE_CHECKING:
     from caps.profile import Requirement
 
+REFLECTION = tuple(("extension", name) for name in REFLECTION_EXTENSIONS)
+
 
 class Need(NamedTuple):
     """One setting of a profile, and the requirements that call for it."""
@@ -38,11 +40,18 @@ class Need(NamedTuple):
         return f"{self.section}: {flow({self.name: self.value} if self.name else self.value)}"
 
     @property
+    def shown_value(self) -> str:
+        return flow(self.value)
+
+    @property
     def what(self) -> str:
         """What the module does, in words."""
-        if self.section == "limits" and not self.name.endswith("_stages"):
-            return f"{self.name} {flow(self.value)}"
-        return ", ".join(map(describe, self.requirements))
+        own = FEATURES[self.name].capabilities if self.section == "features" else None
+        implied = [r for r in self.requirements if own and r[0] == "capability" and r[1] not in own]
+        direct = [requirement for requirement in self.requirements if requirement not in implied]
+        if own and not direct:
+            return f"capability {capability_name(own[0])}, which {capability_name(implied[0][1])} implies"
+        return ", ".join(map(describe, direct))
 
     @property
     def vulkan(self) -> str:
@@ -70,7 +79,14 @@ def describe(requirement: Requirement) -> str:
             return f"subgroup operations in the {stage} stage"
         case ("cooperative_matrix_stage", stage):
             return f"cooperative matrices in the {stage} stage"
-    return ", ".join(f"{name} {flow(plain(value))}" for name, value in limits_needed(requirement).items())
+        case ("workgroup_size", stage, x, y, z):
+            return f"a {stage} workgroup of {x} x {y} x {z} = {x * y * z} invocations"
+        case ("shared_bytes", stage, size):
+            return f"{size} bytes of shared memory in the {stage} stage"
+        case ("push_constant_bytes", size):
+            return f"{size} bytes of push constants"
+    _, name, value = requirement
+    return f"{name.partition('_')[2].replace('_', ' ')} of {value}"
 
 
 def needs_beyond(profile: Profile, requirements: Sequence[Requirement]) -> list[Need]:
@@ -85,7 +101,7 @@ def needs_beyond(profile: Profile, requirements: Sequence[Requirement]) -> list[
                 value = wider(name, before, value) if section == "limits" else max(before, value)
                 if causes and value == before:
                     continue
-                if not name.endswith("_stages"):  # the largest is the cause
+                if not isinstance(value, (frozenset, tuple)):  # the largest alone is the cause
                     causes = []
             found[section, name] = value, [*causes, requirement]
     return [Need(section, name, plain(value), tuple(causes)) for (section, name), (value, causes) in found.items()]
@@ -157,15 +173,16 @@ def least(requirements: list[Requirement], name: str, environment: str) -> Profi
     return document.read(content, name, extend=NotImplemented)
 
 
-def hints(profile: Profile, requirements: Sequence[Requirement]) -> list[str]:
+def reflection_notes(requirements: Sequence[Requirement], profile: Profile | None = None) -> list[str]:
     """Advice on HLSL reflection, which never fails a check but which a Vulkan device must know or be spared."""
-    if profile.environment != "vulkan":
+    if profile and profile.environment != "vulkan":
         return []
+    lacking = f", which {profile.name} lacks" if profile else ""
     return [
-        f"{name} needs {vulkan.enabler(EXTENSION_ENABLES[name])}, which {profile.name} lacks: "
-        "strip it (spirv-opt --strip-reflect) before the driver sees the module"
-        for name in REFLECTION_EXTENSIONS
-        if ("extension", name) in requirements and name not in profile.extensions
+        f"{name} is only for reflection: strip it with `spirv-opt --strip-nonsemantic`, "
+        f"or enable {vulkan.enabler(EXTENSION_ENABLES[name])}{lacking}"
+        for kind, name in REFLECTION
+        if (kind, name) in requirements and not (profile and name in profile.extensions)
     ]
 
 
@@ -174,8 +191,14 @@ def reason(profile: Profile, need: Need) -> str:
     if need.section == "spirv_version":
         return f"{need.what} (the profile has {dotted(profile.spirv_version)})"
     if need.section == "limits" and not need.name.endswith("_stages"):
-        return f"{need.what} (the profile has {flow(plain(getattr(profile.limits, need.name)))})"
+        return f"{need.what} ({need.name} is {flow(plain(getattr(profile.limits, need.name)))})"
     return need.what
+
+
+def fix(profile: Profile, need: Need) -> str:
+    if not need.vulkan or profile.environment != "vulkan":
+        return need.yaml
+    return f"{need.yaml}  # {need.vulkan}"
 
 
 def explanation(profile: Profile, requirements: Sequence[Requirement], places: Mapping[Requirement, str]) -> str:
@@ -186,6 +209,5 @@ def explanation(profile: Profile, requirements: Sequence[Requirement], places: M
     for need in needs:
         place = next((places[cause] for cause in need.requirements if cause in places), None)
         lines.append(f"  {reason(profile, need)}" + (f", at {place}" if place else ""))
-        in_vulkan = f"  # Vulkan: {need.vulkan}" if need.vulkan and profile.environment == "vulkan" else ""
-        lines.append(f"      {need.yaml}{in_vulkan}")
+        lines.append(f"      {fix(profile, need)}")
     return "\n".join(lines)

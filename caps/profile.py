@@ -180,6 +180,9 @@ class Profile(_Record):
 
         return has_vulkan(self, name)
 
+    def __hash__(self) -> int:
+        return hash((self.name, self.environment))  # enough to tell profiles apart, and quick
+
     def __repr__(self) -> str:
         return f"<Profile {self.name}>"
 

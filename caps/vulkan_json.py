@@ -63,6 +63,13 @@ def core_profile(version: tuple[int, int]) -> Profile:
     return builtin(f"vulkan-{dotted(min(version, max(SPIRV_OF_VULKAN)))}")
 
 
+def nearest_core(profile: Profile) -> Profile:
+    """The newest Vulkan version that asks for nothing which the profile lacks."""
+    cores = [core_profile(version) for version in SPIRV_OF_VULKAN]
+    met = [core for core in cores if core.spirv_version <= profile.spirv_version and core.features <= profile.features]
+    return met[-1] if met else cores[0]
+
+
 class _Block:
     """What one entry of "capabilities" says."""
 

@@ -86,8 +86,6 @@ def to_document(profile: Profile, base: Profile | None = None, *, implied: bool 
     start = so_far()
     on = set(profile.features if implied else profile.features - start.features)
     off = (start.features | with_implied_features(on)) - profile.features
-    if not implied and not base:
-        on -= with_implied_features(other for name in on for other in FEATURES[name].implies)
     for group, members in GROUPS.items() if base else ():
         if profile.features.issuperset(members) and len(on.intersection(members)) > 1:
             on = on.difference(members) | {group}
@@ -97,6 +95,13 @@ def to_document(profile: Profile, base: Profile | None = None, *, implied: bool 
     wrong = {capability_name(n): n in profile.capabilities for n in now.capabilities ^ profile.capabilities}
     content["capabilities"] = _switches(wrong)
     content["features"] |= dict.fromkeys(sorted(so_far().features - profile.features), False)
+    if not implied and not base:
+        whole = so_far().features
+        for name in sorted(on):  # leave out what follows from the rest
+            stated = content["features"]
+            content["features"] = {other: value for other, value in stated.items() if other != name}
+            if so_far().features != whole:
+                content["features"] = stated
     wrong = {name: name in profile.extensions for name in so_far().extensions ^ profile.extensions}
     content["extensions"] = _switches(wrong)
     if profile.unknown_extensions != start.unknown_extensions:

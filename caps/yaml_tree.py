@@ -40,6 +40,8 @@ def _build(data: bytes) -> Any:
         line = event.start_mark.line + 1
         if getattr(event, "tag", None):
             raise ProfileError(f"a profile has no use for the YAML tag {event.tag!r}", line=line)
+        if documents and isinstance(event, yaml.NodeEvent) and getattr(event, "value", None) != "":
+            raise ProfileError("a second YAML document: give each profile its own file", line=line)
         node: Any
         if isinstance(event, yaml.CollectionStartEvent):
             if len(starts) == MAX_DEPTH:
@@ -50,7 +52,7 @@ def _build(data: bytes) -> Any:
         if isinstance(event, yaml.CollectionEndEvent):
             event, node = starts.pop(), open_nodes.pop()
             if isinstance(event, yaml.MappingStartEvent):
-                node = _mapping(node, event.start_mark.line + 1)
+                node = _mapping(node, event.start_mark.line + 1)  # type: ignore[union-attr]
         elif isinstance(event, yaml.ScalarEvent):
             node = Text(event.value)
             node.line = line
@@ -64,8 +66,6 @@ def _build(data: bytes) -> Any:
             anchors[event.anchor] = node
         if not starts and node == "":  # as after a last "---"
             continue
-        if not starts and documents:
-            raise ProfileError("a second YAML document: give each profile its own file", line=line)
         open_nodes[-1].append(node)
     return documents[0] if documents else None
 

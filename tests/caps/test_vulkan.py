@@ -1,0 +1,172 @@
+"""Vulkan Profiles JSON, the built-in profiles and the generated tables."""
+
+import copy
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import caps
+from caps import ProfileError, ProfileWarning, load_caps
+
+ROOT = Path(__file__).parents[2]
+
+
+def profiles_file(blocks, **profiles):
+    entries = {name: {"api-version": "1.1.0", **entry} for name, entry in profiles.items()}
+    return {"capabilities": blocks, "profiles": entries}
+
+
+def device(version="1.1.0", **block):
+    return load_caps(profiles_file({"device": block}, VP_device={"api-version": version, "capabilities": ["device"]}))
+
+
+def features(**members):
+    return {"features": {"VkPhysicalDeviceFeatures": members}}
+
+
+FAMILY = profiles_file(
+    {
+        "base": features(shaderInt16=True),
+        "a": features(shaderInt64=True, geometryShader=True),
+        "b": features(shaderInt64=True, shaderFloat64=True),
+        "extra": features(tessellationShader=True),
+        "big": {
+            "properties": {
+                "VkPhysicalDeviceProperties": {"limits": {"maxComputeWorkGroupSize": [512, 512, 64]}},
+                "VkPhysicalDeviceSubgroupProperties": {"supportedStages": ["VK_SHADER_STAGE_ALL_GRAPHICS"]},
+            }
+        },
+    },
+    VP_old={"capabilities": ["base", "big"], "optionals": ["extra"]},
+    VP_new={"api-version": "1.3.204", "profiles": ["VP_old"], "capabilities": [["a", "b"]]},
+)
+
+
+@pytest.mark.parametrize(
+    "struct",
+    ["Vulkan12Features", "ShaderFloat16Int8Features", "ShaderFloat16Int8FeaturesKHR", "Float16Int8FeaturesKHR"],
+)
+def test_promoted_and_aliased_structs(struct):
+    found = device(features={f"VkPhysicalDevice{struct}": {"shaderInt8": True, "shaderFloat16": False}}).features
+    assert "int8" in found
+    assert "float16" not in found
+
+
+def test_a_vendor_struct_with_the_same_member_is_another_feature():
+    found = device(features={"VkPhysicalDeviceCooperativeMatrixFeaturesNV": {"cooperativeMatrix": True}}).features
+    assert "cooperative_matrix_nv" in found
+    assert "cooperative_matrix" not in found
+
+
+def test_what_versions_and_extensions_imply():
+    assert device("1.3.204").features == load_caps("vulkan-1.3").features
+    assert device(extensions={"VK_KHR_spirv_1_4": 1}).spirv_version == (1, 4)
+    uniform_flow = device(extensions={"VK_KHR_shader_subgroup_uniform_control_flow": 1})
+    assert "subgroup_uniform_control_flow" in uniform_flow.features
+    assert "int16" not in device("1.4.304", **features(shaderInt16=False)).features
+
+
+def test_stage_masks():
+    def stages(*names):
+        mask = [f"VK_SHADER_STAGE_{name}" for name in names]
+        profile = device(properties={"VkPhysicalDeviceVulkan11Properties": {"subgroupSupportedStages": mask}})
+        return profile.limits.subgroup_stages
+
+    assert stages("FRAGMENT_BIT", "COMPUTE_BIT", "ALL_GRAPHICS", "ALL") == {"fragment", "compute"}  # gpuinfo.org
+    assert stages("ALL_GRAPHICS") == {"vertex", "tess_ctrl", "tess_eval", "geometry", "fragment"}
+    assert stages("TASK_BIT_NV", "MESH_BIT_EXT") == {"task", "mesh"}
+
+
+def test_inheritance_alternatives_and_choosing(tmp_path):
+    path = tmp_path / "family.json"
+    path.write_bytes(json.dumps(FAMILY).encode("utf-16"))
+    new = load_caps(f"{path}#new")
+    assert new.features - load_caps("vulkan-1.3").features == {"int16", "int64"}
+    assert new.limits.max_workgroup_size == (512, 512, 64)
+    assert [profile.name for profile in caps.load_all(path)] == ["VP_old", "VP_new"]
+    with pytest.warns(ProfileWarning, match="VP_old, VP_new"):
+        assert not caps.diff(load_caps(path), f"{path}#VP_old")
+    with pytest.raises(ProfileError, match="did you mean 'VP_new'"):
+        load_caps(f"{path}#VP_nwe")
+
+
+def test_a_parent_is_found_beside_the_file_or_built_in(tmp_path):
+    def child(parent):
+        (tmp_path / "child.json").write_text(json.dumps(profiles_file({}, VP_child={"profiles": [parent]})))
+        return load_caps(tmp_path / "child.json")
+
+    (tmp_path / "broken.json").write_text("{")
+    (tmp_path / "family.json").write_text(json.dumps(FAMILY))
+    assert "int16" in child("VP_old").features
+    assert child("VP_KHR_roadmap_2022").features == load_caps("roadmap-2022").features
+    with pytest.raises(ProfileError, match="inherits from 'VP_lost'"):
+        child("VP_lost")
+    with pytest.raises(ProfileError, match="cycle"):
+        child("VP_child")
+
+
+def test_damaged_json_gives_profiles_or_a_profile_error():
+    rng = random.Random(3)
+    junk = [None, True, -1, 1.5, 10**30, "", "x", "VP_new", [], [[]], [1], ["a", {}], {}, {"a": 1}, [0, 0]]
+    refused = 0
+    for _ in range(300):
+        content = node = copy.deepcopy(FAMILY)
+        while True:
+            key = rng.choice(list(node) if isinstance(node, dict) else range(len(node)))
+            if not isinstance(node[key], (dict, list)) or rng.random() < 0.2:
+                break
+            node = node[key]
+        node[key] = rng.choice(junk)
+        try:
+            caps.load_all(content)
+        except ProfileError:
+            refused += 1
+    assert 0 < refused < 300
+
+
+@pytest.mark.parametrize(
+    ("name", "has", "lacks"),
+    [
+        ("shaderInt16", "vulkan-1.4", "vulkan-1.3"),
+        ("Float16Int8Features.shaderFloat16", "roadmap-2024", "vulkan-1.4"),
+        ("SubgroupSupportedStages.fragment", "roadmap-2022", "vulkan-1.4"),
+        ("SubgroupSupportedOperations.shuffleRelative", "roadmap-2022", "vulkan-1.4"),
+        ("FloatControlsProperties.shaderDenormPreserveFloat16", "radv", "moltenvk"),
+        ("VK_KHR_spirv_1_4", "vulkan-1.2", "vulkan-1.1"),
+        ("VK_KHR_zero_initialize_workgroup_memory", "vulkan-1.3", "vulkan-1.2"),
+        ("VK_KHR_shader_terminate_invocation", "vulkan-1.3", "vulkan-1.2"),
+    ],
+)
+def test_has_vulkan(name, has, lacks):
+    assert load_caps(has).has_vulkan(name)
+    assert not load_caps(lacks).has_vulkan(name)
+    assert load_caps(lacks).has_vulkan("fillModeNonSolid")
+
+
+def test_every_sample_loads(shared):
+    paths = sorted((shared / "corpus/profiles").glob("*.json"))
+    assert paths
+    for path in paths:
+        names = [profile.name for profile in caps.load_all(path)]
+        assert names == list(json.loads(path.read_bytes())["profiles"])
+
+
+def test_lavapipe_agrees_with_the_device(tool, lavapipe, tmp_path):
+    subprocess.run([tool("vulkaninfo"), "--json", "-o", tmp_path / "real.json"], capture_output=True, check=True)
+    differences = caps.diff("lavapipe", tmp_path / "real.json")
+    assert {key for key in differences if not key.endswith("subgroup_size")} == set()  # that follows the CPU
+
+
+@pytest.mark.slow
+def test_generated_files_are_fresh(grammars, shared):
+    pytest.importorskip("vulkan_object")
+    for script, source in (
+        ("gen_caps_tables.py", grammars / "spirv.core.grammar.json"),
+        ("import_profiles.py", shared / "corpus/profiles"),
+    ):
+        result = subprocess.run([sys.executable, ROOT / "tools" / script, "--check", source], capture_output=True)
+        assert result.returncode == 0, result.stderr
