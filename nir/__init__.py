@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from nir.datatypes import Struct as Struct
     from nir.datatypes import Type as Type
     from nir.datatypes import Vector as Vector
+    from nir.editor import Editor as Editor
+    from nir.editor import instr_pass as instr_pass
     from nir.nodes import Alu as Alu
     from nir.nodes import Call as Call
     from nir.nodes import Const as Const
@@ -63,6 +65,8 @@ _HOMES = {
         ],
         "nodes",
     ),
+    "Editor": "editor",
+    "instr_pass": "editor",
     "Shader": "shader",
     "validate": "shader",
 }

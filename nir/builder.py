@@ -396,6 +396,10 @@ class Builder:
         self._edit(Kind.set_location, 1, 0)
         self.member(file, line, column)
 
+    def copy_location(self, node: Def) -> None:
+        """The instructions that follow stand where that one does in the source."""
+        self._edit(Kind.set_location, 0, node)
+
     def clear_location(self) -> None:
         self._edit(Kind.set_location, 0, 0)
 
@@ -421,9 +425,25 @@ class Builder:
         self._two_sources(index, value)
         self.source(edge)
 
+    def set_alu_src(self, alu: Def, index: i64, value: Def, swizzle: i64) -> None:
+        self._edit(Kind.set_src, 1, alu)
+        self.word(index)
+        self.swizzled(value, swizzle)
+
+    def copy(self, instr: Def) -> Def:
+        """Insert an instruction like that one, with the same sources."""
+        self._edit(Kind.copy, 0, instr)
+        self.next += 1
+        return self.next - 1 | shape_of(instr) << 32
+
     def rewrite_uses(self, old: Def, new: Def) -> None:
         self._edit(Kind.rewrite_uses, 0, old)
         self.source(new)
 
     def remove(self, node: Def) -> None:
+        """An if or a loop leaves its contents behind."""
         self._edit(Kind.remove, 0, node)
+
+    def move(self, instr: Def) -> None:
+        """Take an instruction to the cursor."""
+        self._edit(Kind.move, 0, instr)

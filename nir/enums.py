@@ -8,7 +8,7 @@ from typing import Final
 
 
 class Kind:
-    """What a node is. The kinds after `function` are commands, which make no node."""
+    """What a node is. The kinds after `function` are commands, of which `copy` alone makes a node."""
 
     removed: Final = 0
     alu: Final = 1
@@ -34,6 +34,8 @@ class Kind:
     set_src: Final = 21
     rewrite_uses: Final = 22
     remove: Final = 23
+    move: Final = 24
+    copy: Final = 25
 
 
 class Marker:

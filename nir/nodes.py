@@ -328,7 +328,9 @@ class Deref(Instr):
     def variable(self) -> "Variable | None":
         """The variable that it points into, unless a cast is on the way."""
         node: Node = self
-        while isinstance(node, Deref) and node.read(r.OP) != enums.Deref.cast:
+        passed: set[int] = set()  # an edit in progress may have tied a knot
+        while isinstance(node, Deref) and node.read(r.OP) != enums.Deref.cast and node.handle not in passed:
+            passed.add(node.handle)
             node = node._source(0)
         return node if isinstance(node, Variable) else None
 

@@ -284,10 +284,11 @@ static void set_cursor(nir_shader *s, handle h, bool before)
     s->cursor = h;
 }
 
-static void set_location(nir_shader *s, reader *r, bool known)
+/* The position follows, or else is that of node `like`, which may have been removed. */
+static void set_location(nir_shader *s, reader *r, bool follows, handle like)
 {
-    s->loc = 0;
-    if (!known)
+    s->loc = like < s->nnodes ? N(like)->loc : 0;
+    if (!follows)
         return;
     reserve(s, 0, 0, 3);
     u32 *words = &s->data[s->ndata];
@@ -320,14 +321,47 @@ static void check_replacement(nir_shader *s, handle old, handle new)
             "a %ux%u value cannot replace a %ux%u one", N(new)->bits, N(new)->comps, N(old)->bits, N(old)->comps);
 }
 
+static void set_alu_src(nir_shader *s, handle h, u32 i, handle def, u64 swizzle)
+{
+    REQUIRE(N(def)->bits == N(DEF(h, i))->bits, h, "a %u-bit value cannot replace a %u-bit one", N(def)->bits,
+            N(DEF(h, i))->bits);
+    for (unsigned c = 0; c < alu_src_comps(s, h, i); c++)
+        REQUIRE(swizzle_at(swizzle, c) < N(def)->comps, h, "the value has no component %u", swizzle_at(swizzle, c));
+    set_src(s, h, i, def);
+    SRC(h, i)->aux = swizzle;
+}
+
+static void copy_to_cursor(nir_shader *s, handle h)
+{
+    REQUIRE(is_instr(N(h)), h, "only an instruction can be copied");
+    s->unchecked = s->nnodes;
+    place(s, copy_node(s, h));
+    s->unchecked = 0;
+}
+
 static void remove_checked(nir_shader *s, handle h)
 {
     const node *n = N(h);
-    REQUIRE(n->next && (is_instr(n) || n->kind == NIR_KIND_VARIABLE), h, "only an instruction or a variable can be removed");
+    u32 markers = is_op(s, h, NIR_KIND_MARKER, NIR_MARKER_IF) ? 3 : is_op(s, h, NIR_KIND_MARKER, NIR_MARKER_LOOP) ? 2 : 0;
+    REQUIRE(n->next && (is_instr(n) || n->kind == NIR_KIND_VARIABLE || markers), h,
+            "only an instruction, a variable, an if or a loop can be removed");
     FOR_USES(u, h) REQUIRE(s->srcs[u].user == h, h, "the node is still in use");
-    if (s->cursor == h)
-        s->cursor = n->prev;
-    remove_node(s, h);
+    for (handle end = h + (markers ? markers : 1); h < end; h++) {
+        if (s->cursor == h)
+            s->cursor = N(h)->prev;
+        remove_node(s, h);
+    }
+}
+
+static void move_to_cursor(nir_shader *s, handle h)
+{
+    REQUIRE(is_instr(N(h)) && s->cursor && N(h)->func == N(s->cursor)->func, h,
+            "only an instruction can be moved, and within its function");
+    if (s->cursor != h) {
+        unlink_node(s, h);
+        insert_after(s, s->cursor, h);
+    }
+    s->cursor = h;
 }
 
 static void edit(nir_shader *s, reader *r, const command *c)
@@ -336,7 +370,7 @@ static void edit(nir_shader *s, reader *r, const command *c)
     u32 word;
     switch (c->kind) {
     case NIR_KIND_SET_CURSOR: set_cursor(s, h, c->op); return;
-    case NIR_KIND_SET_LOCATION: set_location(s, r, c->op); return;
+    case NIR_KIND_SET_LOCATION: set_location(s, r, c->op, h); return;
     case NIR_KIND_SET_INFO:
         REQUIRE(c->op < NIR_INFO_COUNT, 0, "there is no info field %u", c->op);
         word = resolve_word(s, r, &nir_info_fields[c->op], read_word(s, r));
@@ -356,6 +390,10 @@ static void edit(nir_shader *s, reader *r, const command *c)
         word = read_word(s, r);
         def = live(s, read_word(s, r));
         REQUIRE(word < N(live(s, h))->nsrc, h, "there is no source %u", word);
+        if (N(h)->kind == NIR_KIND_ALU && c->op) {
+            set_alu_src(s, h, word, def, read_pair(s, r));
+            break;
+        }
         check_replacement(s, N(h)->kind == NIR_KIND_PHI ? h : DEF(h, word), def);
         if (N(h)->kind == NIR_KIND_PHI && c->op)
             SRC(h, word)->aux = read_word(s, r);
@@ -367,6 +405,8 @@ static void edit(nir_shader *s, reader *r, const command *c)
         rewrite_uses(s, h, def);
         break;
     case NIR_KIND_REMOVE: remove_checked(s, live(s, h)); break;
+    case NIR_KIND_COPY: copy_to_cursor(s, live(s, h)); break;
+    case NIR_KIND_MOVE: move_to_cursor(s, live(s, h)); break;
     default: stop(s, NIR_INVALID, 0, "there is no command %u", c->kind);
     }
 }
