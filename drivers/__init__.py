@@ -14,6 +14,13 @@ from drivers.errors import DeviceError, Error, ExecutionError, ScriptError, Unsu
 if TYPE_CHECKING:
     from drivers.api import Driver as Driver
     from drivers.api import Kernel as Kernel
+    from drivers.graphics.pipeline import GraphicsPipeline as GraphicsPipeline
+    from drivers.graphics.state import Attribute as Attribute
+    from drivers.graphics.state import State as State
+    from drivers.graphics.state import Stencil as Stencil
+    from drivers.graphics.state import Viewport as Viewport
+    from drivers.graphics.targets import clear_depth_stencil as clear_depth_stencil
+    from drivers.graphics.targets import resolve as resolve
     from drivers.resources import Image as Image
     from drivers.resources import SampledImage as SampledImage
     from drivers.resources import Sampler as Sampler
@@ -29,6 +36,13 @@ _HOMES = {
     "TexelBuffer": "resources",
     "Simulator": "sim",
     "Vulkan": "vulkan",
+    "GraphicsPipeline": "graphics.pipeline",
+    "resolve": "graphics.targets",
+    "clear_depth_stencil": "graphics.targets",
+    "Attribute": "graphics.state",
+    "State": "graphics.state",
+    "Stencil": "graphics.state",
+    "Viewport": "graphics.state",
 }
 
 __all__ = ["DeviceError", "Error", "ExecutionError", "ScriptError", "Unsupported", "UsageError"]

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import PIL.Image
 
+from drivers.errors import UsageError
 from drivers.formats import Array, parse_format
 from drivers.resources import Image
 
@@ -26,7 +27,10 @@ def save_png(image: Image, path: str | os.PathLike[str], level: int = 0) -> None
     Path(path).write_bytes(encoded.getvalue())
 
 
-def load_png(path: Path) -> Array:
-    """Pixels as (height, width, RGBA) bytes. A file that is no PNG raises OSError."""
-    with PIL.Image.open(path, formats=["PNG"]) as picture:
-        return np.array(picture.convert("RGBA"))
+def load_png(stream: io.BytesIO, name: str) -> Array:
+    """Pixels as (height, width, RGBA) bytes."""
+    try:
+        with PIL.Image.open(stream, formats=["PNG"]) as picture:
+            return np.array(picture.convert("RGBA"))
+    except (OSError, SyntaxError, ValueError, PIL.Image.DecompressionBombError):  # all that Pillow raises over bad data
+        raise UsageError(f"{name} is not a PNG file that can be read") from None

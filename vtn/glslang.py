@@ -46,7 +46,8 @@ def compile_source(
         raise InputError(f"glslang cannot compile a {stage} shader", Location(file))
     program = shutil.which("glslang") or shutil.which("glslangValidator")
     if program is None:
-        raise GlslangMissing(f"compiling {'HLSL' if hlsl else 'GLSL'} needs glslang on PATH", Location(file))
+        how = "install glslang-tools (apt), glslang (conda-forge, Homebrew) or the Vulkan SDK"
+        raise GlslangMissing(f"compiling {'HLSL' if hlsl else 'GLSL'} needs glslang on PATH: {how}", Location(file))
     command = [program, "--stdin", "-S", SOURCE_SUFFIXES[stage], "-G" if opengl else "-V"]
     if hlsl:
         command += ["-D", "-e", entry_point or "main"]

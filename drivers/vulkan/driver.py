@@ -1,5 +1,6 @@
 """Compute pipelines on a real device."""
 
+import re
 import weakref
 from collections import Counter
 from contextlib import ExitStack
@@ -49,9 +50,13 @@ class Vulkan(Driver):
         return self._device
 
     def has_vulkan(self, name: str) -> bool:
-        """Whether the device has an extension, a feature, a float control or a VK_SUBGROUP_FEATURE bit."""
-        if name.startswith("VK_SUBGROUP_FEATURE_"):
-            return bool(self.device.subgroups.supportedOperations & CONSTANTS.get(name, 0))
+        """Whether the device has an extension, feature or float control. Amber's forms of the names work too."""
+        group, _, name = name.rpartition(".")
+        bit = re.sub("(?=[A-Z])", "_", name).upper() + "_BIT"
+        if group == "SubgroupSupportedOperations":
+            return bool(self.device.subgroups.supportedOperations & CONSTANTS.get(f"VK_SUBGROUP_FEATURE_{bit}", 0))
+        if group == "SubgroupSupportedStages":
+            return bool(self.device.subgroups.supportedStages & CONSTANTS.get(f"VK_SHADER_STAGE_{bit}", 0))
         is_float_control = name.startswith("shader") and getattr(self.device.float_controls, name, False)
         return name in self.device.features.names or bool(is_float_control)
 

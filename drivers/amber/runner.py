@@ -1,0 +1,234 @@
+"""Run one script on the simulator or on a real device."""
+
+import functools
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+import caps
+import drivers
+from drivers.amber import expect, model, shaders
+from drivers.amber.amberscript import parse_amberscript
+from drivers.amber.model import Attached, Binding, Command, Pipeline, Script
+from drivers.amber.reader import Reader, decode, read_file
+from drivers.amber.vkscript import SECTION, parse_vkscript
+from drivers.api import Kernel
+from drivers.errors import Error, ScriptError, Unsupported, UsageError
+from drivers.resources import Descriptor, Image, Resources, SampledImage, Sampler, TexelBuffer
+from vtn import errors
+
+if TYPE_CHECKING:
+    from drivers.stage import Stage
+    from drivers.vulkan import Vulkan
+
+_MAX_FAILURES = 10
+_SIMULATED_SUBGROUP_SIZES = (4, 128)
+_ROBUST = ("robustBufferAccess", "robustImageAccess")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """How to run scripts. `target` is Amber's -t; `device` names a real one to use in place of the simulator."""
+
+    caps: Any = "all"
+    target: str | None = None
+    optimize: bool = False
+    subgroup_size: int | None = None
+    robust: bool = False
+    check: bool = False
+    step_limit: int | None = None
+    device: str | None = None
+
+
+@dataclass
+class Result:
+    """`reasons` says why a script failed or was skipped. `output` holds its DebugPrintf messages."""
+
+    path: str
+    status: Literal["PASS", "FAIL", "SKIP"] = "PASS"
+    reasons: list[str] = field(default_factory=list)
+    output: list[str] = field(default_factory=list)
+    framebuffer: Image | None = None  # the first colour target of the last draw or clear
+
+
+def parse_script(path: str, data: bytes | None = None) -> Script:
+    """The script at `path`, or in `data`. A `#!amber` line or a section in brackets tells its format."""
+    r = Reader(path, decode(path, read_file(path) if data is None else data))
+    first = next((line for line in map(str.strip, r.lines) if line[:1] not in ("", "#") or "!amber" in line[:9]), "")
+    with r.locating():
+        is_vkscript = not first.startswith("#") and any(map(SECTION.fullmatch, r.lines))
+        script = parse_vkscript(r) if is_vkscript else parse_amberscript(r)
+    if not script.commands and not script.shaders:
+        raise ScriptError(path, 0, "the script is empty: it has no shader and no command")
+    return script
+
+
+def run_script(path: str, options: Options | None = None, data: bytes | None = None) -> Result:
+    """Parse and run a script. Whatever is wrong with it or its shaders is in the result, not raised."""
+    result = Result(path)
+    try:
+        with warnings.catch_warnings(action="ignore", category=errors.SpirvWarning):
+            _Run(parse_script(path, data), options or Options(), result).run()
+    except (Unsupported, errors.UnsupportedFeature, errors.NotTranslatable) as error:
+        if not result.reasons:
+            result.status, result.reasons = "SKIP", [getattr(error, "message", str(error))]
+    except ScriptError as error:
+        place = f"line {error.line}: " if error.line else ""
+        result.reasons.append(place + error.reason if error.path == path else str(error))
+    if result.reasons and result.status != "SKIP":
+        result.status = "FAIL"
+    return result
+
+
+@functools.cache
+def open_device(name: str, robust: bool) -> "Vulkan":
+    """Opening takes a second, so a device stays open for the scripts that follow."""
+    return drivers.Vulkan(int(name) if name.isdecimal() else name, robust=robust)
+
+
+class _Run:
+    def __init__(self, script: Script, options: Options, result: Result) -> None:
+        self.script = script
+        self.options = options
+        self.result = result
+        self.profile = caps.load_caps(options.caps)
+        self.robust = options.robust or any(word in name for name in script.requirements for word in _ROBUST)
+        self.device = None if options.device is None else open_device(options.device, self.robust)
+        self.modules: dict[model.Shader, bytes] = {}
+        self.compiled: dict[tuple[str, Attached], Any] = {}
+        self.clear_values: dict[Pipeline, dict[str, Any]] = {}
+        self.handlers: dict[type, Callable[[Any], str | None]] = {
+            model.Dispatch: self.dispatch,
+            model.Draw: self.draw,
+            model.SetClear: self.set_clear,
+            model.Clear: self.clear,
+            model.Copy: self.copy,
+            model.Write: self.write,
+            model.Repeat: self.repeat,
+            model.ExpectValues: expect.check_values,
+            model.ExpectPixels: expect.check_pixels,
+            model.ExpectBuffers: expect.check_buffers,
+        }
+
+    def run(self) -> None:
+        owner = self.device or self.profile
+        if lacking := [name for name in dict.fromkeys(self.script.requirements) if not owner.has_vulkan(name)]:
+            raise Unsupported(f"{'device' if self.device else 'profile'} {owner.name} lacks {', '.join(lacking)}")
+        self.modules = {shader: shaders.build(shader, self.options.target) for shader in self.script.shaders.values()}
+        self.execute(self.script.commands)
+
+    def execute(self, commands: list[Command]) -> None:
+        for command in commands:
+            if len(self.result.reasons) >= _MAX_FAILURES:
+                return
+            try:
+                failure = self.handlers[type(command)](command)
+            except (Unsupported, ScriptError):
+                raise
+            except Error as error:
+                raise ScriptError(self.script.path, command.line, str(error)) from error
+            if failure:
+                self.result.reasons.append(f"line {command.line}: {failure}")
+
+    def repeat(self, command: model.Repeat) -> None:
+        for _ in range(command.count):
+            self.execute(command.commands)
+
+    def subgroup_size(self, wanted: int | str | None) -> int | None:
+        limits, chosen = self.profile.limits, self.options.subgroup_size
+        usual = limits.subgroup_size
+        lowest, highest = limits.min_subgroup_size or usual, limits.max_subgroup_size or usual
+        if self.device:
+            lowest, highest = self.device.subgroup_sizes
+        if not isinstance(wanted, int):
+            return chosen or {"MIN": lowest, "MAX": highest}.get(wanted or "")
+        if self.profile.unrestricted and not self.device:
+            lowest, highest = _SIMULATED_SUBGROUP_SIZES
+        if not max(lowest, _SIMULATED_SUBGROUP_SIZES[0]) <= wanted <= highest:
+            raise Unsupported(f"the script needs subgroups of {wanted}, and the sizes are {lowest} to {highest}")
+        return wanted
+
+    def compile(self, stage: str, attached: Attached) -> Any:
+        if (stage, attached) not in self.compiled:
+            with shaders.placing(attached.shader):
+                self.compiled[stage, attached] = self.compile_anew(stage, attached)
+        return self.compiled[stage, attached]
+
+    def compile_anew(self, stage: str, attached: Attached) -> "Kernel | Stage":
+        options, module, size = self.options, self.modules[attached.shader], self.subgroup_size(attached.subgroup_size)
+        entry: dict[str, Any] = {"entry_point": attached.entry_point, "spec_constants": dict(attached.spec_constants)}
+        if self.device:
+            return self.device.compile(module, **entry, subgroup_size=size, full_subgroups=attached.full_subgroups)
+        simulator = drivers.Simulator(
+            self.profile,
+            optimize=options.optimize,
+            subgroup_size=size,
+            robust=self.robust,
+            check=options.check,
+            printf=self.result.output.append,
+            **{} if options.step_limit is None else {"step_limit": options.step_limit},
+        )
+        compiled: Kernel | Stage
+        compiled = (
+            simulator.compile(module, **entry)
+            if stage == "compute"
+            else simulator.compile_stage(module, stage, **entry)
+        )
+        return compiled
+
+    def dispatch(self, command: model.Dispatch) -> None:
+        self.compile("compute", command.shader).dispatch(command.groups, **_bindings(command.pipeline))
+
+    def draw(self, command: model.Draw) -> None:
+        from drivers.amber import drawing
+
+        if self.device:
+            raise Unsupported("a real device runs compute pipelines only")
+        stages = {stage: self.compile(stage, attached) for stage, attached in command.shaders.items()}
+        unrestricted = "VK_EXT_depth_range_unrestricted" in self.script.requirements
+        self.result.framebuffer = drawing.draw(command, stages, _bindings(command.pipeline), self.robust, unrestricted)
+
+    def set_clear(self, command: model.SetClear) -> None:
+        self.clear_values.setdefault(command.pipeline, {})[command.aspect] = command.value
+
+    def clear(self, command: model.Clear) -> None:
+        from drivers.amber import drawing
+
+        self.result.framebuffer = drawing.clear(command.pipeline, **self.clear_values.get(command.pipeline, {}))
+
+    def copy(self, command: model.Copy) -> None:
+        source, target = command.source, command.target
+        if source.data.size != target.data.size:
+            raise UsageError(f"{source.name} has {source.data.size} bytes, but {target.name} has {target.data.size}")
+        target.data[:] = source.data
+
+    def write(self, command: model.Write) -> None:
+        command.buffer.data[command.offset : command.offset + command.data.size] = command.data
+
+
+def _bindings(pipeline: Pipeline) -> dict[str, Any]:
+    resources: Resources = {place: list(map(_descriptor, bindings)) for place, bindings in pipeline.bindings.items()}
+    constants = pipeline.push_constants
+    return {"resources": resources, "push_constants": constants.data if constants else np.zeros(0, np.uint8)}
+
+
+def _descriptor(binding: Binding) -> Descriptor:
+    buffer, sampler = binding.buffer, binding.sampler or Sampler()
+    if buffer is None:
+        return sampler
+    if not buffer.data.size:
+        raise UsageError(f"buffer {buffer.name} is bound but has no size")
+    if binding.kind.endswith("texel_buffer"):
+        return TexelBuffer(buffer.data, buffer.format)
+    if "image" in binding.kind:
+        image = buffer.image().view(binding.level)
+        return SampledImage(image, sampler) if binding.sampler else image
+    end = buffer.data.size if binding.size is None else binding.offset + binding.size
+    if not binding.offset < end <= buffer.data.size:
+        raise UsageError(
+            f"bytes {binding.offset} to {end} are bound of buffer {buffer.name}, which has {buffer.data.size}"
+        )
+    return buffer.data[binding.offset : end]

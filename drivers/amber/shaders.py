@@ -1,0 +1,68 @@
+"""A script's shaders as SPIR-V, with errors placed on the script's lines."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from drivers.amber.model import Shader
+from drivers.errors import ScriptError, UsageError
+from vtn import errors
+from vtn.spirv.words import as_module
+
+_TARGET = re.compile(r"(?:vulkan(1\.[0-4]))?(?:spv(1\.[0-6]))?")
+_SPIRV_OF_VULKAN = {"1.0": "1.0", "1.1": "1.3", "1.2": "1.5", "1.3": "1.6", "1.4": "1.6"}
+_HEX_BYTE = re.compile(r"(?:0[xX])?[0-9a-fA-F]{1,2}")
+
+
+def spirv_version(target: str) -> str:
+    match = _TARGET.fullmatch(target)
+    if not target or not match:
+        raise UsageError(f"unknown target {target!r}, expected one such as spv1.3, vulkan1.2 or vulkan1.1spv1.4")
+    return match[2] or _SPIRV_OF_VULKAN[match[1]]
+
+
+def build(shader: Shader, default_target: str | None) -> bytes:
+    """With no target at all, a shader gets the first SPIR-V version that has what it uses."""
+    target, source = shader.target or default_target, shader.source
+    with placing(shader):
+        if isinstance(source, bytes):
+            return as_module(source)
+        if shader.language == "SPIRV-HEX":
+            return as_module(_from_hex(source))
+        if shader.language == "SPIRV-ASM":
+            from vtn.spirv.assembler import assemble
+
+            return assemble(source, spirv_version(target) if target else None)
+        from vtn.glslang import compile_source
+
+        return compile_source(source, shader.stage, target=target, hlsl=shader.language == "HLSL", file=shader.path)
+
+
+def _from_hex(source: str) -> bytes:
+    data = bytearray()
+    for number, line in enumerate(source.split("\n"), 1):
+        for word in line.partition("#")[0].replace(",", " ").split():
+            if not _HEX_BYTE.fullmatch(word):
+                raise errors.InputError(f"expected a byte such as 0x07, found {word!r}", errors.Location(line=number))
+            data.append(int(word, 16))
+    return bytes(data)
+
+
+@contextmanager
+def placing(shader: Shader) -> Iterator[None]:
+    """Turn a fault of the shader into a ScriptError. What the profile or the translator lacks is no fault."""
+    try:
+        yield
+    except (errors.UnsupportedFeature, errors.NotTranslatable):
+        raise
+    except errors.Error as error:
+        location, message = error.location, error.message
+        if location.line is None and location.word is not None and shader.language == "SPIRV-ASM":
+            from vtn.spirv.source_map import SourceMap
+
+            source_map = SourceMap(str(shader.source))
+            source_map.place(location)
+            message = source_map.rename_ids(message)
+        if location.line is None or location.file not in (None, shader.path):
+            raise ScriptError(shader.path, shader.line, f"shader {shader.name}: {error}") from error
+        raise ScriptError(shader.path, shader.line + location.line, f"shader {shader.name}: {message}") from error
