@@ -13,6 +13,7 @@ from nir.codegen.extension import core_extension
 # What runs once per instruction, or once per module. Tables and rare handlers stay interpreted.
 HOT = [
     "nir/builder.py",
+    "nir/passes/ssa.py",
     "nir/shader.py",
     "nir/types.py",
     "vtn/spirv/assembler.py",

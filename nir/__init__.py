@@ -39,6 +39,8 @@ if TYPE_CHECKING:
     from nir.nodes import Tex as Tex
     from nir.nodes import Undef as Undef
     from nir.nodes import Variable as Variable
+    from nir.passes import PASSES as PASSES
+    from nir.passes.ssa import to_ssa as to_ssa
     from nir.shader import Shader as Shader
     from nir.shader import validate as validate
 
@@ -67,6 +69,8 @@ _HOMES = {
     ),
     "Editor": "editor",
     "instr_pass": "editor",
+    "PASSES": "passes",
+    "to_ssa": "passes.ssa",
     "Shader": "shader",
     "validate": "shader",
 }

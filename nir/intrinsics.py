@@ -57,6 +57,7 @@ _MEMORY = [
     _row("store_deref", NONE, "wrmask access", deref=DEREF, value=POINTEE),
     _row("copy_deref", NONE, "dst_access src_access", dst=DEREF, src=DEREF),
     _row("memcpy_deref", NONE, "dst_access src_access", dst=DEREF, src=DEREF, size=SCALAR),
+    _row("cmat_construct", NONE, dst=DEREF, value=SCALAR),  # each element of a cooperative matrix
     _row("load_param", ANY, "param_idx", PURE),
     _row("deref_atomic", POINTEE, "access atomic_op", deref=DEREF, data=POINTEE),
     _row("deref_atomic_swap", POINTEE, "access atomic_op", deref=DEREF, compare=POINTEE, data=POINTEE),

@@ -709,6 +709,8 @@ class Methods:
         return self.intrinsic("copy_deref", dst, src, dst_access=dst_access, src_access=src_access)
     def memcpy_deref(self, dst: Operand, src: Operand, size: Operand, *, dst_access: Iterable[str] | None = None, src_access: Iterable[str] | None = None) -> Intrinsic:
         return self.intrinsic("memcpy_deref", dst, src, size, dst_access=dst_access, src_access=src_access)
+    def cmat_construct(self, dst: Operand, value: Operand) -> Intrinsic:
+        return self.intrinsic("cmat_construct", dst, value)
     def load_param(self, *, param_idx: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
         return self.intrinsic("load_param", param_idx=param_idx, bit_size=bit_size, num_components=num_components)
     def deref_atomic(self, deref: Operand, data: Operand, *, access: Iterable[str] | None = None, atomic_op: str | None = None) -> Intrinsic:

@@ -44,7 +44,7 @@ def _numbered(names: Iterable[str]) -> dict[str, int]:
 
 def _enum(prefix: str, values: Mapping[str, int]) -> str:
     members = "".join(f"    NIR_{prefix}_{name.upper()} = {value},\n" for name, value in values.items())
-    return f"enum {{\n{members}    NIR_{prefix}_COUNT = {len(values)}\n}};"
+    return f"enum {{\n{members}    NIR_{prefix}_COUNT = {len(set(values.values()))}\n}};"
 
 
 def emit_header() -> Iterator[str]:

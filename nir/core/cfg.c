@@ -73,7 +73,7 @@ static void find_predecessors(cfg *g)
 }
 
 /* Cooper, Harvey and Kennedy's intersection. One pass does, as the graph is reducible; taking the last predecessor
- * first keeps a long run of breaks linear. */
+ * first, and stopping at a block that an earlier walk has passed, keeps a long run of breaks linear. */
 static void find_dominators(cfg *g)
 {
     block *blocks = g->blocks;
@@ -85,11 +85,10 @@ static void find_dominators(cfg *g)
                 continue;
             if (idom == UNREACHABLE)
                 idom = pred;
-            while (pred != idom) {
-                if (pred > idom)
-                    pred = blocks[pred].idom;
-                else
-                    idom = blocks[idom].idom;
+            while (pred != idom && blocks[pred].first != b) {
+                u32 *lower = pred > idom ? &pred : &idom;
+                blocks[*lower].first = b;
+                *lower = blocks[*lower].idom;
             }
         }
         blocks[b].idom = idom;
@@ -98,6 +97,7 @@ static void find_dominators(cfg *g)
     for (u32 b = g->count; b--;)
         if (blocks[b].idom != UNREACHABLE) {
             blocks[b].size++;
+            blocks[b].first = 0;
             if (b) {
                 blocks[b].first = blocks[blocks[b].idom].size + 1;
                 blocks[blocks[b].idom].size += blocks[b].size;

@@ -15,7 +15,7 @@
  * the marker that ends the block (`else`, `end_if`, `loop`, `end_loop`). A phi has one source for each edge into its
  * block, from unreachable blocks too, with that name in `aux`. Splitting or joining blocks so touches no phi.
  *
- * A definition dominates its uses, except those in unreachable blocks. A phi's source is used at its edge.
+ * A definition comes before its uses, and dominates those in reachable blocks. A phi's source is used at its edge.
  *
  *   kind         op         flags         sources (aux)               data
  *   alu          nir_op     NIR_FP_*      operands (swizzle)
@@ -188,6 +188,7 @@ static inline void insert_after(nir_shader *s, handle at, handle h)
     n->prev = at;
     n->next = before->next;
     n->func = before->func;
+    n->block = before->block; /* so that a cfg outlives new instructions */
     N(before->next)->prev = h;
     before->next = h;
 }
@@ -350,5 +351,6 @@ void validate_if_dirty(nir_shader *s);
 /* Place pooled constants, repair what was marked for it, and check the rest. */
 void finish_shader(nir_shader *s);
 
-/* repair.c: make each definition dominate its uses again, with phis, or with copies of derefs. Needs a fresh `g`. */
+/* repair.c: give each phi a source for each of its edges, and make each definition dominate its uses again, with phis
+ * or with copies of derefs. Needs a fresh `g`. */
 void repair_ssa(nir_shader *s, handle function, const cfg *g);

@@ -61,8 +61,8 @@ static handle check_sources(nir_shader *s, handle function, const cfg *g, bool p
                             def->func ? "a source belongs to another function" : "a source is unset or was removed");
             } else if (def->bits) {
                 /* Passes rely on this order in unreachable code as well. */
-                REQUIRE(def->seen || is_phi, h, "a value is used before its definition");
                 u32 used = is_phi ? edge_block(s, s->srcs[u].aux) : here;
+                REQUIRE(is_phi ? def->block <= used : def->seen, h, "a value is used before its definition");
                 if (def->block != used && g->blocks[used].idom != UNREACHABLE && !dominates(g, def->block, used))
                     stray = stray ? stray : h;
             }

@@ -1,0 +1,151 @@
+/* What the passes share. A pass takes valid IR, leaves valid IR, and returns whether it changed anything. */
+#pragma once
+
+#include "ir.h"
+
+enum { SHAPE_BOOL = 1 | 1 << 8, SHAPE_32 = 32 | 1 << 8 };
+
+/* emit.c: each `emit_` function inserts before `at`, and gives the new node its source location. */
+
+handle emit(nir_shader *s, handle at, handle h);
+handle emit_const(nir_shader *s, handle at, u32 shape, u64 value); /* in each component */
+handle emit_undef(nir_shader *s, handle at, u32 shape);
+handle emit_alu(nir_shader *s, handle at, unsigned op, u32 shape, const source *srcs); /* reads `def` and `aux` */
+handle emit_vec(nir_shader *s, handle at, u32 shape, const source *srcs);
+handle emit_deref_var(nir_shader *s, handle at, handle variable, u32 pointer);
+handle emit_element(nir_shader *s, handle at, handle parent, handle index);
+handle emit_part(nir_shader *s, handle at, handle parent, u32 i); /* a member, element or column */
+handle emit_load(nir_shader *s, handle at, handle deref, u32 access);
+handle emit_store(nir_shader *s, handle at, handle deref, handle value, u32 access);
+handle emit_jump(nir_shader *s, handle at, unsigned jump);
+handle emit_if(nir_shader *s, handle at, handle condition);
+handle emit_loop(nir_shader *s, handle at);
+
+#define SOURCES(...) ((const source[]){__VA_ARGS__})
+#define SWIZZLED(value, swizzle) {.def = (value), .aux = (swizzle)}
+
+handle new_variable(nir_shader *s, u32 name, u32 type, u32 mode);
+u32 pointer_shape(const nir_shader *s); /* of a deref that a pass starts */
+handle entry_point(const nir_shader *s); /* or 0 */
+
+/* Give `h` that many sources. The first ones stay, and further ones are unset. */
+void resize_sources(nir_shader *s, handle h, u32 count);
+
+static inline handle first_node(const nir_shader *s, handle function) { return N(BEGIN(function))->next; }
+static inline bool is_marker(const nir_shader *s, handle h, unsigned op) { return is_op(s, h, NIR_KIND_MARKER, op); }
+static inline bool is_intrinsic(const nir_shader *s, handle h, unsigned op) { return is_op(s, h, NIR_KIND_INTRINSIC, op); }
+static inline bool is_first_source(const nir_shader *s, u32 u) { return N(s->srcs[u].user)->src == u; }
+
+static inline void move_before(nir_shader *s, handle at, handle h)
+{
+    unlink_node(s, h);
+    insert_before(s, at, h);
+}
+
+static inline void replace_node(nir_shader *s, handle old, handle new)
+{
+    rewrite_uses(s, old, new);
+    remove_node(s, old);
+}
+
+static inline bool is_volatile(const nir_shader *s, handle intrinsic)
+{
+    int access = nir_intr_infos[N(intrinsic)->op].access;
+    u32 flags = access >= 0 ? DATA(intrinsic)[access] : 0;
+    if (N(intrinsic)->op == NIR_INTR_COPY_DEREF)
+        flags = DATA(intrinsic)[0] | DATA(intrinsic)[1];
+    return flags & (NIR_ACCESS_VOLATILE | NIR_ACCESS_ATOMIC);
+}
+
+/* Whether an instruction must stay even when its result is unused. Calls, jumps and markers count. */
+static inline bool has_side_effect(const nir_shader *s, handle h)
+{
+    if (N(h)->kind != NIR_KIND_INTRINSIC)
+        return N(h)->kind >= NIR_KIND_CALL;
+    return !(nir_intr_infos[N(h)->op].flags & NIR_CAN_ELIMINATE) || is_volatile(s, h);
+}
+
+/* A deref that names a part of its parent. Types bound how deep these nest, so code may recurse along them. */
+static inline bool is_part(const node *n)
+{
+    return n->kind == NIR_KIND_DEREF && (n->op == NIR_DEREF_ARRAY || n->op == NIR_DEREF_STRUCT);
+}
+
+/* The variable that a deref names a part of; 0 past a cast or pointer arithmetic. */
+static inline handle deref_variable(const nir_shader *s, handle deref)
+{
+    while (is_part(N(deref)))
+        deref = DEF(deref, 0);
+    return N(deref)->op == NIR_DEREF_VAR ? DEF(deref, 0) : 0;
+}
+
+/* Containers in scratch memory. All zero is empty. */
+
+#define LIST(type) struct { type *at; u32 count, room; }
+#define PUSH(list, ...)                                                                                   \
+    ((list).count == (list).room ? (list).at = grow_list(s, (list).at, &(list).room, sizeof *(list).at) : 0, \
+     (list).at[(list).count] = (__typeof__(*(list).at)){__VA_ARGS__}, (list).count++)
+void *grow_list(nir_shader *s, const void *items, u32 *room, size_t size);
+
+typedef struct {
+    struct entry { u64 key; u32 value; } *entries;
+    u32 count, room;
+} table;
+
+/* The value of a key other than 0, which is 0 at first. The pointer lasts until the next call. */
+u32 *table_at(nir_shader *s, table *t, u64 key);
+
+/* phis.c: the value that a variable has at a point, given its writes. Phis are made only as reads need them. */
+
+typedef struct {
+    u32 block;
+    handle value; /* may be set late: before the first read that follows it in program order */
+} ssa_write;
+
+typedef struct {
+    u32 id, shape;     /* the id is the caller's choice, and not 0 */
+    u32 count;
+    ssa_write *writes; /* those in reachable blocks, in program order */
+} ssa_variable;
+
+typedef struct { u32 up, skip, depth; } rung;
+
+typedef struct {
+    handle function;
+    const cfg *g;
+    rung *dominators, *loops;
+    u32 *only_pred, *trail;
+    table known; /* values at the start of a block */
+    LIST(struct { handle phi; ssa_variable variable; }) phis;
+} phi_builder;
+
+/* The value in `block`, after the first `done` writes. */
+handle read_variable(nir_shader *s, phi_builder *b, const ssa_variable *v, u32 block, u32 done);
+
+/* Give the new phis their sources, once every write has its value. */
+void finish_phis(nir_shader *s, phi_builder *b);
+
+/* functions.c */
+bool lower_returns(nir_shader *s, handle function);
+bool inline_functions(nir_shader *s);
+
+/* variables.c */
+bool lower_local_initializers(nir_shader *s, handle function);
+bool lower_global_initializers(nir_shader *s);
+bool split_var_copies(nir_shader *s, handle function);
+bool split_per_member_structs(nir_shader *s);
+bool lower_global_vars_to_local(nir_shader *s);
+
+/* promote.c. With `clean`, also simplifies, removes dead code and goes on with the locals that this has freed. */
+bool lower_vars_to_ssa(nir_shader *s, handle function, bool clean);
+
+/* simplify.c: applies the `rules`, and returns those that changed something. */
+enum { FOLD = 1, COPY_PROP = 2, CLEAN_DEREFS = 4, REMOVE_PHIS = 8, ALL_RULES = 15 };
+unsigned simplify(nir_shader *s, handle function, unsigned rules);
+
+/* dead.c. With `locals`, the locals that nothing reads go too. */
+bool remove_dead_code(nir_shader *s, handle function, bool locals);
+bool opt_cse(nir_shader *s, handle function);
+
+/* control.c */
+bool collapse(nir_shader *s, const handle *markers, size_t count);

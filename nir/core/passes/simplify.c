@@ -1,0 +1,257 @@
+/* Constant folding, copy propagation, deref clean-up and trivial phis, in one walk.
+ *
+ * In program order a node's sources are final when it is reached. Only a loop's phis are not, so they are looked at
+ * again afterwards, and with them whatever they change. A node's `tmp` says whether it waits for that. */
+#include "passes.h"
+
+typedef struct {
+    unsigned rules, done;
+    bool revisiting;
+    LIST(handle) queue;
+    cfg g; /* built on first need */
+} simplifier;
+
+static void revisit(nir_shader *s, simplifier *w, handle h)
+{
+    if (!N(h)->tmp) {
+        N(h)->tmp = true;
+        PUSH(w->queue, h);
+    }
+}
+
+static inline void redirect(nir_shader *s, simplifier *w, unsigned rule, u32 u, handle def)
+{
+    set_use(s, u, def);
+    w->done |= rule;
+    if (w->revisiting)
+        revisit(s, w, s->srcs[u].user);
+}
+
+static void replace(nir_shader *s, simplifier *w, unsigned rule, handle old, handle new)
+{
+    FOR_USES(u, old) redirect(s, w, rule, u, new);
+    remove_node(s, old);
+    w->done |= rule;
+}
+
+_Static_assert(NIR_OP_VEC16 - NIR_OP_MOV == 6, "mov and the vecs stand together in the table");
+static bool is_copy(unsigned op) { return op - NIR_OP_MOV <= NIR_OP_VEC16 - NIR_OP_MOV; }
+
+/* Where component `c` of a mov or vec comes from. */
+static inline source origin(const nir_shader *s, handle copy, unsigned c)
+{
+    const source *src = SRC(copy, N(copy)->op == NIR_OP_MOV ? 0 : c);
+    return (source)SWIZZLED(src->def, swizzle_at(src->aux, N(copy)->op == NIR_OP_MOV ? c : 0));
+}
+
+/* The one value that `count` swizzled components of a copy come from, and their swizzle in it; no value if several. */
+static inline source see_through(const nir_shader *s, handle copy, u64 swizzle, unsigned count)
+{
+    source whole = origin(s, copy, swizzle_at(swizzle, 0));
+    for (unsigned c = 1; c < count; c++) {
+        source next = origin(s, copy, swizzle_at(swizzle, c));
+        if (next.def != whole.def)
+            return (source){0};
+        whole.aux |= next.aux << 4 * c;
+    }
+    return whole;
+}
+
+static void propagate_copy(nir_shader *s, simplifier *w, handle h)
+{
+    unsigned comps = N(h)->comps;
+    source whole = see_through(s, h, IDENTITY_SWIZZLE, comps);
+    bool is_same = N(whole.def)->comps == comps && !((whole.aux ^ IDENTITY_SWIZZLE) << (64 - 4 * comps));
+    FOR_USES(u, h) {
+        handle user = s->srcs[u].user;
+        if (is_same) {
+            redirect(s, w, COPY_PROP, u, whole.def);
+        } else if (N(user)->kind == NIR_KIND_ALU) {
+            source read = see_through(s, h, s->srcs[u].aux, alu_src_comps(s, user, u - N(user)->src));
+            if (read.def) {
+                s->srcs[u].aux = read.aux;
+                redirect(s, w, COPY_PROP, u, read.def);
+            } else if (N(user)->op == NIR_OP_MOV) {
+                source srcs[MAX_COMPONENTS];
+                for (unsigned c = 0; c < N(user)->comps; c++)
+                    srcs[c] = origin(s, h, swizzle_at(s->srcs[u].aux, c));
+                handle vec = emit_vec(s, user, shape_of(s, user), srcs);
+                replace(s, w, COPY_PROP, user, vec);
+                if (w->revisiting)
+                    revisit(s, w, vec);
+            }
+        }
+    }
+    if (!N(h)->uses)
+        replace(s, w, COPY_PROP, h, 0);
+}
+
+static inline void simplify_alu(nir_shader *s, simplifier *w, handle h)
+{
+    u64 values[MAX_COMPONENTS];
+    if (w->rules & FOLD && N(DEF(h, 0))->kind == NIR_KIND_LOAD_CONST && fold_alu(s, h, values))
+        replace(s, w, FOLD, h, emit(s, h, new_const(s, shape_of(s, h), values)));
+    else if (w->rules & COPY_PROP && is_copy(N(h)->op))
+        propagate_copy(s, w, h);
+}
+
+/* `ignored` is 1 to ignore the sign bit. */
+static bool is_zero(const nir_shader *s, handle h, unsigned ignored)
+{
+    if (N(h)->kind != NIR_KIND_LOAD_CONST)
+        return false;
+    for (unsigned c = 0; c < N(h)->comps; c++)
+        if (const_value(s, h, c) << (64 - N(h)->bits) << ignored)
+            return false;
+    return true;
+}
+
+static void fold_tex(nir_shader *s, simplifier *w, handle h)
+{
+    for (u32 i = N(h)->nsrc; i--;) {
+        bool is_bias = SRC(h, i)->aux == NIR_TEX_SRC_BIAS && N(h)->op == NIR_TEX_OP_TXB;
+        if (!(is_bias || SRC(h, i)->aux == NIR_TEX_SRC_OFFSET) || !is_zero(s, DEF(h, i), is_bias))
+            continue;
+        for (u32 j = i; j + 1 < N(h)->nsrc; j++) {
+            set_src(s, h, j, DEF(h, j + 1));
+            SRC(h, j)->aux = SRC(h, j + 1)->aux;
+        }
+        set_src(s, h, --N(h)->nsrc, 0);
+        N(h)->op = is_bias ? NIR_TEX_OP_TEX : N(h)->op;
+        w->done |= FOLD;
+    }
+}
+
+static bool has_layout(const nir_shader *s, u32 mode)
+{
+    if (mode == NIR_MODE_SHARED && s->info[NIR_INFO_SHARED_MEMORY_EXPLICIT_LAYOUT])
+        return true;
+    return mode > NIR_MODE_IMAGE && mode != NIR_MODE_SHARED && (mode < NIR_MODE_TASK_PAYLOAD || mode > NIR_MODE_HIT_OBJECT_ATTRIB);
+}
+
+static bool is_opaque(const nir_shader *s, handle deref)
+{
+    u32 mode = deref_mode(s, deref), base = type_base(s, deref_type(s, deref));
+    return (mode == NIR_MODE_UNIFORM || mode == NIR_MODE_IMAGE) && base >= NIR_BASE_BARE_SAMPLER && base <= NIR_BASE_IMAGE;
+}
+
+/* Whether a cast tells an access nothing that `from` does not. */
+static bool is_trivial_cast(const nir_shader *s, handle cast, handle from)
+{
+    if (N(from)->kind != NIR_KIND_DEREF)
+        return false;
+    if (is_opaque(s, cast) && is_opaque(s, from))
+        return true;
+    u32 mode = deref_mode(s, cast), type = deref_type(s, cast);
+    if (mode != deref_mode(s, from) || (DATA(cast)[NIR_DEREF_FIELD_ALIGN_MUL] && mode > NIR_MODE_SHADER_TEMP))
+        return false;
+    return type == deref_type(s, from) || (!has_layout(s, mode) && types_match(s, type, deref_type(s, from)));
+}
+
+static bool is_cast(const nir_shader *s, handle h) { return is_op(s, h, NIR_KIND_DEREF, NIR_DEREF_CAST); }
+
+static void clean_deref(nir_shader *s, simplifier *w, handle h)
+{
+    handle parent = DEF(h, 0), plain = h, strided = h; /* what accesses, and what pointer arithmetic, should use */
+    if (N(h)->op == NIR_DEREF_PTR_AS_ARRAY) {
+        if (!is_zero(s, DEF(h, 1), 0))
+            return;
+        plain = strided = parent;
+    } else if (is_cast(s, parent) && !DATA(parent)[NIR_DEREF_FIELD_ALIGN_MUL]) {
+        handle before = DEF(parent, 0);
+        if (deref_mode(s, parent) == deref_mode(s, h) ||
+            (N(before)->kind == NIR_KIND_DEREF && deref_mode(s, before) == deref_mode(s, h))) {
+            set_src(s, h, 0, before);
+            w->done |= CLEAN_DEREFS;
+        }
+    }
+    if (is_cast(s, plain) && is_trivial_cast(s, plain, DEF(plain, 0))) {
+        handle cast = plain;
+        plain = DEF(cast, 0);
+        if (is_cast(s, plain) && !is_opaque(s, cast) &&
+            DATA(plain)[NIR_DEREF_FIELD_PTR_STRIDE] == DATA(cast)[NIR_DEREF_FIELD_PTR_STRIDE])
+            strided = plain;
+    }
+    if (plain == h)
+        return;
+    FOR_USES(u, h) {
+        handle user = s->srcs[u].user, def = is_op(s, user, NIR_KIND_DEREF, NIR_DEREF_PTR_AS_ARRAY) ? strided : plain;
+        if (def != h && !(is_intrinsic(s, user, NIR_INTR_COPY_DEREF) && is_opaque(s, h))) /* which needs equal types */
+            redirect(s, w, CLEAN_DEREFS, u, def);
+    }
+    if (!N(h)->uses)
+        replace(s, w, CLEAN_DEREFS, h, 0);
+}
+
+static bool same_constant(const nir_shader *s, handle a, handle b)
+{
+    return N(a)->kind == NIR_KIND_LOAD_CONST && N(b)->kind == NIR_KIND_LOAD_CONST &&
+           !memcmp(DATA(a), DATA(b), N(a)->ndata * sizeof(u32));
+}
+
+/* A phi is trivial if it merges one value with nothing but itself and undefined ones. */
+static void remove_trivial_phi(nir_shader *s, simplifier *w, handle h)
+{
+    handle value = 0, function = N(h)->func;
+    bool is_partial = false; /* some edge does not bring `value` itself, which then need not dominate the phi */
+    for (u32 i = 0; i < N(h)->nsrc; i++) {
+        handle def = DEF(h, i);
+        if (def == h || def == value)
+            continue;
+        if (N(def)->kind == NIR_KIND_UNDEF || same_constant(s, def, value))
+            is_partial = true;
+        else if (value)
+            return;
+        else
+            value = def;
+    }
+    if (!value) {
+        value = emit_undef(s, first_node(s, function), shape_of(s, h));
+    } else if (is_partial && N(value)->kind == NIR_KIND_LOAD_CONST) {
+        value = emit(s, first_node(s, function), copy_node(s, value));
+    } else if (is_partial) {
+        if (!w->g.count)
+            w->g = cfg_build(s, function);
+        u32 block = N(h)->block;
+        if (w->g.blocks[block].idom == UNREACHABLE || !dominates(&w->g, N(value)->block, w->g.blocks[block].idom))
+            return;
+    }
+    replace(s, w, REMOVE_PHIS, h, value);
+}
+
+static inline void simplify_node(nir_shader *s, simplifier *w, handle h)
+{
+    const node *n = N(h);
+    if (n->kind == NIR_KIND_ALU)
+        simplify_alu(s, w, h);
+    else if (n->kind == NIR_KIND_DEREF && (n->op == NIR_DEREF_CAST || n->op == NIR_DEREF_PTR_AS_ARRAY) && w->rules & CLEAN_DEREFS)
+        clean_deref(s, w, h);
+    else if (n->kind == NIR_KIND_PHI && w->rules & REMOVE_PHIS)
+        remove_trivial_phi(s, w, h);
+    else if (n->kind == NIR_KIND_TEX && w->rules & FOLD)
+        fold_tex(s, w, h);
+}
+
+unsigned simplify(nir_shader *s, handle function, unsigned rules)
+{
+    simplifier w = {.rules = rules};
+    bool in_header = false;
+    /* A step may remove or add nodes anywhere after the last one that it left in place. */
+    for (handle done = BEGIN(function), h; (h = N(done)->next) != END(function);) {
+        N(h)->tmp = false;
+        if (N(h)->kind == NIR_KIND_MARKER)
+            in_header = N(h)->op == NIR_MARKER_LOOP;
+        else
+            simplify_node(s, &w, h);
+        if (N(h)->kind == NIR_KIND_PHI && in_header)
+            revisit(s, &w, h);
+        if (N(h)->kind)
+            done = h;
+    }
+    w.revisiting = true;
+    for (u32 i = 0; i < w.queue.count; i++) {
+        N(w.queue.at[i])->tmp = false;
+        simplify_node(s, &w, w.queue.at[i]);
+    }
+    return w.done;
+}
