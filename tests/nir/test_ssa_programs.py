@@ -5,7 +5,6 @@ Each statement is emitted as NIR and returned as a Python closure, which gives t
 
 import random
 
-import numpy as np
 import pytest
 
 import nir
