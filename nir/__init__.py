@@ -5,7 +5,7 @@ Names load on first use, so that a program pays only for what it calls.
 
 import importlib
 
-from nir.errors import Error, LimitError, StaleError, ValidationError
+from nir.errors import Error, LimitError, ParseError, StaleError, ValidationError
 
 TYPE_CHECKING = False  # importing typing would slow start-up
 if TYPE_CHECKING:
@@ -42,7 +42,11 @@ if TYPE_CHECKING:
     from nir.passes import PASSES as PASSES
     from nir.passes.ssa import to_ssa as to_ssa
     from nir.shader import Shader as Shader
+    from nir.shader import to_text as to_text
     from nir.shader import validate as validate
+    from nir.text.parser import parse as parse
+    from nir.text.reports import dot as dot
+    from nir.text.reports import stats as stats
 
 _HOMES = {
     **dict.fromkeys(["Block", "Function", "If", "Loop"], "control"),
@@ -72,10 +76,14 @@ _HOMES = {
     "PASSES": "passes",
     "to_ssa": "passes.ssa",
     "Shader": "shader",
+    "to_text": "shader",
     "validate": "shader",
+    "parse": "text.parser",
+    "dot": "text.reports",
+    "stats": "text.reports",
 }
 
-__all__ = ["Error", "LimitError", "StaleError", "ValidationError"]
+__all__ = ["Error", "LimitError", "ParseError", "StaleError", "ValidationError"]
 __all__ += _HOMES
 
 

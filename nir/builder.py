@@ -63,7 +63,7 @@ def handle_of(value: Def) -> i64:
     return value & _HANDLE
 
 
-def _result_shape(opcode: i64, a: Def, b: Def, c: Def) -> i64:
+def result_shape(opcode: i64, a: Def, b: Def, c: Def) -> i64:
     """What an ALU opcode gives for its first three sources. A scalar source is spread over a vector."""
     rule = _RESULTS[opcode]
     bits = rule & 255
@@ -184,24 +184,24 @@ class Builder:
     # ALU
 
     def alu1(self, opcode: i64, a: Def) -> Def:
-        made = self._start(Kind.alu, opcode, _result_shape(opcode, a, 0, 0), self.fp, 1)
+        made = self._start(Kind.alu, opcode, result_shape(opcode, a, 0, 0), self.fp, 1)
         self.source(a)
         return made
 
     def alu2(self, opcode: i64, a: Def, b: Def) -> Def:
-        made = self._start(Kind.alu, opcode, _result_shape(opcode, a, b, 0), self.fp, 2)
+        made = self._start(Kind.alu, opcode, result_shape(opcode, a, b, 0), self.fp, 2)
         self._two_sources(a, b)
         return made
 
     def alu3(self, opcode: i64, a: Def, b: Def, c: Def) -> Def:
-        made = self._start(Kind.alu, opcode, _result_shape(opcode, a, b, c), self.fp, 3)
+        made = self._start(Kind.alu, opcode, result_shape(opcode, a, b, c), self.fp, 3)
         self._two_sources(a, b)
         self.source(c)
         return made
 
     def alu(self, opcode: i64, srcs: list[int]) -> Def:
         a, b, c = [*srcs, 0, 0, 0][:3]
-        made = self._start(Kind.alu, opcode, _result_shape(opcode, a, b, c), self.fp, len(srcs))
+        made = self._start(Kind.alu, opcode, result_shape(opcode, a, b, c), self.fp, len(srcs))
         for value in srcs:
             self.source(value)
         return made

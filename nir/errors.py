@@ -19,3 +19,14 @@ class LimitError(Error):
 
 class StaleError(Error):
     """A view was used after its node was removed, or with a shader other than its own."""
+
+
+class ParseError(Error):
+    """Text is not NIR, or describes a shader that is not valid. Lines and columns count from 1."""
+
+    def __init__(self, message: str, line: int, column: int) -> None:
+        super().__init__(f"line {line}, column {column}: {message}")
+        self.message, self.line, self.column = message, line, column
+
+    def __reduce__(self) -> tuple[type, tuple[str, int, int]]:
+        return ParseError, (self.message, self.line, self.column)

@@ -72,7 +72,7 @@ TEX_FLAGS = Format("tex_flags", "flags", _names(enums.TexFlag, lambda name: _das
 
 # The parts of GLSL's names for types: what a `Base` puts before `vec`, `mat` or `image`, and a `Dim` after `image`.
 BASE_PREFIX = Format(
-    "base_prefix", "enum", dict(enumerate("v,b,i8,u8,i16,u16,i,u,i64,u64,f16,,d,bf16,e4m3fn,e5m2".split(",")))
+    "base_prefix", "enum", _listed("v b i8 u8 i16 u16 i u i64 u64 f16 f d bf16 e4m3fn e5m2") | {enums.Base.float: ""}
 )
 DIM_SUFFIX = Format("dim_suffix", "enum", _listed("1D 2D 3D Cube 2DRect Buffer 2DMS Subpass SubpassMS"))
 

@@ -39,26 +39,18 @@ class Shader:
         self.reader: Any = None  # a nir.reader.Reader, from the first read on
 
     def __str__(self) -> str:
-        return self._text([])
+        return _text(self, [], False)
 
     def lines(self, subjects: list[int]) -> list[str]:
         """The text of each of these nodes or types. A call takes time linear in the shader, so ask for many at once."""
-        return self._text(subjects).split("\n") if subjects else []
+        return _text(self, subjects, False).split("\n") if subjects else []
 
     def numbers(self) -> list[int]:
         """By handle: the N of a value's `%N` or of the `bN` that a marker starts, and -1 for other nodes."""
         count = lib.nir_next_handle(self.core)
         numbers = _new("int32_t[]", count)
-        self.check(lib.nir_text_numbers(self.core, numbers, count))
+        lib.nir_text_numbers(self.core, numbers, count)
         return list(numbers)
-
-    def _text(self, subjects: list[int]) -> str:
-        text = _new(_TEXT)
-        try:
-            size = self.check(_print(self.core, subjects, len(subjects), text))
-            return str(_buffer(text[0], size), "ascii")
-        finally:
-            _free_text(text[0])
 
     def check(self, result: int) -> int:
         """The result of a call of the C core, raised if it is a failure."""
@@ -128,6 +120,22 @@ class Shader:
 
     def __repr__(self) -> str:
         return f"<Shader {self.stage} {self.info['name']!r}>"
+
+
+def _text(shader: Shader, subjects: list[int], locations: bool) -> str:
+    text = _new(_TEXT)
+    try:
+        size: int = _print(shader.core, subjects, len(subjects), locations, text)
+        if size < 0:
+            shader.check(size)
+        return str(_buffer(text[0], size), "ascii")
+    finally:
+        _free_text(text[0])
+
+
+def to_text(shader: Shader, *, locations: bool = False) -> str:
+    """`str(shader)`, and with `locations` also where each instruction stands in the source."""
+    return _text(shader, [], locations)
 
 
 def validate(shader: Shader) -> None:

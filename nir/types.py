@@ -46,3 +46,13 @@ def with_layout(matrix_type: i64, stride: i64, row_major: bool) -> i64:
 def image(base: i64, dim: i64, arrayed: bool, texel: i64) -> i64:
     """`base` is sampler, texture or image; `texel` is a numeric base or void."""
     return IMMEDIATE | texel << 14 | (1 << 10 if arrayed else 0) | dim << 5 | base
+
+
+def element(type_: i64) -> i64:
+    """A column of a matrix, or a component of a vector; 0 for any other type that is spelt out in its word."""
+    base, rows = type_ & 31, type_ >> 5 & 31
+    if base > Base.e5m2_t or rows < 2:
+        return 0
+    if type_ >> 10 & 7 == 1:
+        return vector(base, 1)
+    return with_layout(vector(base, rows), type_ >> 14 & MAX_STRIDE if type_ >> 13 & 1 else 0, False)

@@ -298,7 +298,7 @@ static void set_location(nir_shader *s, reader *r, bool follows, handle like)
     s->ndata += 3;
 }
 
-/* Change a field of a variable, an index of an intrinsic or the name of a function. */
+/* Change a field of a variable, an index of an intrinsic, the type of a deref or the name of a function. */
 static void set_data(nir_shader *s, const reader *r, handle h, u32 i, u32 value)
 {
     const nir_field *field = NULL;
@@ -308,6 +308,8 @@ static void set_data(nir_shader *s, const reader *r, handle h, u32 i, u32 value)
         field = &nir_intr_infos[N(h)->op].indices[i];
     else if (N(h)->kind == NIR_KIND_FUNCTION && !i)
         field = &nir_variable_fields[NIR_VAR_FIELD_NAME];
+    else if (N(h)->kind == NIR_KIND_DEREF && i == NIR_DEREF_FIELD_TYPE)
+        field = &nir_variable_fields[NIR_VAR_FIELD_TYPE];
     REQUIRE(field, h, "field %u of this node cannot be set", i);
     value = resolve_word(s, r, field, value);
     check_word(s, h, field, value);

@@ -336,7 +336,7 @@ static char *put_body(printer *p, char *o, handle function)
     FOR_BODY(h, function) {
         const node *n = N(h);
         bool marker = n->kind == NIR_KIND_MARKER, opens = n->op == NIR_MARKER_IF || n->op == NIR_MARKER_LOOP;
-        if (n->loc != loc && (!marker || opens)) {
+        if (p->locations && n->loc != loc && (!marker || opens)) {
             if (!same_location(s, loc, n->loc))
                 o = put_location(p, o, n->loc, depth);
             loc = n->loc;
@@ -411,11 +411,12 @@ static char *start_printer(printer *p, nir_shader *s, char **text, size_t size)
     return grow_text(p, NULL, size);
 }
 
-static int print(nir_shader *s, const u32 *subjects, size_t count, char **text)
+static int print(nir_shader *s, const u32 *subjects, size_t count, bool locations, char **text)
 {
     printer p;
     char *o = start_printer(&p, s, text, count ? 0 : 56 * (size_t)s->nnodes);
     if (!count) {
+        p.locations = locations;
         o = put_shader(&p, o);
         return o - *text;
     }
@@ -429,18 +430,18 @@ static int print(nir_shader *s, const u32 *subjects, size_t count, char **text)
     return o - 1 - *text;
 }
 
-int nir_print(nir_shader *s, const uint32_t *subjects, size_t count, char **text)
+int nir_print(nir_shader *s, const uint32_t *subjects, size_t count, int locations, char **text)
 {
     *text = NULL;
     ENTER(s);
-    return leave(s, print(s, subjects, count, text));
+    return leave(s, print(s, subjects, count, locations, text));
 }
 
 void nir_free_text(char *text) { free(text); }
 
-int nir_text_numbers(nir_shader *s, int32_t *numbers, size_t count)
+void nir_text_numbers(nir_shader *s, int32_t *numbers, size_t count)
 {
-    ENTER(s);
+    enter(s, NULL);
     for (size_t h = 0; h < count; h++)
         numbers[h] = -1;
     FOR_FUNCTIONS(function) {
@@ -451,5 +452,5 @@ int nir_text_numbers(nir_shader *s, int32_t *numbers, size_t count)
                 numbers[h] = number;
         }
     }
-    return leave(s, 0);
+    leave(s, 0);
 }

@@ -30,7 +30,7 @@ typedef struct {
     name_count *names; /* a hash table */
     u32 names_used, names_room;
     bool *repeated;  /* by data offset: the struct members that have an earlier one's name; NULL for none */
-    bool one_line;
+    bool one_line, locations;
 } printer;
 
 /* Scopes of names, beside a function's or a struct's handle. */

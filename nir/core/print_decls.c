@@ -42,10 +42,10 @@ static u32 count_name(printer *p, u32 name, u32 scope)
 
 static u32 name_of(const nir_shader *s, handle h) { return field(s, h, N(h)->kind == NIR_KIND_TYPE ? TYPE_NAME : 0); }
 
-/* True for the name of every built-in type, and for a few more. */
+/* True for the name of every built-in type, for the keywords that start a function, and for a few more. */
 static bool looks_built_in(const char *name)
 {
-    static const char *const stems[] = {"vec", "mat", "sampler", "texture", "image", "subpass"};
+    static const char *const stems[] = {"vec", "mat", "sampler", "texture", "image", "subpass", "impl", "decl_"};
     if (*name < 'a' || strchr(name, '.'))
         return false;
     for (u32 i = 0; i < sizeof stems / sizeof *stems; i++)
