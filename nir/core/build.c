@@ -338,6 +338,8 @@ static void copy_to_cursor(nir_shader *s, handle h)
     REQUIRE(is_instr(N(h)), h, "only an instruction can be copied");
     s->unchecked = s->nnodes;
     place(s, copy_node(s, h));
+    if (is_constant(N(h)))
+        N(s->cursor)->flags = 0;
     s->unchecked = 0;
 }
 

@@ -220,10 +220,12 @@ static void check_variable(nir_shader *s, handle h)
         while (type_base(s, type) == NIR_BASE_ARRAY)
             type = type_element(s, type);
         REQUIRE(type_base(s, type) == NIR_BASE_STRUCT && !N(h)->op, h, "only a struct or an array of them has members");
-        for (u32 i = 0; i < type_length(s, type); i++)
+        for (u32 i = 0; i < type_length(s, type); i++) {
             REQUIRE(members + i >= members && is_kind(s, members + i, NIR_KIND_VARIABLE) && N(members + i)->op &&
                         types_match(s, field(s, members + i, NIR_VAR_FIELD_TYPE), type_member(s, type, i)[MEMBER_TYPE]),
                     h, "member %u of the block has no variable of its type", i);
+            check_variable(s, members + i);
+        }
     }
 }
 

@@ -74,8 +74,20 @@ static handle check_sources(nir_shader *s, handle function, const cfg *g, bool p
 
 #define STRAY_USE "a value is used where its definition does not dominate"
 
+static void check_function_flags(nir_shader *s)
+{
+    u32 entry_points = 0;
+    FOR_FUNCTIONS(function) {
+        entry_points += N(function)->flags & NIR_FUNCTION_FLAG_ENTRYPOINT;
+        REQUIRE(entry_points <= 1, function, "a shader has one entry point at most");
+        REQUIRE(!(N(function)->flags & NIR_FUNCTION_FLAG_EXTERNAL) || N(BEGIN(function))->next == END(function), function,
+                "an external function cannot have a body");
+    }
+}
+
 void finish_shader(nir_shader *s)
 {
+    check_function_flags(s);
     FOR_FUNCTIONS(function) {
         scratch *mark = s->scratch;
         cfg g = cfg_build(s, function);
@@ -117,8 +129,6 @@ static void validate_function(nir_shader *s, handle function)
     cfg g = cfg_build(s, function);
     handle stray = check_sources(s, function, &g, false);
     REQUIRE(!stray, stray, STRAY_USE);
-    REQUIRE(!(N(function)->flags & NIR_FUNCTION_FLAG_EXTERNAL) || N(BEGIN(function))->next == END(function), function,
-            "an external function cannot have a body");
     FOR_LOCALS(h, function) {
         check_links(s, h, function);
         check_node(s, h);
@@ -127,6 +137,8 @@ static void validate_function(nir_shader *s, handle function)
     FOR_BODY(h, function) {
         check_links(s, h, function);
         check_node(s, h);
+        if (is_constant(N(h)))
+            N(h)->flags = 0; /* still marked as pooled, if finish_shader stopped half-way */
     }
     scratch_release(s, mark);
 }
@@ -138,12 +150,10 @@ static void validate_shader(nir_shader *s)
         check_node(s, h);
         REQUIRE(field(s, h, NIR_VAR_FIELD_MODE) != NIR_MODE_FUNCTION_TEMP, h, "a global cannot be function_temp");
     }
-    u32 entry_points = 0;
+    check_function_flags(s);
     FOR_FUNCTIONS(function) {
         check_links(s, function, 0);
         check_node(s, function);
-        entry_points += N(function)->flags & NIR_FUNCTION_FLAG_ENTRYPOINT;
-        REQUIRE(entry_points <= 1, function, "a shader has one entry point at most");
         validate_function(s, function);
     }
     s->dirty = s->edited = false;

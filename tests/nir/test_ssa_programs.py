@@ -4,13 +4,17 @@ Each statement is emitted as NIR and returned as a Python closure, which gives t
 """
 
 import random
+from array import array
+from contextlib import suppress
 
 import pytest
 
 import nir
 from nir import intr, op, types
-from nir.builder import B32, Builder, shape
+from nir._core import lib
+from nir.builder import B32, FIRST_HANDLE, Builder, shape
 from nir.enums import Base, Descriptor, FunctionFlag, Info, Jump, Mode, Stage, StructFlag, VarField
+from nir.passes import ssa
 
 MASK = 0xFFFFFFFF
 UVEC4 = types.vector(Base.uint, 4)
@@ -39,7 +43,6 @@ class Program:
         for _ in range(self.random.randrange(4)):
             self.function(self.random.choice([0, 0, FunctionFlag.noinline]), params=1)
         self.main = self.function(FunctionFlag.entrypoint, params=0)
-        self.shader = b.finish()
 
     def answer(self, words):
         self.buffer, self.global_cells = list(words), list(self.private_cells)
@@ -219,16 +222,90 @@ class Program:
         return run
 
 
-def check(seed):
-    program = Program(seed)
-    shader, words = program.shader, [program.random.randrange(16) for _ in range(WORDS)]
-    names = program.random.sample([name for name, run in nir.PASSES.items() if run.__module__ == "nir.passes.ssa"], 6)
-    for name in [*(names if seed % 3 else []), "to_ssa", "opt_cse"]:
-        nir.PASSES[name](shader)
-        nir.validate(shader)
-    return program, words
+C_PASSES = [run for run in nir.PASSES.values() if run.__module__ == ssa.__name__]
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_passes_keep_results(seed):
-    check(seed)
+    program = Program(seed)
+    shader, words = program.b.finish(), [program.random.randrange(16) for _ in range(WORDS)]
+    for run in [*program.random.sample(C_PASSES, 6 if seed % 3 else 0), nir.to_ssa, ssa.opt_cse]:
+        run(shader)
+        nir.validate(shader)
+
+
+def damage_commands(b, rng):
+    """Change a few words of the commands that the builder holds, and run them."""
+    commands = b._out.getvalue()
+    words = array("I", commands)
+    for _ in range(rng.choice([1, 1, 2, 5])):
+        i = rng.randrange(len(words))
+        near = [words[i] ^ 1 << rng.randrange(32), words[i] + rng.randrange(-3, 4), rng.choice(words)]
+        words[i] = rng.choice([*near, *near, 0, rng.randrange(b.next), MASK]) & MASK
+    b.shader.check(lib.nir_build(b.shader.core, words.tobytes(), len(commands), FIRST_HANDLE, b.next, b"", 0, True))
+
+
+def edit_at_random(b, rng):
+    """Aim the builder's edits at nodes of any kind, some of them removed."""
+    shader = b.finish()
+    for run in rng.sample(C_PASSES, rng.randrange(3)):
+        run(shader)
+    for _ in range(rng.choice([1, 3, 20])):
+        b = Builder(shader)
+        node, small = rng.randrange(b.next + 2), rng.randrange(5)
+        other = rng.choice([rng.randrange(b.next), max(node - rng.randrange(-3, 12), 0)])
+        b.set_cursor(rng.choice([other, other, 0]), before=rng.random() < 0.3)
+        edit, *arguments = rng.choice([
+            (b.set_src, node, small % 3, other), (b.set_phi_src, node, small, other, rng.randrange(b.next)),
+            (b.set_alu_src, node, small % 2, other, small), (b.rewrite_uses, node, other), (b.remove, node),
+            (b.move, node), (b.copy, node), (b.set_flags, node, rng.randrange(128)), (b.jump, small), (b.push_loop,),
+            (b.set_data, node, rng.randrange(14), rng.choice([small, other])), (b.push_if, node), (b.phi, B32, small),
+            (b.start_function, 0, rng.randrange(64), 0), (b.start_call, node, 0), (b.deref_var, node),
+            (b.set_info, rng.randrange(16), small), (b.deref_cast, node | B32 << 32, small, other),
+        ])  # fmt: skip
+        edit(*arguments)
+        with suppress(nir.Error):
+            b.flush(finish=rng.random() < 0.7)
+
+
+def collapse_at_random(b, rng):
+    shader = b.finish()
+    for run in rng.sample([*C_PASSES, nir.to_ssa, nir.to_ssa], rng.randrange(4)):
+        run(shader)
+    markers = [handle for handle in range(lib.nir_next_handle(shader.core)) if is_accepted(shader, handle)]
+    ssa.collapse(shader, rng.sample(markers, min(len(markers), rng.randrange(6))))
+    assert is_valid(shader)
+
+
+def is_accepted(shader, marker):
+    with suppress(nir.ValidationError):
+        return ssa.collapse(shader.clone(), [marker])
+
+
+def is_valid(shader):
+    with suppress(nir.ValidationError):
+        return nir.validate(shader.clone()) is None
+
+
+def survives(shader, rng):
+    """Any shader prints. Each pass refuses an invalid one, and leaves a valid one valid."""
+    assert str(shader)
+    valid = is_valid(shader)
+    for run in [*rng.sample(C_PASSES, 3), nir.to_ssa]:
+        try:
+            run(shader)
+        except nir.Error as error:
+            assert not valid or isinstance(error, nir.LimitError) or "recursion" in str(error)
+            assert str(shader)
+            return
+        assert valid
+        nir.validate(shader)
+
+
+@pytest.mark.parametrize("harm", [damage_commands, edit_at_random, collapse_at_random])
+def test_no_use_of_the_builder_crashes_the_core(harm, seeds=range(60)):
+    for seed in seeds:
+        program = Program(seed)
+        with suppress(nir.Error):
+            harm(program.b, program.random)
+        survives(program.b.shader, program.random)
