@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from drivers.resources import SampledImage as SampledImage
     from drivers.resources import Sampler as Sampler
     from drivers.resources import TexelBuffer as TexelBuffer
+    from drivers.sim import LocalMemory as LocalMemory
+    from drivers.sim import Simulator as Simulator
     from drivers.vulkan import Vulkan as Vulkan
 
 _HOMES = {
@@ -35,6 +37,7 @@ _HOMES = {
     "Sampler": "resources",
     "TexelBuffer": "resources",
     "Simulator": "sim",
+    "LocalMemory": "sim",
     "Vulkan": "vulkan",
     "GraphicsPipeline": "graphics.pipeline",
     "resolve": "graphics.targets",

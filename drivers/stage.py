@@ -91,6 +91,7 @@ class Stage(ABC):
     """A compiled graphics shader."""
 
     info: StageInfo
+    max_lanes: int = 1 << 30  # more at once could take too much memory
 
     @abstractmethod
     def run(self, inputs: Inputs, bindings: Bindings) -> Outputs:

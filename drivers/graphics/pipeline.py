@@ -97,7 +97,8 @@ class GraphicsPipeline:
         bounds = self._bounds(framebuffer, viewport if len(shapes.corners) == 3 else None)
         if bounds[0] >= bounds[2] or bounds[1] >= bounds[3]:
             return
-        for quads in candidate_quads(shapes, bounds, BATCH_LANES // 4 // framebuffer.samples):
+        lanes = min(BATCH_LANES, self.stages["fragment"].max_lanes if "fragment" in self.stages else BATCH_LANES)
+        for quads in candidate_quads(shapes, bounds, lanes // 4 // framebuffer.samples):
             self._shade(Fragments.cover(setup, shapes, quads, bounds, framebuffer.samples), framebuffer, bindings)
 
     def _bounds(self, framebuffer: Framebuffer, viewport: Viewport | None) -> Rectangle:

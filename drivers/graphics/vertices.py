@@ -101,13 +101,14 @@ def shade_vertices(stage: Stage, call: DrawCall, state: State, bindings: Binding
     if not len(used):
         return
 
-    together = max(BATCH_LANES // len(used), 1)
+    lanes = min(BATCH_LANES, stage.max_lanes)
+    together = max(lanes // len(used), 1)
     for first in range(0, call.instances, together):
         instances = np.arange(first, min(first + together, call.instances))
         vertex, instance = np.tile(used, len(instances)), np.repeat(instances + call.first_instance, len(used))
         batches = [
-            _VertexInputs(call, vertex[start : start + BATCH_LANES], instance[start : start + BATCH_LANES])
-            for start in range(0, len(vertex), BATCH_LANES)
+            _VertexInputs(call, vertex[start : start + lanes], instance[start : start + lanes])
+            for start in range(0, len(vertex), lanes)
         ]
         outputs = [stage.run(inputs, bindings).values for inputs in batches]
         values = concatenate(outputs, [inputs.lanes for inputs in batches])

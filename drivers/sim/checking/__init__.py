@@ -1,0 +1,1 @@
+"""The checking mode: uninitialised values and data races."""

@@ -1,0 +1,373 @@
+"""Turns a NIR shader into a program: blocks of steps that read and write numbered slots.
+
+A step computes in every lane, idle ones too, and overwrites its slot. That is safe because an idle lane can only hold
+on to a value while others compute it again if it has left a loop. So each value that is used after its loop is copied
+aside at the loop's breaks, as are the sources of phis at their edges, and only those copies heed the mask.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+
+import nir
+from drivers.errors import Unsupported, UsageError
+from drivers.formats import Array
+from drivers.sim import intrinsics
+from drivers.sim.access import Access
+from drivers.sim.alu import alu_step
+from drivers.sim.lanes import uniform, zeros
+from drivers.sim.machine import Block, Copies, Edge, Machine, Program, Settings, Step
+from drivers.sim.pointers import Path, Pointers
+from drivers.sim.resources import ELEMENT_BITS
+
+Body = list[nir.Block | nir.If | nir.Loop]
+
+
+@dataclass(eq=False)
+class _Loop:
+    parent: "_Loop | None"
+    header: nir.Block
+    after: nir.Block
+    latch: Block = field(default_factory=Block)
+    is_open: bool = True
+    exits: Copies = field(default_factory=list)  # for uses in the parent
+    far_exits: Copies = field(default_factory=list)  # for uses outside the parent too
+
+
+@dataclass(eq=False)
+class _Function:
+    source: nir.Function
+    params: list[int]
+    entry: Block = field(default_factory=Block)
+    end: Block = field(default_factory=Block)
+    blocks: list[Block] = field(default_factory=list)
+    last_blocks: list[Block] = field(default_factory=list)  # run when no lane is left in `blocks`
+    callees: "list[_Function]" = field(default_factory=list)
+
+
+class Compiler:
+    """What the makers of steps work with. `instr` is the instruction being compiled."""
+
+    instr: nir.Instr
+    slots_per_value = 1
+
+    def __init__(self, shader: nir.Shader, settings: Settings) -> None:
+        self.shader = shader
+        self.settings = settings
+        self.stage = shader.stage
+        self.info = shader.info
+        self.program = Program(settings)
+        self.pointers = Pointers(self)
+        self.loop: _Loop | None = None
+        self._slots: dict[int, int] = {}
+        self._loops: dict[int, _Loop] = {}  # the innermost around each value that has one
+        self._after_loop: dict[tuple[int, bool], int] = {}
+        self._targets: dict[nir.Block, Block] = {}
+        self._phis: dict[nir.Block, list[tuple[int, dict[nir.Block, nir.Instr]]]] = {}
+        self._functions: dict[nir.Function, _Function] = {}
+        self._pending: list[_Function] = []
+
+    # For the makers of steps
+
+    def slot(self, value: nir.Instr) -> int:
+        """Where the instruction being compiled finds a value, in `Machine.values`."""
+        handle = value.handle
+        slot = self._slots.get(handle)
+        if slot is None:  # a deref that is used as a number
+            slot = self.new_slot(value.bit_size, value.num_components)
+            self.emit(self.pointers.address_step(self.pointers.path(value), value, slot))
+            return slot
+        loop = self._loops.get(handle)
+        if loop is None or loop.is_open:
+            return slot
+        far = loop.parent is not None and not loop.parent.is_open
+        if (handle, far) not in self._after_loop:
+            kept = self._after_loop[handle, far] = self.new_slot(value.bit_size, value.num_components)
+            (loop.far_exits if far else loop.exits).extend(self._copies(kept, slot))
+        return self._after_loop[handle, far]
+
+    def slots(self, instr: nir.Instr) -> list[int]:
+        return [self.slot(value) for value in instr.operands]
+
+    def define(self, instr: nir.Instr) -> int:
+        """The slot for an instruction's result."""
+        slot = self._slots[instr.handle] = self.new_slot(instr.bit_size, instr.num_components)
+        if self.loop is not None:
+            self._loops[instr.handle] = self.loop
+        return slot
+
+    def define_constant(self, instr: nir.Instr, value: Array) -> None:
+        self._slots[instr.handle] = self.constant(value)
+
+    def new_slot(self, bits: int, components: int) -> int:
+        self.program.value_bytes += (bits // 8 or 1) * components
+        return self.constant(zeros(bits, components))
+
+    def constant(self, value: Array) -> int:
+        self.program.values.append(value)
+        return len(self.program.values) - 1
+
+    def emit(self, step: Step) -> None:
+        self._block.steps.append(step)
+        self._block.origins.append(self.instr)
+
+    def access(self, path: Path, flags: frozenset[str] = frozenset()) -> Access:
+        """A way to read and write through a path. `flags` are the instruction's access qualifiers."""
+        if flags and flags & {"atomic", "volatile"}:
+            self.note_polling(path.mode)
+        return Access(self, path)
+
+    def note_polling(self, mode: str) -> None:
+        """The instruction could be waiting for another workgroup."""
+        self.program.may_wait |= self.loop is not None and mode in ("ssbo", "global", "generic", "image")
+
+    def look_across(self, lanes: int) -> None:
+        """The instruction works on aligned runs of that many lanes, so batches must be padded to whole ones."""
+        self.program.lane_multiple = max(self.program.lane_multiple, lanes)
+
+    def buffer_index(self, descriptor_set: int, binding: int) -> int:
+        """The index of a binding's first buffer, as `Resources.buffer` takes it."""
+        bindings = self.program.buffer_bindings
+        if (descriptor_set, binding) not in bindings:
+            if len(bindings) + 2 >= 1 << 32 - ELEMENT_BITS:
+                raise Unsupported(f"a shader with more than {len(bindings)} buffer bindings is not simulated")
+            bindings.append((descriptor_set, binding))
+        return bindings.index((descriptor_set, binding)) + 1 << ELEMENT_BITS
+
+    def parameter(self, index: int) -> int:
+        return self._function.params[index]
+
+    def define_as(self, instr: nir.Instr, slot: int) -> None:
+        """The instruction's result is what a slot holds throughout the function."""
+        self._slots[instr.handle] = slot
+
+    def call(self, function: nir.Function, arguments: list[int]) -> None:
+        """Call a function with the values in some slots. Later steps run once it returns."""
+        callee, after = self._declare(function), Block()
+        self._function.callees.append(callee)
+        copies = [copy for pair in zip(callee.params, arguments, strict=True) for copy in self._copies(*pair)]
+        into, back = Edge(callee.entry, [copies]), Edge(after, [])
+
+        def leave(m: Machine) -> None:
+            m.returns[callee.end] = back
+            m.send(into, m.mask)
+
+        self._finish(leave)
+        self._begin(after)
+
+    def halt_unless(self, goes_on: Callable[[Machine], Array]) -> None:
+        """End the invocations for which a function gives false."""
+        after = Block()
+        self._finish(_fork(goes_on, Edge(after, []), None))
+        self._begin(after)
+
+    def take_turns(self, goes_now: Callable[[Machine], Array]) -> None:
+        """The lanes for which a function gives false try again once the others have reached the function's end."""
+        if self.loop is not None:
+            raise Unsupported(f"{self.instr.op} inside a loop is not simulated")
+        gate, after, retry = Block(), Block(), Block()
+        enter = Edge(gate, [])
+        retry.leave = lambda m: m.send(enter, m.mask)
+        self._function.last_blocks.append(retry)
+        self._go(enter)
+        self._begin(gate)
+        self._finish(_fork(goes_now, Edge(after, []), Edge(retry, [])))
+        self._begin(after)
+
+    # Instructions
+
+    def compile_instr(self, instr: nir.Instr) -> None:
+        if isinstance(instr, nir.Alu):
+            self.emit(alu_step(self, instr))
+        elif isinstance(instr, nir.Deref):
+            self.pointers.add(instr)
+        elif isinstance(instr, nir.Const):
+            self.define_constant(instr, uniform(instr.values, instr.bit_size))
+        elif isinstance(instr, nir.Intrinsic | nir.Tex):
+            if step := intrinsics.step_for(self, instr):
+                self.emit(step)
+        elif isinstance(instr, nir.Call):
+            self.call(instr.callee, self.slots(instr))
+        elif isinstance(instr, nir.Undef):
+            self.define_constant(instr, zeros(instr.bit_size, instr.num_components))
+
+    def condition(self, value: nir.Instr) -> int:
+        """The slot of what a branch depends on."""
+        return self.slot(value)
+
+    def _copies(self, to: int, source: int) -> Copies:
+        return [(to + part, source + part) for part in range(self.slots_per_value)]
+
+    # Functions
+
+    def compile(self) -> Program:
+        entrypoint = self.shader.entrypoint
+        if entrypoint is None or entrypoint.params:
+            raise UsageError("the shader has no entry point, or one with parameters")
+        self.program.entry = self._declare(entrypoint).entry
+        while self._pending:
+            self._compile_function(self._pending.pop())
+        calls = {function: function.callees for function in self._functions.values()}
+        try:
+            for function in TopologicalSorter(calls).static_order() if len(calls) > 1 else calls:
+                self.program.blocks += function.blocks
+        except CycleError:
+            raise Unsupported("recursive calls are not simulated") from None
+        for number, block in enumerate(self.program.blocks):
+            block.number = number
+        return self.program
+
+    def _declare(self, function: nir.Function) -> _Function:
+        if function not in self._functions:
+            if "external" in function.flags:
+                raise Unsupported(f"the function {function.name!r} has no body")
+            params = [self.new_slot(bits, components) for _, bits, components in function.params]
+            self._functions[function] = _Function(function, params)
+            self._pending.append(self._functions[function])
+        return self._functions[function]
+
+    def _compile_function(self, function: _Function) -> None:
+        self._function, end = function, function.end
+        body, storages = function.source.body, self.program.storages
+        handles = [variable.handle for variable in function.source.locals]
+        first = self._target(_first(body))
+
+        def enter(m: Machine) -> None:
+            for handle in handles:  # each call has new locals
+                if handle in storages:
+                    m.regions.pop(storages[handle], None)
+            m.send(start, m.mask)
+
+        def leave(m: Machine) -> None:
+            if back := m.returns.get(end):
+                m.send(back, m.mask)
+
+        start = Edge(first, [])
+        self._begin(function.entry)
+        self._finish(enter)
+        walks = [self._walk(body, None)]
+        while walks:
+            inner = next(walks[-1], None)
+            if inner is None:
+                walks.pop()
+            else:
+                walks.append(self._walk(*inner))
+        function.blocks += function.last_blocks
+        self._begin(end)
+        self._finish(leave)
+
+    # Control flow
+
+    def _walk(self, body: Body, then: nir.Block | None) -> Iterator[tuple[Body, nir.Block | None]]:
+        """Compile a body that runs on into `then`. Yields each inner body, for the caller to walk first."""
+        for index in range(0, len(body), 2):
+            block = body[index]
+            assert isinstance(block, nir.Block)
+            if not self._target(block).reached:
+                return
+            jump = self._compile_block(block)
+            if index + 1 == len(body):
+                self._leave(block, jump, then)
+                return
+            construct, after = body[index + 1], body[index + 2]
+            assert isinstance(after, nir.Block)
+            if isinstance(construct, nir.If):
+                arms = construct.then_body, construct.else_body
+                self._branch(block, construct.condition, _first(arms[0]), _first(arms[1]))
+                yield arms[0], after
+                yield arms[1], after
+            else:
+                assert isinstance(construct, nir.Loop)
+                inner = construct.body
+                header = _first(inner)
+                self._go(Edge(self._target(header), [self._phi_copies(block, header)]))
+                loop = self.loop = _Loop(self.loop, header, after)
+                self.program.has_loops = True
+                yield inner, header
+                self._begin(loop.latch)
+                self._go(Edge(self._target(header), []))
+                loop.is_open, self.loop = False, loop.parent
+
+    def _compile_block(self, block: nir.Block) -> str | None:
+        """Returns the kind of jump that ends it."""
+        self._begin(self._target(block))
+        arrivals = iter(self._phis.get(block, ()))
+        copies: Copies = []
+        for self.instr in block.instrs():
+            if isinstance(self.instr, nir.Phi):
+                if not copies:
+                    self.emit(_copier(copies))
+                copies += self._copies(self.define(self.instr), next(arrivals)[0])
+            elif isinstance(self.instr, nir.Jump):
+                return self.instr.op
+            else:
+                self.compile_instr(self.instr)
+        return None
+
+    def _leave(self, block: nir.Block, jump: str | None, then: nir.Block | None) -> None:
+        loop = self.loop
+        if jump == "halt":
+            self._finish(None)
+        elif jump == "break" and loop:
+            copies = self._phi_copies(block, loop.after)
+            self._go(Edge(self._target(loop.after), [copies, loop.exits], loop.far_exits))
+        elif loop and (jump == "continue" or (jump is None and then == loop.header)):
+            self._go(Edge(loop.latch, [self._phi_copies(block, loop.header)]))
+        elif jump == "return" or then is None:
+            self._go(Edge(self._function.end, []))
+        else:
+            self._go(Edge(self._target(then), [self._phi_copies(block, then)]))
+
+    def _branch(self, block: nir.Block, value: nir.Instr, *arms: nir.Block) -> None:
+        condition = self.condition(value)
+        yes, no = (Edge(self._target(arm), [self._phi_copies(block, arm)]) for arm in arms)
+        self._finish(_fork(lambda m: m.values[condition][0], yes, no))
+
+    def _phi_copies(self, source: nir.Block, target: nir.Block) -> Copies:
+        """Each phi has a slot for what arrives, which it takes over once all of its lanes are there."""
+        if target not in self._phis:
+            phis = target.phis
+            self._phis[target] = [(self.new_slot(phi.bit_size, phi.num_components), phi.incoming) for phi in phis]
+        return [copy for to, values in self._phis[target] for copy in self._copies(to, self.slot(values[source]))]
+
+    def _target(self, block: nir.Block) -> Block:
+        if block not in self._targets:
+            self._targets[block] = Block()
+        return self._targets[block]
+
+    def _begin(self, block: Block) -> None:
+        self._block = block
+        self._function.blocks.append(block)
+
+    def _go(self, edge: Edge) -> None:
+        self._finish(lambda m: m.send(edge, m.mask))
+
+    def _finish(self, leave: Step | None) -> None:
+        self._block.leave = leave
+        self._block.last = getattr(self, "instr", None)
+
+
+def _first(body: Body) -> nir.Block:
+    assert isinstance(body[0], nir.Block)
+    return body[0]
+
+
+def _fork(condition: Callable[[Machine], Array], yes: Edge, no: Edge | None) -> Step:
+    def leave(m: Machine) -> None:
+        mask = m.mask
+        taken = mask.where(condition(m))
+        if taken:
+            m.send(yes, taken)
+        if no and (rest := mask.without(taken)):
+            m.send(no, rest)
+
+    return leave
+
+
+def _copier(copies: Copies) -> Step:
+    def step(m: Machine) -> None:
+        values = m.values
+        for to, source in copies:
+            values[to] = values[source]
+
+    return step

@@ -1,0 +1,154 @@
+"""The simulated driver's entry point."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import nir
+import vtn
+from caps import load_caps
+from drivers.api import Driver, Module, SpecConstants
+from drivers.errors import Unsupported, UsageError
+from drivers.formats import Array
+from drivers.resources import as_bytes
+from drivers.sim.compiler import Compiler
+from drivers.sim.compute import ComputeKernel
+from drivers.sim.machine import Program, Settings, print_to_stderr
+from drivers.sim.memory import AddressSpace, Region
+from drivers.sim.opencl import OpenCLKernel
+
+if TYPE_CHECKING:
+    from drivers.graphics.pipeline import GraphicsPipeline
+    from drivers.graphics.state import State
+    from drivers.sim.graphics import GraphicsStage
+
+DEFAULT_STEP_LIMIT = 3_000_000
+SUBGROUP_SIZES = (4, 8, 16, 32, 64, 128)
+GRAPHICS_STAGES = ("vertex", "tess_ctrl", "tess_eval", "geometry", "fragment")
+
+
+class Simulator(Driver):
+    """Runs shaders with no GPU, as the device that a profile describes.
+
+    `caps`           a profile, or anything that `vtn.load_caps` takes
+    `optimize`       run `nir.optimize` on each module
+    `subgroup_size`  instead of the profile's
+    `robust`         out-of-bounds reads give zero and writes do nothing, instead of raising ExecutionError
+    `check`          also report uninitialised values and data races
+    `step_limit`     how many instructions the invocations that run together may execute
+    `printf`         takes each message of DebugPrintf or OpenCL's printf, instead of standard error
+    """
+
+    def __init__(
+        self,
+        caps: Any = "all",
+        *,
+        optimize: bool = False,
+        subgroup_size: int | None = None,
+        robust: bool = False,
+        check: bool = False,
+        step_limit: int = DEFAULT_STEP_LIMIT,
+        printf: Callable[[str], None] | None = None,
+    ) -> None:
+        self.caps = load_caps(caps)
+        self.optimize = optimize
+        self.subgroup_size = self.caps.limits.subgroup_size if subgroup_size is None else subgroup_size
+        if self.subgroup_size not in SUBGROUP_SIZES:
+            raise UsageError(f"the subgroup size is {self.subgroup_size!r}, expected a power of two from 4 to 128")
+        if not isinstance(step_limit, int) or step_limit < 1:
+            raise UsageError(f"step_limit is {step_limit!r}, expected a positive integer")
+        self._settings = Settings(int(self.subgroup_size), robust, check, step_limit, printf or print_to_stderr)
+        self._physical = AddressSpace(1 << 40, 1 << 62, 1 << 36)
+        self._arrays: dict[tuple[int, int], Region] = {}
+
+    def compile(
+        self, module: Module, *, entry_point: str | None = None, spec_constants: SpecConstants | None = None
+    ) -> ComputeKernel:
+        """Compile a module's compute shader or OpenCL kernel."""
+        return self._kernel(self._translate(module, None, entry_point, spec_constants))
+
+    def compile_stage(
+        self, module: Module, stage: str, *, entry_point: str | None = None, spec_constants: SpecConstants | None = None
+    ) -> "GraphicsStage":
+        """Compile one of a module's graphics shaders."""
+        return self._stage(self._translate(module, stage, entry_point, spec_constants))
+
+    def compile_graphics(self, state: "State | None" = None, **shaders: Module) -> "GraphicsPipeline":
+        """A pipeline of modules, each named by its stage: `compile_graphics(vertex=..., fragment=...)`."""
+        from drivers.graphics.pipeline import GraphicsPipeline
+
+        if unknown := shaders.keys() - GRAPHICS_STAGES:
+            raise UsageError(f"{min(unknown)} is none of the graphics stages: {', '.join(GRAPHICS_STAGES)}")
+        stages = {stage: self.compile_stage(module, stage) for stage, module in shaders.items()}
+        return GraphicsPipeline(stages, state, robust=self._settings.robust)
+
+    def load(self, shader: nir.Shader) -> ComputeKernel:
+        """Compile a copy of a compute shader or kernel as it is, in any form. No pass runs."""
+        return self._kernel(_valid_copy(shader))
+
+    def load_stage(self, shader: nir.Shader) -> "GraphicsStage":
+        """`load`, for a graphics shader."""
+        return self._stage(_valid_copy(shader))
+
+    def address_of(self, array: Array) -> int:
+        data = as_bytes(array)
+        region = Region(f"the array at address number {len(self._arrays) + 1}", "global", data)
+        region = self._arrays.setdefault((data.ctypes.data, len(data)), region)
+        address = self._physical.address_of(region)
+        region.name = f"the array at {address:#x}"
+        return address
+
+    def _translate(
+        self, module: Module, stage: str | None, entry_point: str | None, spec_constants: SpecConstants | None
+    ) -> nir.Shader:
+        if isinstance(module, nir.Shader):
+            raise UsageError("compile takes SPIR-V; load takes a nir.Shader")
+        stage = stage or _compute_stage(module, entry_point)
+        shader = vtn.spirv_to_nir(
+            module, self.caps, entry_point=entry_point, stage=stage, spec_constants=spec_constants
+        )
+        # A report of an uninitialised value names the variable, so the checking mode keeps them.
+        if self.optimize or not self._settings.check:
+            nir.to_ssa(shader)
+        if self.optimize:
+            nir.optimize(shader)
+        return shader
+
+    def _program(self, shader: nir.Shader) -> Program:
+        if self._settings.check:
+            from drivers.sim.checking.compiler import CheckingCompiler
+
+            return CheckingCompiler(shader, self._settings).compile()
+        return Compiler(shader, self._settings).compile()
+
+    def _kernel(self, shader: nir.Shader) -> ComputeKernel:
+        stage = _simulated_stage(shader, ("compute", "kernel"))
+        return (OpenCLKernel if stage == "kernel" else ComputeKernel)(shader, self._program(shader), self._physical)
+
+    def _stage(self, shader: nir.Shader) -> "GraphicsStage":
+        from drivers.sim.graphics import GraphicsStage
+
+        _simulated_stage(shader, GRAPHICS_STAGES)
+        return GraphicsStage(shader, self._program(shader), self._physical)
+
+
+def _compute_stage(module: Module, entry_point: str | None) -> str | None:
+    """Picks the compute shader out of a module that has other stages too."""
+    stages = {stage for name, stage in vtn.entry_points(module) if entry_point in (None, name)}
+    return "compute" if "compute" in stages else None
+
+
+def _valid_copy(shader: nir.Shader) -> nir.Shader:
+    if not isinstance(shader, nir.Shader):
+        raise UsageError(f"load takes a nir.Shader, not a {type(shader).__name__}; compile takes SPIR-V")
+    copy = shader.clone()
+    nir.validate(copy)
+    return copy
+
+
+def _simulated_stage(shader: nir.Shader, expected: tuple[str, ...]) -> str:
+    stage = shader.stage
+    if stage not in ("compute", "kernel", *GRAPHICS_STAGES):
+        raise Unsupported(f"{stage} shaders are not simulated")
+    if stage not in expected:
+        raise UsageError(f"this is a {stage} shader, but the call takes {' or '.join(expected)}")
+    return stage

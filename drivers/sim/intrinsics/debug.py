@@ -1,0 +1,57 @@
+"""printf, for shaders and kernels, and the clock."""
+
+from functools import partial
+
+import nir
+from drivers.sim.access import Access
+from drivers.sim.compiler import Compiler
+from drivers.sim.intrinsics import simulates
+from drivers.sim.lanes import Mask, at_lane, uniform
+from drivers.sim.layout import vector_pattern
+from drivers.sim.machine import Machine, Step
+from drivers.sim.pointers import Path
+from drivers.sim.printf import format_message
+
+
+@simulates("printf")
+def printf(c: Compiler, instr: nir.Intrinsic) -> Step:
+    text, slots, separator = instr.indices["text"], c.slots(instr), "," if c.stage == "kernel" else ", "
+    strings = [Access(c, Path(value, "generic")) for value in instr.operands]
+    c.define_constant(instr, uniform(0))
+
+    def step(m: Machine) -> None:
+        mask = m.without_helpers(m.mask)
+        for lane in mask.lanes.tolist() if mask else ():
+            arguments = [at_lane(m.values[slot], lane) for slot in slots]
+            m.settings.printf(format_message(text, arguments, partial(_string, m, strings, lane), separator))
+
+    return step
+
+
+def _string(m: Machine, pointers: list[Access], lane: int, index: int) -> str:
+    alone = Mask(m.mask.bits & False, 1)
+    alone.bits[lane] = True
+    ((region, offset, _),) = pointers[index].roots(m, 0, alone)
+    start, text, byte = offset if isinstance(offset, int) else int(offset[lane]), bytearray(), vector_pattern(8, (0,))
+    for at in range(start if start >= 0 else region.size, region.size):
+        if not (code := int(at_lane(region.read(at, byte), lane)[0])):
+            break
+        text.append(code)
+    return text.decode(errors="replace")
+
+
+@simulates("shader_clock")
+def shader_clock(c: Compiler, instr: nir.Intrinsic) -> Step:
+    """It counts how often it has been read, so that runs repeat."""
+    dest = c.define(instr)
+
+    def step(m: Machine) -> None:
+        m.resources.clock += 1
+        m.values[dest] = uniform(divmod(m.resources.clock, 1 << 32)[::-1])
+
+    return step
+
+
+@simulates("debug_break")
+def debug_break(c: Compiler, instr: nir.Intrinsic) -> None:
+    """There is no debugger to stop for."""

@@ -1,0 +1,206 @@
+"""Storage images and texel buffers, and finding the descriptors behind a deref."""
+
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+import numpy as np
+
+import nir
+from drivers import texture
+from drivers.errors import Unsupported, UsageError
+from drivers.formats import Array
+from drivers.resources import Descriptor, Image, SampledImage
+from drivers.sim.access import Target
+from drivers.sim.compiler import Compiler
+from drivers.sim.intrinsics import simulates
+from drivers.sim.intrinsics.atomics import atomic_step, may_poll
+from drivers.sim.lanes import Dtype, Mask, at_lane, bit_patterns, partition, signed, uniform, widen
+from drivers.sim.layout import HANDLE, Pattern
+from drivers.sim.machine import Fault, Machine, Step
+from drivers.sim.memory import Region
+from drivers.stage import convert
+
+_DIMS: dict[str, Literal["1d", "3d", "cube"]] = {"1D": "1d", "Buf": "1d", "3D": "3d", "Cube": "cube"}
+
+
+def image_type(dim: str, arrayed: bool) -> texture.ImageType:
+    return texture.ImageType(_DIMS.get(dim, "2d"), arrayed)
+
+
+def number_type(alu_type: str, bits: int) -> Dtype:
+    """The NumPy type for an index such as `dest_type`."""
+    return np.dtype(f"{alu_type[0] if alu_type[0] in 'fi' else 'u'}{bits // 8}")
+
+
+class Descriptors:
+    """What a deref of an image or a sampler leads to. Lanes may differ."""
+
+    def __init__(self, c: Compiler, deref: nir.Instr) -> None:
+        path = c.pointers.path(deref)
+        if path.mode not in ("uniform", "image"):
+            raise Unsupported(f"an image or sampler in {path.mode} memory is not simulated")
+        self._access = c.access(path)
+
+    def each(self, m: Machine, mask: Mask) -> Iterator[tuple[str, Descriptor, Mask]]:
+        """Each descriptor's name and content, with the lanes that use it."""
+        offset, valid = self._access.displacement(m, mask, "use")
+        for storage, offsets, lanes in self._access.owners(m, offset, valid) if valid else ():
+            assert not isinstance(storage, Region) and storage.variable is not None
+            elements = np.atleast_1d(offsets // HANDLE.size)
+            for element, part in partition(
+                elements, lanes if len(elements) == 1 else m.without_helpers(lanes) or lanes
+            ):
+                yield *m.resources.descriptor(storage.variable, element, part.first), part
+
+    def images(self, m: Machine) -> Iterator[tuple[str, Image, Mask]]:
+        for name, descriptor, mask in self.each(m, m.mask):
+            image = descriptor.image if isinstance(descriptor, SampledImage) else descriptor
+            if not isinstance(image, Image):
+                held = "buffer" if isinstance(image, np.ndarray) else type(image).__name__
+                raise UsageError(f"{name} holds a {held}, but the shader needs an Image or a TexelBuffer")
+            yield name, image, mask
+
+
+def image_step(
+    c: Compiler, instr: nir.Instr, deref: nir.Instr, read: Callable[[Machine, str, Image, Mask], Array]
+) -> Step:
+    """The step of an instruction whose result `read` gives for one image, as numbers of the result's width."""
+    descriptors, dest, components = Descriptors(c, deref), c.define(instr), instr.num_components
+    blank = c.program.values[dest]
+
+    def step(m: Machine) -> None:
+        result = blank
+        for name, image, mask in descriptors.images(m):
+            value = bit_patterns(read(m, name, image, mask)[:components])
+            result = value if mask is m.mask else mask.merge(value, result)
+        m.values[dest] = result
+
+    return step
+
+
+def resident(texels: Array, components: int) -> Array:
+    """A sparse instruction's result: the texel, then a code that says that it is resident."""
+    return np.concatenate([texels[: components - 1], np.zeros_like(texels[:1])])
+
+
+class Texel:
+    """The integer coordinates of an instruction that reads or writes one texel."""
+
+    def __init__(self, c: Compiler, dim: str, arrayed: bool, operands: dict[str, nir.Instr | None]) -> None:
+        self.type = image_type(dim, arrayed)
+        self.subpass = dim.startswith("Subpass")
+        unused = {"sample": not dim.endswith("MSAA"), "lod": dim.endswith("MSAA") or dim == "Buf"}
+        self.slots = {
+            name: c.slot(value) for name, value in operands.items() if value is not None and not unused.get(name)
+        }
+
+    def locate(self, m: Machine, name: str, image: Image, mask: Mask, verb: str | None) -> tuple[Array, Array]:
+        """As `texture.locate`. With a `verb`, a lane of `mask` that is outside is a fault."""
+        given = {key: widen(signed(m.values[slot]), m.lanes) for key, slot in self.slots.items()}
+        coords = given["coord"].astype(np.int64)
+        if "offset" in given:
+            coords[: len(given["offset"])] += given["offset"]
+        if self.subpass:
+            coords[:2] += m.system_value("frag_coord")[:2].view(np.float32).astype(np.int64)
+        lod, sample = (given[key][0] if key in given else 0 for key in ("lod", "sample"))
+        rows, inside = texture.locate(image, self.type, coords, lod, sample)
+        strays = mask.where(~inside) if verb and not m.settings.robust else None
+        if strays and (strays := m.without_helpers(strays)):
+            lane = strays.first
+            count = self.type.axes + (self.type.arrayed or self.type.dim == "cube")
+            extra = [f", {key} {at_lane(given[key], lane)[0]}" for key in ("lod", "sample") if key in given]
+            texel = f"texel ({', '.join(map(str, coords[:count, lane]))}){''.join(extra)}".removesuffix(", lod 0")
+            raise Fault(f"out-of-bounds {verb} of {texel} of {name}, which is {_extent(image)}", lane)
+        return rows, inside
+
+
+def _extent(image: Image) -> str:
+    counts = {"layers": image.layers, "levels": image.levels, "samples": image.samples}
+    sides = f"{image.width}x{image.height}x{image.depth}".removesuffix("x1")
+    return ", ".join([sides, *(f"{count} {what}" for what, count in counts.items() if count > 1)])
+
+
+def _texel(c: Compiler, instr: nir.Intrinsic) -> Texel:
+    named, indices = instr.named, instr.indices
+    operands = {name: named.get(name) for name in ("coord", "sample", "lod")}
+    return Texel(c, indices["image_dim"], indices["image_array"], operands)
+
+
+def _check_writable(name: str, image: Image) -> None:
+    if not image.data.flags.writeable:
+        raise UsageError(f"the shader writes to {name}, which is read-only")
+
+
+@simulates("image_deref_load", "image_deref_sparse_load")
+def load(c: Compiler, instr: nir.Intrinsic) -> Step:
+    texel, dtype = _texel(c, instr), number_type(instr.indices["dest_type"], instr.bit_size)
+    sparse, components = "sparse" in instr.op, instr.num_components
+
+    def read(m: Machine, name: str, image: Image, mask: Mask) -> Array:
+        texels = convert(texture.fetch(image, *texel.locate(m, name, image, mask, "read")), dtype)
+        return resident(texels, components) if sparse else texels
+
+    return image_step(c, instr, instr.named["image"], read)
+
+
+@simulates("image_deref_store")
+def store(c: Compiler, instr: nir.Intrinsic) -> Step:
+    """Vulkan says that a store outside the image does nothing, so only the checking mode reports one."""
+    named = instr.named
+    descriptors, texel, source = Descriptors(c, named["image"]), _texel(c, instr), c.slot(named["value"])
+    dtype = number_type(instr.indices["src_type"], named["value"].bit_size)
+
+    def step(m: Machine) -> None:
+        for name, image, mask in descriptors.images(m):
+            _check_writable(name, image)
+            rows, inside = texel.locate(m, name, image, mask, "write" if m.settings.check else None)
+            if writers := m.without_helpers(mask):
+                values = convert(widen(m.values[source], m.lanes).view(dtype), image.format.dtype)
+                texture.store(image, rows, writers.bits & inside, values)
+
+    return step
+
+
+@simulates("image_deref_atomic", "image_deref_atomic_swap")
+def atomic(c: Compiler, instr: nir.Intrinsic) -> Step:
+    descriptors, texel = Descriptors(c, instr.named["image"]), _texel(c, instr)
+    if may_poll(instr):
+        c.note_polling("image")
+
+    def locate(m: Machine, pattern: Pattern) -> list[Target]:
+        targets = []
+        for name, image, mask in descriptors.images(m):
+            _check_writable(name, image)
+            if image.format.size != pattern.span:
+                raise UsageError(f"{name} is {image.format.name}, but the shader's atomic takes {pattern.span} bytes")
+            rows, inside = texel.locate(m, name, image, mask, "atomic operation")
+            if (writers := m.without_helpers(mask)) and (writers := writers.where(inside)):
+                targets.append(Target(Region(name, "image", image.data), rows * pattern.span, writers))
+        if m.races:
+            m.races.synchronize(targets, reads=True, writes=True)
+        return targets
+
+    return atomic_step(c, instr, locate)
+
+
+def query_step(c: Compiler, instr: nir.Instr, deref: nir.Instr, what: str, type_: texture.ImageType) -> Step:
+    """`what` is size, levels or samples."""
+    lod = instr.named.get("lod") if isinstance(instr, nir.Intrinsic | nir.Tex) else None
+    level, dtype = c.constant(uniform(0)) if lod is None else c.slot(lod), number_type("uint", instr.bit_size)
+
+    def read(m: Machine, name: str, image: Image, mask: Mask) -> Array:
+        answer = texture.size(image, type_, signed(m.values[level])[0]) if what == "size" else [[getattr(image, what)]]
+        return np.array(answer).astype(dtype)
+
+    return image_step(c, instr, deref, read)
+
+
+@simulates("image_deref_size", "image_deref_levels", "image_deref_samples")
+def query(c: Compiler, instr: nir.Intrinsic) -> Step:
+    type_ = image_type(instr.indices["image_dim"], instr.indices["image_array"])
+    return query_step(c, instr, instr.named["image"], instr.op.removeprefix("image_deref_"), type_)
+
+
+@simulates("is_sparse_texels_resident")
+def is_resident(c: Compiler, instr: nir.Intrinsic) -> None:
+    c.define_constant(instr, uniform(True, 1))

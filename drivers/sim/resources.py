@@ -1,0 +1,96 @@
+"""What one dispatch or draw gives a shader: descriptors, push constants, arguments and physical memory."""
+
+import numpy as np
+
+import nir
+from drivers.errors import Unsupported, UsageError
+from drivers.formats import Array
+from drivers.resources import AddressMode, Bindings, Descriptor, Filter, Sampler
+from drivers.sim.machine import Fault, Program
+from drivers.sim.memory import AddressSpace, Region, Storage
+from nir.enums import VarField
+
+# A buffer's index is its binding's place in `Program.buffer_bindings`, counted from 1, above its array element.
+ELEMENT_BITS = 20
+LAST_ELEMENT = (1 << ELEMENT_BITS) - 1
+_ADDRESSING: tuple[AddressMode, ...] = (
+    "clamp_to_edge",
+    "clamp_to_edge",
+    "clamp_to_border",
+    "repeat",
+    "mirrored_repeat",
+)
+
+
+class Resources:
+    def __init__(self, program: Program, bindings: Bindings, spaces: list[AddressSpace]) -> None:
+        self.program = program
+        self.bindings = bindings
+        self.spaces = [program.addresses, *spaces]
+        self.regions: dict[Storage, Region] = {}  # of the variables that all invocations share
+        self.arguments: dict[int, Array | Descriptor] = {}  # a kernel's, by number
+        self.clock = 0
+        self._buffers: dict[int, Region] = {}
+
+    def buffer(self, index: int, lane: int) -> Region:
+        region = self._buffers.get(index)
+        if region is None:
+            ordinal, element = (index >> ELEMENT_BITS) - 1, index & LAST_ELEMENT
+            if not 0 <= ordinal < len(self.program.buffer_bindings):
+                raise Fault("a null or invalid buffer pointer is followed", lane)
+            name, data = self._bound(self.program.buffer_bindings[ordinal], element, lane)
+            if not isinstance(data, np.ndarray):
+                raise UsageError(f"{name} holds a {type(data).__name__}, but the shader needs a buffer: a NumPy array")
+            region = self._buffers[index] = Region(name, "ssbo", data)
+        return region
+
+    def descriptor(self, variable: nir.Variable, element: int, lane: int) -> tuple[str, Descriptor]:
+        """The name and the content of one element of an image or sampler variable."""
+        if literal := sum(variable.words[VarField.inline_sampler :][:1]):
+            return "a literal sampler", _literal_sampler(literal)
+        if self.arguments:
+            return f"argument {variable.location}", self.arguments[variable.location]
+        return self._bound((variable.descriptor_set, variable.binding), element, lane)
+
+    def region(self, storage: Storage) -> Region:
+        if storage not in self.regions:
+            self.regions[storage] = self._make_region(storage)
+        return self.regions[storage]
+
+    def _make_region(self, storage: Storage) -> Region:
+        variable = storage.variable
+        if storage.mode == "push_const":
+            return Region("the push constants", storage.mode, self.bindings.push_constants)
+        if variable is not None and storage.mode in ("ubo", "ssbo"):
+            place = variable.descriptor_set, variable.binding
+            return self.buffer(self.program.buffer_bindings.index(place) + 1 << ELEMENT_BITS, 0)
+        region = storage.allocate()
+        if variable is not None and storage.mode == "uniform" and storage.initial is None:
+            argument = self.arguments.get(variable.location)
+            if not isinstance(argument, np.ndarray):
+                raise Unsupported(f"{storage.name} is a uniform outside any block, which is not simulated")
+            region.data[: len(argument)] = argument
+        return region
+
+    def _bound(self, place: tuple[int, int], element: int, lane: int) -> tuple[str, Descriptor]:
+        name = f"set {place[0]}, binding {place[1]}"
+        descriptors = self.bindings.descriptors.get(place)
+        if not descriptors:
+            raise UsageError(f"the shader uses {name}, but nothing is bound there")
+        if not 0 <= element < len(descriptors):
+            index = element if 0 <= element < LAST_ELEMENT else "that is negative or huge"
+            raise Fault(f"out-of-bounds descriptor index {index} in {name}, which has {len(descriptors)}", lane)
+        return f"{name}, element {element}" if len(descriptors) > 1 else name, descriptors[element]
+
+
+def _literal_sampler(word: int) -> Sampler:
+    mode = _ADDRESSING[min(word >> 1 & 7, len(_ADDRESSING) - 1)]
+    filter_: Filter = "linear" if word >> 5 & 1 else "nearest"
+    return Sampler(
+        mag_filter=filter_,
+        min_filter=filter_,
+        address_mode_u=mode,
+        address_mode_v=mode,
+        address_mode_w=mode,
+        unnormalized_coordinates=not word >> 4 & 1,
+    )
