@@ -4,12 +4,16 @@ Each statement is emitted as NIR and returned as a Python closure, which gives t
 """
 
 import random
+import re
 from array import array
 from contextlib import suppress
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 import nir
+from drivers import Simulator
 from nir import intr, op, types
 from nir._core import lib
 from nir.builder import B32, FIRST_HANDLE, Builder, shape
@@ -229,9 +233,14 @@ C_PASSES = [run for run in nir.PASSES.values() if run.__module__ == ssa.__name__
 def test_passes_keep_results(seed):
     program = Program(seed)
     shader, words = program.b.finish(), [program.random.randrange(16) for _ in range(WORDS)]
-    for run in [*program.random.sample(C_PASSES, 6 if seed % 3 else 0), nir.to_ssa, ssa.opt_cse]:
-        run(shader)
-        nir.validate(shader)
+    expected = program.answer(words)
+    for passes in [], program.random.sample(C_PASSES, 6 if seed % 3 else 0), [nir.to_ssa, ssa.opt_cse]:
+        for run in passes:
+            run(shader)
+            nir.validate(shader)
+        buffer = np.array(words, dtype=np.uint32)
+        Simulator().load(shader).dispatch(1, {0: buffer})
+        assert buffer.tolist() == expected, [run.__name__ for run in passes]
 
 
 def damage_commands(b, rng):
@@ -309,3 +318,35 @@ def test_no_use_of_the_builder_crashes_the_core(harm, seeds=range(60)):
         with suppress(nir.Error):
             harm(program.b, program.random)
         survives(program.b.shader, program.random)
+
+
+TEXTS = [path.read_text() for path in sorted(Path(__file__).parent.rglob("*.nir"))]
+TOKEN = re.compile(r"%\w+|\d+|\w+")
+
+
+def mutate_text(rng):
+    """Move or repeat lines, and swap words for others of their sort, so that much of it still parses."""
+    text = rng.choice(TEXTS)
+    lines, tokens = text.splitlines(), TOKEN.findall(text)
+    for _ in range(rng.choice([1, 1, 2, 4])):
+        i, choice = rng.randrange(len(lines)), rng.random()
+        if choice < 0.4:
+            line = rng.choice([lines[i], lines[i], "break", "continue", "return", "halt", "loop {\n}"])
+            lines[i : i + (choice < 0.2)] = []
+            lines.insert(rng.randrange(len(lines) + 1), line)
+        elif found := TOKEN.findall(lines[i]):
+            old = rng.choice(found)
+            alike = [
+                new
+                for new in [*tokens, "0", "4294967295"]
+                if (new[0] == "%", new.isdigit()) == (old[0] == "%", old.isdigit())
+            ]
+            lines[i] = lines[i].replace(old, rng.choice(alike), 1)
+    return "\n".join(lines)
+
+
+def test_no_text_crashes_the_passes(seeds=range(600)):
+    for seed in seeds:
+        rng = random.Random(seed)
+        with suppress(nir.ParseError):
+            survives(nir.parse(mutate_text(rng)), rng)
