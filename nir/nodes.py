@@ -343,6 +343,10 @@ class Deref(Instr):
         return self._datum(DerefField.member) if self.read(r.OP) == enums.Deref.struct else None
 
     @property
+    def in_bounds(self) -> bool:
+        return self.read(r.NSRC) == 2 and self.read(r.FLAGS) & enums.IN_BOUNDS != 0
+
+    @property
     def ptr_stride(self) -> int:
         return self._datum(DerefField.ptr_stride) if self.read(r.OP) == enums.Deref.cast else 0
 

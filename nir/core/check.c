@@ -229,6 +229,12 @@ static void check_variable(nir_shader *s, handle h)
     }
 }
 
+/* Text could not keep a flag that has no name. */
+static void check_flags(nir_shader *s, handle h, const nir_format *format)
+{
+    check_word(s, h, &(nir_field){"flags", format}, N(h)->flags);
+}
+
 void check_node(nir_shader *s, handle h)
 {
     const node *n = N(h);
@@ -236,7 +242,10 @@ void check_node(nir_shader *s, handle h)
     case NIR_KIND_ALU: check_alu(s, h); break;
     case NIR_KIND_DEREF: check_deref(s, h); break;
     case NIR_KIND_INTRINSIC: check_intrinsic(s, h); break;
-    case NIR_KIND_TEX: check_tex(s, h); break;
+    case NIR_KIND_TEX:
+        check_flags(s, h, &nir_format_tex_flags);
+        check_tex(s, h);
+        break;
     case NIR_KIND_CALL: check_call(s, h); break;
     case NIR_KIND_VARIABLE: check_variable(s, h); break;
     case NIR_KIND_JUMP: REQUIRE(n->op < NIR_JUMP_COUNT, h, "there is no jump %u", n->op); break;
@@ -246,6 +255,7 @@ void check_node(nir_shader *s, handle h)
                     SHAPE_ARGS(h), SHAPE_ARGS(DEF(h, i)));
         break;
     case NIR_KIND_MARKER:
+        check_flags(s, h, &nir_format_control);
         REQUIRE(!n->nsrc || shape_of(s, DEF(h, 0)) == (1 | 1 << 8), h, "a condition is %ux%u, expected one boolean",
                 SHAPE_ARGS(DEF(h, 0)));
         break;
@@ -254,6 +264,7 @@ void check_node(nir_shader *s, handle h)
             REQUIRE(is_kind(s, DATA(h)[i], NIR_KIND_LOAD_CONST), h, "an initializer must be made of constants");
         break;
     case NIR_KIND_FUNCTION:
+        check_flags(s, h, &nir_format_function_flags);
         REQUIRE(n->ndata % 2, h, "a function needs a name, and a shape and a name for each parameter");
         for (u32 i = 1; i < n->ndata; i += 2)
             REQUIRE(is_shape(DATA(h)[i]), h, "parameter %u has no valid size", i / 2);

@@ -19,10 +19,9 @@ char *grow_text(printer *p, char *o, size_t size)
 
 /* Labels of values and blocks */
 
-static inline unsigned label_size(label l)
-{
-    return 8 - (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? __builtin_clzll(l.any) : __builtin_ctzll(l.any)) / 8;
-}
+#define LITTLE (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+
+static inline unsigned label_size(label l) { return 8 - (LITTLE ? __builtin_clzll(l.any) : __builtin_ctzll(l.any)) / 8; }
 
 static inline char *put_label(const printer *p, char *o, handle h)
 {
@@ -43,7 +42,7 @@ static inline label take(counter *c)
 {
     label taken = c->next;
     if (++c->count % 10)
-        c->next.any += 1ull << 8 * (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? label_size(taken) - 1 : 8 - label_size(taken));
+        c->next.any += 1ull << 8 * (LITTLE ? label_size(taken) - 1 : 8 - label_size(taken));
     else
         put_uint(c->next.text + 1, c->count);
     return taken;
@@ -108,10 +107,12 @@ static inline char *put_src(printer *p, char *o, handle def)
     const nir_shader *s = p->s;
     const node *n = N(def);
     o = room(p, o, 0);
-    if (!n->bits)
+    if (n->kind == NIR_KIND_FUNCTION)
         return put_named(p, PUT(o, "&"), def);
     o = put_label(p, o, def);
-    return n->kind == NIR_KIND_LOAD_CONST && n->comps <= 4 ? put_note(s, PUT(o, " "), def, IDENTITY_SWIZZLE, n->comps, false) : o;
+    if (n->kind == NIR_KIND_LOAD_CONST && n->comps <= 4)
+        o = put_note(s, PUT(o, " "), def, IDENTITY_SWIZZLE, n->comps, false);
+    return o;
 }
 
 static char *put_srcs(printer *p, char *o, handle h, u32 first)
@@ -163,7 +164,7 @@ static inline char *put_alu(printer *p, char *o, handle h)
             o = put_note(s, PUT(o, " "), src->def, swizzle, def->comps == 1 ? 1 : comps, info->srcs[i].base == 'f');
         o = PUT(o, ", ");
     }
-    return n->flags ? put_float_flags(o - 2, n->flags) : o - 2;
+    return n->flags & info->fp_math ? put_float_flags(o - 2, n->flags & info->fp_math) : o - 2;
 }
 
 static inline char *put_deref(printer *p, char *o, handle h)
@@ -343,7 +344,10 @@ static char *put_body(printer *p, char *o, handle function)
         }
         if (marker) {
             o = put_indent(p, o, depth -= !opens);
-            o = opens ? PUT(put_construct(p, o, h), " {\n") : put_word(o, n->op == NIR_MARKER_ELSE ? "} else {\n" : "}\n");
+            if (opens)
+                o = PUT(put_construct(p, o, h), " {\n");
+            else
+                o = n->op == NIR_MARKER_ELSE ? PUT(o, "} else {\n") : PUT(o, "}\n");
             o = put_block(p, o, h, &g, depth += opens || n->op == NIR_MARKER_ELSE);
             continue;
         }

@@ -80,6 +80,7 @@ void finish_type(nir_shader *s, handle h)
     if (N(h)->op == NIR_BASE_ARRAY && count == TYPE_STRIDE + 1) {
         add_part(s, h, data[TYPE_ELEMENT], data[TYPE_LENGTH] ? data[TYPE_LENGTH] : UINT32_MAX);
     } else if (N(h)->op == NIR_BASE_STRUCT && (count - TYPE_MEMBERS) % MEMBER_WORDS == 0) {
+        check_word(s, h, &(nir_field){"flags", &nir_format_struct_flags}, N(h)->flags);
         for (u32 i = 0; i < type_length(s, h); i++)
             add_part(s, h, type_member(s, h, i)[MEMBER_TYPE], 1);
     } else {

@@ -334,6 +334,7 @@ class Declarations:
         s, constants = self.s, []
         if not s.accept_word("null"):
             s.expect("{")
+            self.b.flush()  # which bounds the depth of the type
             depth = self._pass_brackets(1)
             for leaf in self._leaves(type_):
                 size, values = vector_shape(leaf), []
@@ -355,7 +356,8 @@ class Declarations:
 
     # Functions
 
-    def signature(self) -> None:
+    def signature(self) -> i64:
+        """Returns the function's flags."""
         s = self.s
         label = self._new_label(self.functions, "function")
         name = self.string(label)
@@ -366,7 +368,9 @@ class Declarations:
             params.append((s.choice(_SHAPES, "a parameter's size, such as 32x4"), self.string(s.label())))
             more = s.more(")")
         s.check_count(len(params))
-        self.function(label, name, self.flags("function_flags", "a function's flag"), params)
+        flags = self.flags("function_flags", "a function's flag")
+        self.function(label, name, flags, params)
+        return flags
 
     def function(self, label: str, name: i64, flags: i64, params: list[tuple[int, int]]) -> None:
         made = self.functions[label] = self.b.start_function(name, flags, len(params))

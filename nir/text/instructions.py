@@ -22,6 +22,7 @@ _SHAPES: Final = spelling.SHAPES
 _INTRINSIC_NUMBERS: Final = spelling.INTRINSIC_NUMBERS
 _SOURCE_SIZES: Final = [[src.components for src in op.srcs] for op in ALU_OPS]
 _INDICES: Final = [{name: (i, fields.INDICES[name]) for i, name in enumerate(row.indices)} for row in INTRINSICS]
+_SPREADS: Final = [int.from_bytes(bytes([0x11 * component] * 8), signed=True) for component in range(16)]
 _CAST_FIELDS: Final = {name: (i, fields.UINT) for i, name in enumerate(["ptr_stride", "align_mul", "align_offset"])}
 
 
@@ -128,8 +129,7 @@ class Instructions:
         self._read_float_flags()
         made = self.b.start_alu(opcode, size, len(srcs))
         for value, swizzle, _ in srcs:
-            spread = (swizzle & 15) * 0x11111111
-            self.b.swizzled(value, spread | spread << 32 if components_of(value) == 1 else swizzle)
+            self.b.swizzled(value, _SPREADS[swizzle & 15] if components_of(value) == 1 else swizzle)
         return made
 
     def _constant(self, size: i64) -> Def:

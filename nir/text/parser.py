@@ -141,10 +141,12 @@ class _Parser:
             s.at = found.end()
             lines.append((found[1] == "impl", s.required_label("the function's name"), found.start(1), found.end()))
         signed = {line[1] for line in lines if not line[0]}
+        bodies = {line[1] for line in lines if line[0]}
         for is_impl, label, start, end in lines:
             s.at, s.start = end, start
             if not is_impl:
-                declared.signature()
+                if not declared.signature() & FunctionFlag.external and label not in bodies:
+                    raise s.error(f"{shown(label)} has no impl, and is not marked (external)", start)
                 self.signature_ends[start] = s.at
             elif label not in signed and label not in declared.functions:
                 declared.function(label, declared.string(label), FunctionFlag.entrypoint if label == "main" else 0, [])

@@ -51,6 +51,8 @@ class Scanner:
         self.text = "\n" + text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n") + "\n"
         self.at: i64 = 1
         self.start: i64 = 1
+        if "\0" in self.text:
+            raise self.error("a zero byte: this is UTF-16 or binary, and NIR text is UTF-8", self.text.index("\0"))
 
     def error(self, message: str, at: i64) -> ParseError:
         return ParseError(message, self.text.count("\n", 0, at), at - self.text.rfind("\n", 0, at))
@@ -164,8 +166,6 @@ class Scanner:
             raw = label[1 : label.rindex('"')].encode(errors="surrogateescape")
         except UnicodeEncodeError:
             self.fail("a name cannot hold half of a surrogate pair")
-        if b"\0" in raw:
-            self.fail("a name cannot hold a zero byte")
         return _ESCAPE.sub(_unescape, raw)
 
     def skip_note(self) -> None:
