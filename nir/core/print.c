@@ -21,7 +21,10 @@ char *grow_text(printer *p, char *o, size_t size)
 
 #define LITTLE (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
 
-static inline unsigned label_size(label l) { return 8 - (LITTLE ? __builtin_clzll(l.any) : __builtin_ctzll(l.any)) / 8; }
+static inline unsigned label_size(label l)
+{
+    return 8 - (LITTLE ? __builtin_clzll(l.any) : __builtin_ctzll(l.any)) / 8;
+}
 
 static inline char *put_label(const printer *p, char *o, handle h)
 {

@@ -122,8 +122,12 @@ static inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 u32 plain_size(const char *name)
 {
     const char *c = name;
-    while ((uint8_t)((*c | 32) - 'a') < 26 || *c == '_' || is_digit(*c) || *c == '.' || *c == '@' || *c == '$')
-        c++;
+    for (;; c += 3) {
+        while ((uint8_t)((*c | 32) - 'a') < 26 || *c == '_' || is_digit(*c) || *c == '.' || *c == '@' || *c == '$')
+            c++;
+        if (c[0] != '[' || c[1] != '*' || c[2] != ']' || c == name) /* as in a split block's `gl_in[*].gl_Position` */
+            break;
+    }
     return *c || is_digit(*name) || *name == '.' ? 0 : c - name;
 }
 

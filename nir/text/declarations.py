@@ -210,7 +210,7 @@ class Declarations:
     def _is_type_here(self) -> bool:
         """After a word that is both a struct and a qualifier: only a name follows a type."""
         s, at = self.s, self.s.at
-        last = s.peek() == ord("[") or (s.label() != "" and (s.at_line_end() or chr(s.peek()) in "(={"))
+        last = s.label() != "" and (s.at_line_end() or chr(s.peek()) in "(={")
         s.at = at
         return last
 
@@ -219,7 +219,7 @@ class Declarations:
         given: i64 = 0
         while True:
             word, start = s.word(), s.start
-            if word not in _QUALIFIERS or s.text[s.at] == "#" or (word in self.structs and self._is_type_here()):
+            if word not in _QUALIFIERS or s.text[s.at] in "#[" or (word in self.structs and self._is_type_here()):
                 s.at = start
                 words[VarField.type] = self.type()
                 return

@@ -21,7 +21,7 @@ _HEADER: Final = {"shader": _INFO["stage"]} | {
     name: row for name, row in _INFO.items() if row[0] == Info.name or row[0] > Info.workgroup_size_variable
 }
 _HAS_WORKGROUP: Final = (Stage.compute, Stage.task, Stage.mesh, Stage.kernel)
-_FUNCTION_LINE: Final = re.compile(r"\n[ \t\xa0]*+(decl_function|impl)(?![\w.@$+-])")
+_FUNCTION_LINE: Final = re.compile(r"\n[ \t\xa0]*+(decl_function|impl)(?![\w.@$+-]|\[)")
 _LOCATION: Final = "// loc: "
 
 
@@ -95,9 +95,9 @@ class _Parser:
                 self.declared.variable(self.declared.globals)
             elif word == "decl_struct":
                 self.declared.struct()
-            elif word == "decl_function":
+            elif word == "decl_function" and start in self.signature_ends:
                 s.at = self.signature_ends[start]
-            elif word == "impl":
+            elif word == "impl" and s.peek() != ord("["):
                 self._function(start)
             elif word and s.touching(":"):
                 self._header_line(word)

@@ -149,6 +149,9 @@ class Scanner:
                 raise self.error(r"expected the closing quote, or one of \\, \", \n, \t and \x01 to \xff", self.at)
         else:
             self._pass(NAME)
+            while ord(self.text[self.at]) == ord("[") and self.text.startswith("[*]", self.at):
+                self.at += 3
+                self._pass(NAME)
         if self.touching("#"):
             self._pass(IDENTIFIER)
         return self.text[self.start : self.at]

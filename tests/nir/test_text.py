@@ -24,6 +24,7 @@ BY_HAND = (FILES / "by_hand.nir").read_text()
 NAMES = [
     *b"a a a#1 #0 # %1 0 .x a.b @x $ b0 impl decl_function decl_var block none null ssbo image mediump coopmat".split(),
     *b"vec4 float sampler mat4x16a0B uimage2D void true } { // ; ( a[2] a-b".split(),
+    *b"in[*].x none[*] impl[*].x decl_function[*].x [*] [*].x a[* impl.x".split(),
     *[b"", b"", b" ", b"two words", b'"', b'"a"', b"\\", b"\\x41", b"a\nimpl b {", b"\r\t", b"\x1b[31m\x7f", b"&amp;"],
     *["größe 名前\u202e".encode(), b"\xff\xc3", b"x = @y shader_in z (VARYING_SLOT_POS", b"long" * 2000],
 ]
