@@ -110,16 +110,15 @@ def needs_beyond(profile: Profile, requirements: Sequence[Requirement]) -> list[
 def _features_for(lacking: list[Requirement], profile: Profile) -> set[str]:
     """Features that allow the requirements. Of several with one capability, one that is required anyway is taken."""
     wanted = {requirement[1] for requirement in lacking if requirement[0] == "feature"}
-    for requirement in lacking:
-        if requirement[0] == "capability":
-            for number in with_implied_capabilities(requirement[1]):
-                owners = [name for name in OWNERS.get(number, ()) if name not in profile.features]
-                if number not in profile.capabilities and wanted.isdisjoint(owners):
-                    # Of features with one capability, the module's extension tells which it means.
-                    owners.sort(
-                        key=lambda name: not any(("extension", e) in lacking for e in FEATURES[name].extensions)
-                    )
-                    wanted.update(owners[:1])
+    declared = [requirement[1] for requirement in lacking if requirement[0] == "capability"]
+    # A capability that has no feature is given by name, which brings all that it implies.
+    by_name = {number for each in declared if each not in OWNERS for number in with_implied_capabilities(each)}
+    for number in (number for each in declared for number in with_implied_capabilities(each)):
+        owners = [name for name in OWNERS.get(number, ()) if name not in profile.features]
+        if number not in profile.capabilities and number not in by_name and wanted.isdisjoint(owners):
+            # Of features with one capability, the module's extension tells which it means.
+            owners.sort(key=lambda name: not any(("extension", e) in lacking for e in FEATURES[name].extensions))
+            wanted.update(owners[:1])
     return wanted
 
 
