@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any
 from drivers.errors import DeviceError, Error, ExecutionError, ScriptError, Unsupported, UsageError
 
 if TYPE_CHECKING:
+    from drivers.api import Code as Code
     from drivers.api import Driver as Driver
     from drivers.api import Kernel as Kernel
-    from drivers.graphics.pipeline import GraphicsPipeline as GraphicsPipeline
+    from drivers.graphics.call import Pipeline as Pipeline
     from drivers.graphics.state import Attribute as Attribute
     from drivers.graphics.state import State as State
     from drivers.graphics.state import Stencil as Stencil
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from drivers.vulkan import Vulkan as Vulkan
 
 _HOMES = {
+    "Code": "api",
     "Driver": "api",
     "Kernel": "api",
     "Image": "resources",
@@ -39,7 +41,7 @@ _HOMES = {
     "Simulator": "sim",
     "LocalMemory": "sim",
     "Vulkan": "vulkan",
-    "GraphicsPipeline": "graphics.pipeline",
+    "Pipeline": "graphics.call",
     "resolve": "graphics.targets",
     "clear_depth_stencil": "graphics.targets",
     "Attribute": "graphics.state",

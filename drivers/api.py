@@ -1,18 +1,29 @@
-"""The compute interface that the simulator and a real Vulkan device share."""
+"""The interface that the simulator and a real Vulkan device share."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from drivers.errors import UsageError
+from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
 from drivers.resources import Bindings, PushConstants, Resources
+
+if TYPE_CHECKING:
+    from drivers.graphics.call import Pipeline
 
 # SPIR-V as `vtn.spirv_to_nir` takes it.
 Module = bytes | bytearray | Sequence[int] | Array
 SpecConstants = Mapping[int, Any]
+
+
+class Code(NamedTuple):
+    """One stage of a graphics pipeline, where the module alone does not say enough."""
+
+    module: Module
+    entry_point: str | None = None
+    spec_constants: SpecConstants | None = None
 
 
 class Kernel(ABC):
@@ -40,13 +51,32 @@ class Kernel(ABC):
 
 
 class Driver(ABC):
-    """Something that runs compute shaders. Use it in a `with` block, or call `close`."""
+    """Something that runs shaders. Use it in a `with` block, or call `close`."""
 
     @abstractmethod
     def compile(
         self, module: Module, *, entry_point: str | None = None, spec_constants: SpecConstants | None = None
     ) -> Kernel:
         """Compile a module's compute entry point. `spec_constants` maps SpecId to a value."""
+
+    def compile_graphics(
+        self,
+        vertex: Module | Code,
+        fragment: Module | Code | None = None,
+        *,
+        tess_ctrl: Module | Code | None = None,
+        tess_eval: Module | Code | None = None,
+        geometry: Module | Code | None = None,
+    ) -> "Pipeline":
+        """Compile the shaders of a graphics pipeline."""
+        given = dict(vertex=vertex, tess_ctrl=tess_ctrl, tess_eval=tess_eval, geometry=geometry, fragment=fragment)
+        return self.link(
+            {stage: code if isinstance(code, Code) else Code(code) for stage, code in given.items() if code is not None}
+        )
+
+    def link(self, stages: Mapping[str, Code]) -> "Pipeline":
+        """`compile_graphics`, with the shaders by stage."""
+        raise Unsupported("this driver runs compute shaders only")
 
     @abstractmethod
     def address_of(self, array: Array) -> int:

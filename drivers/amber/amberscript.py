@@ -28,6 +28,7 @@ _DRAW_OPTIONS = {
 }
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.MULTILINE)
 _MAX_INCLUDE_DEPTH = 16
+_INCLUDE_COST = 1024  # so that many small includes reach the limit on size too
 
 
 def parse_amberscript(r: Reader) -> Script:
@@ -46,6 +47,7 @@ class _Parser:
         self.samplers: dict[str, Sampler] = {}
         self.structs: buffer_syntax.Structs = {}
         self.virtual_files: dict[str, tuple[str, int]] = {}
+        self.pasted = 0
         self.commands: dict[str, Callable[[int], Command]] = {
             "CLEAR": lambda line: model.Clear(line, self.graphics_pipeline()),
             "CLEAR_COLOR": lambda line: model.SetClear(line, self.graphics_pipeline(), "color", self.color(4)),
@@ -131,6 +133,7 @@ class _Parser:
         if r.accept("TARGET_ENV"):
             shader.target = r.word("a target such as spv1.3")
             spirv_version(shader.target)
+        path = ""
         if language == "PASSTHROUGH":
             shader.language, shader.source = "SPIRV-ASM", model.PASSTHROUGH
         elif language == "SPIRV-BIN" or r.next == "FILE":
@@ -143,25 +146,22 @@ class _Parser:
         else:
             shader.source = r.text_block(f"SHADER {name}")
         if language == "HLSL":
-            shader.source = self.with_includes(str(shader.source))
+            shader.source = self.with_includes(str(shader.source), path)
 
-    def with_includes(self, source: str) -> str:
-        """glslang knows only real files, so virtual ones are pasted in."""
-        size = len(source)
+    def with_includes(self, source: str, path: str, depth: int = 0) -> str:
+        """glslang knows only real files, so virtual ones are pasted in. One beside the includer comes first."""
 
         def paste(match: re.Match[str]) -> str:
-            nonlocal size
-            text = self.virtual_files.get(posixpath.normpath(match[1]), (match[0], 0))[0]
-            size += len(text)
-            if size > MAX_FILE_BYTES // 16:
-                self.r.fail("the shader is too large with its includes")
-            return text
+            names = [posixpath.normpath(posixpath.join(folder, match[1])) for folder in (posixpath.dirname(path), "")]
+            name = next((name for name in names if name in self.virtual_files), None)
+            if name is None:
+                return match[0]
+            self.pasted += len(self.virtual_files[name][0]) + _INCLUDE_COST
+            if depth == _MAX_INCLUDE_DEPTH or self.pasted > MAX_FILE_BYTES:
+                self.r.fail(f"the includes nest more than {_MAX_INCLUDE_DEPTH} deep, or are too large")
+            return self.with_includes(self.virtual_files[name][0], name, depth + 1)
 
-        for _ in range(_MAX_INCLUDE_DEPTH):
-            source, before = _INCLUDE.sub(paste, source), source
-            if source == before:
-                break
-        return source
+        return _INCLUDE.sub(paste, source)
 
     def pipeline(self) -> None:
         kind = self.r.choice(["compute", "graphics", "raytracing", "ray_tracing"])

@@ -9,12 +9,10 @@ import numpy as np
 from drivers.amber.model import Draw, Grid, Pipeline
 from drivers.errors import UsageError
 from drivers.formats import Array
-from drivers.graphics import targets
-from drivers.graphics.pipeline import GraphicsPipeline
+from drivers.graphics import call, targets
+from drivers.graphics.call import MAX_VERTICES
 from drivers.graphics.state import Attribute
-from drivers.graphics.vertices import MAX_VERTICES
 from drivers.resources import Image
-from drivers.stage import Stage
 
 # Amber's order of the corners of a rectangle and of a grid's cell, as (right, bottom).
 _STRIP = [(0, 1), (0, 0), (1, 1), (1, 0)]
@@ -44,7 +42,7 @@ def clear(pipeline: Pipeline, color: Sequence[float] = (0, 0, 0, 0), depth: floa
     return _resolve(pipeline, colors)
 
 
-def draw(command: Draw, stages: dict[str, Stage], bindings: dict[str, Any], robust: bool, unrestricted: bool) -> Image:
+def draw(command: Draw, compiled: call.Pipeline, bindings: dict[str, Any], unrestricted: bool) -> Image:
     pipeline, indices = command.pipeline, None
     vertices: dict[int, Array | Attribute] = {
         location: Attribute(source.buffer.data, *source[1:]) for location, source in pipeline.vertex_data.items()
@@ -57,9 +55,10 @@ def draw(command: Draw, stages: dict[str, Stage], bindings: dict[str, Any], robu
     if count is None and indices is not None:
         count = len(indices) - command.first
     colors = _colors(pipeline)
-    GraphicsPipeline(stages, replace(command.state, depth_range_unrestricted=unrestricted), robust=robust).draw(
+    compiled.draw(
         colors,
         {0: _corners(command.grid, pipeline.size)} if command.grid else vertices,
+        state=replace(command.state, depth_range_unrestricted=unrestricted),
         count=count,
         indices=indices,
         depth_stencil=pipeline.depth_stencil.image() if pipeline.depth_stencil else None,

@@ -124,10 +124,11 @@ class PipelineSyntax:
         self.pipeline.shaders[stage] = Attached(shader, entry_point, tuple(constants))
 
     def tool_options(self) -> None:
-        """Options for spirv-opt and clspv. They leave a shader's meaning alone, so they are passed over."""
+        """Options for spirv-opt and clspv. All but one leave a shader's meaning alone, and are passed over."""
         named(self.r, self.script.shaders, "shader")
         for _ in self.r.block("the list of options"):
-            self.r.word("an option")
+            if self.r.word("an option") == "--graphics-robust-access":
+                raise Unsupported("spirv-opt's --graphics-robust-access, which clamps indices, is not simulated")
 
     def subgroup(self) -> None:
         r, shaders = self.r, self.pipeline.shaders

@@ -15,13 +15,12 @@ from drivers.amber.amberscript import parse_amberscript
 from drivers.amber.model import Attached, Binding, Command, Pipeline, Script
 from drivers.amber.reader import Reader, decode, read_file
 from drivers.amber.vkscript import SECTION, parse_vkscript
-from drivers.api import Kernel
+from drivers.api import Code
 from drivers.errors import Error, ScriptError, Unsupported, UsageError
 from drivers.resources import Descriptor, Image, Resources, SampledImage, Sampler, TexelBuffer
 from vtn import errors
 
 if TYPE_CHECKING:
-    from drivers.stage import Stage
     from drivers.vulkan import Vulkan
 
 _MAX_FAILURES = 10
@@ -98,7 +97,7 @@ class _Run:
         self.robust = options.robust or any(word in name for name in script.requirements for word in _ROBUST)
         self.device = None if options.device is None else open_device(options.device, self.robust)
         self.modules: dict[model.Shader, bytes] = {}
-        self.compiled: dict[tuple[str, Attached], Any] = {}
+        self.compiled: dict[tuple[tuple[str, Attached], ...], object] = {}
         self.clear_values: dict[Pipeline, dict[str, Any]] = {}
         self.handlers: dict[type, Callable[[Any], str | None]] = {
             model.Dispatch: self.dispatch,
@@ -151,45 +150,56 @@ class _Run:
             raise Unsupported(f"the script needs subgroups of {wanted}, and the sizes are {lowest} to {highest}")
         return wanted
 
-    def compile(self, stage: str, attached: Attached) -> Any:
-        if (stage, attached) not in self.compiled:
-            with shaders.placing(attached.shader):
-                self.compiled[stage, attached] = self.compile_anew(stage, attached)
-        return self.compiled[stage, attached]
+    def compile(self, stages: dict[str, Attached]) -> Any:
+        """A kernel or a graphics pipeline."""
+        key = tuple(stages.items())
+        if key not in self.compiled:
+            self.compiled[key] = self.compile_anew(stages)
+        return self.compiled[key]
 
-    def compile_anew(self, stage: str, attached: Attached) -> "Kernel | Stage":
-        options, module, size = self.options, self.modules[attached.shader], self.subgroup_size(attached.subgroup_size)
-        entry: dict[str, Any] = {"entry_point": attached.entry_point, "spec_constants": dict(attached.spec_constants)}
+    def compile_anew(self, stages: dict[str, Attached]) -> object:
+        size = self.subgroup_size(next(filter(None, (own.subgroup_size for own in stages.values())), None))
+        codes = {
+            stage: Code(self.modules[own.shader], own.entry_point, dict(own.spec_constants))
+            for stage, own in stages.items()
+        }
+        if "compute" in stages:
+            with shaders.placing(stages["compute"].shader):
+                if self.device:
+                    full = stages["compute"].full_subgroups
+                    return self.device.compile(**codes["compute"]._asdict(), subgroup_size=size, full_subgroups=full)
+                return self.simulator(size).compile(**codes["compute"]._asdict())
         if self.device:
-            return self.device.compile(module, **entry, subgroup_size=size, full_subgroups=attached.full_subgroups)
-        simulator = drivers.Simulator(
+            return self.device.link(codes)
+        from drivers.graphics.pipeline import SimulatedPipeline
+
+        compiled = {}
+        for stage, code in codes.items():  # One at a time, so that an error is placed in its own shader.
+            with shaders.placing(stages[stage].shader):
+                compiled[stage] = self.simulator(size).compile_stage(stage=stage, **code._asdict())
+        return SimulatedPipeline(compiled, self.robust)
+
+    def simulator(self, subgroup_size: int | None) -> "drivers.Simulator":
+        options = self.options
+        return drivers.Simulator(
             self.profile,
             optimize=options.optimize,
-            subgroup_size=size,
+            subgroup_size=subgroup_size,
             robust=self.robust,
             check=options.check,
             printf=self.result.output.append,
             **{} if options.step_limit is None else {"step_limit": options.step_limit},
         )
-        compiled: Kernel | Stage
-        compiled = (
-            simulator.compile(module, **entry)
-            if stage == "compute"
-            else simulator.compile_stage(module, stage, **entry)
-        )
-        return compiled
 
     def dispatch(self, command: model.Dispatch) -> None:
-        self.compile("compute", command.shader).dispatch(command.groups, **_bindings(command.pipeline))
+        self.compile({"compute": command.shader}).dispatch(command.groups, **_bindings(command.pipeline))
 
     def draw(self, command: model.Draw) -> None:
         from drivers.amber import drawing
 
-        if self.device:
-            raise Unsupported("a real device runs compute pipelines only")
-        stages = {stage: self.compile(stage, attached) for stage, attached in command.shaders.items()}
         unrestricted = "VK_EXT_depth_range_unrestricted" in self.script.requirements
-        self.result.framebuffer = drawing.draw(command, stages, _bindings(command.pipeline), self.robust, unrestricted)
+        compiled = self.compile(command.shaders)
+        self.result.framebuffer = drawing.draw(command, compiled, _bindings(command.pipeline), unrestricted)
 
     def set_clear(self, command: model.SetClear) -> None:
         self.clear_values.setdefault(command.pipeline, {})[command.aspect] = command.value

@@ -118,7 +118,7 @@ class _Parser:
             self.pipeline.size = (width, height)
         elif word == "fence_timeout":
             r.integer("milliseconds")
-        else:
+        elif word != "VK_KHR_get_physical_device_properties2":  # the one instance extension that Amber lists here
             self.script.requirements.append(word)
 
     def vertex_data(self) -> None:

@@ -29,7 +29,7 @@ def sample_offsets(samples: int) -> Array:
     """(x, y) by samples, from the pixel's centre."""
     if samples not in _LOCATIONS:
         raise Unsupported(f"drawing with {samples} samples is not simulated: Vulkan gives them no standard locations")
-    return np.array([[int(digit, 16) for digit in pair] for pair in _LOCATIONS[samples].split()]).T / 16 - 0.5
+    return np.array([[int(digit, 16) / 16 - 0.5 for digit in pair] for pair in _LOCATIONS[samples].split()]).T
 
 
 def _at(planes: Array, x: Array, y: Array) -> Array:
@@ -68,7 +68,7 @@ class Fragments(Inputs):
     def __init__(
         self, setup: Setup, shapes: Shapes, shape: Array, x: Array, y: Array, coverage: Array, sample: Array | None
     ) -> None:
-        super().__init__(len(shape), {}, ~coverage.any(axis=0))
+        super().__init__(len(shape), {}, coverage.sum(axis=0) == 0)
         self.setup = setup
         self.shapes = shapes
         self.shape = shape
@@ -158,7 +158,8 @@ class Fragments(Inputs):
         """A slot of the provoking vertex."""
         if slot not in self.setup.values:
             return np.zeros(self.lanes, np.uint32)
-        return self.setup.values[slot][self.setup.corners[0, self.shapes.primitive[self.shape]]]
+        value: Array = self.setup.values[slot][self.setup.corners[0, self.shapes.primitive[self.shape]]]
+        return value
 
     def centroid_offset(self) -> Array:
         if self.sample is not None:

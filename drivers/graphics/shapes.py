@@ -49,7 +49,7 @@ class Setup:
         self.clip_distances = [value for (name, _), value in self.values.items() if name == "ClipDistance"]
 
     def shapes(self) -> Shapes:
-        visible = np.isfinite(self.position).all(axis=0)[self.corners].all(axis=0)
+        visible = np.isfinite(self.position[:, self.corners]).all(axis=(0, 1))
         for (name, _), distance in self.values.items():
             if name == "CullDistance":
                 visible &= ~(distance[self.corners] < 0).all(axis=0)

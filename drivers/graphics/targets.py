@@ -1,12 +1,13 @@
 """What happens to samples after rasterisation: the depth and stencil tests, blending, and the writes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple, get_args
 
 import numpy as np
 
 from drivers.errors import UsageError
 from drivers.formats import Array, Channel, Format
+from drivers.graphics.call import Targets
 from drivers.graphics.fragments import Fragments
 from drivers.graphics.state import LogicOp, State, Stencil
 from drivers.resources import Image
@@ -38,36 +39,19 @@ class Samples(NamedTuple):
 
 
 class Framebuffer:
-    """The area that all targets share. With no target at all, `size` gives it."""
-
-    def __init__(
-        self, colors: Mapping[int, Image], depth_stencil: Image | None, state: State, size: tuple[int, int] | None
-    ) -> None:
-        self.colors = colors
-        self.depth_stencil = depth_stencil
+    def __init__(self, targets: Targets, state: State) -> None:
+        self.targets = targets
         self.state = state
-        images = [*colors.values(), *filter(None, [depth_stencil])]
-        if not all(isinstance(image, Image) for image in images):
-            raise UsageError("a colour or depth target must be an Image; Image.of(array) makes one")
-        if not images and size is None:
-            raise UsageError("a draw needs a colour or depth target, or a size")
-        for image in images:
-            if (image is depth_stencil) != (image.format.channels[0].name in "DS"):
-                raise UsageError(f"{image.format.name} is no {'depth' if image is depth_stencil else 'colour'} format")
-            if image.samples != images[0].samples:
-                raise UsageError(f"one target has {image.samples} samples and another has {images[0].samples}")
-        sizes = [(image.width, image.height) for image in images] + ([size] if size else [])
-        self.width, self.height = (min(sides) for sides in zip(*sizes, strict=True))
-        self.layers = min((image.layers * image.depth for image in images), default=1)
-        self.samples = images[0].samples if images else 1
 
     def locate(self, fragments: Fragments, coverage: Array) -> Samples:
         layers = (
-            fragments.flat(("Layer", 0)).astype(np.int64) if self.layers > 1 else np.zeros(fragments.lanes, np.int64)
+            fragments.flat(("Layer", 0)).astype(np.int64)
+            if self.targets.layers > 1
+            else np.zeros(fragments.lanes, np.int64)
         )
-        lane, sample = np.nonzero((coverage & (layers >= 0) & (layers < self.layers)).T)
+        lane, sample = np.nonzero((coverage & (layers >= 0) & (layers < self.targets.layers)).T)
         x, y, layer = fragments.x[lane], fragments.y[lane], layers[lane]
-        key = ((layer * self.height + y) * self.width + x) * self.samples + sample
+        key = ((layer * self.targets.height + y) * self.targets.width + x) * self.targets.samples + sample
         order = np.argsort(key, kind="stable")
         place = np.arange(len(key))
         earlier = np.zeros(len(key), np.int64)
@@ -76,7 +60,7 @@ class Framebuffer:
 
     def test(self, fragments: Fragments, coverage: Array, outputs: Values) -> Array:
         """Run the depth bounds, stencil and depth tests, update the target, and give the coverage that is left."""
-        state, image = self.state, self.depth_stencil
+        state, image = self.state, self.targets.depth_stencil
         if image is None or not (state.depth_test or state.stencil_test or state.depth_bounds_test):
             return coverage
         samples = self.locate(fragments, coverage)
@@ -98,7 +82,7 @@ class Framebuffer:
         depth = outputs.get(("FragDepth", 0))
         depth = fragments.depth_at(*fragments.sample_positions) if depth is None else depth
         if self.state.depth_clamp:
-            depth = np.clip(depth, *sorted([view.min_depth, view.max_depth]))
+            depth = np.clip(depth, min(view.min_depth, view.max_depth), max(view.min_depth, view.max_depth))
         if not self.state.depth_range_unrestricted:
             depth = np.clip(depth, 0, 1)
         return np.broadcast_to(depth, fragments.coverage.shape)
@@ -127,7 +111,7 @@ class Framebuffer:
     def write_colors(self, fragments: Fragments, coverage: Array, outputs: Values) -> None:
         """A component that the shader has no output for keeps its value."""
         samples = self.locate(fragments, coverage)
-        for location, image in self.colors.items():
+        for location, image in self.targets.colors.items():
             format = image.format
             written = [name for index, name in enumerate("RGBA") if (location, index) in outputs]
             channels = [

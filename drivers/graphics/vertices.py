@@ -1,62 +1,30 @@
 """Indices, vertex input and the vertex shader."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from drivers.errors import ExecutionError, UsageError
-from drivers.formats import Array, parse_format
+from drivers.formats import Array
+from drivers.graphics.call import DrawCall, VertexBuffer
 from drivers.graphics.primitives import BATCH_LANES, Primitives, assemble, concatenate
-from drivers.graphics.state import Attribute, State
-from drivers.resources import Bindings, TexelBuffer, as_bytes
 from drivers.stage import Inputs, Interpolation, Slot, Stage, Values, convert
 
-MAX_VERTICES = 1 << 22  # in one draw, over all of its instances
 
-
-class VertexBuffer:
-    """A checked attribute. `count` is how many values of it the buffer holds."""
-
-    def __init__(self, location: int, given: Attribute | Array) -> None:
-        if not isinstance(given, Attribute | np.ndarray):
-            raise UsageError(f"location {location} holds a {type(given).__name__}, expected a NumPy array or Attribute")
-        attribute = given if isinstance(given, Attribute) else Attribute(given, TexelBuffer(given).format)
-        self.location = location
-        self.format = parse_format(attribute.format) if isinstance(attribute.format, str) else attribute.format
-        self.stride = self.format.size if attribute.stride is None else attribute.stride
-        if min(self.stride, attribute.offset) < 0:
-            raise UsageError(f"location {location} has a negative offset or stride")
-        self.per_instance = attribute.per_instance
-        self.data = as_bytes(attribute.data, f"location {location}")[attribute.offset :]
-        room = self.data.size - self.format.size
-        self.count = 0 if room < 0 else room // self.stride + 1 if self.stride else 1 << 32
-
-    def fetch(self, index: Array, robust: bool) -> Array:
-        """Values, shaped (4, lanes)."""
-        inside = (index >= 0) & (index < self.count)
-        if not robust and not inside.all():
-            which = f"{'instance' if self.per_instance else 'vertex'} {index[~inside][0]}"
-            raise ExecutionError(f"{which} reads location {self.location}, whose buffer holds {self.count} values")
-        texels = np.zeros((len(index), self.format.size), np.uint8)
-        texels[inside] = self.data[index[inside, None] * self.stride + np.arange(self.format.size)]
-        return self.format.unpack(texels)
-
-
-@dataclass
-class DrawCall:
-    count: int
-    first_vertex: int
-    instances: int
-    first_instance: int
-    indices: Array | None
-    buffers: Mapping[int, VertexBuffer]
-    robust: bool
+def _fetch(buffer: VertexBuffer, index: Array, robust: bool) -> Array:
+    """Values, shaped (4, lanes)."""
+    inside = (index >= 0) & (index < buffer.count)
+    if not robust and not inside.all():
+        which = f"{'instance' if buffer.per_instance else 'vertex'} {index[~inside][0]}"
+        raise ExecutionError(f"{which} reads location {buffer.location}, whose buffer holds {buffer.count} values")
+    texels = np.zeros((len(index), buffer.format.size), np.uint8)
+    texels[inside] = buffer.data[index[inside, None] * buffer.stride + np.arange(buffer.format.size)]
+    return buffer.format.unpack(texels)
 
 
 class _VertexInputs(Inputs):
-    def __init__(self, call: DrawCall, vertex: Array, instance: Array) -> None:
+    def __init__(self, call: DrawCall, robust: bool, vertex: Array, instance: Array) -> None:
         built_ins: Values = {
             ("VertexIndex", 0): vertex,
             ("InstanceIndex", 0): instance,
@@ -65,6 +33,7 @@ class _VertexInputs(Inputs):
         }
         super().__init__(len(vertex), built_ins)
         self.call = call
+        self.robust = robust
 
     def read(
         self, slot: Slot, dtype: np.dtype[Any], interpolation: Interpolation = "smooth", offset: Array | None = None
@@ -77,7 +46,7 @@ class _VertexInputs(Inputs):
             if buffer is None:
                 raise UsageError(f"the vertex shader reads location {location}, and no vertex buffer is bound to it")
             index = self.values["InstanceIndex" if buffer.per_instance else "VertexIndex", 0]
-            for component, value in enumerate(buffer.fetch(index, self.call.robust)):
+            for component, value in enumerate(_fetch(buffer, index, self.robust)):
                 if wide and buffer.location + component // 2 == location:
                     self.values[location, component % 2 * 2] = value
                 elif not wide:
@@ -85,13 +54,10 @@ class _VertexInputs(Inputs):
         return convert(self.values.get(slot, np.zeros(self.lanes, dtype)), dtype)
 
 
-def shade_vertices(stage: Stage, call: DrawCall, state: State, bindings: Bindings) -> Iterator[Primitives]:
+def shade_vertices(stage: Stage, call: DrawCall, robust: bool) -> Iterator[Primitives]:
     """Each vertex that a primitive uses is shaded once an instance."""
-    if call.count * call.instances > MAX_VERTICES:
-        raise UsageError(f"the draw has {call.count * call.instances:,} vertices, and the limit is {MAX_VERTICES:,}")
+    state = call.state
     indices = np.arange(call.count) if call.indices is None else call.indices[: call.count]
-    if len(indices) < call.count:
-        raise UsageError(f"the draw takes {call.count} indices, and the buffer holds {len(indices)}")
     breaks = np.zeros(0, np.int64)
     if state.primitive_restart and call.indices is not None:
         breaks = np.flatnonzero(indices == np.iinfo(indices.dtype).max)
@@ -107,10 +73,10 @@ def shade_vertices(stage: Stage, call: DrawCall, state: State, bindings: Binding
         instances = np.arange(first, min(first + together, call.instances))
         vertex, instance = np.tile(used, len(instances)), np.repeat(instances + call.first_instance, len(used))
         batches = [
-            _VertexInputs(call, vertex[start : start + lanes], instance[start : start + lanes])
+            _VertexInputs(call, robust, vertex[start : start + lanes], instance[start : start + lanes])
             for start in range(0, len(vertex), lanes)
         ]
-        outputs = [stage.run(inputs, bindings).values for inputs in batches]
+        outputs = [stage.run(inputs, call.bindings).values for inputs in batches]
         values = concatenate(outputs, [inputs.lanes for inputs in batches])
         shifted = corners.reshape(len(places), 1, -1) + (instances - first)[:, None] * len(used)
         yield Primitives(values, shifted.reshape(len(places), -1), np.tile(np.arange(places.shape[1]), len(instances)))

@@ -1,12 +1,12 @@
 """The simulated driver's entry point."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import nir
 import vtn
 from caps import load_caps
-from drivers.api import Driver, Module, SpecConstants
+from drivers.api import Code, Driver, Module, SpecConstants
 from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
 from drivers.resources import as_bytes
@@ -17,8 +17,7 @@ from drivers.sim.memory import AddressSpace, Region
 from drivers.sim.opencl import OpenCLKernel
 
 if TYPE_CHECKING:
-    from drivers.graphics.pipeline import GraphicsPipeline
-    from drivers.graphics.state import State
+    from drivers.graphics.pipeline import SimulatedPipeline
     from drivers.sim.graphics import GraphicsStage
 
 DEFAULT_STEP_LIMIT = 3_000_000
@@ -72,14 +71,11 @@ class Simulator(Driver):
         """Compile one of a module's graphics shaders."""
         return self._stage(self._translate(module, stage, entry_point, spec_constants))
 
-    def compile_graphics(self, state: "State | None" = None, **shaders: Module) -> "GraphicsPipeline":
-        """A pipeline of modules, each named by its stage: `compile_graphics(vertex=..., fragment=...)`."""
-        from drivers.graphics.pipeline import GraphicsPipeline
+    def link(self, stages: Mapping[str, Code]) -> "SimulatedPipeline":
+        from drivers.graphics.pipeline import SimulatedPipeline
 
-        if unknown := shaders.keys() - GRAPHICS_STAGES:
-            raise UsageError(f"{min(unknown)} is none of the graphics stages: {', '.join(GRAPHICS_STAGES)}")
-        stages = {stage: self.compile_stage(module, stage) for stage, module in shaders.items()}
-        return GraphicsPipeline(stages, state, robust=self._settings.robust)
+        compiled = {stage: self.compile_stage(stage=stage, **code._asdict()) for stage, code in stages.items()}
+        return SimulatedPipeline(compiled, self._settings.robust)
 
     def load(self, shader: nir.Shader) -> ComputeKernel:
         """Compile a copy of a compute shader or kernel as it is, in any form. No pass runs."""

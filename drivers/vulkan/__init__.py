@@ -1,4 +1,4 @@
-"""The compute interface on an installed Vulkan device. It needs the `vulkan` extra."""
+"""The drivers' interface on an installed Vulkan device. It needs the `vulkan` extra."""
 
 from drivers.vulkan.driver import Vulkan
 

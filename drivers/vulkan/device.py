@@ -1,8 +1,9 @@
-"""A logical device with one compute queue, and the lifetime of what is made on it."""
+"""A logical device with one queue, and the lifetime of what is made on it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,12 +15,24 @@ from drivers.vulkan.features import Features
 _NEWEST = (1, 4)
 _TIMEOUT_SECONDS = 120
 _BUFFER_USAGES = ["transfer_src", "transfer_dst", "uniform_texel_buffer", "storage_texel_buffer"]
-_BUFFER_USAGES += ["uniform_buffer", "storage_buffer"]
+_BUFFER_USAGES += ["uniform_buffer", "storage_buffer", "vertex_buffer", "index_buffer"]
 
 
 class Buffer(NamedTuple):
     handle: Any
     bytes: Array  # its memory, mapped
+
+
+class Mirror(NamedTuple):
+    """A buffer that stands for host memory from `start` on. Arrays that overlap share one, so they still alias."""
+
+    start: int
+    buffer: Buffer
+
+    def part(self, array: Array) -> Array | None:
+        offset = array.ctypes.data - self.start
+        inside = 0 <= offset <= self.buffer.bytes.size - array.size
+        return self.buffer.bytes[offset : offset + array.size] if inside else None
 
 
 class Device:
@@ -45,7 +58,9 @@ class Device:
         self.features = Features(self.physical, min(version, _NEWEST), robust)
 
         families = vk.vkGetPhysicalDeviceQueueFamilyProperties(self.physical)
-        family = next(index for index, entry in enumerate(families) if entry.queueFlags & vk.VK_QUEUE_COMPUTE_BIT)
+        graphics, compute = vk.VK_QUEUE_GRAPHICS_BIT, vk.VK_QUEUE_COMPUTE_BIT
+        family = max(range(len(families)), key=lambda index: families[index].queueFlags & (graphics | compute))
+        self.draws = bool(families[family].queueFlags & graphics)
         info = vk.VkDeviceCreateInfo(
             pNext=self.features.chain,
             pQueueCreateInfos=[vk.VkDeviceQueueCreateInfo(queueFamilyIndex=family, pQueuePriorities=[1.0])],
@@ -57,6 +72,13 @@ class Device:
         self.queue = vk.vkGetDeviceQueue(self.handle, family, 0)
         self.pool = self.create(scope, "CommandPool", queueFamilyIndex=family)
         self.hung = False
+        self.open = True
+        self.addressed: list[tuple[Array, Mirror]] = []  # arrays that every shader can reach through pointers
+        self.releases: WeakKeyDictionary[object, Callable[[], object]] = WeakKeyDictionary()
+
+    def check_usable(self) -> None:
+        if not self.open or self.hung:
+            raise DeviceError(f"{self.name} is closed, or still runs a shader that did not end")
 
     def create(self, scope: ExitStack, kind: str, **members: Any) -> Any:
         """vkCreate`kind` with the members of its create info."""

@@ -11,6 +11,7 @@ from drivers.vulkan.binding import CONSTANTS, ffi, registry, vk
 # Each of these excludes an extension or a feature that we enable.
 _CONFLICTING = {"VK_EXT_buffer_device_address", "VK_NV_shading_rate_image", "VK_EXT_fragment_density_map"}
 _ALWAYS = ["VK_KHR_portability_subset", "VK_EXT_subgroup_size_control", "VK_EXT_robustness2", "VK_EXT_image_robustness"]
+_ALWAYS += ["VK_KHR_depth_clamp_zero_one", "VK_EXT_depth_clamp_zero_one", "VK_EXT_primitive_topology_list_restart"]
 _ROBUST = {"robustBufferAccess", "robustImageAccess", "robustBufferAccess2", "robustImageAccess2"}
 _UNWANTED = {"protectedMemory", "bufferDeviceAddressCaptureReplay"}
 _HEADER_BYTES = ffi.sizeof("VkBaseOutStructure")

@@ -8,7 +8,8 @@ import numpy as np
 
 from drivers.errors import Unsupported, UsageError
 from vtn.spirv import op
-from vtn.spirv.enums import Decoration, Dim, ExecutionModel, StorageClass
+from vtn.spirv.enums import Decoration, Dim, StorageClass
+from vtn.spirv.stages import STAGES
 from vtn.spirv.words import HEADER_WORDS, instruction_end, string_at, unpack
 
 # The operands of each instruction that can name a resource variable.
@@ -34,14 +35,14 @@ class Resource:
 
 
 class Reflection:
-    def __init__(self, module: bytes, entry_point: str | None) -> None:
+    def __init__(self, module: bytes, stage: str, entry_point: str | None) -> None:
         self._definitions: dict[int, tuple[int, Sequence[int]]] = {}
         self._decorations: dict[int, dict[int, int]] = defaultdict(dict)
         self._uses: dict[int, set[int]] = defaultdict(set)
-        entries = self._read(module)
+        entries = self._read(module, stage)
         chosen = [name for name in entries if entry_point in (None, name)]
         if len(chosen) != 1:
-            raise UsageError(f"name one compute entry point; the module has: {', '.join(entries) or 'none'}")
+            raise UsageError(f"name one {stage} entry point; the module has: {', '.join(entries) or 'none'}")
         self.entry_point = chosen[0]
         try:
             self.resources = self._resources(entries[self.entry_point])
@@ -53,7 +54,7 @@ class Reflection:
         except (KeyError, IndexError):
             raise UsageError("the module's resources or specialisation constants are malformed") from None
 
-    def _read(self, module: bytes) -> dict[str, int]:
+    def _read(self, module: bytes, stage: str) -> dict[str, int]:
         words = unpack(module)
         entries, function, offset = {}, 0, HEADER_WORDS
         while offset < len(words):
@@ -65,7 +66,7 @@ class Reflection:
                 self._uses[function].update(operands[_POINTER_OPERANDS.get(opcode, slice(0))])
             elif len(operands) < 1 + (opcode not in (op.TypeBool, op.TypeSampler, op.TypeStruct)):
                 pass
-            elif opcode == op.EntryPoint and operands[0] == ExecutionModel.GLCompute:
+            elif opcode == op.EntryPoint and STAGES.get(operands[0]) == stage:
                 entries[(string_at(module, offset + 3, end) or b"").decode(errors="replace")] = operands[1]
             elif opcode == op.Decorate:
                 self._decorations[operands[0]][operands[1]] = operands[-1]

@@ -1,4 +1,4 @@
-"""The resources of one dispatch: copied to the device before it, and back after."""
+"""The resources of one dispatch or draw: copied to the device before it, and back after."""
 
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -7,41 +7,38 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from drivers.errors import Unsupported, UsageError
-from drivers.formats import Array
+from drivers.formats import Array, Channel
 from drivers.resources import Descriptor, Image, SampledImage, Sampler
 from drivers.vulkan.binding import constant, vk
-from drivers.vulkan.device import Buffer, Device, barrier
+from drivers.vulkan.device import Buffer, Device, Mirror, barrier
 from drivers.vulkan.reflection import Resource
 
+_USAGES = {"sampled": "sampled_image", "storage": "storage_image"}
+_USAGES |= {name: name for name in ("color_attachment", "depth_stencil_attachment")}
 
-class Mirror(NamedTuple):
-    """A buffer that stands for host memory from `start` on. Arrays that overlap share one, so they still alias."""
 
-    start: int
-    buffer: Buffer
+class _Plane(NamedTuple):
+    """Colour, depth or stencil, which a device copies apart. `on_host` and `staged` hold its bytes, a texel a row."""
 
-    def part(self, array: Array) -> Array | None:
-        offset = array.ctypes.data - self.start
-        inside = 0 <= offset <= self.buffer.bytes.size - array.size
-        return self.buffer.bytes[offset : offset + array.size] if inside else None
+    staging: Buffer
+    regions: list[Any]
+    on_host: Array
+    staged: Array
 
 
 class _DeviceImage(NamedTuple):
     host: Image
     handle: Any
-    staging: Buffer
-    regions: list[Any]
+    planes: list[_Plane]
     range: Any
 
 
 class Transfer:
-    def __init__(
-        self, device: Device, scope: ExitStack, arrays: Iterable[Array], addressed: list[tuple[Array, Mirror]]
-    ) -> None:
+    def __init__(self, device: Device, scope: ExitStack, arrays: Iterable[Array]) -> None:
         self.device = device
         self.scope = scope
-        self.mirrors = [mirror for _, mirror in addressed]
-        self.arrays = [*(array for array, _ in addressed), *arrays]
+        self.mirrors = [mirror for _, mirror in device.addressed]
+        self.arrays = [*(array for array, _ in device.addressed), *arrays]
         self.images: dict[tuple[int, int, int, str, str], _DeviceImage] = {}
         self.written: list[_DeviceImage] = []
         spans: list[list[int]] = []
@@ -86,23 +83,27 @@ class Transfer:
         if resource.type == "sampler":
             return vk.VkDescriptorImageInfo(sampler=self._sampler(_expect(sampler, Sampler, what), False))
         host = _expect(image, Image, what)
-        made = self._image(host, resource.view_type)
-        if resource.type == "storage_image":
-            self.written.append(made)
-        layers = host.layers if "array" in resource.view_type else 6 if resource.view_type == "cube" else 1
-        view = self.device.create(
-            self.scope,
-            "ImageView",
-            image=made.handle,
-            viewType=constant("IMAGE_VIEW_TYPE", resource.view_type),
-            format=constant("FORMAT", host.format.name),
-            subresourceRange=vk.VkImageSubresourceRange(made.range.aspectMask, 0, host.levels, 0, layers),
-        )
+        view = self.view(host, resource.view_type, written=resource.type == "storage_image")
         info = vk.VkDescriptorImageInfo(imageView=view, imageLayout=vk.VK_IMAGE_LAYOUT_GENERAL)
         if resource.type == "combined_image_sampler":
             state = sampler if isinstance(sampler, Sampler) else Sampler()
             info.sampler = self._sampler(state, host.format.is_integer)
         return info
+
+    def view(self, host: Image, view_type: str, written: bool) -> Any:
+        made, format = self._image(host, view_type), host.format
+        if written:
+            self.written.append(made)
+        layers = host.layers if "array" in view_type else 6 if view_type == "cube" else 1
+        aspect = made.range.aspectMask if written else _aspect(format.channels[0])
+        return self.device.create(
+            self.scope,
+            "ImageView",
+            image=made.handle,
+            viewType=constant("IMAGE_VIEW_TYPE", view_type),
+            format=constant("FORMAT", format.name),
+            subresourceRange=vk.VkImageSubresourceRange(aspect, 0, 1 if written else host.levels, 0, layers),
+        )
 
     def _sampler(self, sampler: Sampler, integer: bool) -> Any:
         normalized = not sampler.unnormalized_coordinates
@@ -133,13 +134,13 @@ class Transfer:
 
     def _new_image(self, host: Image, dim: str) -> _DeviceImage:
         device, format = self.device, constant("FORMAT", host.format.name)
-        if host.samples > 1 or host.format.channel("S"):
-            raise Unsupported("multisampled and stencil images are not copied to a real device")
+        if host.samples > 1:
+            raise Unsupported("multisampled images are not copied to a real device")
         if (dim == "1d" and host.height > 1) or (dim != "3d" and host.depth > 1) or (dim == "cube" and host.layers % 6):
             raise UsageError(f"the shader reads {host!r} with {host.layers} layers as a {dim} image")
         abilities = vk.vkGetPhysicalDeviceFormatProperties(device.physical, format).optimalTilingFeatures
-        usage = vk.VK_IMAGE_USAGE_SAMPLED_BIT * bool(abilities & vk.VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT)
-        usage |= vk.VK_IMAGE_USAGE_STORAGE_BIT * bool(abilities & vk.VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT)
+        able = [name for name, ability in _USAGES.items() if abilities & constant("FORMAT_FEATURE", f"{ability}_bit")]
+        usage = sum(constant("IMAGE_USAGE", f"{name}_bit") for name in able)
         if not usage:
             raise Unsupported(f"{device.name} has no images of {host.format.name}")
         handle = device.create(
@@ -156,24 +157,33 @@ class Transfer:
         )
         memory = device.allocate(self.scope, vk.vkGetImageMemoryRequirements(device.handle, handle))
         vk.vkBindImageMemory(device.handle, handle, memory, 0)
-        aspect = vk.VK_IMAGE_ASPECT_DEPTH_BIT if host.format.channel("D") else vk.VK_IMAGE_ASPECT_COLOR_BIT
+        planes = [self._plane(host, channel) for channel in host.format.channels if channel.name in "DS"]
+        planes = planes or [self._plane(host, None)]
+        aspects = sum(plane.regions[0].imageSubresource.aspectMask for plane in planes)
+        return _DeviceImage(host, handle, planes, vk.VkImageSubresourceRange(aspects, 0, host.levels, 0, host.layers))
+
+    def _plane(self, host: Image, channel: Channel | None) -> _Plane:
+        size = host.format.size if channel is None else 4 if channel.bits == 24 else channel.bits // 8
         regions = [
             vk.VkBufferImageCopy(
-                bufferOffset=int(host.offsets[level]) * host.format.size,
-                imageSubresource=vk.VkImageSubresourceLayers(aspect, level, 0, host.layers),
+                bufferOffset=int(host.offsets[level]) * size,
+                imageSubresource=vk.VkImageSubresourceLayers(_aspect(channel), level, 0, host.layers),
                 imageExtent=vk.VkExtent3D(*host.extents[level].tolist()),
             )
             for level in range(host.levels)
         ]
-        whole = vk.VkImageSubresourceRange(aspect, 0, host.levels, 0, host.layers)
-        return _DeviceImage(host, handle, device.buffer(self.scope, host.data.size), regions, whole)
+        staging = self.device.buffer(self.scope, len(host.texels) * size)
+        start = channel.offset // 8 if channel else 0
+        width = channel.bits // 8 if channel else size
+        return _Plane(
+            staging, regions, host.texels[:, start : start + width], staging.bytes.reshape(-1, size)[:, :width]
+        )
 
     def upload(self, commands: Any) -> None:
         for array in self.arrays:
             self._find(array)[0][1][:] = array
         general, ignored = vk.VK_IMAGE_LAYOUT_GENERAL, vk.VK_QUEUE_FAMILY_IGNORED & 0xFFFFFFFF
         for image in self.images.values():
-            image.staging.bytes[:] = image.host.data
             layout = vk.VkImageMemoryBarrier(
                 dstAccessMask=vk.VK_ACCESS_MEMORY_WRITE_BIT,
                 newLayout=general,
@@ -183,16 +193,18 @@ class Transfer:
                 subresourceRange=image.range,
             )
             barrier(commands, [layout])
-            regions = image.regions
-            vk.vkCmdCopyBufferToImage(commands, image.staging.handle, image.handle, general, len(regions), regions)
+            for staging, regions, on_host, staged in image.planes:
+                staged[:] = on_host
+                vk.vkCmdCopyBufferToImage(commands, staging.handle, image.handle, general, len(regions), regions)
         barrier(commands)
 
     def download(self, commands: Any) -> None:
         barrier(commands)
-        for _, handle, staging, regions, _ in self.written:
-            vk.vkCmdCopyImageToBuffer(
-                commands, handle, vk.VK_IMAGE_LAYOUT_GENERAL, staging.handle, len(regions), regions
-            )
+        for image in self.written:
+            for staging, regions, _, _ in image.planes:
+                vk.vkCmdCopyImageToBuffer(
+                    commands, image.handle, vk.VK_IMAGE_LAYOUT_GENERAL, staging.handle, 1, regions
+                )
             barrier(commands)
 
     def finish(self) -> None:
@@ -200,10 +212,17 @@ class Transfer:
         for array in self.arrays:
             if array.flags.writeable:
                 array[:] = self._find(array)[0][1]
-        for host, _, staging, _, _ in self.written:
-            start = int(host.offsets[0])  # Writes to a storage image reach its first level only.
-            level = host.level_texels()
-            level[:] = staging.bytes.reshape(-1, host.format.size)[start : start + len(level)]
+        for host, _, planes, _ in self.written:
+            first = int(host.offsets[0])  # Writes reach an image's first level only.
+            level = slice(first, first + len(host.level_texels()))
+            for plane in planes:
+                plane.on_host[level] = plane.staged[level]
+
+
+def _aspect(channel: Channel | None) -> int:
+    return constant(
+        "IMAGE_ASPECT", {"D": "depth_bit", "S": "stencil_bit"}.get(channel.name if channel else "", "color_bit")
+    )
 
 
 def _expect(item: object, kind: type, what: str) -> Any:
