@@ -36,11 +36,13 @@ def compile_source(
     entry_point: str | None = None,
     opengl: bool = False,
     file: str | None = None,
+    lines: bool = False,
 ) -> bytes:
     """The SPIR-V of one shader.
 
     `target` is such as "spv1.3", "vulkan1.2" or "vulkan1.1spv1.4"; the default is the first SPIR-V version that the
     source compiles for. `entry_point` is the HLSL function. `file` names the source in errors and anchors its includes.
+    With `lines`, the module keeps source lines, under the file name "stdin".
     """
     if stage not in SOURCE_SUFFIXES:
         raise InputError(f"glslang cannot compile a {stage} shader", Location(file))
@@ -49,6 +51,8 @@ def compile_source(
         how = "install glslang-tools (apt), glslang (conda-forge, Homebrew) or the Vulkan SDK"
         raise GlslangMissing(f"compiling {'HLSL' if hlsl else 'GLSL'} needs glslang on PATH: {how}", Location(file))
     command = [program, "--stdin", "-S", SOURCE_SUFFIXES[stage], "-G" if opengl else "-V"]
+    if lines:
+        command.append("-g")
     if hlsl:
         command += ["-D", "-e", entry_point or "main"]
     if file:

@@ -35,7 +35,8 @@ def build(shader: Shader, default_target: str | None) -> bytes:
             return assemble(source, spirv_version(target) if target else None)
         from vtn.glslang import compile_source
 
-        return compile_source(source, shader.stage, target=target, hlsl=shader.language == "HLSL", file=shader.path)
+        hlsl = shader.language == "HLSL"
+        return compile_source(source, shader.stage, target=target, hlsl=hlsl, file=shader.path, lines=True)
 
 
 def _from_hex(source: str) -> bytes:

@@ -97,12 +97,13 @@ def port_of(stage: str, storage: Storage) -> Port:
     block, lengths = t.unwrap(type_)
     if not variable.members:
         found = list(_scalars(stage, variable, type_, 0, 0))
-    else:  # an array of blocks takes the locations of one block after another
+    else:  # in an array of blocks, each member is an array
         assert isinstance(block, t.Struct)
-        found, locations = [], sum(_locations(vector) for _, vector in layout.vectors_of(block))
+        found = []
         for element in range(int(np.prod(lengths))):
             start = element * t.align(block.size, block.alignment)
             for member, part, offset in zip(variable.members, block.members, block.offsets, strict=True):
+                locations = sum(_locations(vector) for _, vector in layout.vectors_of(part.type))
                 found += _scalars(stage, member, part.type, start + offset, element * locations)
     port.scalars = {scalar.offset: scalar for scalar in found}
     return port
@@ -116,7 +117,7 @@ def _scalars(stage: str, variable: nir.Variable, type_: t.Type, start: int, skip
     slot, flags, blend_index = variable.slot, variable.flags, variable.fields["index"]
     location, component, numbered = variable.location + skipped, variable.component, slot in _NUMBERED
     place = "sample" if "sample" in flags else "centroid" if "centroid" in flags else "center"
-    for offset, vector in layout.vectors_of(type_) if slot != "NONE" else ():
+    for offset, vector in layout.vectors_of(type_) if slot != "NONE" and variable.mode != "system" else ():
         dtype = _dtype(vector)
         mode = "explicit" if "per_vertex" in flags else interpolation_of(variable.interpolation, dtype)
         for index in range(vector.components):

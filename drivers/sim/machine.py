@@ -150,7 +150,8 @@ class Machine(ABC):
         if name == "subgroup_size":
             return uniform(size)
         if name == "subgroup_invocation":
-            return np.atleast_2d(np.arange(self.lanes, dtype=np.uint32) % self.subgroups_restart % size)
+            lanes = np.arange(self.lanes, dtype=np.uint32) % self.subgroups_restart % size
+            return lanes.reshape(1, -1)
         if name in _LANE_MASKS:
             lanes = np.arange(size)
             table = ballot_words(_LANE_MASKS[name](lanes, lanes[:, None]))
@@ -250,5 +251,7 @@ def place_of(instr: nir.Instr | None) -> str:
     if instr is None or instr.removed:
         return ""
     if (location := instr.location) and location.line:
-        return f"at {printable(location.file) or '<source>'}:{location.line}"
+        if location.file in ("", "stdin"):
+            return f"at line {location.line} of the shader"
+        return f"at {printable(location.file)}:{location.line}"
     return f"at a {instr.op} in {printable(instr.function.name) or 'the shader'} (the module has no source lines)"

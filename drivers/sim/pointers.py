@@ -102,6 +102,11 @@ class Pointers:
     def _member(self, deref: nir.Deref, path: Path) -> Path:
         struct, member = path.type, deref.member
         assert isinstance(struct, t.Struct) and member is not None
+        if path.mode == "shader_in" and isinstance(path.root, Storage) and path.root.variable is not None:
+            members = path.root.variable.members
+            if path.type is path.root.type and members and members[member].mode == "system":
+                storage = self.storage(members[member])
+                return Path(storage, storage.mode, storage.type, deref=deref)
         offset = struct.offsets[member]
         last = path.open_ended and offset + struct.members[member].type.size >= struct.size
         return Path(

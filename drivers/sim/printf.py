@@ -68,6 +68,8 @@ def _real(match: re.Match[str], kind: str, number: float) -> str:
     prefix, precision = _sign(match, math.copysign(1, number) < 0), _precision(match)
     if kind in "aA" and math.isfinite(number):
         prefix, digits = prefix + "0x", _hexadecimal(abs(number), precision)
+        if "#" in match["flags"] and "." not in digits:
+            digits = digits.replace("p", ".p")
     else:
         style = f"{'#' * ('#' in match['flags'])}.{6 if precision is None else precision}{kind.lower()}"
         digits = format(abs(number), style.replace("a", "f"))

@@ -135,10 +135,8 @@ def test_calls_return_early_halt_and_get_new_locals(check):
 
 def test_control_flow_thousands_deep():
     depth = 3000
-    opening = "".join(
-        f"loop {{\n%c{n} = load_const ({n})\n%in{n} = uge %id, %c{n}\nif %in{n} {{\n@store_deref (%item, %c{n})\n"
-        for n in range(depth // 2)
-    )
+    level = "loop {{\n%c{0} = load_const ({0})\n%in{0} = uge %id, %c{0}\nif %in{0} {{\n@store_deref (%item, %c{0})\n"
+    opening = "".join(map(level.format, range(depth // 2)))
     body = opening + "}\nbreak\n}\n" * (depth // 2) + "%result = @load_deref (%item)"
     assert run(shader(body), groups=100) == [min(n, depth // 2 - 1) for n in range(1600)]
 
