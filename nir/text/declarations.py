@@ -1,4 +1,4 @@
-"""Reads types, fields, variables and signatures, and remembers them by label."""
+"""Reads the declarations of structs, variables and functions."""
 
 from collections.abc import Iterator
 from typing import Final, final
@@ -6,19 +6,16 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from nir import fields, types
-from nir.builder import Builder, shape
 from nir.enums import VAR_FIELDS, Base, Mode, VarField
 from nir.slots import NUMBERED_SLOTS
 from nir.text import spelling
-from nir.text.scanner import NAME, Scanner, shown
+from nir.text.scanner import NAME, shown
+from nir.text.symbols import Symbols, vector_shape
 
 _VALUES: Final = spelling.VALUES
-_MODES: Final = _VALUES["mode"]
 _SLOTS: Final = _VALUES["slot"]
-_SCOPES: Final = {f"SCOPE_{name}": scope for name, scope in _VALUES["scope"].items()}
 _SHAPES: Final = spelling.SHAPES
 _QUALIFIERS: Final = spelling.QUALIFIERS
-_BUILT_IN_TYPES: Final = spelling.BUILT_IN_TYPES
 
 # A variable's fields that stand in its brackets.
 _NAMED_FIELDS: Final = {
@@ -28,86 +25,12 @@ _NAMED_FIELDS: Final = {
 }
 
 
-def vector_shape(type_: i64) -> i64:
-    """The shape of a scalar or vector; 0 for any other type."""
-    if type_ & types.IMMEDIATE == 0 or type_ & 31 > Base.e5m2_t or type_ >> 10 & 7 != 1:
-        return 0
-    return shape(types.BITS[type_ & 31], type_ >> 5 & 31)
-
-
-def components_in(s: Scanner, letters: str) -> i64:
-    """A swizzle, with four bits a component. `xyzw` and `abcd` mean the same."""
-    swizzle: int = 0
-    for letter in reversed(letters[:16]):
-        component = "xyzw".find(letter) if letter >= "w" else "abcdefghijklmnop".find(letter)
-        if component < 0:
-            s.expected("components, as xyzw or a to p")
-        swizzle = swizzle << 4 | component
-    if not 0 < len(letters) <= 16:
-        s.expected("1 to 16 components")
-    return swizzle - (swizzle >> 63 << 64)
-
-
 @final
 class Declarations:
-    def __init__(self, s: Scanner, b: Builder) -> None:
-        self.s = s
-        self.b = b
-        self.globals: dict[str, int] = {}
-        self.functions: dict[str, int] = {}
-        self.params: dict[int, list[int]] = {}  # the shapes, by function
-        self.pointees: dict[int, int] = {}  # mode << 32 | type, by variable or deref
-        self.structs: dict[str, int] = {}
-        self.member_numbers: dict[int, dict[str, int]] = {}
-        self.member_types: dict[int, list[int]] = {}
-        self._strings: dict[str, int] = {}
-        self._nodes: dict[tuple[int, ...], int] = {}  # arrays and cooperative matrices, so that equal ones are one
-        self._elements: dict[int, int] = {}  # of arrays
-        self._parts: dict[int, tuple[list[int], int]] = {}  # the parts that hold values, and how often they repeat
-
-    def string(self, label: str) -> i64:
-        made = self._strings.get(label)
-        if made is None:
-            made = self._strings[label] = self.b.string(self.s.name_in(label))
-        return made
-
-    def field(self, name: str, format_: fields.Format) -> i64:
-        s, style = self.s, format_.style
-        if style == "flags":
-            flags: i64 = 0
-            if not s.accept_word("none"):
-                flags = s.choice(_VALUES[format_.name], f"a value of {name}")
-                while s.accept("|"):
-                    flags |= s.choice(_VALUES[format_.name], f"a value of {name}")
-            return flags
-        if style == "uint" or style == "hex":
-            return s.integer()
-        if style == "int":
-            return s.integer(-(1 << 31), (1 << 31) - 1)
-        if style == "string":
-            return self.string(s.label())
-        if style == "type":
-            return self.type()
-        if style == "wrmask":
-            letters = s.word()
-            swizzle = components_in(s, letters)
-            mask: i64 = 0
-            for i in range(len(letters)):
-                mask |= 1 << (swizzle >> 4 * i & 15)
-            return mask
-        return s.choice(_VALUES[format_.name], f"a value of {name}")
-
-    def named_field(self, known: dict[str, tuple[int, fields.Format]], words: list[int], given: i64) -> i64:
-        """Read `name=value` into `words`. `given` has a bit for each field so far, and comes back with one more."""
-        name = self.s.word()
-        if name not in known:
-            self.s.expected("one of " + ", ".join(known) if known else "nothing more")
-        index, format_ = known[name]
-        if given >> index & 1:
-            self.s.fail(f"{name} is given twice")
-        self.s.expect("=")
-        words[index] = self.field(name, format_)
-        return given | 1 << index
+    def __init__(self, symbols: Symbols) -> None:
+        self.symbols = symbols
+        self.s = symbols.s
+        self.b = symbols.b
 
     def flags(self, format_name: str, what: str) -> i64:
         """Each stands in brackets."""
@@ -117,75 +40,17 @@ class Declarations:
             self.s.expect(")")
         return flags
 
-    # Types
-
-    def type(self) -> i64:
-        s = self.s
-        label = s.label()
-        if label == "coopmat" and s.touching("<"):
-            made = self._coopmat()
-        else:
-            # A struct comes first, so that a later release may add built-in names.
-            made = self.structs.get(label) or _BUILT_IN_TYPES.get(label) or spelling.laid_out_type(label)
-            if made == 0:
-                s.expected("a type")
-        return self._arrays_of(made) if s.peek() == ord("[") else made
-
-    def _coopmat(self) -> i64:
-        s = self.s
-        element = s.choice(_BUILT_IN_TYPES, "a scalar type")
-        s.expect(",")
-        scope = s.choice(_SCOPES, "a scope")
-        s.expect(",")
-        rows = s.integer()
-        s.expect(",")
-        columns = s.integer()
-        s.expect(",")
-        use = s.choice(_VALUES["matrix_use"], "A, B or ACCUMULATOR")
-        s.expect(">")
-        key = (element, scope, rows, columns, use)
-        if key not in self._nodes:
-            made = self._nodes[key] = self.b.coopmat_type(element, scope, rows, columns, use)
-            self._parts[made] = [element], 1
-        return self._nodes[key]
-
-    def _arrays_of(self, element: i64) -> i64:
-        s, sizes = self.s, []
-        while s.accept("["):
-            length = s.integer(1) if s.peek() != ord("]") and s.peek() != ord("s") else 0
-            stride = 0
-            if s.accept(",") or s.peek() == ord("s"):
-                s.expect("stride=")
-                stride = s.integer()
-            s.expect("]")
-            sizes.append((length, stride))
-        for length, stride in reversed(sizes):
-            key = (element, length, stride)
-            if key not in self._nodes:
-                made = self._nodes[key] = self.b.array_type(element, length, stride)
-                self._elements[made] = element
-                self._parts[made] = [element] if length and self._holds_values(element) else [], length
-            element = self._nodes[key]
-        return element
-
-    def _holds_values(self, type_: i64) -> bool:
-        return type_ & types.IMMEDIATE != 0 or len(self._parts[type_][0]) > 0
-
-    def element_of(self, type_: i64) -> i64:
-        """What an array deref of it points at; 0 for none."""
-        return types.element(type_) if type_ & types.IMMEDIATE else self._elements.get(type_, 0)
-
     def struct(self) -> None:
         s, opened = self.s, self.s.start
-        label = self._new_label(self.structs, "struct")
-        name, flags = self.string(label), self.flags("struct_flags", "block or packed")
+        label = self._new_label(self.symbols.structs, "struct")
+        name, flags = self.symbols.string(label), self.flags("struct_flags", "block or packed")
         s.expect("{")
         numbers: dict[str, int] = {}
         members: list[tuple[int, int, int]] = []
         while s.next_in_braces(opened):
-            type_ = self.type()
+            type_ = self.symbols.type()
             member = self._new_label(numbers, "member")
-            numbers[member], member_name, offset = len(members), self.string(member), types.NO_OFFSET
+            numbers[member], member_name, offset = len(members), self.symbols.string(member), types.NO_OFFSET
             if s.accept("("):
                 s.expect("offset=")
                 offset = s.integer(0, types.NO_OFFSET - 1)
@@ -193,11 +58,14 @@ class Declarations:
             members.append((member_name, type_, offset))
             s.end_line()
         s.check_count(len(members))
-        made = self.structs[label] = self.b.start_struct_type(name, len(members), flags)
+        made = self.symbols.structs[label] = self.b.start_struct_type(name, len(members), flags)
         for member_name, type_, offset in members:
             self.b.member(member_name, type_, offset)
-        self.member_numbers[made], self.member_types[made] = numbers, [member[1] for member in members]
-        self._parts[made] = [part for part in self.member_types[made] if self._holds_values(part)], 1
+        self.symbols.member_numbers[made], self.symbols.member_types[made] = numbers, [member[1] for member in members]
+        self.symbols.parts[made] = (
+            [part for part in self.symbols.member_types[made] if self.symbols.holds_values(part)],
+            1,
+        )
 
     def _new_label(self, taken: dict[str, int], what: str) -> str:
         label = self.s.required_label(f"the {what}'s name")
@@ -219,9 +87,13 @@ class Declarations:
         given: i64 = 0
         while True:
             word, start = s.word(), s.start
-            if word not in _QUALIFIERS or s.text[s.at] in "#[" or (word in self.structs and self._is_type_here()):
+            if (
+                word not in _QUALIFIERS
+                or s.text[s.at] in "#["
+                or (word in self.symbols.structs and self._is_type_here())
+            ):
                 s.at = start
-                words[VarField.type] = self.type()
+                words[VarField.type] = self.symbols.type()
                 return
             field, value = _QUALIFIERS[word]
             if field == VarField.flags or field == VarField.access:
@@ -256,11 +128,11 @@ class Declarations:
         words[VarField.mode] = mode
         self._qualified_type(words)
         label = self._new_label(taken, "variable")
-        words[VarField.name] = self.string(label)
+        words[VarField.name] = self.symbols.string(label)
         if s.accept("("):
-            given = self._slot(words) if s.peek() < ord("a") else self.named_field(_NAMED_FIELDS, words, 0)
+            given = self._slot(words) if s.peek() < ord("a") else self.symbols.named_field(_NAMED_FIELDS, words, 0)
             while s.more(")"):
-                given = self.named_field(_NAMED_FIELDS, words, given)
+                given = self.symbols.named_field(_NAMED_FIELDS, words, given)
         return label, words
 
     def _make_variable(self, words: list[int], member: bool) -> i64:
@@ -272,7 +144,7 @@ class Declarations:
         return made
 
     def variable(self, scope: dict[str, int]) -> None:
-        s, opened, local = self.s, self.s.start, scope is not self.globals
+        s, opened, local = self.s, self.s.start, scope is not self.symbols.globals
         label, words = self._variable_fields(Mode.function_temp if local else Mode.shader_temp, scope)
         type_, mode = words[VarField.type], words[VarField.mode]
         if local != (mode == Mode.function_temp):
@@ -282,7 +154,7 @@ class Declarations:
         if s.accept("{"):
             words[VarField.members] = self._members(type_, mode, opened)
         made = scope[label] = self._make_variable(words, False)
-        self.pointees[made] = mode << 32 | type_
+        self.symbols.pointees[made] = mode << 32 | type_
 
     def _members(self, type_: i64, mode: i64, opened: i64) -> i64:
         s, members = self.s, []
@@ -291,9 +163,9 @@ class Declarations:
                 s.expected("decl_member")
             members.append(self._variable_fields(mode, {})[1])
             s.end_line()
-        while type_ in self._elements:
-            type_ = self._elements[type_]
-        if type_ not in self.member_types or len(members) != len(self.member_types[type_]):
+        while type_ in self.symbols.elements:
+            type_ = self.symbols.elements[type_]
+        if type_ not in self.symbols.member_types or len(members) != len(self.symbols.member_types[type_]):
             raise s.error("an I/O block needs a struct type, and a decl_member for each of its members", opened)
         first = self.b.next
         for words in members:
@@ -308,7 +180,7 @@ class Declarations:
             if times > 1:
                 pending.append((part, times - 1))
             if not part & types.IMMEDIATE:
-                parts, length = self._parts[part]
+                parts, length = self.symbols.parts[part]
                 pending += [(inner, length) for inner in reversed(parts)]
             elif part & 31 <= Base.e5m2_t and part >> 10 & 7 > 1:
                 pending.append((types.element(part), part >> 10 & 7))
@@ -359,13 +231,13 @@ class Declarations:
     def signature(self) -> i64:
         """Returns the function's flags."""
         s = self.s
-        label = self._new_label(self.functions, "function")
-        name = self.string(label)
+        label = self._new_label(self.symbols.functions, "function")
+        name = self.symbols.string(label)
         params: list[tuple[int, int]] = []
         s.expect("(")
         more = not s.accept(")")
         while more:
-            params.append((s.choice(_SHAPES, "a parameter's size, such as 32x4"), self.string(s.label())))
+            params.append((s.choice(_SHAPES, "a parameter's size, such as 32x4"), self.symbols.string(s.label())))
             more = s.more(")")
         s.check_count(len(params))
         flags = self.flags("function_flags", "a function's flag")
@@ -373,8 +245,8 @@ class Declarations:
         return flags
 
     def function(self, label: str, name: i64, flags: i64, params: list[tuple[int, int]]) -> None:
-        made = self.functions[label] = self.b.start_function(name, flags, len(params))
+        made = self.symbols.functions[label] = self.b.start_function(name, flags, len(params))
         for size, param_name in params:
             self.b.word(size)
             self.b.word(param_name)
-        self.params[made] = [param[0] for param in params]
+        self.symbols.params[made] = [param[0] for param in params]

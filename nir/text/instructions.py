@@ -6,13 +6,13 @@ from mypy_extensions import i64
 
 from nir import fields
 from nir.builder import B32, BOOL, IDENTITY, Def, bits_of, components_of, handle_of, result_shape, shape, shape_of
-from nir.enums import IN_BOUNDS, Deref, DerefField, TexField, TexFlag
+from nir.enums import IN_BOUNDS, Deref, DerefField
 from nir.intrinsics import INTRINSICS, Intrinsic
 from nir.opcodes import ALU_OPS
 from nir.text import spelling
-from nir.text.declarations import Declarations, components_in, vector_shape
 from nir.text.scanner import IDENTIFIER, shown
-from nir.types import BITS
+from nir.text.symbols import Symbols, components_in, vector_shape
+from nir.text.textures import read_tex
 
 _VALUES: Final = spelling.VALUES
 _ALU_NUMBERS: Final = _VALUES["alu_op"]
@@ -36,10 +36,10 @@ class PhiSource:
 
 @final
 class Instructions:
-    def __init__(self, declared: Declarations, function: i64) -> None:
-        self.declared = declared
-        self.s = declared.s
-        self.b = declared.b
+    def __init__(self, symbols: Symbols, function: i64) -> None:
+        self.symbols = symbols
+        self.s = symbols.s
+        self.b = symbols.b
         self.function = function
         self.locals: dict[str, int] = {}
         self.values: dict[str, int] = {}
@@ -77,7 +77,7 @@ class Instructions:
         if name in self.values:
             s.fail(f"{shown('%' + name)} is already defined")
         s.expect("=")
-        made = self._tex(size) if s.peek() == ord("(") else self._operation(s.word(), size)
+        made = read_tex(s, self.b, self.source, size) if s.peek() == ord("(") else self._operation(s.word(), size)
         if size != 0 and shape_of(made) != size:
             raise s.error(f"a deref has the size of its parent, {bits_of(made)}x{components_of(made)}", start)
         self.values[name] = made
@@ -171,30 +171,30 @@ class Instructions:
 
     def _parent(self) -> tuple[Def, i64]:
         parent = self.value_named(self.value_name())
-        pointee = self.declared.pointees.get(handle_of(parent))
+        pointee = self.symbols.pointees.get(handle_of(parent))
         if pointee is None:
             self.s.fail("the parent of a deref must be a deref")
         return parent, pointee
 
     def _deref_var(self, size: i64) -> tuple[Def, i64]:
         label = self.s.required_label("a variable")
-        variable = self.locals.get(label) or self.declared.globals.get(label)
+        variable = self.locals.get(label) or self.symbols.globals.get(label)
         if variable is None:
             self.s.fail(f"there is no variable {shown(label)}")
-        return self.b.deref_var(variable, size or B32), self.declared.pointees[variable]
+        return self.b.deref_var(variable, size or B32), self.symbols.pointees[variable]
 
     def _deref_struct(self) -> tuple[Def, i64]:
         s = self.s
         parent, pointee = self._parent()
         struct = pointee & 0xFFFFFFFF
-        if struct not in self.declared.member_numbers:
+        if struct not in self.symbols.member_numbers:
             s.fail("deref_struct needs a struct")
         s.expect("->")
         label = s.required_label("a member")
-        member = self.declared.member_numbers[struct].get(label)
+        member = self.symbols.member_numbers[struct].get(label)
         if member is None:
             s.fail(f"the struct has no member {shown(label)}")
-        return self.b.deref_struct(parent, member), pointee ^ struct | self.declared.member_types[struct][member]
+        return self.b.deref_struct(parent, member), pointee ^ struct | self.symbols.member_types[struct][member]
 
     def _deref_array(self, kind: i64) -> tuple[Def, i64]:
         s = self.s
@@ -203,7 +203,7 @@ class Instructions:
             s.expect("*")
         parent, pointee = self._parent()
         if kind == Deref.array:
-            element = self.declared.element_of(pointee & 0xFFFFFFFF)
+            element = self.symbols.element_of(pointee & 0xFFFFFFFF)
             if element == 0:
                 s.fail("deref_array needs an array, matrix or vector")
             pointee = pointee >> 32 << 32 | element
@@ -215,14 +215,14 @@ class Instructions:
     def _pointee(self) -> i64:
         """`mode type)`"""
         mode = self.s.choice(_MODES, "a mode")
-        type_ = self.declared.type()
+        type_ = self.symbols.type()
         self.s.expect(")")
         return mode << 32 | type_
 
     def _cast(self) -> tuple[Def, i64]:
         s, words = self.s, [0, 0, 0]
         s.expect("(")
-        type_ = self.declared.type()
+        type_ = self.symbols.type()
         s.expect("*)")
         parent = self.value_named(self.value_name())
         s.expect("(")
@@ -243,7 +243,7 @@ class Instructions:
             else:
                 made, pointee = self._deref_struct() if kind == Deref.struct else self._deref_array(kind)
             pointee = self._deref_remarks(made, kind, pointee)
-        self.declared.pointees[handle_of(made)] = pointee
+        self.symbols.pointees[handle_of(made)] = pointee
         return made
 
     def _deref_remarks(self, made: Def, kind: i64, pointee: i64) -> i64:
@@ -262,18 +262,18 @@ class Instructions:
                 pointee = stated
         return pointee
 
-    # Intrinsics, calls and textures
+    # Intrinsics and calls
 
     def _named_fields(self, known: dict[str, tuple[int, fields.Format]], words: list[int]) -> i64:
         given: i64 = 0
         if self.s.accept("(") and not self.s.accept(")"):
             while given == 0 or self.s.more(")"):
-                given = self.declared.named_field(known, words, given)
+                given = self.symbols.named_field(known, words, given)
         return given
 
     def _callee(self) -> i64:
         label = self.s.required_label("a function")
-        function = self.declared.functions.get(label)
+        function = self.symbols.functions.get(label)
         if function is None:
             self.s.fail(f"there is no function {shown(label)}")
         return function
@@ -281,9 +281,9 @@ class Instructions:
     def _usual_size(self, row: Intrinsic, srcs: list[int], words: list[int]) -> i64:
         """That of an intrinsic's result, where the table settles it; otherwise 0."""
         if row.dest.rule == "pointee" and srcs:
-            return vector_shape(self.declared.pointees.get(handle_of(srcs[0]), 0) & 0xFFFFFFFF)
+            return vector_shape(self.symbols.pointees.get(handle_of(srcs[0]), 0) & 0xFFFFFFFF)
         if row.name == "load_param":
-            params = self.declared.params[self.function]
+            params = self.symbols.params[self.function]
             return params[words[0]] if words[0] < len(params) else 0
         for operand, src in zip(row.srcs.values(), srcs, strict=False):
             if operand.rule == row.dest.rule == "same":
@@ -326,55 +326,3 @@ class Instructions:
         self.b.start_call(callee, len(srcs))
         for value in srcs:
             self.b.source(value)
-
-    def _gather_offsets(self, words: list[int]) -> None:
-        s = self.s
-        for i in range(4):
-            s.expect(",(" if i else "(")
-            x = s.integer(-128, 127)
-            s.expect(",")
-            words[TexField.offsets_01 + i // 2] |= (x & 255 | (s.integer(-128, 127) & 255) << 8) << 16 * (i % 2)
-            s.expect(")")
-        s.expect("}(offsets)")
-
-    def _tex(self, size: i64) -> Def:
-        s, words = self.s, [0] * (TexField.offsets_23 + 1)
-        s.expect("(")
-        words[TexField.dest_type] = s.choice(_VALUES["alu_type"], "the type of a texel, such as float32")
-        s.expect(")")
-        operation = s.choice(_VALUES["tex_op"], "a texture operation")
-        srcs: list[tuple[Def, i64]] = []
-        flags: i64 = 0
-        while True:
-            if s.peek() == ord("%"):
-                value = self.source()
-                s.expect("(")
-                srcs.append((value, s.choice(_VALUES["tex_src"], "a kind of texture source")))
-                s.expect(")")
-            elif s.accept("{"):
-                self._gather_offsets(words)
-                flags |= TexFlag.gather_offsets
-            else:
-                word, start = s.word(), s.start
-                if word in _VALUES["dim"]:
-                    words[TexField.dim] = _VALUES["dim"][word]
-                    break
-                if word in ("0", "1", "2", "3"):
-                    words[TexField.component] = int(word)
-                    s.expect("(gather_component)")
-                else:
-                    flag = _VALUES["tex_flags"].get(word) or _VALUES["tex_flags"].get(f"{word} {s.word()}")
-                    s.start = start
-                    if flag is None:
-                        s.expected("a source, a flag or the dimension")
-                    flags |= flag
-            if not s.accept(","):
-                s.expected("',' and, at the end, a dimension such as 2D")
-        s.check_count(len(srcs))
-        made = self.b.start_tex(operation, size or shape(BITS[words[TexField.dest_type]], 4), flags, len(srcs))
-        for value, kind in srcs:
-            self.b.source(value)
-            self.b.word(kind)
-        for data in words:
-            self.b.word(data)
-        return made

@@ -17,7 +17,7 @@ MAX_ITEMS: Final = 1 << 21  # in one list; a command of the builder can count no
 
 _NEWLINE: Final = 10
 _CLASSES: Final = bytes(
-    7 if chr(c).isalnum() or chr(c) == "_" else 6 if chr(c) in ".@$" else 4 if chr(c) in "+-" else 0 for c in range(128)
+    [7 if c.isalnum() or c == "_" else 6 if c in ".@$" else 4 if c in "+-" else 0 for c in map(chr, range(128))]
 )
 _QUOTED: Final = re.compile(r'"(?:[^"\\\n]++|\\[\\"nt]|\\x(?!00)[0-9a-fA-F]{2})*+')
 _ESCAPE: Final = re.compile(rb"\\(x..|.)")
@@ -48,7 +48,9 @@ class Scanner:
     """
 
     def __init__(self, text: str) -> None:
-        self.text = "\n" + text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n") + "\n"
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        self.text = "\n" + text.removeprefix("\ufeff") + "\n"
         self.at: i64 = 1
         self.start: i64 = 1
         if "\0" in self.text:
@@ -187,7 +189,8 @@ class Scanner:
         return code == ord(";") or (code == ord("/") and ord(self.text[self.at + 1]) == ord("/"))
 
     def at_line_end(self) -> bool:
-        return self.at_comment() or self.peek() == _NEWLINE or self.peek() == ord("}")
+        code = self.peek()
+        return code == _NEWLINE or code == ord("}") or self.at_comment()
 
     def comment(self) -> str:
         """The text of a `//` comment; empty where there is none. A `;` comment is never syntax."""
@@ -197,10 +200,10 @@ class Scanner:
         return self.text[self.start + 2 : self.at] if ord(self.text[self.start]) == ord("/") else ""
 
     def end_line(self) -> None:
-        if not self.at_line_end():
-            self.expected("the end of the line")
         if self.at_comment():
             self.at = self.text.find("\n", self.at)
+        elif not self.at_line_end():
+            self.expected("the end of the line")
 
     def next_line(self, stop_at: str = "") -> bool:
         """Pass blank lines and comments, but for those that start with `stop_at`. False at the end of the text."""
