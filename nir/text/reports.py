@@ -9,6 +9,7 @@ from nir.shader import Shader
 
 # Graphviz reads backslashes and HTML entities even between quotes.
 _DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
+_DOT_WIDTH = 300  # and it refuses a line of more than 16,384 characters
 
 
 def _operation(instr: Instr) -> str:
@@ -42,6 +43,10 @@ def stats(shader: Shader) -> str:
     return "".join(f"{name}: {count}\n" for name, count in [*totals.items(), *((f"  {op}", n) for op, n in ranked)])
 
 
+def _for_dot(line: str) -> str:
+    return (line if len(line) <= _DOT_WIDTH else line[:_DOT_WIDTH] + "...").translate(_DOT_ESCAPES)
+
+
 def _contents(function: Function) -> list[list[int]]:
     """The handles that each block shows: its instructions, and any if or loop that it ends at."""
     contents: list[list[int]] = []
@@ -73,7 +78,7 @@ def dot(shader: Shader) -> str:
     contents = [_contents(function) for function in functions]
     handles = [function.handle for function in functions]
     handles += [handle for blocks in contents for block in blocks for handle in block]
-    lines = {handle: line.translate(_DOT_ESCAPES) for handle, line in zip(handles, shader.lines(handles), strict=True)}
+    lines = {handle: _for_dot(line) for handle, line in zip(handles, shader.lines(handles), strict=True)}
     out = ["digraph shader {", "    graph [fontname=monospace];", "    node [shape=box, fontname=monospace];"]
     for number, function in enumerate(functions):
         out += _cluster(function, f"f{number}", contents[number], lines)

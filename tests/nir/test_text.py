@@ -467,6 +467,10 @@ def test_dot_has_each_edge():
     assert ["".join(edge) for edge in edges] == ["01", "12", "13", "25", "34", "41"]
 
 
+def test_dot_cuts_lines_that_graphviz_would_refuse():
+    assert len(nir.dot(nir.parse(f"impl {'x' * 20000} {{\n}}"))) < 1000
+
+
 def test_names_stay_text_in_dot():
     name = r'"\"];evil[label=\"\\N&lt;\n"'
     graph = nir.dot(nir.parse(f"decl_var int {name}\nimpl {name} {{\n%a = deref_var &{name}\n}}"))
