@@ -249,6 +249,7 @@ class Builder:
     def deref_cast(
         self, parent: Def, mode: i64, type_: i64, stride: i64 = 0, align_mul: i64 = 0, align_offset: i64 = 0
     ) -> Def:
+        """With a `type_` of 0, the cast keeps the mode and type of its parent, a deref."""
         made = self._start(Kind.deref, Deref.cast, shape_of(parent), 0, 1)
         self._two_sources(parent, mode)
         self.word(type_)

@@ -1,0 +1,66 @@
+"""SPIR-V in, NIR out.
+
+    shader = vtn.spirv_to_nir(words, vtn.load_caps("vulkan-1.3"))
+
+Names load on first use, so that a program pays only for what it calls.
+"""
+
+import importlib
+
+from vtn.errors import (
+    AssemblyError,
+    EntryPointError,
+    Error,
+    InputError,
+    InvalidSpirv,
+    Location,
+    NotTranslatable,
+    SpirvWarning,
+    UnsupportedFeature,
+)
+
+TYPE_CHECKING = False  # importing typing would slow start-up
+if TYPE_CHECKING:
+    from typing import Any
+
+    from caps import Profile as Profile
+    from caps import ProfileError as ProfileError
+    from caps import load_caps as load_caps
+    from vtn.inputs import read_module as read_module
+    from vtn.spirv.assembler import assemble as assemble
+    from vtn.spirv.disassembler import disassemble as disassemble
+    from vtn.spirv.words import entry_points as entry_points
+    from vtn.translate import COMPILED as COMPILED
+    from vtn.translate import spirv_to_nir as spirv_to_nir
+
+_HOMES = {
+    "COMPILED": "vtn.translate",
+    "Profile": "caps",
+    "ProfileError": "caps",
+    "assemble": "vtn.spirv.assembler",
+    "disassemble": "vtn.spirv.disassembler",
+    "entry_points": "vtn.spirv.words",
+    "load_caps": "caps",
+    "read_module": "vtn.inputs",
+    "spirv_to_nir": "vtn.translate",
+}
+
+__all__ = [
+    "AssemblyError",
+    "EntryPointError",
+    "Error",
+    "InputError",
+    "InvalidSpirv",
+    "Location",
+    "NotTranslatable",
+    "SpirvWarning",
+    "UnsupportedFeature",
+]
+__all__ += _HOMES
+
+
+def __getattr__(name: str) -> "Any":
+    if name not in _HOMES:
+        raise AttributeError(f"module 'vtn' has no attribute {name!r}")
+    value = globals()[name] = getattr(importlib.import_module(_HOMES[name]), name)
+    return value

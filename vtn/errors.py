@@ -105,6 +105,10 @@ class NotTranslatable(Error):
     """The module is valid, but uses something that has no handler or is past a stated limit."""
 
 
+class EntryPointError(Error):
+    """No entry point, or more than one, has the name and stage that were asked for."""
+
+
 class AssemblyError(Error):
     """SPIR-V assembly that does not parse."""
 

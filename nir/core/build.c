@@ -155,6 +155,10 @@ static void build_deref(nir_shader *s, reader *r, const command *c)
     u32 *data = DATA(h);
     if (c->op == NIR_DEREF_CAST) {
         read_words(s, r, data, ndata);
+        if (!data[NIR_DEREF_FIELD_TYPE] && N(DEF(h, 0))->kind == NIR_KIND_DEREF) {
+            data[NIR_DEREF_FIELD_MODE] = deref_mode(s, DEF(h, 0));
+            data[NIR_DEREF_FIELD_TYPE] = deref_type(s, DEF(h, 0));
+        }
     } else {
         read_words(s, r, data + 2, ndata - 2);
         derive_deref(s, h, &data[NIR_DEREF_FIELD_MODE], &data[NIR_DEREF_FIELD_TYPE]);

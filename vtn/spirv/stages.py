@@ -39,3 +39,33 @@ SOURCE_SUFFIXES = {
     "intersection": "rint",
     "callable": "rcall",
 }
+
+# Mesa's short and long names and Direct3D's, then ours and glslang's, all without their separators.
+_SPELLINGS = {
+    "vs": "vertex",
+    "tcs": "tess_ctrl",
+    "tesscontrol": "tess_ctrl",
+    "tessellationcontrol": "tess_ctrl",
+    "tes": "tess_eval",
+    "tessellationevaluation": "tess_eval",
+    "gs": "geometry",
+    "fs": "fragment",
+    "cs": "compute",
+    "glcompute": "compute",
+    "cl": "kernel",
+    "raygeneration": "raygen",
+    "hs": "tess_ctrl",
+    "ds": "tess_eval",
+    "ps": "fragment",
+    **{stage.replace("_", ""): stage for stage in STAGES.values()},
+    **{suffix: stage for stage, suffix in SOURCE_SUFFIXES.items()},
+}
+
+
+def stage_named(text: str) -> str:
+    """Our name of a stage, from any of its usual ones. Raises ValueError."""
+    spelling = text.lower().replace("_", "").replace("-", "").replace(" ", "")
+    if spelling not in _SPELLINGS:
+        known = ", ".join(dict.fromkeys(STAGES.values()))
+        raise ValueError(f"unknown stage {text!r}, expected vs, tcs, tes, gs, fs, cs, cl, {known}")
+    return _SPELLINGS[spelling]

@@ -1,0 +1,1 @@
+"""Functions and their control flow: find the blocks, analyse the graph, and emit it as ifs and loops."""

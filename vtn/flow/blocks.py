@@ -1,0 +1,107 @@
+"""A first pass over the functions, which finds their blocks and reads nothing else."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from vtn.dispatch import instruction_end
+from vtn.flow.function import NONE, Block, Function
+from vtn.spirv import op
+from vtn.table import CORE
+from vtn.translator import Is, Translator
+from vtn.types import NO_TYPE, Kind
+
+TERMINATORS: Final = [
+    *(op.Branch, op.BranchConditional, op.Switch, op.Return, op.ReturnValue, op.Unreachable),
+    *(op.Kill, op.TerminateInvocation, op.IgnoreIntersectionKHR, op.TerminateRayKHR, op.EmitMeshTasksEXT, op.AbortKHR),
+]
+OUTLINED: Final = [op.Function, op.FunctionParameter, op.FunctionEnd, op.Label, op.LoopMerge, op.SelectionMerge]
+_BETWEEN_BLOCKS: Final = (op.Line, op.NoLine, op.Nop, op.ExtInst, op.ExtInstWithForwardRefsKHR)
+_ORDINARY: Final = 0
+_TERMINATOR: Final = 1
+_OTHER: Final = 2
+
+
+def _roles() -> vec[i64]:
+    roles = vec[i64]([0] * (max(TERMINATORS) + 1))
+    for opcode in [*OUTLINED, op.Phi]:
+        roles[opcode] = _OTHER
+    for opcode in TERMINATORS:
+        roles[opcode] = _TERMINATOR
+    return roles
+
+
+_ROLES: Final = _roles()
+
+
+@CORE.handles(*OUTLINED[1:], op.Branch, op.BranchConditional, op.Switch)
+def outlined(t: Translator) -> None:
+    """This pass and vtn.flow.graph read these, so the walk has nothing left to do."""
+
+
+def find_functions(t: Translator, start: i64) -> vec[Function]:
+    """`start` is the offset of the first."""
+    functions = vec[Function]()
+    size = len(t.module)
+    while start < size:
+        end = instruction_end(t, start)
+        opcode = t.word_at(start) & 0xFFFF
+        t.seek(start)
+        if opcode == op.Function:
+            t.word()
+            id_, control, type_ = t.new_id(), t.word(), t.next_type()
+            if type_.kind != Kind.function:
+                raise t.unexpected(t.operand, "a function type")
+            t.declare(id_, Is.function, NO_TYPE, len(functions))
+            function = Function(id_, start, type_, control)
+            functions = append(functions, function)
+            end = function.end = _find_blocks(t, function, end)
+        elif opcode not in _BETWEEN_BLOCKS:
+            raise t.invalid("only a function can follow a function")
+        start = end
+    return functions
+
+
+def _find_blocks(t: Translator, function: Function, start: i64) -> i64:
+    """Gives the offset after OpFunctionEnd."""
+    size, roles = len(t.module), _ROLES
+    block = NONE
+    while start < size:
+        end = instruction_end(t, start)
+        opcode = t.word_at(start) & 0xFFFF
+        role = roles[opcode] if opcode < len(roles) else _ORDINARY
+        if block is NONE:
+            t.seek(start)
+            if opcode == op.Label:
+                block = Block(t.new_id(), end)
+                t.declare(block.label, Is.label, NO_TYPE, len(function.blocks))
+                function.blocks = append(function.blocks, block)
+            elif opcode == op.FunctionEnd:
+                return end
+            elif opcode == op.FunctionParameter and len(function.blocks) == 1:
+                function.parameters = append(function.parameters, start)
+            elif opcode not in _BETWEEN_BLOCKS and not _is_stray_return(t, function, opcode):
+                raise t.invalid("the instruction stands outside a block, expected OpLabel or OpFunctionEnd")
+        elif role == _TERMINATOR:
+            block.terminator_at = start
+            block = NONE
+        elif role == _OTHER:
+            if opcode == op.Phi:
+                function.phis = append(append(function.phis, len(function.blocks) - 1), start)
+            elif (opcode == op.SelectionMerge or opcode == op.LoopMerge) and block.merge_at == 0:
+                block.merge_at = start
+            else:
+                t.start = start
+                raise t.invalid(f"the block %{block.label} has no terminator before this instruction")
+        start = end
+    t.start = function.start
+    raise t.invalid("the module is cut off: this function has no OpFunctionEnd")
+
+
+def _is_stray_return(t: Translator, function: Function, opcode: i64) -> bool:
+    """Some compilers did not know that OpEmitMeshTasksEXT ends its block."""
+    last = function.blocks[len(function.blocks) - 1]
+    return opcode == op.Return and t.word_at(last.terminator_at) & 0xFFFF == op.EmitMeshTasksEXT

@@ -1,0 +1,219 @@
+"""Functions, calls and returns.
+
+A result goes through a hidden first parameter, a pointer. A composite argument is passed as its leaves.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from nir import intr
+from nir.builder import FROM_TEXT, Def
+from nir.enums import FunctionFlag, Info, Mode
+from vtn import decorations, memory
+from vtn.flow.function import Function
+from vtn.flow.graph import analyse
+from vtn.flow.structure import Emitter
+from vtn.handlers.pointers import store_late_initializers
+from vtn.handlers.preamble import STAGE_NAMES
+from vtn.spirv import op
+from vtn.spirv.enums import Decoration, FunctionControl
+from vtn.table import CORE
+from vtn.translator import Is, Translator
+from vtn.types import NO_TYPE, Kind, Type, leaf_types
+from vtn.values import define_value, leaf_of, next_of_type
+
+MAX_PARAMETERS: Final = 1 << 16
+
+
+def _flags(t: Translator, function: Function) -> i64:
+    if function.id == t.entry and not _is_wrapped(t, function):
+        return FunctionFlag.entrypoint
+    if len(function.blocks) == 1:
+        return FunctionFlag.external
+    if function.control & FunctionControl.DontInline != 0 and function.id != t.entry:
+        return FunctionFlag.noinline
+    return FunctionFlag.inline if function.control & FunctionControl.Inline != 0 else 0
+
+
+def _is_wrapped(t: Translator, entry: Function) -> bool:
+    return t.kernel and len(entry.parameters) != 0
+
+
+def _name(t: Translator, function: Function) -> i64:
+    if function.id == t.entry:
+        return t.entry_name_at | FROM_TEXT
+    linkage = decorations.find(t, function.id, Decoration.LinkageAttributes)
+    return decorations.operands_of(t, linkage) | FROM_TEXT if linkage != 0 else t.name_of(function.id)
+
+
+def declare(t: Translator, number: i64) -> Function:
+    """Give a function its NIR node when it is first called, and queue its body."""
+    function, b = t.functions[number], t.b
+    if function.handle != 0:
+        return function
+    t.called = append(t.called, number)
+    type_ = function.type
+    if len(function.parameters) != len(type_.members):
+        t.start = function.start
+        raise t.invalid(f"the function has {len(function.parameters)} parameters, and its type {len(type_.members)}")
+    decorations.check_place(t, function.id, decorations.FUNCTION)
+    flags, has_result = _flags(t, function), type_.element.kind != Kind.void
+    if flags == FunctionFlag.noinline and STAGE_NAMES[t.stage] in t.options.profile.options.dont_inline:
+        b.set_info(Info.honor_dont_inline, 1)
+    count: i64 = 1 if has_result else 0
+    for parameter in type_.members:
+        count += parameter.leaves
+    if count > MAX_PARAMETERS:
+        raise t.untranslatable(f"the parameters of {t.describe(function.id)} hold more than {MAX_PARAMETERS} vectors")
+    function.handle = b.start_function(_name(t, function), flags, count)
+    if has_result:
+        b.word(t.pointer)
+        b.word(0)
+    for index, parameter in enumerate(type_.members):
+        if parameter.is_composite():
+            for leaf in leaf_types(parameter, []):
+                b.word(leaf.shape)
+                b.word(0)
+        else:
+            b.word(parameter.shape)
+            b.word(parameter_name(t, function, index))
+    return function
+
+
+def parameter_name(t: Translator, function: Function, index: i64) -> i64:
+    start = function.parameters[index]
+    id_ = t.word_at(start + 8) if t.word_at(start) >> 16 > 2 else 0
+    return t.name_of(id_) if id_ < t.size else 0
+
+
+def _load_parameter(t: Translator, shape: i64, index: i64) -> Def:
+    made = t.b.start_intrinsic(intr.load_param, shape, 0)
+    t.b.word(index)
+    return made
+
+
+def _define_parameters(t: Translator, function: Function) -> None:
+    count: i64 = 0
+    t.result_type = function.type.element
+    if t.result_type.kind != Kind.void:
+        t.result = t.b.deref_cast(_load_parameter(t, t.pointer, 0), Mode.function_temp, t.result_type.held)
+        count = 1
+    for index, type_ in enumerate(function.type.members):
+        t.seek(function.parameters[index])
+        t.type, t.id = t.next_type(), t.new_id()
+        if not t.type.is_like(type_):
+            raise t.invalid(f"the parameter is of type {t.type.describe()}, and the function's has {type_.describe()}")
+        if type_.is_composite():
+            first = t.start_leaves(type_)
+            for leaf in leaf_types(type_, []):
+                t.add_leaf(_load_parameter(t, leaf.shape, count))
+                count += 1
+            t.define_leaves(first)
+        else:
+            t.define(_load_parameter(t, type_.shape, count))
+            count += 1
+
+
+def translate_body(t: Translator, number: i64) -> None:
+    function, b = t.functions[number], t.b
+    if len(function.blocks) == 1:
+        return
+    t.caller = number
+    b.fp = 0
+    b.enter_function(function.handle)
+    _define_parameters(t, function)
+    if function.id == t.entry:
+        store_late_initializers(t)
+    analyse(t, function)
+    emitter = Emitter(t, function)
+    emitter.emit()
+    if emitter.breaks_dominance:
+        b.set_flags(function.handle, _flags(t, function) | FunctionFlag.repair)
+    t.close_scope(0)
+
+
+def emit_call(t: Translator, callee: Function, arguments: vec[i64]) -> None:
+    b = t.b
+    b.start_call(callee.handle, len(arguments))
+    for argument in arguments:
+        b.source(argument)
+
+
+def next_callee(t: Translator) -> Function:
+    number = t.next_of(Is.function)
+    if t.operand == t.entry:
+        raise t.invalid("the entry point cannot be called by a function that it reaches: recursion is not allowed")
+    t.calls = append(append(t.calls, t.caller), number)
+    return declare(t, number)
+
+
+def add_argument(t: Translator, arguments: vec[i64], type_: Type) -> vec[i64]:
+    value = next_of_type(t, type_)
+    for index in range(type_.leaves):
+        arguments = append(arguments, leaf_of(t, value, index))
+    return arguments
+
+
+@CORE.handles(op.FunctionCall)
+def call(t: Translator) -> None:
+    callee = next_callee(t)
+    returned = callee.type.element
+    if t.remaining() != len(callee.type.members):
+        raise t.invalid(f"the function takes {len(callee.type.members)} arguments, and is given {t.remaining()}")
+    if not t.type.is_like(returned):
+        raise t.invalid(f"the function returns {returned.describe()}, but the result is {t.type.describe()}")
+    arguments = vec[i64](capacity=8)
+    result = memory.temporary(t, returned, t.b.string(b"return_tmp")) if returned.kind != Kind.void else 0
+    if result != 0:
+        arguments = append(arguments, result)
+    for parameter in callee.type.members:
+        arguments = add_argument(t, arguments, parameter)
+    emit_call(t, callee, arguments)
+    if result != 0:
+        define_value(t, memory.load(t, result, returned, 0, True))
+    else:
+        t.declare(t.id, Is.other, NO_TYPE, 0)
+
+
+@CORE.handles(op.Return, op.Unreachable)
+def return_nothing(t: Translator) -> None:
+    if t.argument == op.Return and t.result_type.kind != Kind.void:
+        raise t.invalid(f"the function must return a value of type {t.result_type.describe()}")
+
+
+@CORE.handles(op.ReturnValue)
+def return_value(t: Translator) -> None:
+    if t.result_type.kind == Kind.void:
+        raise t.invalid("a function that returns void cannot return a value")
+    memory.store(t, t.result, t.result_type, next_of_type(t, t.result_type), 0)
+
+
+def check_recursion(t: Translator) -> None:
+    """Take away, again and again, the functions that nothing calls. Those that stay are on or under a cycle."""
+    if len(t.called) < 2:
+        return
+    callers = vec[i64]([0] * len(t.functions))
+    first_call = vec[i64]([0] * len(t.functions))  # a function's calls are one run of `calls`
+    for at in range(len(t.calls) - 2, -1, -2):
+        first_call[t.calls[at]] = at
+        callers[t.calls[at + 1]] += 1
+    free = vec[i64]([t.called[0]])
+    done: i64 = 0
+    while done < len(free):
+        caller = free[done]
+        at = first_call[caller]
+        while at < len(t.calls) and t.calls[at] == caller:
+            callee = t.calls[at + 1]
+            callers[callee] -= 1
+            if callers[callee] == 0:
+                free = append(free, callee)
+            at += 2
+        done += 1
+    for number in t.called:
+        if callers[number] != 0:
+            t.start = t.functions[number].start
+            raise t.invalid(f"{t.describe(t.functions[number].id)} is reached by recursion, which is not allowed")

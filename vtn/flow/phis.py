@@ -1,0 +1,59 @@
+"""Phis, as local variables: loaded where the phi stands, and stored at the end of each predecessor.
+
+A block's loads all come before any store, so phis that swap values stay right. `to_ssa` makes NIR's phis of them.
+"""
+
+from __future__ import annotations
+
+from typing import final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from vtn import memory
+from vtn.flow.function import Block, Function
+from vtn.flow.graph import next_block
+from vtn.spirv import op
+from vtn.table import CORE
+from vtn.translator import Translator
+from vtn.values import define_value, next_of_type
+
+
+@final
+class Phis:
+    def __init__(self, t: Translator, function: Function) -> None:
+        """Make the variables. Until a phi is reached, its entry of `derefs` holds its variable's."""
+        self.t = t
+        # A list for each predecessor. An entry is the phi's offset, its value's offset, its deref and the next entry.
+        self.stores = vec[i64]([0], capacity=4 * len(function.phis))
+        for index in range(0, len(function.phis), 2):
+            if not function.blocks[function.phis[index]].is_live:
+                continue
+            t.seek(function.phis[index + 1])
+            type_, id_ = t.next_type(), t.new_id()
+            if type_.shape == 0 and not type_.is_composite():
+                raise t.invalid(f"a phi cannot be of type {type_.describe()}")
+            deref = t.derefs[id_] = memory.temporary(t, type_, t.name_of(id_))
+            while t.more():
+                value_at = t.at
+                t.word()
+                pred = function.blocks[next_block(t, function)]
+                entry = len(self.stores)
+                self.stores = append(append(append(append(self.stores, t.start), value_at), deref), pred.phi_stores)
+                pred.phi_stores = entry
+
+    def store_for(self, pred: Block) -> None:
+        t, stores = self.t, self.stores
+        entry = pred.phi_stores
+        while entry != 0:
+            t.seek(stores[entry])
+            type_ = t.next_type()
+            t.at = stores[entry + 1]
+            memory.store(t, stores[entry + 2], type_, next_of_type(t, type_), 0)
+            entry = stores[entry + 3]
+
+
+@CORE.handles(op.Phi)
+def phi(t: Translator) -> None:
+    deref, t.derefs[t.id] = t.derefs[t.id], 0
+    define_value(t, memory.load(t, deref, t.type, 0, True))

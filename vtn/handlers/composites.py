@@ -1,0 +1,236 @@
+"""Making, taking apart and choosing between vectors, matrices, arrays and structs."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from nir import op as alu
+from nir.builder import BOOL, Def, bits_of, components_of, shape, shape_of
+from vtn.spirv import op
+from vtn.table import CORE
+from vtn.translator import Mark, Translator
+from vtn.types import Kind, Type
+from vtn.values import (
+    add_leaves,
+    copy_result,
+    define_value,
+    expect_type,
+    next_of_type,
+    next_value,
+    null_leaf,
+    value_from,
+)
+
+_UNDEFINED_LANE: Final = 0xFFFFFFFF
+
+
+def _next_part(t: Translator, type_: Type) -> i64:
+    """In a constant, which may become an initializer, an undefined part is zero."""
+    value = next_of_type(t, type_)
+    is_undefined = t.marks[t.operand] & Mark.undef != 0 and not t.in_function
+    return null_leaf(t, type_) if is_undefined and type_.shape != 0 else value
+
+
+def construct_from(t: Translator) -> None:
+    """The result is made of the remaining operands."""
+    type_ = t.type
+    if type_.kind == Kind.vector:
+        _construct_vector(t)
+        return
+    if not type_.is_composite() or t.remaining() != type_.length:
+        raise t.invalid(f"{t.remaining()} operands cannot make up a value of type {type_.describe()}")
+    # Reading an operand may add leaves of its own, so all are read before the first is copied.
+    operands = t.at
+    while t.more():
+        next_value(t)
+    t.at = operands
+    first = t.start_leaves(type_)
+    for index in range(type_.length):
+        part = type_.part(index)
+        add_leaves(t, _next_part(t, part), part.leaves)
+    t.define_leaves(first)
+
+
+def _construct_vector(t: Translator) -> None:
+    b, left = t.b, t.type.length
+    made = b.start_vec(t.type.shape)
+    while t.more():
+        value = t.ssa()
+        left -= components_of(value)
+        for component in range(components_of(value)):
+            b.swizzled(value, component)
+    if left != 0:
+        raise t.invalid(f"the operands have {t.type.length - left} components, and the type {t.type.describe()}")
+    t.define(made)
+
+
+def replicate_from(t: Translator) -> None:
+    type_ = t.type
+    if type_.kind == Kind.vector:
+        t.define(t.b.swizzle(t.ssa(), 0, type_.length))
+        return
+    if not type_.is_composite() or type_.length == 0:
+        raise t.invalid(f"the result's type is {type_.describe()}, expected a composite of known length")
+    part = type_.part(0)
+    value = _next_part(t, part)
+    first = t.start_leaves(type_)
+    for _ in range(min(type_.length, type_.leaves)):
+        add_leaves(t, value, min(part.leaves, first + type_.leaves + 1 - len(t.leaves)))
+    t.define_leaves(first)
+
+
+@CORE.handles(op.CompositeConstruct)
+def construct(t: Translator) -> None:
+    construct_from(t)
+
+
+@CORE.handles(op.CompositeConstructReplicateEXT)
+def replicate(t: Translator) -> None:
+    replicate_from(t)
+
+
+def _next_index(t: Translator, type_: Type) -> i64:
+    index = t.word()
+    if index >= type_.length or type_.kind < Kind.vector or type_.kind > Kind.struct:
+        raise t.invalid(f"the type {type_.describe()} has no part {index}")
+    return index
+
+
+@CORE.handles(op.CompositeExtract)
+def extract(t: Translator) -> None:
+    value = next_value(t)
+    type_ = t.operand_type()
+    while t.more():
+        index = _next_index(t, type_)
+        if type_.kind == Kind.vector:
+            value = t.b.swizzle(value, index, 1)
+        else:
+            value = value_from(t, type_.part(index), value + type_.first_leaf(index))
+        type_ = type_.part(index)
+    if not type_.is_like(t.type):
+        raise t.invalid(f"the part is of type {type_.describe()}, but the result of {t.type.describe()}")
+    define_value(t, value)
+
+
+def with_component(t: Translator, vector: Def, index: i64, scalar: Def) -> Def:
+    b = t.b
+    made = b.start_vec(shape_of(vector))
+    for component in range(components_of(vector)):
+        if component == index:
+            b.swizzled(scalar, 0)
+        else:
+            b.swizzled(vector, component)
+    return made
+
+
+@CORE.handles(op.CompositeInsert)
+def insert(t: Translator) -> None:
+    part, part_id = next_value(t), t.operand
+    whole = next_of_type(t, t.type)
+    type_, first = t.type, i64(0)
+    while t.more() and type_.kind != Kind.vector:
+        index = _next_index(t, type_)
+        first += type_.first_leaf(index)
+        type_ = type_.part(index)
+    if t.more():
+        expect_type(t, part_id, type_.element)
+        vector = t.leaves[whole + first] if t.type.is_composite() else whole
+        part = with_component(t, vector, _next_index(t, type_), part)
+    else:
+        expect_type(t, part_id, type_)
+    if not t.type.is_composite():
+        t.define(part)
+        return
+    made, after = t.start_leaves(t.type), first + type_.leaves
+    add_leaves(t, whole, first)
+    add_leaves(t, part, type_.leaves)
+    add_leaves(t, whole + after, t.type.leaves - after)
+    t.define_leaves(made)
+
+
+@CORE.handles(op.VectorShuffle)
+def shuffle(t: Translator) -> None:
+    first, second, b = t.ssa(), t.ssa(), t.b
+    count, split = t.remaining(), components_of(first)
+    if t.type.kind != Kind.vector or count != t.type.length:
+        raise t.mismatch(shape(bits_of(first), count))
+    lanes = t.at
+    swizzle: i64 = 0
+    highest: i64 = 0
+    for component in range(count):
+        lane = t.word()
+        highest = max(highest, lane)
+        swizzle |= (lane & 7) << 4 * min(component, 14)
+    if highest < split and highest < 8 and count < 16:
+        t.define(b.swizzle(first, swizzle, count))
+        return
+    undefined = b.undef(shape(bits_of(first), 1)) if highest == _UNDEFINED_LANE else 0
+    made = b.start_vec(t.type.shape)
+    t.at = lanes
+    while t.more():
+        lane = t.word()
+        if lane == _UNDEFINED_LANE:
+            b.swizzled(undefined, 0)
+        elif lane < split:
+            b.swizzled(first, lane)
+        elif lane - split < components_of(second):
+            b.swizzled(second, lane - split)
+        else:
+            raise t.invalid(f"the two vectors have no component {lane}")
+    t.define(made)
+
+
+@CORE.handles(op.VectorExtractDynamic)
+def extract_dynamic(t: Translator) -> None:
+    t.define(select_component(t, t.ssa(), t.ssa()))
+
+
+def select_component(t: Translator, vector: Def, index: Def) -> Def:
+    """An index out of range gives an undefined value, so the last component will do."""
+    b, last = t.b, components_of(vector) - 1
+    value = b.channel(vector, last)
+    for component in range(last):
+        chosen = b.alu2(alu.ieq, index, b.imm(component, bits_of(index)))
+        value = b.alu3(alu.bcsel, chosen, b.channel(vector, component), value)
+    return value
+
+
+@CORE.handles(op.VectorInsertDynamic)
+def insert_dynamic(t: Translator) -> None:
+    vector, scalar, index, b = t.ssa(), t.ssa(), t.ssa(), t.b
+    count = components_of(vector)
+    lanes = b.constant(shape(bits_of(index), count), list(range(count)))
+    t.define(b.alu3(alu.bcsel, b.alu2(alu.ieq, index, lanes), scalar, vector))
+
+
+@CORE.handles(op.CopyObject, op.CopyLogical, op.ExpectKHR, op.FreezeKHR)
+def copy(t: Translator) -> None:
+    copy_result(t, t.next_id())
+
+
+@CORE.handles(op.Select)
+def select(t: Translator) -> None:
+    type_, b = t.type, t.b
+    condition, if_true, if_false = t.ssa(), next_of_type(t, type_), next_of_type(t, type_)
+    if not type_.is_composite():
+        t.define(b.alu3(alu.bcsel, condition, if_true, if_false))
+        return
+    if shape_of(condition) != BOOL:
+        raise t.invalid("the condition that chooses between composites must be one boolean")
+    first = t.start_leaves(type_)
+    for index in range(type_.leaves):
+        t.add_leaf(b.alu3(alu.bcsel, condition, t.leaves[if_true + index], t.leaves[if_false + index]))
+    t.define_leaves(first)
+
+
+def define_pair(t: Translator, first: Def, second: Def) -> None:
+    """The result is a struct of two scalars or vectors."""
+    members = t.type.members
+    if len(members) != 2 or members[0].shape != shape_of(first) or members[1].shape != shape_of(second):
+        raise t.invalid(f"the result's type {t.type.describe()} is not the struct of two that this instruction gives")
+    start = t.start_leaves(t.type)
+    t.add_leaf(first)
+    t.add_leaf(second)
+    t.define_leaves(start)

@@ -1,0 +1,113 @@
+"""Capabilities, extensions, the memory model and entry points."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from nir.builder import B64, FROM_TEXT
+from nir.enums import Info, Stage
+from vtn import float_controls
+from vtn.dispatch import find_handler, refuse
+from vtn.spirv import op
+from vtn.spirv.enums import AddressingModel, Capability, MemoryModel
+from vtn.spirv.shapes import CAPABILITIES
+from vtn.spirv.stages import STAGES
+from vtn.table import ANYWHERE, CORE, EXTENDED, IN_MODULE, NON_SEMANTIC
+from vtn.translator import NO_STAGE, Is, Mark, Translator
+from vtn.types import NO_TYPE
+
+STAGE_NAMES: Final = [
+    *("vertex", "tess_ctrl", "tess_eval", "geometry", "fragment", "compute", "task", "mesh"),
+    *("raygen", "any_hit", "closest_hit", "miss", "intersection", "callable", "kernel"),
+]
+_STAGE_OF_MODEL: Final = {model: STAGE_NAMES.index(name) for model, name in STAGES.items()}
+_SET_NUMBERS: Final = {table.name.encode(): number for number, table in enumerate(EXTENDED)}
+
+
+@CORE.handles(op.Capability, where=IN_MODULE)
+def capability(t: Translator) -> None:
+    number = t.word()
+    if number not in CAPABILITIES:
+        raise t.invalid(f"unknown capability {number}")
+    if number == Capability.DemoteToHelperInvocation:
+        t.has_demote = True
+    if t.gated:
+        t.require(("capability", number))
+
+
+@CORE.handles(op.Extension, where=IN_MODULE)
+def extension(t: Translator) -> None:
+    name = t.string()
+    if t.gated:
+        t.require(("extension", t.text_at(name).decode(errors="replace")))
+
+
+@CORE.handles(op.ExtInstImport, where=IN_MODULE)
+def import_set(t: Translator) -> None:
+    name = t.text_at(t.string())
+    number = _SET_NUMBERS.get(name)
+    if number is None:
+        if not name.startswith(b"NonSemantic.") and name not in (b"OpenCL.DebugInfo.100", b"DebugInfo"):
+            raise t.untranslatable(f'the extended instruction set "{name.decode(errors="replace")}" has no handlers')
+        number = EXTENDED.index(NON_SEMANTIC)
+    t.declare(t.id, Is.extended_set, NO_TYPE, number)
+
+
+@CORE.handles(op.ExtInst, op.ExtInstWithForwardRefsKHR, where=ANYWHERE)
+def extended(t: Translator) -> None:
+    table = EXTENDED[t.next_of(Is.extended_set)]
+    number = t.word()
+    handler = table.handlers[number] if number < table.size else None
+    if handler is None and not table.optional:
+        handler = find_handler(table, number)
+        if handler is None:
+            raise refuse(t, table, number)
+    if handler is not None:
+        if not t.in_function and table.rows[number] & IN_MODULE == 0:
+            raise t.invalid("this instruction cannot stand outside a function")
+        t.argument = table.rows[number] >> 8
+        handler(t)
+    if t.sort_of(t.id) == Is.undefined:
+        t.declare(t.id, Is.other, NO_TYPE, 0)
+
+
+@CORE.handles(op.MemoryModel, where=IN_MODULE)
+def memory_model(t: Translator) -> None:
+    addressing, model = t.word(), t.word()
+    if addressing == AddressingModel.Physical32 or addressing == AddressingModel.Physical64:
+        t.b.set_info(Info.ptr_size, 32 if addressing == AddressingModel.Physical32 else 64)
+        if addressing == AddressingModel.Physical64:
+            t.pointer = B64
+    elif addressing != AddressingModel.Logical and addressing != AddressingModel.PhysicalStorageBuffer64:
+        raise t.invalid(f"unknown addressing model {addressing}")
+    if model > MemoryModel.Vulkan:
+        raise t.invalid(f"unknown memory model {model}")
+    if model == MemoryModel.Vulkan:
+        t.b.set_info(Info.vulkan_memory_model, 1)
+
+
+@CORE.handles(op.EntryPoint, where=IN_MODULE)
+def entry_point(t: Translator) -> None:
+    model, function, name = t.word(), t.next_id(), t.string()
+    stage: i64 = _STAGE_OF_MODEL.get(model, NO_STAGE)
+    if stage == NO_STAGE:
+        raise t.invalid(f"unknown execution model {model}")
+    if t.wanted_stage != NO_STAGE and stage != t.wanted_stage:
+        return
+    if t.entry_name is not None and t.text_at(name) != t.entry_name:
+        return
+    if t.stage != NO_STAGE:
+        from vtn.entry_points import no_single_entry_point
+
+        raise no_single_entry_point(t)
+    t.entry, t.entry_name_at, t.stage = function, name, stage
+    t.b.set_info(Info.stage, stage)
+    t.b.set_info(Info.name, name | FROM_TEXT)
+    if stage == Stage.kernel:
+        t.kernel, t.vulkan = True, False
+        float_controls.settle(t)
+    while t.more():
+        listed = t.next_id()
+        t.marks[listed] |= Mark.interface

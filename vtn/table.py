@@ -1,0 +1,88 @@
+"""The handler tables of opcodes and of extended instructions.
+
+A handler reads its operands in order from the translator, and defines its result. The result's type and id are
+read for it. One handler may serve several opcodes, each with its own `Translator.argument`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Final, TypeAlias, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from vtn.spirv.shapes import SHAPES
+from vtn.translator import Translator
+
+Handler: TypeAlias = Callable[[Translator], None]
+
+# A row is these flags | argument << 8.
+HAS_TYPE: Final = 1
+HAS_RESULT: Final = 2
+IN_FUNCTION: Final = 4
+IN_MODULE: Final = 8
+ANYWHERE: Final = 12
+
+
+@final
+class Table:
+    def __init__(self, name: str, size: i64, optional: bool = False) -> None:
+        self.name = name
+        self.optional = optional  # an instruction without a handler means nothing, and is passed over
+        self.size = size
+        self.handlers: list[Handler | None] = [None] * size
+        self.rows = vec[i64]([0] * size)
+
+    def add(self, number: i64, handler: Handler, argument: i64, where: i64) -> None:
+        if self.handlers[number] is not None:
+            raise ValueError(f"instruction {number} of {self.name} has two handlers")
+        self.rows[number] |= where | argument << 8
+        self.handlers[number] = handler
+
+    def handles(self, *numbers: int, where: int = IN_FUNCTION) -> Callable[[Handler], Handler]:
+        """A decorator. The argument is the instruction's number."""
+        return self.handles_each({number: number for number in numbers}, where)
+
+    def handles_each(self, arguments: Mapping[int, int], where: int = IN_FUNCTION) -> Callable[[Handler], Handler]:
+        """A decorator, given the argument for each instruction."""
+
+        def register(handler: Handler) -> Handler:
+            for number, argument in arguments.items():
+                self.add(number, handler, argument, where)
+            return handler
+
+        return register
+
+
+def _core() -> Table:
+    table = Table("SPIR-V", max(SHAPES) + 1)
+    for opcode, (has_type, has_result, _) in SHAPES.items():
+        table.rows[opcode] = (HAS_TYPE if has_type else 0) | (HAS_RESULT if has_result else 0)
+    return table
+
+
+CORE: Final = _core()
+GLSL: Final = Table("GLSL.std.450", 128)
+OPENCL: Final = Table("OpenCL.std", 256)
+DEBUG_INFO: Final = Table("NonSemantic.Shader.DebugInfo.100", 128, True)
+DEBUG_PRINTF: Final = Table("NonSemantic.DebugPrintf", 2)
+DEBUG_BREAK: Final = Table("NonSemantic.DebugBreak", 2)
+AMD_GCN: Final = Table("SPV_AMD_gcn_shader", 4)
+AMD_BALLOT: Final = Table("SPV_AMD_shader_ballot", 5)
+AMD_MINMAX: Final = Table("SPV_AMD_shader_trinary_minmax", 10)
+AMD_VERTEX: Final = Table("SPV_AMD_shader_explicit_vertex_parameter", 2)
+NON_SEMANTIC: Final = Table("NonSemantic.", 0, True)  # stands for every other set that may be skipped
+
+EXTENDED: Final = [
+    GLSL,
+    OPENCL,
+    DEBUG_INFO,
+    DEBUG_PRINTF,
+    DEBUG_BREAK,
+    AMD_GCN,
+    AMD_BALLOT,
+    AMD_MINMAX,
+    AMD_VERTEX,
+    NON_SEMANTIC,
+]

@@ -1,0 +1,173 @@
+"""One translation, from the header to the finished shader."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, Final
+
+from librt.strings import read_u32_le
+from mypy_extensions import i64
+
+import nir
+from caps import Profile, load_caps
+from nir.shader import Shader
+from vtn.dispatch import run
+from vtn.errors import InvalidSpirv, Location, NotTranslatable
+from vtn.flow.blocks import find_functions
+from vtn.flow.calls import check_recursion, declare, translate_body
+from vtn.flow.kernels import wrap_kernel
+from vtn.handlers import (  # noqa: F401  (importing a module fills the tables with its handlers)
+    alu,
+    annotations,
+    atomics,
+    constants,
+    glsl,
+    graphics,
+    matrices,
+    subgroups,
+    types,
+)
+from vtn.handlers.modes import finish_modes
+from vtn.handlers.preamble import STAGE_NAMES
+from vtn.options import Options
+from vtn.spirv.words import as_module, without_padding
+from vtn.translator import HEADER_BYTES, MAX_BOUND, NO_STAGE, Is, Translator
+from vtn.types import Kind
+
+COMPILED: Final = not hasattr(run, "__code__")  # whether mypyc built this
+
+_NEWEST_VERSION: Final = 0x10600
+_last_options: Final = [Options(load_caps("all"))]  # a caller mostly passes one profile again and again
+
+
+def spirv_to_nir(
+    words: object,
+    caps: object = "all",
+    *,
+    entry_point: str | None = None,
+    stage: str | None = None,
+    spec_constants: Mapping[int, Any] | None = None,
+) -> Shader:
+    """Translate one entry point of a module, or raise a `vtn.Error`.
+
+    `words` is bytes of either byte order, an array or a list of ints. `caps` is anything that `load_caps` takes.
+    `entry_point` and `stage` are needed only to choose among several. `spec_constants` maps SpecId to a value.
+    """
+    options = options_for(caps)
+    t = prepare(words, options, not options.unrestricted, entry_point, stage, spec_constants)
+    try:
+        translate(t)
+    except NotTranslatable:
+        _check_gate(t)  # that the profile lacks it is the more useful answer
+        raise
+    _check_gate(t)
+    if t.warnings:
+        from vtn.reports import issue_warnings
+
+        issue_warnings(t)
+    return t.b.shader
+
+
+def options_for(caps: Any) -> Options:
+    options = _last_options[0]
+    if options.profile is not caps:
+        profile: Profile = load_caps(caps)
+        if options.profile is not profile:
+            options = _last_options[0] = Options(profile)
+    return options
+
+
+def _check_gate(t: Translator) -> None:
+    if t.gated:
+        from vtn.gate import check
+
+        check(t)
+
+
+def _module_of(words: object) -> bytes:
+    module = as_module(words)
+    return module if read_u32_le(module, len(module) - 4) != 0 else without_padding(module)
+
+
+def prepare(
+    words: object,
+    options: Options,
+    gated: bool,
+    entry_point: str | None,
+    stage: str | None,
+    spec_constants: Mapping[int, Any] | None,
+) -> Translator:
+    """With `gated`, the translator gathers all that the module requires of a profile."""
+    module = _module_of(words)
+    version, bound = i64(read_u32_le(module, 4)), i64(read_u32_le(module, 12))
+    if version & ~0xFF00 != 0x10000:
+        raise InvalidSpirv(
+            f"the version word is {hex(version)}, expected that of SPIR-V 1.0 or later", Location(word=1)
+        )
+    if version > _NEWEST_VERSION:
+        raise NotTranslatable(f"SPIR-V 1.{version >> 8 & 255} is newer than this translator", Location(word=1))
+    if bound == 0:
+        raise InvalidSpirv("the id bound is 0", Location(word=3))
+    if bound > MAX_BOUND:
+        raise NotTranslatable(f"the id bound is {bound}, and the limit is {MAX_BOUND}", Location(word=3))
+    t = Translator(module, options, gated)
+    if entry_point is not None:
+        t.entry_name = entry_point.encode() if entry_point.isascii() else entry_point.encode(errors="surrogateescape")
+    if stage is not None:
+        from vtn.spirv.stages import stage_named
+
+        t.wanted_stage = STAGE_NAMES.index(stage_named(stage))
+    if spec_constants:
+        from vtn.specialisation import check_keys
+
+        t.spec_constants = check_keys(spec_constants)
+    if gated:
+        t.start = 4
+        t.require(("version", 1, version >> 8 & 255))
+    return t
+
+
+def translate(t: Translator) -> None:
+    """Leaves the shader in the translator's builder."""
+    try:
+        _walk(t)
+    except (InvalidSpirv, NotTranslatable, nir.Error) as error:
+        from vtn.reports import located
+
+        raise located(t, error) from None
+
+
+def walk_until(t: Translator, handle: int) -> int:
+    """Translate the module again, to find the word offset of the instruction that made a node."""
+    again = Translator(t.module, t.options, False)
+    again.entry_name, again.wanted_stage, again.spec_constants = t.entry_name, t.wanted_stage, t.spec_constants
+    again.last_handle = handle
+    with suppress(InvalidSpirv, NotTranslatable, nir.Error):
+        _walk(again)
+    return again.start >> 2
+
+
+def _walk(t: Translator) -> None:
+    start = run(t, HEADER_BYTES, len(t.module))
+    if t.stage == NO_STAGE:
+        from vtn.entry_points import no_single_entry_point
+
+        raise no_single_entry_point(t)
+    finish_modes(t)
+    t.functions = find_functions(t, start)
+    t.start = t.entry_name_at
+    if t.sort_of(t.entry) != Is.function:
+        raise t.unexpected(t.entry, "a function, as it is the entry point")
+    t.in_function = True
+    entry = declare(t, t.values[t.entry])
+    t.start = entry.start
+    if len(entry.blocks) == 1 or entry.type.element.kind != Kind.void or (len(entry.parameters) != 0 and not t.kernel):
+        raise t.invalid("an entry point must have a body, return void and, but for a kernel, take no parameters")
+    done: i64 = 0
+    while done < len(t.called):
+        translate_body(t, t.called[done])
+        done += 1
+    check_recursion(t)
+    if len(entry.parameters) != 0:
+        t.start = entry.start
+        wrap_kernel(t, entry)
+    t.b.finish()
