@@ -7,8 +7,10 @@ import io
 import os
 import stat
 import sys
+import warnings
 from contextlib import contextmanager, suppress
 
+import caps
 from vtn.errors import Error, printable
 from vtn.inputs import Input
 from vtn.spirv.stages import SOURCE_SUFFIXES
@@ -96,6 +98,16 @@ def report(program: str, problem: object, kind: str = "error") -> None:
     text = "\n".join(map(printable, str(problem).split("\n")))
     sys.stdout.flush()
     print(f"{program}: {kind}: {text}", file=sys.stderr)
+
+
+def load_profile(program: str, source: str) -> caps.Profile:
+    """The profile that a --caps argument names. A bad one is a wrong call."""
+    with warnings.catch_warnings(action="always", category=caps.ProfileWarning):
+        warnings.showwarning = lambda warning, *_, **__: report(program, warning, "warning")
+        try:
+            return caps.load_caps(source)
+        except caps.ProfileError as error:
+            raise UsageError(error) from None
 
 
 def status_of(error: Error) -> int:

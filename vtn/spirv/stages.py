@@ -40,7 +40,7 @@ SOURCE_SUFFIXES = {
     "callable": "rcall",
 }
 
-# Mesa's short and long names and Direct3D's, then ours and glslang's, all without their separators.
+# Mesa's short and long names, Direct3D's and glslc's, then ours and glslang's, all without their separators.
 _SPELLINGS = {
     "vs": "vertex",
     "tcs": "tess_ctrl",
@@ -57,6 +57,8 @@ _SPELLINGS = {
     "hs": "tess_ctrl",
     "ds": "tess_eval",
     "ps": "fragment",
+    "closest": "closest_hit",
+    "intersect": "intersection",
     **{stage.replace("_", ""): stage for stage in STAGES.values()},
     **{suffix: stage for stage, suffix in SOURCE_SUFFIXES.items()},
 }
@@ -64,7 +66,7 @@ _SPELLINGS = {
 
 def stage_named(text: str) -> str:
     """Our name of a stage, from any of its usual ones. Raises ValueError."""
-    spelling = text.lower().replace("_", "").replace("-", "").replace(" ", "")
+    spelling = text.lower().removeprefix("mesa_shader_").replace("_", "").replace("-", "").replace(" ", "")
     if spelling not in _SPELLINGS:
         known = ", ".join(dict.fromkeys(STAGES.values()))
         raise ValueError(f"unknown stage {text!r}, expected vs, tcs, tes, gs, fs, cs, cl, {known}")

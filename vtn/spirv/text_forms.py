@@ -4,32 +4,17 @@ from __future__ import annotations
 
 import os
 import re
+from contextlib import suppress
 
 from vtn.errors import InputError
 from vtn.spirv.lookalikes import lookalike, why_not_binary
-from vtn.spirv.stages import SOURCE_SUFFIXES
+from vtn.spirv.stages import SOURCE_SUFFIXES, stage_named
 from vtn.spirv.words import HEADER_WORDS
 
 _ASSEMBLY = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:;|%\w++\s*+=|Op[A-Z]\w*+\s|![0-9])")
-_NIR = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s++|//[^\n]*+|/\*.*?\*/)*+shader: *MESA_SHADER_", re.DOTALL)
+_NIR = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s++|(?://|;)[^\n]*+)*+(?:shader:|impl\s|decl_[a-z]+\s)")
 _GLSL = re.compile(r"^[ \t]*#[ \t]*version[ \t]+\d", re.MULTILINE)
 _STAGE_PRAGMA = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+shader_stage[ \t]*\([ \t]*(\w+)", re.MULTILINE)
-
-# Besides glslang's own suffixes: Direct3D's profile names, and the words of glslc's shader_stage pragma.
-_STAGE_WORDS = {
-    "vs": "vertex",
-    "hs": "tess_ctrl",
-    "ds": "tess_eval",
-    "gs": "geometry",
-    "ps": "fragment",
-    "fs": "fragment",
-    "cs": "compute",
-    "tesscontrol": "tess_ctrl",
-    "tesseval": "tess_eval",
-    "anyhit": "any_hit",
-    "closest": "closest_hit",
-    "intersect": "intersection",
-}
 
 
 def is_assembly(data: bytes) -> bool:
@@ -97,11 +82,11 @@ def _is_source(file: str | None) -> bool:
 
 
 def _source_stage(file: str | None, text: str, requested: str | None) -> str:
-    stages = _STAGE_WORDS | {word: stage for stage, suffix in SOURCE_SUFFIXES.items() for word in (stage, suffix)}
     parts = _name_parts(file)
+    requested = requested and stage_named(requested)
     pragma = _STAGE_PRAGMA.search(text)
     # "skinned_mesh.hlsl" may well be a vertex shader, so a part of the name is the last resort.
     for word in (pragma[1] if pragma else None, parts[-1], requested, parts[-2] if len(parts) > 2 else None):
-        if word in stages:
-            return stages[word]
+        with suppress(ValueError):
+            return stage_named(word or "")
     raise InputError("cannot tell the stage of this source: name the file like blur.comp.glsl, or give the stage (-s)")

@@ -1,0 +1,100 @@
+"""The command line of spirv2nir."""
+
+from __future__ import annotations
+
+import argparse
+import os
+
+from vtn.cli.common import Parser
+from vtn.spirv.stages import stage_named
+
+TYPE_CHECKING = False  # importing typing would slow start-up
+if TYPE_CHECKING:
+    from typing import Any
+
+_MAX_JOBS = 256
+
+_EPILOG = """\
+A FILE is a SPIR-V binary, assembly, a C array or hex words, GLSL or HLSL (through glslang), or NIR
+text. It may also be a folder, or - for standard input.
+
+exit status: 0 success, 1 an input was refused, 2 a wrong call or a bad profile"""
+
+
+def parse_options(argv: list[str] | None) -> argparse.Namespace:
+    parser = Parser(prog="spirv2nir", description="Translate SPIR-V to NIR, and print it.", epilog=_EPILOG)
+    add = parser.add_argument
+    add("files", nargs="*", metavar="FILE")
+    add("--caps", default="all", metavar="P", help="the profile: a built-in name or a file (default: all)")
+    add_shader_options(parser)
+    add("--ssa", action="store_true", help="inline, fold, split I/O blocks and put locals in SSA form")
+    add("--optimize", action="store_true", help="do what --ssa does, and last of all run the optimisation loop")
+    add("--pass", dest="passes", action="append", metavar="NAME", help="run a pass; in the order given, after --ssa")
+    add("--list-passes", action="store_true", help="print the names of the passes")
+    add("--validate", action="store_true", help="validate the NIR after translation and after each pass")
+    form = parser.add_mutually_exclusive_group().add_argument
+    form("--locations", action="store_true", help="print where each instruction stands in the source")
+    form("--stats", action="store_true", help="print instruction counts in place of the NIR")
+    form("--dot", action="store_true", help="print the control-flow graph for Graphviz in place of the NIR")
+    add("-o", "--output", metavar="OUT", help="write to a file, which is left alone if any input is refused")
+    add("-j", "--jobs", type=parse_jobs, default=1, metavar="N", help="use N processes; 0 is one for each core")
+    add("--version", action="store_true", help="print the version")
+
+    options = parser.parse_intermixed_args(argv)
+    if not (options.files or options.list_passes or options.version):
+        parser.error("no FILE was given")
+    first = ["to_ssa"] if options.ssa or options.optimize else []
+    options.passes = first + (options.passes or []) + (["optimize"] if options.optimize else [])
+    return options
+
+
+def add_shader_options(parser: argparse.ArgumentParser) -> None:
+    """What picks one shader out of a module: `stage`, `entry`, `opengl` and `spec_constants`."""
+    add = parser.add_argument
+    add("-s", "--stage", type=parse_stage, help="the entry point's stage, such as vs, fs, cs or compute")
+    add("-e", "--entry", metavar="NAME", help="the entry point's name")
+    add("-g", "--opengl", action="store_true", help="use the OpenGL environment, not Vulkan's")
+    spec_help = "set a specialisation constant"
+    add("--spec", dest="spec_constants", type=parse_spec, action=_AddSpec, metavar="ID=VALUE", help=spec_help)
+
+
+class _AddSpec(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, options: argparse.Namespace, spec: Any, _: Any = None) -> None:
+        number, value = spec
+        constants = options.spec_constants = options.spec_constants or {}
+        if repr(constants.setdefault(number, value)) != repr(value):
+            parser.error(f"--spec gives constant {number} two values")
+
+
+def parse_stage(text: str) -> str:
+    try:
+        return stage_named(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def parse_spec(text: str) -> tuple[int, bool | int | float]:
+    number, equals, value = (part.strip() for part in text.partition("="))
+    if not (equals and number.isdecimal() and len(number) <= 10 and int(number) < 1 << 32):
+        raise argparse.ArgumentTypeError(f"expected ID=VALUE with a numeric SpecId, such as 3=64, found {text!r}")
+    try:
+        return int(number), _parse_value(value.lower())
+    except (ValueError, OverflowError):
+        raise argparse.ArgumentTypeError(f"expected true, false, an integer or a float, found {value!r}") from None
+
+
+def _parse_value(text: str) -> bool | int | float:
+    if text in ("true", "false"):
+        return text == "true"
+    magnitude = text.lstrip("+-")
+    if magnitude.startswith("0x"):
+        return float.fromhex(text) if "p" in text else int(text.removesuffix("u"), 16)
+    if magnitude.removesuffix("u").isdecimal():
+        return int(text.removesuffix("u"))
+    return float(text if magnitude == "inf" else text.removesuffix("f"))
+
+
+def parse_jobs(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 10):
+        raise argparse.ArgumentTypeError(f"expected a number of processes, found {text!r}")
+    return min(int(text) or os.cpu_count() or 1, _MAX_JOBS)

@@ -1,0 +1,192 @@
+"""spirv2nir: translate SPIR-V to NIR, run passes on it, and print it."""
+
+from __future__ import annotations
+
+import os
+import sys
+import warnings
+
+import nir
+import vtn
+from vtn.cli import common
+from vtn.cli.options import parse_options
+from vtn.errors import Error, InputError, Location, SpirvWarning, printable
+
+TYPE_CHECKING = False  # importing typing would slow start-up
+if TYPE_CHECKING:
+    from argparse import Namespace
+    from collections.abc import Callable
+    from typing import TextIO
+
+    from vtn.inputs import Input
+
+PROGRAM = "spirv2nir"
+
+
+def main(argv: list[str] | None = None) -> int:
+    return common.run(PROGRAM, lambda: _main(parse_options(argv)))
+
+
+def _main(options: Namespace) -> int:
+    if options.version:
+        from importlib.metadata import version
+
+        print(PROGRAM, version("spirv2nir"))
+        return common.SUCCESS
+    if options.list_passes:
+        print(*sorted(nir.PASSES), sep="\n")
+        return common.SUCCESS
+
+    job = Job(options)
+    paths = common.expand(options.files, _is_input_file)
+    job.headings = paths != options.files or len(paths) > 1
+    with common.output_to(options.output, [*paths, options.caps]) as output:
+        status = _process(job, paths, output)
+        if status != common.SUCCESS:
+            raise common.Discard
+    return status
+
+
+def _is_input_file(path: str) -> bool:
+    return path.endswith(".nir") or common.is_module_file(path)
+
+
+def _process(job: Job, paths: list[str], output: TextIO) -> int:
+    def write(outcomes: list[Outcome]) -> int:
+        for outcome in outcomes:
+            for kind, message in outcome.messages:
+                common.report(PROGRAM, message, kind)
+            output.write(outcome.text)
+        output.flush()
+        return max((outcome.status for outcome in outcomes), default=common.SUCCESS)
+
+    if output.isatty() and not (job.options.stats or job.options.dot):
+        from vtn.cli.highlight import wants_colour
+
+        job.colour = wants_colour(output)
+    if job.options.jobs == 1 or len(paths) == 1 or not _can_fork():
+        return max(write([job.process(path)]) for path in paths)
+
+    from vtn.cli.parallel import WorkerFailed, run_in_order
+
+    try:
+        return run_in_order(PROGRAM, paths, job.options.jobs, job.process, write)
+    except WorkerFailed as failure:
+        return failure.status
+
+
+def _can_fork() -> bool:
+    """What a child process writes to a stream that a Python caller has swapped in would be lost."""
+    return hasattr(os, "fork") and sys.stdout is sys.__stdout__ and sys.stderr is sys.__stderr__
+
+
+def _find_pass(name: str) -> Callable[[nir.Shader], object]:
+    found = nir.PASSES.get(name.replace("-", "_").removeprefix("nir_"))
+    if found is None:
+        from difflib import get_close_matches
+
+        advice = "".join(f"did you mean {near}? " for near in get_close_matches(name, nir.PASSES, n=1))
+        raise common.UsageError(f"unknown pass {name!r}; {advice}--list-passes prints them all")
+    return found
+
+
+class Outcome:
+    """All that one input adds to the output, to standard error and to the exit status."""
+
+    def __init__(self) -> None:
+        self.text = ""
+        self.messages: list[tuple[str, str]] = []  # "error" or "warning", and what to say
+        self.status = common.SUCCESS
+
+
+class Job:
+    """What the options ask to be done with each input."""
+
+    def __init__(self, options: Namespace) -> None:
+        self.options = options
+        self.passes = [_find_pass(name) for name in options.passes]
+        self.headings = False
+        self.colour = False
+        self.profile = common.load_profile(PROGRAM, options.caps)
+        if options.opengl:
+            self.profile = self.profile.with_environment("opengl")
+
+    def process(self, path: str) -> Outcome:
+        outcome = Outcome()
+        source = None
+        try:
+            source = common.read_input(path)
+            shader = self._parse(source, outcome) if _is_nir(source) else self._translate(source, outcome)
+            for run_pass in self.passes:
+                run_pass(shader)
+                if self.options.validate:
+                    nir.validate(shader)
+            outcome.text = self._render(shader, source)
+        except Error as error:
+            if source:
+                source.place(error)
+            outcome.messages.append(("error", str(error)))
+            outcome.status = common.status_of(error)
+        except nir.Error as error:
+            outcome.messages.append(("error", f"{printable((source and source.name) or path)}: {error}"))
+            outcome.status = common.REFUSED
+        return outcome
+
+    def _translate(self, source: Input, outcome: Outcome) -> nir.Shader:
+        def note(warning: Warning | str, *_: object, **__: object) -> None:
+            if isinstance(warning, SpirvWarning):
+                source.place(warning)
+            outcome.messages.append(("warning", str(warning)))
+
+        options = self.options
+        module = source.module(stage=options.stage, entry_point=options.entry, opengl=options.opengl)
+        with warnings.catch_warnings(action="always", category=SpirvWarning):
+            warnings.showwarning = note
+            shader = vtn.spirv_to_nir(
+                module,
+                self.profile,
+                entry_point=options.entry,
+                stage=options.stage,
+                spec_constants=options.spec_constants,
+            )
+        if options.validate:
+            nir.validate(shader)
+        return shader
+
+    def _parse(self, source: Input, outcome: Outcome) -> nir.Shader:
+        from vtn.spirv.lookalikes import lookalike
+
+        if mistake := lookalike(source.data):
+            raise InputError(mistake)
+        try:
+            shader = nir.parse(source.data)
+        except nir.ParseError as error:
+            raise InputError(error.message, Location(line=error.line, column=error.column)) from None
+        if self.options.spec_constants:
+            outcome.messages.append(("warning", f"{source.name}: --spec has no effect on NIR text"))
+        return shader
+
+    def _render(self, shader: nir.Shader, source: Input) -> str:
+        if self.options.stats:
+            text = nir.stats(shader)
+        elif self.options.dot:
+            text = nir.dot(shader)
+        else:
+            text = nir.to_text(shader, locations=self.options.locations)
+        if not text.endswith("\n"):
+            text += "\n"
+        if self.headings:
+            text = f"// {printable(source.name or '')}\n{text}"
+        if self.colour:
+            from vtn.cli.highlight import highlight
+
+            text = highlight(text)
+        return text
+
+
+def _is_nir(source: Input) -> bool:
+    if source.is_binary:
+        return False
+    from vtn.spirv.text_forms import is_nir
+
+    return is_nir(source.data) or (source.name or "").endswith(".nir")
