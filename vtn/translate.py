@@ -148,6 +148,8 @@ def walk_until(t: Translator, handle: int) -> int:
 
 def _walk(t: Translator) -> None:
     start = run(t, HEADER_BYTES, len(t.module))
+    if start == len(t.module):
+        raise t.invalid("the module ends before its first function: it is cut off, or holds no code")
     if t.stage == NO_STAGE:
         from vtn.entry_points import no_single_entry_point
 

@@ -11,6 +11,7 @@ import vtn
 from vtn.cli import common
 from vtn.cli.options import parse_options
 from vtn.errors import Error, InputError, Location, SpirvWarning, printable
+from vtn.spirv.words import spec_ids
 
 TYPE_CHECKING = False  # importing typing would slow start-up
 if TYPE_CHECKING:
@@ -133,15 +134,9 @@ class Job:
         return outcome
 
     def _translate(self, source: Input, outcome: Outcome) -> nir.Shader:
-        def note(warning: Warning | str, *_: object, **__: object) -> None:
-            if isinstance(warning, SpirvWarning):
-                source.place(warning)
-            outcome.messages.append(("warning", str(warning)))
-
         options = self.options
         module = source.module(stage=options.stage, entry_point=options.entry, opengl=options.opengl)
-        with warnings.catch_warnings(action="always", category=SpirvWarning):
-            warnings.showwarning = note
+        with warnings.catch_warnings(record=True, action="always", category=SpirvWarning) as caught:
             shader = vtn.spirv_to_nir(
                 module,
                 self.profile,
@@ -151,6 +146,16 @@ class Job:
             )
         if options.validate:
             nir.validate(shader)
+        notes = [each.message for each in caught]
+        if options.spec_constants and not self.headings:  # among many modules, some are bound to lack it
+            known = spec_ids(module)
+            for number in options.spec_constants.keys() - known:
+                listed = ", ".join(map(str, sorted(known))) or "none"
+                notes.append(SpirvWarning(f"--spec {number} has no effect: the module's SpecIds are {listed}"))
+        for note in notes:
+            if isinstance(note, SpirvWarning):
+                source.place(note)
+            outcome.messages.append(("warning", str(note)))
         return shader
 
     def _parse(self, source: Input, outcome: Outcome) -> nir.Shader:

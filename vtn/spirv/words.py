@@ -8,6 +8,7 @@ from array import array
 
 from vtn.errors import InputError, InvalidSpirv, Location
 from vtn.spirv import op
+from vtn.spirv.enums import Decoration
 from vtn.spirv.stages import STAGES
 
 TYPE_CHECKING = False  # importing typing would slow start-up
@@ -133,20 +134,35 @@ def without_padding(module: bytes) -> bytes:
     return module[: 4 * offset]
 
 
+def _declarations(words: array[int], opcode: int) -> list[tuple[int, int]]:
+    """Where each instruction with this opcode starts and ends, as far as the first function."""
+    found = []
+    offset = HEADER_WORDS
+    while offset < len(words) and words[offset] & 0xFFFF != op.Function:
+        end = instruction_end(words, offset)
+        if words[offset] & 0xFFFF == opcode:
+            found.append((offset, end))
+        offset = end
+    return found
+
+
 def entry_points(words: object) -> list[tuple[str, str]]:
     """The name and stage of each entry point, in the module's order."""
     module = without_padding(as_module(words))
     stream = unpack(module)
     found = []
-    offset = HEADER_WORDS
-    while offset < len(stream) and stream[offset] & 0xFFFF != op.Function:
-        end = instruction_end(stream, offset)
-        if stream[offset] & 0xFFFF == op.EntryPoint:
-            name = string_at(module, offset + 3, end)
-            if name is None:
-                raise InvalidSpirv("OpEntryPoint ends before its name does", Location(word=offset))
-            if stream[offset + 1] not in STAGES:
-                raise InvalidSpirv(f"unknown execution model {stream[offset + 1]}", Location(word=offset))
-            found.append((name.decode(errors="replace"), STAGES[stream[offset + 1]]))
-        offset = end
+    for offset, end in _declarations(stream, op.EntryPoint):
+        name = string_at(module, offset + 3, end)
+        if name is None:
+            raise InvalidSpirv("OpEntryPoint ends before its name does", Location(word=offset))
+        if stream[offset + 1] not in STAGES:
+            raise InvalidSpirv(f"unknown execution model {stream[offset + 1]}", Location(word=offset))
+        found.append((name.decode(errors="replace"), STAGES[stream[offset + 1]]))
     return found
+
+
+def spec_ids(module: bytes) -> set[int]:
+    """The SpecId of each specialisation constant."""
+    words = unpack(module)
+    decorations = _declarations(words, op.Decorate)
+    return {words[at + 3] for at, end in decorations if end - at > 3 and words[at + 2] == Decoration.SpecId}
