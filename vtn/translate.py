@@ -151,7 +151,7 @@ def _walk(t: Translator) -> None:
     if start == len(t.module):
         raise t.invalid("the module ends before its first function: it is cut off, or holds no code")
     if t.stage == NO_STAGE:
-        from vtn.entry_points import no_single_entry_point
+        from vtn.entry_choice import no_single_entry_point
 
         raise no_single_entry_point(t)
     finish_modes(t)

@@ -99,7 +99,7 @@ def entry_point(t: Translator) -> None:
     if t.entry_name is not None and t.text_at(name) != t.entry_name:
         return
     if t.stage != NO_STAGE:
-        from vtn.entry_points import no_single_entry_point
+        from vtn.entry_choice import no_single_entry_point
 
         raise no_single_entry_point(t)
     t.entry, t.entry_name_at, t.stage = function, name, stage
