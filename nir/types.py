@@ -18,12 +18,12 @@ IMMEDIATE: Final = 1 << 31
 MAX_STRIDE: Final = (1 << 17) - 1
 NO_OFFSET: Final = 0xFFFFFFFF  # of a struct member without explicit layout
 
-VOID: Final = IMMEDIATE | Base.void
-BOOL: Final = IMMEDIATE | 1 << 10 | 1 << 5 | Base.bool
-UINT: Final = IMMEDIATE | 1 << 10 | 1 << 5 | Base.uint
-UINT64: Final = IMMEDIATE | 1 << 10 | 1 << 5 | Base.uint64_t
-ATOMIC_UINT: Final = IMMEDIATE | Base.atomic_uint
-SAMPLER: Final = IMMEDIATE | Base.bare_sampler
+VOID: Final[int] = IMMEDIATE | Base.void
+BOOL: Final[int] = IMMEDIATE | 1 << 10 | 1 << 5 | Base.bool
+UINT: Final[int] = IMMEDIATE | 1 << 10 | 1 << 5 | Base.uint
+UINT64: Final[int] = IMMEDIATE | 1 << 10 | 1 << 5 | Base.uint64_t
+ATOMIC_UINT: Final[int] = IMMEDIATE | Base.atomic_uint
+SAMPLER: Final[int] = IMMEDIATE | Base.bare_sampler
 
 # The bit size of each numeric base.
 BITS: Final = (0, 1, 8, 8, 16, 16, 32, 32, 64, 64, 16, 32, 64, 16, 8, 8)

@@ -189,7 +189,7 @@ def _gather_each(t: Translator, tex: Tex, id_: i64, result: i64, base: i64) -> D
         raise t.unexpected(id_, "an array of vectors")
     offsets = [t.leaves[first + index] for index in range(4)]
     if t.marks[id_] & Mark.constant != 0:
-        packed = bytes((b.constant_value(offset, axis) or 0) & 255 for offset in offsets for axis in range(2))
+        packed = bytes([(b.constant_value(offset, axis) or 0) & 255 for offset in offsets for axis in range(2)])
         tex.flags |= TexFlag.gather_offsets
         return tex.emit(t, result, base, int.from_bytes(packed[:4], "little"), int.from_bytes(packed[4:], "little"))
     if tex.flags & TexFlag.sparse != 0:
