@@ -64,6 +64,8 @@ static inline uint64_t umul_high(uint64_t a, uint64_t b, int bits)
 
 static inline int64_t imul_high(int64_t a, int64_t b, int bits)
 {
+    if (bits <= 16) /* gcc 12 vectorises the 64-bit form of this as an unsigned multiply */
+        return (int32_t)a * (int32_t)b >> bits;
     return bits < 64 ? a * b >> bits : (int64_t)((__int128_t)a * b >> 64);
 }
 
