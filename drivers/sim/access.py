@@ -16,6 +16,7 @@ from drivers.sim.pointers import BUFFER_MODES, Path, spell
 if TYPE_CHECKING:
     from drivers.sim.compiler import Compiler
 
+_MANY = 1 << 10  # lanes, for which it pays to look for a shortcut
 _FAR = 1 << 62  # offsets are held in 64 bits
 _INVOCATION_MODES = ("function_temp", "shader_temp", "shader_out")
 _ALIKE = {"constant": "global", "shader_temp": "function_temp", "image": "uniform"}
@@ -109,13 +110,13 @@ class Access:
             rest = rest.without(part)
         return found
 
-    def targets(self, m: Machine, span: int, verb: str, extra: Offset = 0) -> list[Target]:
+    def targets(self, m: Machine, span: int, verb: str, extra: int = 0) -> list[Target]:
         """Where the active lanes may touch `span` bytes, `extra` bytes on. Every offset that it gives is in bounds."""
         offset, mask = self.displacement(m, m.mask, verb)
         if mask is None:
             return []
         found = []
-        for target in self.roots(m, offset if isinstance(extra, int) and not extra else offset + extra, mask):
+        for target in self.roots(m, offset + extra if extra else offset, mask):
             region, offset, part = target
             last = region.size - span
             if 0 <= offset <= last if isinstance(offset, int) else int(offset.view(np.uint64).max()) <= last:
@@ -152,8 +153,10 @@ class Access:
 
     # Reading and writing
 
-    def load(self, m: Machine, pattern: Pattern, extra: Offset = 0) -> Array:
+    def load(self, m: Machine, pattern: Pattern, extra: int = 0) -> Array:
         """Lanes that are out of bounds, where that is allowed, read zeros."""
+        if m.lanes >= _MANY and (window := self._window(m, pattern, extra)) is not None:
+            return window.copy()
         targets = self.targets(m, pattern.span, "read", extra)
         return self.gather(m, targets, pattern, lambda target: target.region.read(target.offset, pattern))
 
@@ -166,7 +169,7 @@ class Access:
             value = target.mask.merge(read(target), value)
         return value
 
-    def writable_targets(self, m: Machine, span: int, verb: str, extra: Offset = 0) -> list[Target]:
+    def writable_targets(self, m: Machine, span: int, verb: str, extra: int = 0) -> list[Target]:
         """`targets`, without the helper invocations where others could see what they write."""
         found = []
         for target in self.targets(m, span, verb, extra):
@@ -178,9 +181,33 @@ class Access:
                 found.append(Target(target.region, target.offset, mask))
         return found
 
-    def store(self, m: Machine, pattern: Pattern, value: Array, extra: Offset = 0) -> None:
+    def store(self, m: Machine, pattern: Pattern, value: Array, extra: int = 0) -> None:
+        window = self._window(m, pattern, extra) if m.lanes >= _MANY and m.helpers is None else None
+        if window is not None and window.flags.writeable:
+            np.copyto(window, value, where=m.mask.full or m.mask.bits)
+            return
         for region, offset, mask in self.writable_targets(m, pattern.span, "write", extra):
             region.write(offset, pattern, value, mask)
+
+    def _window(self, m: Machine, pattern: Pattern, extra: int) -> Array | None:
+        """The memory itself, shaped as a value, if the lanes reach consecutive elements that are all in bounds."""
+        if len(self.indices) != 1 or not pattern.step or self.path.mode not in (*BUFFER_MODES, "global"):
+            return None
+        ((slot, step, length),) = self.indices
+        index = signed(m.values[slot][0])
+        first, last = index.item(0), index.item(-1)
+        if last - first != m.lanes - 1 or step < pattern.span or (length and not 0 <= first <= last < length):
+            return None
+        if not (index[1:] > index[:-1]).all():
+            return None
+        targets = self.roots(m, self.offset + extra + first * step, m.mask) if abs(first * step) < _FAR else []
+        if len(targets) != 1 or not isinstance(start := targets[0].offset, int) or targets[0].region.copies != 1:
+            return None
+        region = targets[0].region
+        if not 0 <= start <= region.size - pattern.span - (m.lanes - 1) * step:
+            return None
+        shape, strides = (len(pattern.offsets), m.lanes), (pattern.step, step)
+        return np.ndarray(shape, pattern.dtype, region.data, start + pattern.offsets.item(0), strides)
 
     def atomic_targets(self, m: Machine, pattern: Pattern) -> list[Target]:
         return self.writable_targets(m, pattern.span, "atomic operation")

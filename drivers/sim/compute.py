@@ -79,7 +79,9 @@ class Workgroups(Machine):
     """`count` workgroups, from number `first` on."""
 
     def __init__(self, program: Program, resources: Resources, grid: Grid, first: int, count: int) -> None:
-        super().__init__(program, resources, np.tile(np.arange(grid.lanes) < grid.invocations, count), grid.lanes)
+        live = np.ones((count, grid.lanes), bool)
+        live[:, grid.invocations :] = False
+        super().__init__(program, resources, live.reshape(-1), grid.lanes)
         self.grid = grid
         self.first = first
         self.count = count

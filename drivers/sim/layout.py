@@ -22,6 +22,8 @@ class Pattern:
         self.unit = dtype.itemsize
         self.shift = self.unit.bit_length() - 1
         self.offsets = offsets.reshape(-1, 1)
+        steps = set(np.diff(offsets).tolist()) or {self.unit}
+        self.step = steps.pop() if len(steps) == 1 else 0  # if the pieces are evenly spaced
         self.span = int(offsets.max()) + self.unit
         self.aligned = not (offsets % self.unit).any()
         self.units = self.offsets >> self.shift

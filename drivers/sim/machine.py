@@ -9,6 +9,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from heapq import heappop, heappush
 from typing import TYPE_CHECKING
 
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 Step = Callable[["Machine"], None]
 Copies = list[tuple[int, int]]  # the slots to and from which values move
 
-BATCH_LANES = 1 << 15
+BATCH_LANES = 1 << 16
 MEMORY_LIMIT = 512 << 20  # for the variables and values of the invocations that run together
 _LANE_MASKS: dict[str, np.ufunc] = {
     "subgroup_eq_mask": np.equal,
@@ -150,8 +151,8 @@ class Machine(ABC):
         if name == "subgroup_size":
             return uniform(size)
         if name == "subgroup_invocation":
-            lanes = np.arange(self.lanes, dtype=np.uint32) % self.subgroups_restart % size
-            return lanes.reshape(1, -1)
+            places: Array = np.arange(self.lanes, dtype=np.uint32) % self.subgroups_restart % size
+            return places[None]
         if name in _LANE_MASKS:
             lanes = np.arange(size)
             table = ballot_words(_LANE_MASKS[name](lanes, lanes[:, None]))
@@ -222,6 +223,8 @@ class Machine(ABC):
         blocks, queue, waiting, budget = self.program.blocks, self._queue, self._waiting, self.settings.step_limit
         self.send(Edge(self.program.entry, []), self.live)
         block, step = self.program.entry, None
+        if self.lanes > BATCH_LANES // 8:
+            _keep_freed_memory()
         try:
             with np.errstate(all="ignore"):
                 while queue:
@@ -240,6 +243,15 @@ class Machine(ABC):
             instr = block.origins[block.steps.index(step)] if step in block.steps else block.last
             parts = [f"{fault.what}, by {self.describe(fault.lane)} {place_of(instr)}".rstrip(), fault.detail]
             raise ExecutionError("; ".join(filter(None, parts))) from None
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """glibc keeps freed memory up to twice the largest block that it has seen freed (mallopt(3), M_MMAP_THRESHOLD).
+
+    Otherwise each batch faults in its pages anew, which triples the time of a short shader.
+    """
+    np.empty(31 << 20, np.uint8)
 
 
 def system_value_name(variable: nir.Variable) -> str:

@@ -108,7 +108,7 @@ class Pointers:
                 storage = self.storage(members[member])
                 return Path(storage, storage.mode, storage.type, deref=deref)
         offset = struct.offsets[member]
-        last = path.open_ended and offset + struct.members[member].type.size >= struct.size
+        last = path.open_ended and offset == max(struct.offsets)
         return Path(
             path.root, path.mode, struct.members[member].type, path.offset + offset, path.indices, 0, last, deref
         )

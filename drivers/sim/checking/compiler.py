@@ -161,13 +161,13 @@ class _CheckedAccess(Access):
             self.compiler.require_defined(m, m.values[slot + 1], mask, f"is the index or pointer of a {verb}")
         return super().displacement(m, mask, verb)
 
-    def load(self, m: Machine, pattern: Pattern, extra: Offset = 0) -> Array:
+    def load(self, m: Machine, pattern: Pattern, extra: int = 0) -> Array:
         targets = self.targets(m, pattern.span, "read", extra)
         self._record(m, targets, pattern, reads=True, writes=False, atomic=self.is_atomic)
         m.undefined = self._read_shadows(m, targets, pattern)
         return self.gather(m, targets, pattern, lambda target: target.region.read(target.offset, pattern))
 
-    def store(self, m: Machine, pattern: Pattern, value: Array, extra: Offset = 0) -> None:
+    def store(self, m: Machine, pattern: Pattern, value: Array, extra: int = 0) -> None:
         targets = self.writable_targets(m, pattern.span, "write", extra)
         self._record(m, targets, pattern, reads=False, writes=True, atomic=self.is_atomic)
         for region, offset, mask in targets:

@@ -114,8 +114,6 @@ class Races:
             if target.region.mode not in _WATCHED_MODES:
                 continue
             history, cells, who = self._cells(target, pattern)
-            if atomic:
-                self._pass_on(history, cells, who, reads, writes)
             present = np.empty(len(cells), _ACCESS)
             present["time"], present["who"], present["site"], present["atomic"] = self.now, who, site, atomic
 
@@ -129,6 +127,8 @@ class Races:
                 lane = int(who[conflict[0]]) - self.first
                 what = f"data race: {verb} of {name(lane)} in {target.region.name}"
                 raise Fault(what, lane, f"nothing orders it after {self._describe(*conflict[1:])}")
+            if atomic:  # only now, as an atomic does not order itself
+                self._pass_on(history, cells, who, reads, writes)
 
     def _first_conflict(
         self, history: _History, cells: Array, present: Array, kinds: range | list[int]
