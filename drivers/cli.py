@@ -48,7 +48,6 @@ def _parser() -> common.Parser:
 
 
 def _options(arguments: argparse.Namespace) -> Options:
-    import caps
     from drivers.amber import Options, runner, shaders
 
     names = ("target", "optimize", "subgroup_size", "robust", "check", "step_limit", "device")
@@ -57,9 +56,10 @@ def _options(arguments: argparse.Namespace) -> Options:
             shaders.spirv_version(arguments.target)
         if arguments.device is not None:
             runner.open_device(arguments.device, arguments.robust)
-        return Options(caps=caps.load_caps(arguments.caps), **{name: getattr(arguments, name) for name in names})
-    except (Error, caps.ProfileError) as error:
+    except Error as error:
         raise common.UsageError(error) from None
+    profile = common.load_profile("nir-sim", arguments.caps)
+    return Options(caps=profile, **{name: getattr(arguments, name) for name in names})
 
 
 def _run_one(options: Options, folder: str | None, job: tuple[str, bytes | None, str]) -> Result:
@@ -90,11 +90,16 @@ def _results(paths: list[str], options: Options, arguments: argparse.Namespace) 
         return
     import multiprocessing
     import signal
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
-    # A Vulkan device does not survive a fork.
-    context = multiprocessing.get_context(None if options.device is None else "spawn")
-    with context.Pool(min(arguments.jobs, len(jobs)), signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        yield from pool.imap(run, jobs)
+    context = multiprocessing.get_context(None if options.device is None else "spawn")  # A device survives no fork.
+    pool = ProcessPoolExecutor(min(arguments.jobs, len(jobs)), context, signal.signal, (signal.SIGINT, signal.SIG_DFL))
+    try:
+        yield from pool.map(run, jobs)
+    except BrokenExecutor:
+        raise OSError("a worker process ended while it ran a script") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _print(result: Result, colored: bool) -> None:

@@ -208,8 +208,8 @@ class _Parser:
         self.r.expect("TO")
         target = self.buffer()
         if not target.data.size:
-            target.extent = source.extent
-            self.script.grow(target, source.data.size)
+            target.extent = source.extent if target.element.size == source.element.size else None
+            self.script.grow(target, source.contents.size * target.samples)
         return model.Copy(line, source, target)
 
     def run(self, line: int) -> Command:

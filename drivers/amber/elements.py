@@ -91,11 +91,11 @@ def matrix(dtype: np.dtype[Any], rows: int = 1, columns: int = 1, wide: bool = F
 
 
 def texel(format: Format, padded: bool = False) -> Element:
-    """A format's channels as stored; a packed one is one integer. `padded` RGB takes the room of RGBA."""
+    """A format's channels as stored; a packed one is one integer. A `padded` vec3 takes the room of a vec4."""
     if format.packed:
         return Element((Scalar(0, np.dtype(f"u{format.size}"), 0),), format.size, format.size, format)
     scalars = [Scalar(channel.offset // 8, channel.stored, index) for index, channel in enumerate(format.channels)]
-    is_vec3 = padded and [channel.name for channel in format.channels] == ["R", "G", "B"]
+    is_vec3 = padded and format.name.startswith(("R32G32B32_", "R64G64B64_"))
     size = format.size // 3 * 4 if is_vec3 else format.size
     return Element(tuple(scalars), size, size, format)
 

@@ -98,16 +98,16 @@ def check_pixels(check: ExpectPixels) -> str | None:
 
 def check_buffers(check: ExpectBuffers) -> str | None:
     actual, expected = check.actual, check.expected
-    if actual.data.size != expected.data.size or actual.element.size != expected.element.size:
+    if actual.count != expected.count or actual.element.size != expected.element.size:
         sizes = [
             f"{buffer.name} has {buffer.count} elements of {buffer.element.size} bytes" for buffer in (actual, expected)
         ]
         raise UsageError(f"the buffers cannot be compared: {' and '.join(sizes)}")
-    if np.array_equal(actual.data, expected.data):
+    if np.array_equal(actual.contents, expected.contents):
         return None
     if check.measure == "EQ_BUFFER":
         return _first_difference(actual, expected)
-    left, right = (np.array(actual.element.columns(buffer.data), np.float64) for buffer in (actual, expected))
+    left, right = (np.array(actual.element.columns(buffer.contents), np.float64) for buffer in (actual, expected))
     if check.measure == "RMSE_BUFFER":
         with np.errstate(all="ignore"):
             name, distance = "root mean square error", float(np.sqrt(np.mean((left - right) ** 2)))
@@ -125,12 +125,12 @@ def check_buffers(check: ExpectBuffers) -> str | None:
 
 def _first_difference(actual: Buffer, expected: Buffer) -> str:
     element = actual.element
-    rows = [buffer.data[: buffer.count * element.size].reshape(-1, element.size) for buffer in (expected, actual)]
-    differing = np.flatnonzero((rows[0] != rows[1]).any(axis=1)).tolist() or [0]
+    rows = [buffer.contents.reshape(-1, element.size) for buffer in (expected, actual)]
+    differing = np.flatnonzero((rows[0] != rows[1]).any(axis=1)).tolist()
     first = differing[0]
     shown = [" ".join(str(column[0]) for column in element.columns(side[first])[:16]) for side in rows]
     if shown[0] == shown[1]:  # They differ in padding, or in the bits of a NaN.
         shown = [side[first][:64].tobytes().hex(" ") for side in rows]
-    place = f"pixel {divmod(first, actual.extent[0])[::-1]}" if actual.extent else f"element {first}"
+    place = f"pixel {divmod(first // actual.samples, actual.extent[0])[::-1]}" if actual.extent else f"element {first}"
     count = _how_many(len(differing), actual.count, "elements")
     return f"buffer {actual.name}, {place}: expected {shown[0]} as in {expected.name}, actual {shown[1]}{count}"

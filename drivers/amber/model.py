@@ -76,7 +76,12 @@ class Buffer:
 
     @property
     def count(self) -> int:
-        return self.data.size // self.element.size
+        """Elements; of an image, those of its first level."""
+        return math.prod(self.extent) * self.samples if self.extent else self.data.size // self.element.size
+
+    @property
+    def contents(self) -> Array:
+        return self.data[: self.count * self.element.size]
 
     @property
     def format(self) -> Format:
@@ -251,7 +256,7 @@ class Script:
     def shape(self, buffer: Buffer, width: int, height: int, depth: int = 1) -> None:
         """Make a buffer an image, keeping the bytes that it has."""
         buffer.extent = (width, height, depth)
-        self.grow(buffer, buffer.image_bytes)
+        self.grow(buffer, max(buffer.image_bytes, width * height * depth * buffer.element.size))
 
     def default_target(self, name: str, format: Format) -> Buffer:
         if name not in self.buffers:

@@ -85,13 +85,12 @@ class PipelineSyntax:
         needed = "compute" if pipeline.is_compute else "vertex"
         if needed not in pipeline.shaders:
             r.fail(f"pipeline {pipeline.name} has no {needed} shader")
-        if not pipeline.is_compute:
-            self.size_targets()
+        self.size_targets()
 
     def size_targets(self) -> None:
         script, pipeline = self.script, self.pipeline
         width, height = pipeline.size
-        if not pipeline.colors:
+        if not pipeline.colors and not pipeline.is_compute:
             pipeline.colors[0] = Binding("color", script.default_target("framebuffer", parse_format("B8G8R8A8_UNORM")))
         if pipeline.depth_stencil is None and (pipeline.state.depth_test or pipeline.state.stencil_test):
             pipeline.depth_stencil = script.default_target("depth_buffer", parse_format("D32_SFLOAT_S8_UINT"))

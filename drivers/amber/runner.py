@@ -211,9 +211,10 @@ class _Run:
 
     def copy(self, command: model.Copy) -> None:
         source, target = command.source, command.target
-        if source.data.size != target.data.size:
-            raise UsageError(f"{source.name} has {source.data.size} bytes, but {target.name} has {target.data.size}")
-        target.data[:] = source.data
+        if source.contents.size != target.contents.size:
+            sizes = [f"{buffer.name} has {buffer.contents.size} bytes" for buffer in (source, target)]
+            raise UsageError(", but ".join(sizes))
+        target.contents[:] = source.contents
 
     def write(self, command: model.Write) -> None:
         command.buffer.data[command.offset : command.offset + command.data.size] = command.data

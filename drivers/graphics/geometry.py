@@ -12,7 +12,8 @@ from drivers.stage import Emission, Stage, Values
 def shade_geometry(stage: Stage, primitives: Primitives, bindings: Bindings) -> Iterator[Primitives]:
     info = stage.info
     invocations = max(info.invocations, 1)
-    for batch in primitives.batches(max(BATCH_LANES // (invocations * max(info.output_vertices // 8, 1)), 1)):
+    lanes = min(BATCH_LANES // max(info.output_vertices // 8, 1), stage.max_lanes)
+    for batch in primitives.batches(max(lanes // invocations, 1)):
         primitive, invocation = np.divmod(np.arange(len(batch.ids) * invocations), invocations)
         built_ins: Values = {("PrimitiveId", 0): batch.ids[primitive], ("InvocationId", 0): invocation}
         emissions = stage.run(Gathered(built_ins, batch.values, batch.corners[:, primitive]), bindings).emissions

@@ -105,7 +105,7 @@ class Setup:
         slope = np.nan_to_num(np.abs(self.depth_plane(weights, corners)[:2] * span).max(axis=0), posinf=0.0)
         channel = self.depth_format.channel("D") if self.depth_format else None
         if channel and channel.kind == "UNORM":
-            unit = 1 / ((1 << channel.bits) - 1)
+            unit = 2.0 ** (1 - channel.bits)  # Half of this can be lost when both depths are rounded.
         else:  # one unit in the last place of the largest depth
             z, w = self.position[2:, corners]
             depths = np.abs(np.where(w > 0, view.min_depth + z / w * span, 1.0))

@@ -42,7 +42,7 @@ def tessellate(control: Stage, evaluation: Stage, patches: Primitives, bindings:
     size = first.output_vertices
     if not mode.domain or not size:
         raise UsageError("the tessellation shaders declare no domain, or the control shader no OutputVertices")
-    for batch in patches.batches(max(BATCH_LANES // size, 1)):
+    for batch in patches.batches(max(min(BATCH_LANES, control.max_lanes) // size, 1)):
         patch, invocation = np.divmod(np.arange(len(batch.ids) * size), size)
         built_ins = _patch_built_ins(batch.ids[patch], len(batch.corners)) | {("InvocationId", 0): invocation}
         outputs = control.run(Gathered(built_ins, batch.values, batch.corners[:, patch]), bindings).values
@@ -53,7 +53,7 @@ def tessellate(control: Stage, evaluation: Stage, patches: Primitives, bindings:
             if pattern := subdivide(mode, tuple(own_levels)):
                 pending[index] = pattern
                 vertices += pattern.coordinates.shape[1]
-            if vertices >= BATCH_LANES or (pending and index == len(batch.ids) - 1):
+            if pending and (vertices >= min(BATCH_LANES, evaluation.max_lanes // 2) or index == len(batch.ids) - 1):
                 yield _evaluate(evaluation, pending, outputs, batch.ids, size, bindings)
                 pending, vertices = {}, 0
 
