@@ -85,9 +85,9 @@ class Builder:
         self.shader = Shader() if shader is None else shader
         self.text = text
         self.fp: i64 = 0  # the float flags of each new ALU instruction and intrinsic
-        self.next: i64 = FIRST_HANDLE if shader is None else lib.nir_next_handle(shader.core)
+        self.next = i64(FIRST_HANDLE if shader is None else int(lib.nir_next_handle(shader.core)))
         self._first = self.next
-        self._out = BytesWriter()
+        self._out: Final = BytesWriter()
         self._small_ints = vec[i64]([0] * _SMALL_INTS)
 
     def flush(self, finish: bool = False) -> None:
@@ -95,10 +95,12 @@ class Builder:
         commands, first = self._out.getvalue(), self._first
         self._out.truncate(0)
         self._first = self.next
-        result = _build(self.shader.core, commands, len(commands), first, self.next, self.text, len(self.text), finish)
+        result: int = _build(
+            self.shader.core, commands, len(commands), first, self.next, self.text, len(self.text), finish
+        )
         if finish or result < 0:
             self._small_ints = vec[i64]([0] * _SMALL_INTS)
-            self.next = self._first = result if result >= 0 else lib.nir_next_handle(self.shader.core)
+            self.next = self._first = result if result >= 0 else int(lib.nir_next_handle(self.shader.core))
         self.shader.check(result)
 
     def finish(self) -> Shader:
@@ -215,7 +217,7 @@ class Builder:
         return self.start_alu(_VEC_OPS[result >> 8], result, result >> 8)
 
     def vec(self, scalars: list[int]) -> Def:
-        return self.alu(_VEC_OPS[len(scalars)], scalars) if len(scalars) > 1 else scalars[0]
+        return self.alu(_VEC_OPS[len(scalars)], scalars) if len(scalars) > 1 else i64(scalars[0])
 
     def swizzle(self, value: Def, swizzle: i64, components: i64) -> Def:
         made = self.start_alu(op.mov, shape(bits_of(value), components), 1)

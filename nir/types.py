@@ -55,4 +55,4 @@ def element(type_: i64) -> i64:
         return 0
     if type_ >> 10 & 7 == 1:
         return vector(base, 1)
-    return with_layout(vector(base, rows), type_ >> 14 & MAX_STRIDE if type_ >> 13 & 1 else 0, False)
+    return with_layout(vector(base, rows), type_ >> 14 & MAX_STRIDE if type_ >> 13 & 1 else i64(0), False)

@@ -138,7 +138,7 @@ def argument_of(decoration: i64) -> i64:
 def read_decoration(t: Translator, target: i64, member: i64) -> None:
     """The decoration is the next operand."""
     decoration = t.word()
-    rule = _RULES[decoration] if decoration < len(_RULES) else 0
+    rule = _RULES[decoration] if decoration < len(_RULES) else i64(0)
     if rule == 0:
         from vtn.declined import why_no_rule
 
@@ -176,7 +176,7 @@ def decorate(t: Translator, target: i64, member: i64, decoration: i64, operands:
 
 
 def first_entry(t: Translator, id_: i64) -> i64:
-    return t.notes[id_] >> 32 if t.marks[id_] & Mark.literal == 0 else 0
+    return t.notes[id_] >> 32 if t.marks[id_] & Mark.literal == 0 else i64(0)
 
 
 def next_entry(t: Translator, entry: i64) -> i64:

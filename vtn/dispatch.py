@@ -55,7 +55,7 @@ def run(t: Translator, start: i64, stop: i64) -> i64:
         t.start = start
         t.at = start + 4
         t.end = end
-        row = rows[opcode] if opcode < len(rows) else 0
+        row = rows[opcode] if opcode < len(rows) else i64(0)
         if row & place == 0:
             if opcode == op.Function and not t.in_function:
                 break

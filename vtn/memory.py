@@ -44,7 +44,7 @@ def part_of(t: Translator, deref: Def, type_: Type, index: i64) -> Def:
 
 
 def _part_access(type_: Type, index: i64) -> i64:
-    return type_.member_info[index] & ACCESS if type_.kind == Kind.struct else 0
+    return type_.member_info[index] & ACCESS if type_.kind == Kind.struct else i64(0)
 
 
 def _load_parts(t: Translator, deref: Def, type_: Type, access: i64, held: bool) -> None:

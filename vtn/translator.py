@@ -88,9 +88,9 @@ class Mark:
 @final
 class Translator:
     def __init__(self, module: bytes, options: Options, gated: bool) -> None:
-        self.module = module
-        self.options = options
-        self.b = Builder(None, module)
+        self.module: Final = module
+        self.options: Final = options
+        self.b: Final = Builder(None, module)
         self.last_handle: i64 = MAX_NODES  # the walk stops at the instruction that passes this
 
         # What the caller asked for
@@ -255,7 +255,7 @@ class Translator:
     def name_of(self, id_: i64) -> i64:
         """As the builder takes it."""
         offset = self.notes[id_] & 0xFFFFFFFF
-        return offset | FROM_TEXT if offset != 0 and self.marks[id_] & Mark.literal == 0 else 0
+        return offset | FROM_TEXT if offset != 0 and self.marks[id_] & Mark.literal == 0 else i64(0)
 
     def operand_type(self) -> Type:
         return self.type_of(self.operand)

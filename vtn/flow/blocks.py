@@ -72,7 +72,7 @@ def _find_blocks(t: Translator, function: Function, start: i64) -> i64:
     while start < size:
         end = instruction_end(t, start)
         opcode = t.word_at(start) & 0xFFFF
-        role = roles[opcode] if opcode < len(roles) else _ORDINARY
+        role = roles[opcode] if opcode < len(roles) else i64(_ORDINARY)
         if block is NONE:
             t.seek(start)
             if opcode == op.Label:

@@ -86,8 +86,8 @@ def declare(t: Translator, number: i64) -> Function:
 
 def parameter_name(t: Translator, function: Function, index: i64) -> i64:
     start = function.parameters[index]
-    id_ = t.word_at(start + 8) if t.word_at(start) >> 16 > 2 else 0
-    return t.name_of(id_) if id_ < t.size else 0
+    id_ = t.word_at(start + 8) if t.word_at(start) >> 16 > 2 else i64(0)
+    return t.name_of(id_) if id_ < t.size else i64(0)
 
 
 def _load_parameter(t: Translator, shape: i64, index: i64) -> Def:
@@ -167,7 +167,7 @@ def call(t: Translator) -> None:
     if not t.type.is_like(returned):
         raise t.invalid(f"the function returns {returned.describe()}, but the result is {t.type.describe()}")
     arguments = vec[i64](capacity=8)
-    result = memory.temporary(t, returned, t.b.string(b"return_tmp")) if returned.kind != Kind.void else 0
+    result = memory.temporary(t, returned, t.b.string(b"return_tmp")) if returned.kind != Kind.void else i64(0)
     if result != 0:
         arguments = append(arguments, result)
     for parameter in callee.type.members:

@@ -19,7 +19,7 @@ def _argument_variable(t: Translator, name: i64, type_: Type, number: i64) -> i6
     made = b.start_variable(VarField.location + 1)
     b.member(name, type_.word, Mode.image if is_image else Mode.uniform)
     for field in range(VarField.flags, VarField.location):
-        b.word(type_.access if field == VarField.access else 0)
+        b.word(type_.access if field == VarField.access else i64(0))
     b.word(number)
     return made
 

@@ -209,7 +209,7 @@ class Emitter:
                 target.condition = self._either(target.condition, matches)
                 if default != block.follow:
                     any_other = self._either(any_other, matches)
-        blocks[default].condition = b.alu1(alu.inot, any_other) if any_other != 0 else 0
+        blocks[default].condition = b.alu1(alu.inot, any_other) if any_other != 0 else i64(0)
 
         at = join
         while at != NO_BLOCK:
@@ -242,7 +242,7 @@ class Emitter:
     def _case(self, index: i64) -> None:
         case = self.blocks[index]
         if case.guard != 0:
-            fallen = self.t.b.load_deref(case.fallen, BOOL) if case.is_fallen_into else 0
+            fallen = self.t.b.load_deref(case.fallen, BOOL) if case.is_fallen_into else i64(0)
             self._open_if(self._either(fallen, case.guard), 0)
         self._tree(index)
 
@@ -265,7 +265,7 @@ class Emitter:
     def _open_loop(self, header: i64, after: i64) -> None:
         t, loops = self.t, self.loops
         depth = len(loops) + 1
-        real = depth if header != NO_BLOCK else loops[-1].innermost_real if loops else 0
+        real = i64(depth) if header != NO_BLOCK else loops[-1].innermost_real if loops else i64(0)
         control = self.blocks[header].control & (Control.unroll | Control.dont_unroll)
         loops.append(_Loop(t.b.push_loop(control), header, after, len(t.scoped), real))
         if header != NO_BLOCK:

@@ -246,7 +246,7 @@ def _next_compared(t: Translator) -> Def:
     }
 )
 def compare(t: Translator) -> None:
-    opcode = alu.fneu if t.argument == alu.fneo and t.options.relax_nan_checks else t.argument
+    opcode = i64(alu.fneu) if t.argument == alu.fneo and t.options.relax_nan_checks else t.argument
     define_binary(t, opcode, _next_compared(t), t.ssa())
 
 

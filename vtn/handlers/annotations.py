@@ -43,7 +43,7 @@ def decorate_from_group(t: Translator) -> None:
     first = first_entry(t, t.operand)
     while t.more():
         target = t.next_id()
-        member = _next_member(t) if t.argument != 0 else NO_MEMBER
+        member = _next_member(t) if t.argument != 0 else i64(NO_MEMBER)
         entry = first
         while entry != 0:
             decorate(t, target, member, decoration_of(t, entry), operands_of(t, entry))

@@ -36,11 +36,11 @@ class _Target:
             raise t.unexpected(id_, "a pointer to a scalar or vector")
         self.id = id_
         self.type = pointer.element
-        self.deref: Def = deref_of(t, id_) if t.sort_of(id_) != Is.texel else 0
+        self.deref: Def = deref_of(t, id_) if t.sort_of(id_) != Is.texel else i64(0)
         self.scope = next_scope(t)
         semantics = t.literal()
         self.ordering = ordering_of(semantics)
-        self.modes = modes_of(t, semantics) | own_modes(pointer.mode if self.deref != 0 else Mode.image)
+        self.modes = modes_of(t, semantics) | own_modes(pointer.mode if self.deref != 0 else i64(Mode.image))
         volatile = Access.volatile if semantics & MemorySemantics.Volatile != 0 else 0
         self.access: i64 = t.marks[id_] & ACCESS | Access.coherent | volatile
 

@@ -78,7 +78,7 @@ def own_modes(mode: i64) -> i64:
         return _BUFFERS
     if mode == Mode.generic:
         return _BUFFERS | 1 << Mode.shared
-    return 1 << mode if mode > Mode.shader_in else 0
+    return 1 << mode if mode > Mode.shader_in else i64(0)
 
 
 def barrier(t: Translator, execution: i64, scope: i64, ordering: i64, modes: i64) -> None:

@@ -166,7 +166,7 @@ def shuffle(t: Translator) -> None:
     if highest < split and highest < 8 and count < 16:
         t.define(b.swizzle(first, swizzle, count))
         return
-    undefined = b.undef(shape(bits_of(first), 1)) if highest == _UNDEFINED_LANE else 0
+    undefined = b.undef(shape(bits_of(first), 1)) if highest == _UNDEFINED_LANE else i64(0)
     made = b.start_vec(t.type.shape)
     t.at = lanes
     while t.more():

@@ -54,7 +54,7 @@ def number(t: Translator) -> None:
     type_ = t.type
     if type_.kind != Kind.scalar or type_.base == Base.bool:
         raise t.invalid(f"the constant's type is {type_.describe()}, expected an integer or a float")
-    _define_scalar(t, t.word(), t.word() if type_.size == 8 else 0)
+    _define_scalar(t, t.word(), t.word() if type_.size == 8 else i64(0))
 
 
 def _boolean(t: Translator, value: i64) -> None:
@@ -102,7 +102,7 @@ def _check_has_values(t: Translator) -> None:
 @CORE.handles(op.ConstantNull, where=IN_MODULE)
 def null(t: Translator) -> None:
     _check_has_values(t)
-    _define_filler(t, null_leaf(t, t.type) if t.type.shape != 0 else 0)
+    _define_filler(t, null_leaf(t, t.type) if t.type.shape != 0 else i64(0))
     _finish(t, Mark.constant | Mark.null)
 
 
@@ -112,7 +112,7 @@ def undefined(t: Translator) -> None:
         t.declare(t.id, Is.other, t.type, 0)
         return
     _check_has_values(t)
-    _define_filler(t, t.b.undef(t.type.shape) if t.type.shape != 0 else 0)
+    _define_filler(t, t.b.undef(t.type.shape) if t.type.shape != 0 else i64(0))
     t.marks[t.id] |= Mark.undef
 
 

@@ -145,7 +145,7 @@ def _to_small_float(t: Translator, value: Def, source: str, rounding: i64) -> De
         value = b.alu3(alu.bcsel, is_odd, down, up)
     value = resize_float(t, value, 32)
     if t.type.base == Base.bfloat16_t:
-        return b.alu1(_named("f2bf" + _SUFFIXES[rounding]) if rounding > FPRoundingMode.RTE else alu.f2bf, value)
+        return b.alu1(_named("f2bf" + _SUFFIXES[rounding]) if rounding > FPRoundingMode.RTE else i64(alu.f2bf), value)
     if rounding > FPRoundingMode.RTE:
         raise t.untranslatable("a conversion to an 8-bit float can only round to nearest")
     if _is_decorated(t, Decoration.SaturatedToLargestFloat8NormalConversionEXT):

@@ -89,6 +89,6 @@ def debug_line(t: Translator) -> None:
     source_id, line_id = t.next_id(), t.next_id()
     t.word()
     column_id = t.next_id()
-    file = t.values[source_id] if t.sort_of(source_id) == Is.other else 0
+    file = t.values[source_id] if t.sort_of(source_id) == Is.other else i64(0)
     if t.sort_of(file) == Is.string and t.marks[line_id] & t.marks[column_id] & Mark.literal != 0:
         _set_location(t, file, t.literal_of(line_id), t.literal_of(column_id))

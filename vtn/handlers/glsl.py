@@ -91,7 +91,7 @@ def smooth_step(t: Translator) -> None:
 def define_with_second(t: Translator, first: Def, second: Def) -> None:
     """The second result is the other member of a struct, or goes through the next operand."""
     if t.type.kind == Kind.struct:
-        wanted = t.type.members[-1].shape if t.type.length != 0 else 0
+        wanted = t.type.members[-1].shape if t.type.length != 0 else i64(0)
         define_pair(t, first, resize(t, second, wanted & 255, True))
         return
     deref, pointee = next_pointer(t), t.operand_type().element

@@ -106,4 +106,4 @@ def kill(t: Translator) -> None:
     }
 )
 def emit(t: Translator) -> None:
-    t.b.intrinsic(t.argument, 0, [], [t.literal() if t.more() else 0])
+    t.b.intrinsic(t.argument, 0, [], [t.literal() if t.more() else i64(0)])

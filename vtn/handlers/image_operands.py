@@ -48,7 +48,7 @@ def axes(image: Type) -> i64:
 
 
 def size_components(image: Type) -> i64:
-    return (2 if image.dim() == Dim.cube else axes(image)) + (1 if image.is_arrayed() else 0)
+    return (i64(2) if image.dim() == Dim.cube else axes(image)) + (1 if image.is_arrayed() else 0)
 
 
 def trimmed(t: Translator, value: Def, components: i64) -> Def:
@@ -63,21 +63,21 @@ class Operands:
     """The optional operands, which follow in the order of their bits. Those that are absent are 0."""
 
     def __init__(self, t: Translator) -> None:
-        mask = t.word() if t.more() else 0
+        mask = t.word() if t.more() else i64(0)
         if mask & ~_KNOWN != 0:
             raise t.invalid(f"unknown image operands {hex(mask & ~_KNOWN)}")
         self.mask = mask
-        self.bias: Def = t.ssa() if mask & ImageOperands.Bias != 0 else 0
-        self.lod: Def = t.ssa() if mask & ImageOperands.Lod != 0 else 0
-        self.ddx: Def = t.ssa() if mask & ImageOperands.Grad != 0 else 0
-        self.ddy: Def = t.ssa() if mask & ImageOperands.Grad != 0 else 0
-        offset: Def = t.ssa() if mask & ImageOperands.ConstOffset != 0 else 0
+        self.bias: Def = t.ssa() if mask & ImageOperands.Bias != 0 else i64(0)
+        self.lod: Def = t.ssa() if mask & ImageOperands.Lod != 0 else i64(0)
+        self.ddx: Def = t.ssa() if mask & ImageOperands.Grad != 0 else i64(0)
+        self.ddy: Def = t.ssa() if mask & ImageOperands.Grad != 0 else i64(0)
+        offset: Def = t.ssa() if mask & ImageOperands.ConstOffset != 0 else i64(0)
         self.offset: Def = t.ssa() if mask & ImageOperands.Offset != 0 else offset
-        offsets: i64 = t.next_id() if mask & ImageOperands.ConstOffsets != 0 else 0
-        self.sample: Def = t.ssa() if mask & ImageOperands.Sample != 0 else 0
-        self.min_lod: Def = t.ssa() if mask & ImageOperands.MinLod != 0 else 0
-        self.available: i64 = t.literal() if mask & ImageOperands.MakeTexelAvailable != 0 else -1
-        self.visible: i64 = t.literal() if mask & ImageOperands.MakeTexelVisible != 0 else -1
+        offsets: i64 = t.next_id() if mask & ImageOperands.ConstOffsets != 0 else i64(0)
+        self.sample: Def = t.ssa() if mask & ImageOperands.Sample != 0 else i64(0)
+        self.min_lod: Def = t.ssa() if mask & ImageOperands.MinLod != 0 else i64(0)
+        self.available: i64 = t.literal() if mask & ImageOperands.MakeTexelAvailable != 0 else i64(-1)
+        self.visible: i64 = t.literal() if mask & ImageOperands.MakeTexelVisible != 0 else i64(-1)
         self.offsets: i64 = t.next_id() if mask & ImageOperands.Offsets != 0 else offsets  # an id
 
     def access(self) -> i64:

@@ -170,7 +170,7 @@ def _define_count(t: Translator, count: Def) -> None:
 @CORE.handles_each({op.ImageQuerySize: 0, op.ImageQuerySizeLod: 1})
 def query_size(t: Translator) -> None:
     image = Image(t)
-    lod, components = t.ssa() if t.argument != 0 else 0, size_components(image.type)
+    lod, components = t.ssa() if t.argument != 0 else i64(0), size_components(image.type)
     if image.type.traits & Trait.storage_image != 0:
         _define_count(t, _query(t, image, intr.image_deref_size, components, lod if lod != 0 else t.b.imm(0)))
     else:

@@ -107,7 +107,7 @@ def _add_descriptor_index(t: Translator, total: Def, element: Type) -> Def:
 def _descriptor_chain(t: Translator, base: i64, pointer: Type) -> None:
     """The indices before the block choose a descriptor."""
     type_, b = pointer.element, t.b
-    index = _add_descriptor_index(t, 0, type_) if t.argument & _STEPS_POINTER != 0 else 0
+    index = _add_descriptor_index(t, 0, type_) if t.argument & _STEPS_POINTER != 0 else i64(0)
     while t.more() and type_.kind == Kind.array:
         type_ = type_.element
         index = _add_descriptor_index(t, index, type_)
@@ -194,12 +194,12 @@ class MemoryOperands:
     """The optional operands of a load, store or copy."""
 
     def __init__(self, t: Translator) -> None:
-        mask = t.word() if t.more() else 0
+        mask = t.word() if t.more() else i64(0)
         if mask & ~_KNOWN_MEMORY_OPERANDS != 0:
             raise t.untranslatable(f"the memory operands {hex(mask & ~_KNOWN_MEMORY_OPERANDS)} have no handler")
-        self.align: i64 = t.word() if mask & MemoryAccess.Aligned != 0 else 0
-        self.available: i64 = t.literal() if mask & MemoryAccess.MakePointerAvailable != 0 else -1
-        self.visible: i64 = t.literal() if mask & MemoryAccess.MakePointerVisible != 0 else -1
+        self.align: i64 = t.word() if mask & MemoryAccess.Aligned != 0 else i64(0)
+        self.available: i64 = t.literal() if mask & MemoryAccess.MakePointerAvailable != 0 else i64(-1)
+        self.visible: i64 = t.literal() if mask & MemoryAccess.MakePointerVisible != 0 else i64(-1)
         access = Access.volatile if mask & MemoryAccess.Volatile != 0 else 0
         self.access: i64 = access | (Access.non_temporal if mask & MemoryAccess.Nontemporal != 0 else 0)
 
@@ -239,7 +239,7 @@ def load(t: Translator) -> None:
     define_value(t, memory.load(t, deref, pointer.element, access, held))
     if type_.kind >= Kind.image:
         t.marks[t.id] |= access
-        t.derefs[t.id] = 0 if held else deref
+        t.derefs[t.id] = i64(0) if held else deref
 
 
 @CORE.handles(op.Store)
@@ -271,7 +271,7 @@ def _stored_as(t: Translator, value: i64, type_: Type) -> i64:
 def copy_memory(t: Translator) -> None:
     target, target_type, target_access = next_pointer(t), t.operand_type(), t.operand_access()
     source, source_type, source_access = next_pointer(t), t.operand_type(), t.operand_access()
-    size = t.ssa() if t.argument == op.CopyMemorySized else 0
+    size = t.ssa() if t.argument == op.CopyMemorySized else i64(0)
     written = MemoryOperands(t)
     read = MemoryOperands(t) if t.more() else written
     target, source = written.aligned(t, target, target_type), read.aligned(t, source, source_type)

@@ -120,7 +120,7 @@ def _next_cluster_size(t: Translator) -> i64:
 @CORE.handles_each({op.GroupNonUniformRotateKHR: intr.rotate})
 def rotate(t: Translator) -> None:
     intrinsic, value, delta = _start(t), t.ssa(), next_count(t)
-    cluster_size = _next_cluster_size(t) if t.more() else 0
+    cluster_size = _next_cluster_size(t) if t.more() else i64(0)
     t.define(_across(t, intrinsic, shape_of(value), value, delta))
     t.b.word(cluster_size)
 
@@ -183,7 +183,7 @@ def reduce(t: Translator) -> None:
         t.define(_across(t, scan, shape_of(value), value))
         t.b.word(reduction)
         return
-    cluster_size = _next_cluster_size(t) if operation == GroupOperation.ClusteredReduce else 0
+    cluster_size = _next_cluster_size(t) if operation == GroupOperation.ClusteredReduce else i64(0)
     t.define(_across(t, intr.reduce, shape_of(value), value))
     t.b.word(reduction)
     t.b.word(cluster_size)

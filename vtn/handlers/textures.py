@@ -175,7 +175,7 @@ def _add_operands(t: Translator, tex: Tex, operands: Operands) -> None:
     tex.add(TexSrc.lod, operands.lod)
     tex.add(TexSrc.ddx, operands.ddx)
     tex.add(TexSrc.ddy, operands.ddy)
-    tex.add(TexSrc.offset, trimmed(t, operands.offset, axes(tex.image.type)) if operands.offset != 0 else 0)
+    tex.add(TexSrc.offset, trimmed(t, operands.offset, axes(tex.image.type)) if operands.offset != 0 else i64(0))
     tex.add(TexSrc.ms_index, operands.sample)
     tex.add(TexSrc.min_lod, operands.min_lod)
 

@@ -74,7 +74,7 @@ def scalar_type(base: i64, bits: i64) -> Type:
     type_.base = base
     type_.shape = shape(bits, 1)
     type_.length = 1
-    type_.size = type_.align = bits >> 3 if bits != 1 else 4
+    type_.size = type_.align = bits >> 3 if bits != 1 else i64(4)
     return type_
 
 
@@ -128,7 +128,7 @@ def vector(t: Translator) -> None:
     type_.base = scalar.base
     type_.shape = shape(scalar.shape & 255, length)
     type_.length = length
-    type_.size = type_.align = scalar.size * (4 if length == 3 else length)
+    type_.size = type_.align = scalar.size * (i64(4) if length == 3 else length)
     type_.slots = 2 if type_.size > 16 else 1
     define_type(t, type_)
 
@@ -139,7 +139,7 @@ def _repeated(kind: i64, word: i64, element: Type, length: i64) -> Type:
     type_.length = length
     type_.traits = element.traits & ~(Trait.descriptor | Trait.physical)
     type_.depth = element.depth + 1
-    type_.leaves = min(count * element.leaves, UNCOUNTED) if length != 0 else UNCOUNTED
+    type_.leaves = min(count * element.leaves, UNCOUNTED) if length != 0 else i64(UNCOUNTED)
     type_.slots = min(count * element.slots, UNCOUNTED)
     type_.size = min(count * element.size, UNCOUNTED)
     type_.align = element.align
@@ -167,7 +167,7 @@ def array(t: Translator) -> None:
         length = t.literal()
         if length == 0:
             raise t.invalid("an array cannot have a length of 0")
-    stride = decorations.operand_or(t, t.id, Decoration.ArrayStride, element.size if t.kernel else 0)
+    stride = decorations.operand_or(t, t.id, Decoration.ArrayStride, element.size if t.kernel else i64(0))
     type_ = _repeated(Kind.array, t.b.array_type(element.word, length, stride), element, length)
     type_.stride = stride
     if element.held != element.word:
@@ -216,7 +216,7 @@ def struct(t: Translator) -> None:
         type_.slots = min(type_.slots + member.slots, UNCOUNTED)
         type_.depth = max(type_.depth, member.depth + 1)
         type_.traits |= member.traits & Trait.opaque
-        align = member.align if flags & StructFlag.packed == 0 else 1
+        align = member.align if flags & StructFlag.packed == 0 else i64(1)
         offset = (type_.size + align - 1) & -align
         if t.kernel and gathered[row + _OFFSET] == 0:
             gathered[row + _OFFSET] = offset + 1
@@ -288,7 +288,7 @@ def pointer_type(t: Translator, storage: i64) -> Type:
     type_ = Type(Kind.pointer, unsigned(address), NO_TYPE)
     type_.shape = address
     type_.storage = storage
-    type_.mode = Mode.constant if t.kernel and storage == StorageClass.UniformConstant else mode
+    type_.mode = i64(Mode.constant) if t.kernel and storage == StorageClass.UniformConstant else mode
     type_.size = type_.align = 4 if address == B32 else 8
     if type_.mode >= Mode.global_ and type_.mode <= Mode.generic:
         type_.traits = Trait.physical
@@ -311,7 +311,7 @@ def pointer(t: Translator) -> None:
     elif type_.storage != storage:
         raise t.invalid("the pointer's storage class is not the one that OpTypeForwardPointer gave")
     pointee = type_.element = t.next_type()
-    type_.stride = decorations.operand_or(t, t.id, Decoration.ArrayStride, pointee.size if t.kernel else 0)
+    type_.stride = decorations.operand_or(t, t.id, Decoration.ArrayStride, pointee.size if t.kernel else i64(0))
     traits = pointee.traits
     if type_.mode == Mode.ubo or type_.mode == Mode.ssbo:
         if traits & Trait.buffer_block != 0:
