@@ -277,7 +277,7 @@ def _math_library() -> Iterator[AluOp]:
     one, two = (FLOAT,), (FLOAT, FLOAT)
     for name in ("sin", "cos", "exp2", "log2"):
         yield _op(f"f{name}", FLOAT, one, f"{name}(a)")
-    yield _op("fpow", FLOAT, two, "pow(a, b)")
+    yield _op("fpow", FLOAT, two, "pow(quiet(a), quiet(b))")
 
     # Mesa expands these inline or calls libclc. They mean what OpenCL C's functions do.
     trigonometric = ("tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh")
@@ -285,7 +285,7 @@ def _math_library() -> Iterator[AluOp]:
     for name in (*trigonometric, *exponential, "cbrt", "erf", "erfc", "tgamma", "lgamma"):
         yield _op(f"f{name}", FLOAT, one, f"{name}(a)", ours=True)
     for name in ("atan2", "hypot", "remainder"):
-        yield _op(f"f{name}", FLOAT, two, f"{name}(a, b)", ours=True)
+        yield _op(f"f{name}", FLOAT, two, f"{name}(quiet(a), quiet(b))", ours=True)
     for name in ("asin", "acos", "atan"):
         yield _op(f"f{name}pi", FLOAT, one, f"{name}(a) / PI", ours=True)
     yield _op("fatan2pi", FLOAT, two, "atan2(a, b) / PI", ours=True)
@@ -296,7 +296,7 @@ def _math_library() -> Iterator[AluOp]:
     yield _op("fdim", FLOAT, two, "a <= b ? 0 : a - b", rounding="shader", ours=True)
     yield _op("fnextafter", FLOAT, two, "$nextafter(a, b)", ours=True)
     yield _op("fround_away", FLOAT, one, "round(a)", ours=True, doc="Halves go away from zero.")
-    yield _op("fpown", FLOAT, (FLOAT, INT32), "pow(a, b)", ours=True)
+    yield _op("fpown", FLOAT, (FLOAT, INT32), "pow(quiet(a), b)", ours=True)
     yield _op("frootn", FLOAT, (FLOAT, INT32), "nth_root(a, b)", ours=True)
     yield _op("fpowr", FLOAT, two, "a < 0 || isnan(b * log(a)) ? NAN : pow(fabs(a), b)", ours=True,
               doc="exp(b * log(a)), with that formula's special cases.")  # fmt: skip
@@ -423,8 +423,8 @@ def _packing() -> Iterator[AluOp]:
             yield _op(f"unpack_{kind}_{n}x{size}", FLOAT32.vec(n), (word,), _each(unpack, n, ", "),
                       fp_math=Fp.preserve_signed_zero | FP_EXACT)  # fmt: skip
 
-    split, halves = (FLOAT32.vec(1),) * 2, "to_half(a) | to_half(b) << 16"
-    yield _op("pack_half_2x16", word, (FLOAT32.vec(2),), "to_half(a[0]) | to_half(a[1]) << 16")
+    split, halves = (FLOAT32.vec(1),) * 2, "pack_half(a) | pack_half(b) << 16"
+    yield _op("pack_half_2x16", word, (FLOAT32.vec(2),), "pack_half(a[0]) | pack_half(a[1]) << 16")
     yield _op("pack_half_2x16_split", word, split, halves)
     yield _op("pack_half_2x16_rtz_split", word, split, halves, rounding="rtz")
     yield _op("unpack_half_2x16", FLOAT32.vec(2), (word,), "unpack_half(a, controls), unpack_half(a >> 16, controls)",

@@ -142,6 +142,11 @@ static inline uint16_t flush_half(uint16_t code)
     return code & 0x7c00 ? code : code & 0x8000;
 }
 
+static inline uint32_t pack_half(double x)
+{
+    return isnan(x) ? 0x7e00 : to_half(x);
+}
+
 static inline double unpack_half(uint16_t code, unsigned controls)
 {
     return from_half(controls & FLUSH_DENORMALS_16 ? flush_half(code) : code);
@@ -211,6 +216,12 @@ static inline double dot_bfloat(const uint32_t *a, const uint32_t *b, int n)
 }
 
 /* Functions that C's library lacks */
+
+/* For the functions that can ignore a NaN: C's libraries disagree on whether they ignore a signalling one. */
+static inline double quiet(double x)
+{
+    return isnan(x) ? NAN : x;
+}
 
 static inline float clamp_float(float x, float low, float high)
 {
