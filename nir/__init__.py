@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from nir.control import Function as Function
     from nir.control import If as If
     from nir.control import Loop as Loop
+    from nir.control import Param as Param
     from nir.datatypes import Array as Array
     from nir.datatypes import CoopMatrix as CoopMatrix
     from nir.datatypes import Image as Image
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
     from nir.nodes import Undef as Undef
     from nir.nodes import Variable as Variable
     from nir.passes import PASSES as PASSES
+    from nir.passes.loop import optimize as optimize
     from nir.passes.ssa import to_ssa as to_ssa
     from nir.shader import Shader as Shader
     from nir.shader import to_text as to_text
@@ -48,29 +50,15 @@ if TYPE_CHECKING:
     from nir.text.reports import dot as dot
     from nir.text.reports import stats as stats
 
+_CONTROL = "Block Function If Loop Param"
+_TYPES = "Array CoopMatrix Image Matrix Member Opaque Struct Type Vector"
+_NODES = "Alu Call Const Deref Instr Intrinsic Jump Location Phi Src Tex Undef Variable"
+
 _HOMES = {
-    **dict.fromkeys(["Block", "Function", "If", "Loop"], "control"),
-    **dict.fromkeys(
-        ["Array", "CoopMatrix", "Image", "Matrix", "Member", "Opaque", "Struct", "Type", "Vector"], "datatypes"
-    ),
-    **dict.fromkeys(
-        [
-            "Alu",
-            "Call",
-            "Const",
-            "Deref",
-            "Instr",
-            "Intrinsic",
-            "Jump",
-            "Location",
-            "Phi",
-            "Src",
-            "Tex",
-            "Undef",
-            "Variable",
-        ],
-        "nodes",
-    ),
+    **dict.fromkeys(_CONTROL.split(), "control"),
+    **dict.fromkeys(_TYPES.split(), "datatypes"),
+    **dict.fromkeys(_NODES.split(), "nodes"),
+    "optimize": "passes.loop",
     "Editor": "editor",
     "instr_pass": "editor",
     "PASSES": "passes",

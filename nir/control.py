@@ -148,7 +148,7 @@ class Block(ControlNode):
         return self._blocks([self._graph.idoms[self.index]])[0] if self.index and self.reachable else None
 
     def _describe(self) -> str:
-        return f"{self.handle} of {self.function.name!r}, {len(list(self.instrs()))} instructions"
+        return f"b{r.numbers_of(self.shader)[self.handle]} of {self.function.name!r}"
 
 
 @final
@@ -176,7 +176,7 @@ class If(ControlNode):
         return r.flag_names(r.CONTROL_FLAGS, self.read(r.FLAGS))
 
     def _describe(self) -> str:
-        return f"{self.handle} on {self.src}"
+        return f"{self.src} in {self.function.name!r}"
 
 
 @final
@@ -190,6 +190,9 @@ class Loop(ControlNode):
     @property
     def control(self) -> frozenset[str]:
         return r.flag_names(r.CONTROL_FLAGS, self.read(r.FLAGS))
+
+    def _describe(self) -> str:
+        return f"from b{r.numbers_of(self.shader)[self.handle]} of {self.function.name!r}"
 
 
 @final

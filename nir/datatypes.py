@@ -5,11 +5,13 @@ scalars are. A boolean takes four bytes. `step` is the distance from one element
 Structs are equal only to themselves, and other types by value.
 """
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
 
 from nir.fields import BASE
 from nir.types import BITS
+
+_T = TypeVar("_T")
 
 _BIT_SIZES = {BASE.names[base]: bits for base, bits in enumerate(BITS) if bits}
 _VECTOR_PREFIXES = {"float": "", "double": "d", "int": "i", "uint": "u", "bool": "b", "bfloat16_t": "bf16"} | {
@@ -165,3 +167,20 @@ def unwrap(type_: Type) -> tuple[Type, list[int]]:
         lengths.append(type_.length)
         type_ = type_.element
     return type_, lengths
+
+
+def parts_of(type_: Type) -> list[Type]:
+    if isinstance(type_, Struct):
+        return [member.type for member in type_.members]
+    return [type_.element] if isinstance(type_, Array | Matrix | CoopMatrix) else []
+
+
+def memoized(known: dict[Type, _T], type_: Type, compute: Callable[[Type], _T]) -> _T:
+    """`known[type_]`. What is missing is computed first, for each part before the types that hold it."""
+    pending = [type_]
+    while type_ not in known:
+        if missing := [part for part in parts_of(pending[-1]) if part not in known]:
+            pending += missing
+        elif (current := pending.pop()) not in known:
+            known[current] = compute(current)
+    return known[type_]

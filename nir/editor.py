@@ -25,27 +25,29 @@ _INTRINSIC_NUMBERS = {row.name: number for number, row in enumerate(INTRINSICS)}
 _VAR_FIELDS = {name: field for name, field in fields.members(enums.VarField).items() if name != "members"}
 _INFO_FIELDS = fields.members(enums.Info)
 
+_Size = tuple[int, int, bool]  # bits, components, and whether a number there is a float
+
 
 def _sized(operands: Iterable[Operand | Function]) -> Instr | Src | None:
     """The first that has a size of its own."""
     return next((operand for operand in operands if isinstance(operand, Instr | Src)), None)
 
 
-def _pointee(deref: object) -> tuple[int, int]:
+def _pointee(deref: object) -> _Size:
     deref = deref.value if isinstance(deref, Src) else deref
     if not isinstance(deref, Deref) or not isinstance(pointee := deref.type, Vector):
         raise ValidationError(f"expected a deref of a scalar or vector, not {deref!r}")
-    return pointee.bit_size, pointee.components
+    return pointee.bit_size, pointee.components, pointee.base in ("float16_t", "float", "double")
 
 
-def _operand_sizes(row: Row, srcs: Sequence[Operand | Function]) -> list[tuple[int, int]]:
+def _operand_sizes(row: Row, srcs: Sequence[Operand | Function]) -> list[_Size]:
     """The size of each source and then of the result, with 0 for what is free."""
     operands = [*row.srcs.values(), row.dest]
     same = _sized(src for src, operand in zip(srcs, operands, strict=False) if operand.rule == "same")
-    by_rule = {"same": (same.bit_size, same.num_components) if same else (32, 1)}
+    by_rule = {"same": (same.bit_size, same.num_components, False) if same else (32, 1, False)}
     if any(operand.rule == "pointee" for operand in operands):
         by_rule["pointee"] = _pointee(srcs[0])
-    return [by_rule.get(operand.rule, (operand.bits, operand.components)) for operand in operands]
+    return [by_rule.get(operand.rule, (operand.bits, operand.components, False)) for operand in operands]
 
 
 class Editor(Cursor, Methods):
@@ -92,8 +94,8 @@ class Editor(Cursor, Methods):
         row, given = INTRINSICS[number], {name: value for name, value in indices.items() if value is not None}
         if len(srcs) < len(row.srcs):
             raise TypeError(f"{op} takes {len(row.srcs)} operands, not {len(srcs)}")
-        *sizes, (bits, count) = _operand_sizes(row, srcs)
-        sizes += [(0, 0)] * (len(srcs) - len(sizes))
+        *sizes, (bits, count, _) = _operand_sizes(row, srcs)
+        sizes += [(0, 0, False)] * (len(srcs) - len(sizes))
         bits, count = given.pop("bit_size", bits or 32), given.pop("num_components", count or 1)
         if unknown := given.keys() - set(row.indices):
             raise TypeError(f"{op} has no index {min(unknown)!r}")

@@ -7,7 +7,7 @@ from typing import Any
 
 from nir import fields, reader, types
 from nir.builder import Builder, shape
-from nir.datatypes import Array, CoopMatrix, Image, Matrix, Opaque, Struct, Type, Vector
+from nir.datatypes import Array, CoopMatrix, Image, Matrix, Opaque, Struct, Type, Vector, memoized
 from nir.enums import StructFlag
 from nir.opcodes import OP_NUMBERS
 
@@ -65,12 +65,6 @@ def encode(b: Builder, format_: fields.Format, value: Any) -> int:
     return number_bits(value, 32)
 
 
-def _parts(type_: Type) -> list[Type]:
-    if isinstance(type_, Struct):
-        return [member.type for member in type_.members]
-    return [type_.element] if isinstance(type_, Array | CoopMatrix) else []
-
-
 def _numeric(type_: Type, base: str, rows: int, columns: int, stride: int, row_major: bool) -> int:
     if not (0 < rows <= 16 and 0 < columns <= 4 and 0 <= stride <= types.MAX_STRIDE):
         raise ValueError(f"there is no type {type_} with a stride of {stride}")
@@ -105,17 +99,15 @@ def _make_type(b: Builder, type_: Type, words: dict[Type, int]) -> int:
 
 def type_word(b: Builder, type_: Type) -> int:
     """The word of a type in the builder's shader, which gets the type if it lacks it."""
-    known, pending = reader.reader_of(b.shader), [type_]
-    words = known.type_words
-    while type_ not in words:
-        missing = [part for part in _parts(pending[-1]) if part not in words]
-        if missing:
-            pending += missing
-        elif (current := pending.pop()) not in words:
-            word = _make_type(b, current, words)
-            b.flush()  # the core may refuse it
-            words[current], known.types[word] = word, current
-    return words[type_]
+    known = reader.reader_of(b.shader)
+
+    def make(part: Type) -> int:
+        word = _make_type(b, part, known.type_words)
+        b.flush()  # the core may refuse it
+        known.types[word] = part
+        return word
+
+    return memoized(known.type_words, type_, make)
 
 
 def initializer(b: Builder, type_: Type, vectors: Sequence[Sequence[int | float]] | None) -> int:

@@ -165,9 +165,10 @@ class Src:
     def __str__(self) -> str:
         handle = self._read(0)
         count = r.field_of(self.user.shader, handle, r.COMPONENTS)
+        name = f"%{r.numbers_of(self.user.shader)[handle]}" if count else repr(view(self.user.shader, handle))
         if not count or self.swizzle == tuple(range(count)):
-            return f"%{handle}"
-        return f"%{handle}." + "".join([("xyzw" if count <= 4 else "abcdefghijklmnop")[i] for i in self.swizzle])
+            return name
+        return f"{name}." + "".join([("xyzw" if count <= 4 else "abcdefghijklmnop")[i] for i in self.swizzle])
 
     def __repr__(self) -> str:
         return f"<Src {'?' if self.user.removed else self} of {self.user!r}>"
@@ -218,13 +219,13 @@ class Instr(Node):
         file, line, column = self.read(r.FILE), self.read(r.LINE), self.read(r.COLUMN)
         return Location(r.string_at(self.shader, file), line, column) if file or line or column else None
 
-    def _describe(self) -> str:
-        size = f"{self.bit_size}x{self.num_components}".removesuffix("x1")
-        result = f"{size} %{self.handle} = " if self.bit_size else ""
-        return f"{result}{self.op} {', '.join([*map(str, self.srcs), *self._details()])}".rstrip()
+    def __str__(self) -> str:
+        """Its line of the shader's text."""
+        self.read(r.KIND)
+        return r.line_of(self.shader, self.handle)
 
-    def _details(self) -> list[str]:
-        return []
+    def _describe(self) -> str:
+        return str(self)
 
 
 @final
@@ -265,9 +266,6 @@ class Const(Instr):
             raise ValueError(f"no float has {bits} bits")
         code = "<" + _FLOAT_CODES[bits]
         return tuple([struct.unpack(code, value.to_bytes(bits // 8, "little"))[0] for value in self.values])
-
-    def _details(self) -> list[str]:
-        return [hex(value) for value in self.values]
 
 
 @final
@@ -358,10 +356,6 @@ class Deref(Instr):
     def align_offset(self) -> int:
         return self._datum(DerefField.align_offset)
 
-    def _details(self) -> list[str]:
-        step = [repr(self._source(0).name)] if self.op == "var" else [str(self.member)] if self.op == "struct" else []
-        return [*step, f"({self.mode} {self.type})"]
-
 
 @final
 class Intrinsic(Instr):
@@ -399,12 +393,6 @@ class Intrinsic(Instr):
         names, words = INTRINSICS[self.read(r.OP)].indices, self.words
         return {name: r.decode(self.shader, fields.INDICES[name], words[i]) for i, name in enumerate(names)}
 
-    def _details(self) -> list[str]:
-        return [
-            f"{name}={'|'.join(sorted(value)) or 'none' if isinstance(value, frozenset) else value!r}"
-            for name, value in self.indices.items()
-        ]
-
 
 @final
 class Tex(Instr):
@@ -441,9 +429,6 @@ class Tex(Instr):
         packed = struct.pack("<II", self._datum(TexField.offsets_01), self._datum(TexField.offsets_23))
         return tuple(struct.iter_unpack("bb", packed))
 
-    def _details(self) -> list[str]:
-        return [self.dim, *sorted(self.flags)]
-
 
 @final
 class Call(Instr):
@@ -460,9 +445,6 @@ class Call(Instr):
     def callee(self) -> "Function":
         callee: Function = self._source(0)
         return callee
-
-    def _details(self) -> list[str]:
-        return [f"callee={self.callee.name!r}"]
 
 
 @final

@@ -2,7 +2,7 @@
 
 from typing import Any, Final, final
 
-from librt.strings import read_u32_le
+from librt.strings import read_i64_le, read_u32_le
 from mypy_extensions import i64
 
 from nir import fields
@@ -27,7 +27,8 @@ LINE: Final = 36
 COLUMN: Final = 40
 NSRC: Final = 44
 NDATA: Final = 48
-SRCS: Final = 52
+USES: Final = 52
+SRCS: Final = 56
 SRC_SIZE: Final = 12
 
 # The heads of the rings of global variables and of functions.
@@ -87,6 +88,8 @@ class Reader:
         self.pages: dict[int, bytes] = {}
         self.block_starts: dict[int, int] = {}
         self.graphs: dict[int, Any] = {}
+        self.lines: dict[int, str] = {}
+        self.numbers: list[int] = []
         # Names and types never change.
         self.strings = bytearray()
         self.types: dict[int, Type] = {}
@@ -99,7 +102,7 @@ def reader_of(shader: Shader) -> Reader:
     reader: Reader = shader.reader
     if reader.epoch != shader.epoch:
         reader.epoch = shader.epoch
-        reader.pages, reader.block_starts, reader.graphs = {}, {}, {}
+        reader.pages, reader.block_starts, reader.graphs, reader.lines, reader.numbers = {}, {}, {}, {}, []
     return reader
 
 
@@ -109,6 +112,50 @@ def page_of(shader: Shader, handle: i64) -> bytes:
     if page is None:
         page = pages[number] = fetch(shader, _read_page, number)
     return page
+
+
+@final
+class Scanner:
+    """Reads one node after another and makes no object, for the passes that look at every instruction."""
+
+    def __init__(self, shader: Shader) -> None:
+        self.shader = shader
+        self.kind: i64 = 0
+        self.op: i64 = 0
+        self._page = b""
+        self._at: i64 = 0
+        self._number: i64 = -1
+        self._epoch: i64 = -1
+
+    def seek(self, handle: i64) -> i64:
+        """Go to a node, and give its kind."""
+        if handle // _PAGE_NODES != self._number or self._epoch != self.shader.epoch:
+            self._page = page_of(self.shader, handle)
+            self._number, self._epoch = handle // _PAGE_NODES, self.shader.epoch
+        self._at = record_at(self._page, handle)
+        self.kind, self.op = self.get(KIND), self.get(OP)
+        return self.kind
+
+    def get(self, field: i64) -> i64:
+        return i64(read_u32_le(self._page, self._at + field))
+
+    def source(self, index: i64) -> i64:
+        return self.get(SRCS + SRC_SIZE * index)
+
+    def aux(self, index: i64) -> i64:
+        """A swizzle or an edge, as a signed number."""
+        return read_i64_le(self._page, self._at + SRCS + SRC_SIZE * index + 4)
+
+    def datum(self, index: i64) -> i64:
+        return self.get(SRCS + SRC_SIZE * self.get(NSRC) + 4 * index)
+
+    def shape(self) -> i64:
+        return self.get(BIT_SIZE) | self.get(COMPONENTS) << 8
+
+    def constant(self, component: i64) -> int:
+        if self.get(BIT_SIZE) < 64:
+            return self.datum(component)
+        return int(self.datum(2 * component)) | int(self.datum(2 * component + 1)) << 32
 
 
 def field_of(shader: Shader, handle: i64, field: i64) -> i64:
@@ -136,6 +183,21 @@ def string_at(shader: Shader, name: int) -> str:
         more = fetch(shader, lib.nir_read_strings, start)
         pool[start : start + len(more)] = more  # not an append: another thread may have been quicker
     return pool[name : pool.index(0, name)].decode(errors="surrogateescape")
+
+
+def line_of(shader: Shader, handle: int) -> str:
+    """Printing one instruction takes about as long as printing all, so all are kept."""
+    if not reader_of(shader).lines:
+        handles = [instr.handle for instr in shader.instrs()]
+        lines = [" ".join(line.split(None, 2 if line[:1].isdigit() else 0)) for line in shader.lines(handles)]
+        reader_of(shader).lines = dict(zip(handles, lines, strict=True))
+    return reader_of(shader).lines.get(handle, "a constant that is yet to be placed")
+
+
+def numbers_of(shader: Shader) -> list[int]:
+    if not reader_of(shader).numbers:
+        reader_of(shader).numbers = shader.numbers()
+    return reader_of(shader).numbers
 
 
 def _immediate_type(type_: int) -> Type:

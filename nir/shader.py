@@ -118,6 +118,13 @@ class Shader:
     def __deepcopy__(self, memo: object) -> "Shader":
         return self.clone()
 
+    def __reduce__(self) -> tuple[Any, tuple[str]]:
+        """A pickle holds the text, which later releases can read. Handles are not kept."""
+        import nir
+
+        validate(self)
+        return nir.parse, (nir.to_text(self, locations=True),)
+
     def __repr__(self) -> str:
         return f"<Shader {self.stage} {self.info['name']!r}>"
 

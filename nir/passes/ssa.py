@@ -8,6 +8,7 @@ from nir.shader import Shader
 
 _run_pass: Final[Any] = lib.nir_run_pass
 _TO_SSA: Final[Any] = lib.NIR_TO_SSA
+_HAS_INVARIANT: Final[int] = lib.NIR_HAS_INVARIANT
 
 
 def _run(shader: Shader, which: Any) -> bool:
@@ -16,7 +17,21 @@ def _run(shader: Shader, which: Any) -> bool:
 
 def to_ssa(shader: Shader) -> bool:
     """Leave what a driver starts from: calls inlined, constants folded, I/O blocks split, locals in SSA form."""
-    return _run(shader, _TO_SSA)
+    result = shader.check(_run_pass(shader.core, _TO_SSA))
+    if result < _HAS_INVARIANT:
+        return result > 0
+    from nir.passes.invariant import propagate_invariant
+
+    return propagate_invariant(shader) or result > _HAS_INVARIANT
+
+
+def check(shader: Shader) -> int:
+    """Validate a shader that Python has changed since it was last known to be valid. Passes start with this."""
+    return shader.check(_run_pass(shader.core, lib.NIR_CHECK))
+
+
+def has_invariant_output(shader: Shader) -> bool:
+    return check(shader) == _HAS_INVARIANT
 
 
 def lower_variable_initializers(shader: Shader) -> bool:

@@ -234,7 +234,8 @@ def test_passes_keep_results(seed):
     program = Program(seed)
     shader, words = program.b.finish(), [program.random.randrange(16) for _ in range(WORDS)]
     expected = program.answer(words)
-    for passes in [], program.random.sample(C_PASSES, 6 if seed % 3 else 0), [nir.to_ssa, ssa.opt_cse]:
+    early = program.random.sample([*nir.PASSES.values()], 6 if seed % 3 else 0)
+    for passes in [], early, [nir.to_ssa, ssa.opt_cse], [nir.optimize], [nir.PASSES["lower_explicit_io"], nir.optimize]:
         for run in passes:
             run(shader)
             nir.validate(shader)

@@ -1,0 +1,17 @@
+"""The passes that apply `nir.passes.rules`."""
+
+from nir.passes.matcher import RuleSet
+from nir.passes.rules import LATE_RULES, RULES
+from nir.shader import Shader
+
+_MAIN, _LATE = RuleSet(RULES), RuleSet(LATE_RULES)
+
+
+def opt_algebraic(shader: Shader) -> bool:
+    """Simplify arithmetic, as far as each instruction's float flags and the shader's float modes allow."""
+    return _MAIN(shader)
+
+
+def opt_algebraic_late(shader: Shader) -> bool:
+    """Fuse multiplications into additions, where the flags of both allow."""
+    return _LATE(shader)

@@ -1,0 +1,82 @@
+"""What the passes that replace derefs share. They read a shader as it was, and build all that is new in one batch."""
+
+from nir import intr, op
+from nir.builder import Builder, shape
+from nir.cursor import def_of
+from nir.intrinsics import INTRINSICS
+from nir.nodes import Const, Deref, Instr, Intrinsic
+from nir.shader import Shader
+
+
+class Lowering:
+    def __init__(self, shader: Shader) -> None:
+        self.shader = shader
+        self.b = Builder(shader)
+        self.pointers: dict[int, int] = {}  # the value that takes a deref's place, where one is needed
+        self._constants: dict[tuple[int, int], int] = {}
+        self._replaced: list[tuple[int, int]] = []
+
+    def before(self, instr: Instr) -> None:
+        self.b.set_cursor(instr.handle, before=True)
+        self.b.copy_location(instr.handle)
+
+    def imm(self, value: int, bits: int = 32) -> int:
+        key = value % (1 << bits), bits
+        if key not in self._constants:
+            self._constants[key] = self.b.constant(shape(bits, 1), [key[0]])
+        return self._constants[key]
+
+    def add(self, value: int, constant: int, bits: int = 32) -> int:
+        """`value` may be 0, for none."""
+        if not value or not constant:
+            return value or self.imm(constant, bits)
+        return self.b.alu2(op.iadd, value, self.imm(constant, bits))
+
+    def advance(self, value: int, constant: int, index: Instr, step: int, bits: int) -> tuple[int, int]:
+        """Add `index * step` to an offset that is kept as a value (0 for none) and a constant."""
+        if isinstance(index, Const):
+            return value, constant + index.signed[0] * step
+        scaled = self.resized(index, bits)
+        scaled = scaled if step == 1 else self.b.alu2(op.imul, scaled, self.imm(step, bits))
+        return self.b.alu2(op.iadd, value, scaled) if value else scaled, constant
+
+    def resized(self, index: Instr, bits: int = 32) -> int:
+        return def_of(index) if index.bit_size == bits else self.b.alu1(getattr(op, f"i2i{bits}"), def_of(index))
+
+    def intrinsic(self, name: str, result: int, srcs: list[int], indices: dict[str, int]) -> int:
+        """Each index of the intrinsic is taken from `indices`."""
+        number = getattr(intr, name)
+        return self.b.intrinsic(number, result, srcs, [indices[index] for index in INTRINSICS[number].indices])
+
+    def stored(self, value: Instr) -> int:
+        """A boolean takes 32 bits in memory."""
+        return def_of(value) if value.bit_size > 1 else self.b.alu1(op.b2i32, def_of(value))
+
+    def loaded(self, value: int, load: Instr) -> int:
+        return value if load.bit_size > 1 else self.b.alu2(op.ine, value, self.imm(0))
+
+    def replace(self, instr: Intrinsic, value: int = 0) -> None:
+        self._replaced.append((instr.handle, value))
+
+    def finish(self, derefs: list[Deref]) -> bool:
+        """Remove what was replaced, and the derefs, of which each comes after its parent."""
+        if not derefs:
+            return False
+        for handle, value in self._replaced:
+            if value:
+                self.b.rewrite_uses(handle, value)
+            self.b.remove(handle)
+        for deref in reversed(derefs):
+            if deref.handle in self.pointers:
+                self.b.rewrite_uses(deref.handle, self.pointers[deref.handle])
+            self.b.remove(deref.handle)
+        self.b.finish()
+        return True
+
+
+def memory_shape(value: Instr) -> int:
+    return shape(32 if value.bit_size == 1 else value.bit_size, value.num_components)
+
+
+def index_words(instr: Intrinsic) -> dict[str, int]:
+    return dict(zip(INTRINSICS[getattr(intr, instr.op)].indices, instr.words, strict=True))

@@ -1,0 +1,298 @@
+"""The algebraic rules. Of those that match an instruction, the first wins. The tests check each by evaluation."""
+
+import math
+import struct
+from collections.abc import Iterator
+
+from nir.enums import FP_PRESERVE, Fp
+from nir.opcodes import FLOAT_BITS, INT_BITS
+from nir.passes.patterns import FLUSH_DENORMALS, ROUND_TO_ZERO, Expr, Rule, Term, Var, alu
+
+x, y, z = Var("x"), Var("y"), Var("z")
+p, q = Var("p", bits=1), Var("q", bits=1)
+c, d, e = (Var(name, constant=True) for name in "cde")
+
+SZ, INF, NAN = Fp.preserve_signed_zero, Fp.preserve_inf, Fp.preserve_nan
+
+
+def _float(bits: int, value: int) -> float:
+    number: float = struct.unpack("<" + "efd"[bits // 32], value.to_bytes(bits // 8, "little"))[0]
+    return number
+
+
+def _is_moderate(bits: int, number: float) -> bool:
+    """Both it and its reciprocal are normal."""
+    least = 2.0 ** (-14, -126, -1022)[bits // 32]
+    return least <= abs(number) <= 1 / least
+
+
+def _power_of_two(bits: int, value: int) -> bool:
+    return value.bit_count() == 1
+
+
+def _positive_power_of_two(bits: int, value: int) -> bool:
+    return value.bit_count() == 1 and value.bit_length() < bits
+
+
+def _float_power_of_two(bits: int, value: int) -> bool:
+    return _is_moderate(bits, _float(bits, value)) and abs(math.frexp(_float(bits, value))[0]) == 0.5
+
+
+def _log2(constant: Term) -> Expr:
+    return alu.find_lsb(constant)
+
+
+def _integer_arithmetic() -> Iterator[Rule]:
+    yield Rule(alu.iadd(x, 0), x)
+    yield Rule(alu.isub(x, x), 0)
+    yield Rule(alu.isub(0, x), alu.ineg(x))
+    yield Rule(alu.isub(x, c), alu.iadd(x, alu.ineg(c)))
+    yield Rule(alu.isub(x, alu.ineg(y)), alu.iadd(x, y))
+    yield Rule(alu.iadd(x, alu.ineg(y)), alu.isub(x, y))
+    yield Rule(alu.isub(alu.iadd(x, y), y), x)
+    yield Rule(alu.iadd(alu.isub(x, y), y), x)
+    yield Rule(alu.isub(x, alu.iadd(x, y)), alu.ineg(y))
+    yield Rule(alu.isub(x, alu.isub(x, y)), y)
+    yield Rule(alu.ineg(alu.ineg(x)), x)
+    yield Rule(alu.ineg(alu.isub(x, y)), alu.isub(y, x))
+    yield Rule(alu.iabs(alu.iabs(x)), alu.iabs(x))
+    yield Rule(alu.iabs(alu.ineg(x)), alu.iabs(x))
+
+    yield Rule(alu.imul(x, 0), 0)
+    yield Rule(alu.imul(x, 1), x)
+    yield Rule(alu.imul(x, -1), alu.ineg(x))
+    for op in alu.iadd, alu.imul, alu.iand, alu.ior, alu.ixor, alu.imin, alu.imax, alu.umin, alu.umax:
+        yield Rule(op(op(x, c), d), op(x, op(c, d)))
+    yield Rule(alu.imul(x, c), alu.ishl(x, _log2(c)), when=_power_of_two)
+    yield Rule(alu.imul(alu.ishl(x, c), d), alu.imul(x, alu.ishl(d, c)))
+    yield Rule(alu.ishl(alu.imul(x, c), d), alu.imul(x, alu.ishl(c, d)))
+    yield Rule(alu.udiv(x, c), alu.ushr(x, _log2(c)), when=_power_of_two)
+    yield Rule(alu.umod(x, c), alu.iand(x, alu.isub(c, 1)), when=_power_of_two)
+    yield Rule(alu.imod(x, c), alu.iand(x, alu.isub(c, 1)), when=_positive_power_of_two)
+    yield Rule(alu.idiv(x, 1), x)
+    yield Rule(alu.idiv(x, -1), alu.ineg(x))
+    yield Rule(alu.irem(x, 1), 0)
+
+    for op in alu.imin, alu.imax, alu.umin, alu.umax, alu.iand, alu.ior:
+        yield Rule(op(x, x), x)
+        yield Rule(op(op(x, y), y), op(x, y))
+    yield Rule(alu.umin(x, 0), 0)
+    yield Rule(alu.umin(x, -1), x)
+    yield Rule(alu.umax(x, 0), x)
+    yield Rule(alu.umax(x, -1), -1)
+
+
+def _bitwise() -> Iterator[Rule]:
+    """-1 is also true, at one bit."""
+    yield Rule(alu.inot(alu.inot(x)), x)
+    for op, dual, neutral in (alu.iand, alu.ior, -1), (alu.ior, alu.iand, 0):
+        yield Rule(op(x, neutral), x)
+        yield Rule(op(x, ~neutral), ~neutral)
+        yield Rule(op(x, alu.inot(x)), ~neutral)
+        yield Rule(op(x, dual(x, y)), x)
+        yield Rule(op(alu.inot(x, once=True), alu.inot(y, once=True)), alu.inot(dual(x, y)))
+    yield Rule(alu.ixor(x, x), 0)
+    yield Rule(alu.ixor(x, 0), x)
+    yield Rule(alu.ixor(x, -1), alu.inot(x))
+    yield Rule(alu.ixor(alu.ixor(x, y), y), x)
+
+    for op in alu.ishl, alu.ishr, alu.ushr:
+        yield Rule(op(x, c), x, when=lambda bits, c: c % bits == 0)
+        yield Rule(op(0, x), 0)
+        yield Rule(op(op(x, c), d), op(x, alu.iadd(c, d)), when=lambda bits, c, d: c % bits + d % bits < bits)
+        yield Rule(op(x, alu.iand(y, c)), op(x, y), when=lambda bits, c: c % bits == bits - 1)
+    yield Rule(alu.ushr(alu.ishl(x, c), c), alu.iand(x, alu.ushr(-1, c)))
+    yield Rule(alu.ishl(alu.ushr(x, c), c), alu.iand(x, alu.ishl(-1, c)))
+    yield Rule(alu.iand(alu.ushr(x, c), d), alu.ushr(x, c), when=lambda bits, c, d: ~d % (1 << bits - c % bits) == 0)
+    yield Rule(alu.iand(alu.ishl(x, c), d), 0, when=lambda bits, c, d: d >> c % bits == 0)
+
+
+def _comparisons() -> Iterator[Rule]:
+    for op, opposite in (alu.ieq, alu.ine), (alu.ige, alu.ilt), (alu.uge, alu.ult):
+        yield Rule(op(x, x), True)
+        yield Rule(opposite(x, x), False)
+        yield Rule(alu.inot(op(x, y)), opposite(x, y))
+        yield Rule(alu.inot(opposite(x, y)), op(x, y))
+    yield Rule(alu.uge(x, 0), True)
+    yield Rule(alu.ult(x, 0), False)
+    yield Rule(alu.ieq(p, True), p)
+    yield Rule(alu.ine(p, False), p)
+    yield Rule(alu.ieq(p, False), alu.inot(p))
+    yield Rule(alu.ine(p, True), alu.inot(p))
+    for op in alu.ieq, alu.ine:
+        yield Rule(op(alu.isub(x, y), 0), op(x, y))
+        yield Rule(op(alu.ixor(x, y), 0), op(x, y))
+        yield Rule(op(alu.iadd(x, c, once=True), d), op(x, alu.isub(d, c)))
+        yield Rule(op(alu.bcsel(p, c, d), e), alu.bcsel(p, op(c, e), op(d, e)))
+        for bits in INT_BITS:
+            yield Rule(op(getattr(alu, f"b2i{bits}")(p), c), alu.bcsel(p, op(1, c), op(0, c)))
+
+    yield Rule(alu.inot(alu.feq(x, y)), alu.fneu(x, y))
+    yield Rule(alu.inot(alu.fneu(x, y)), alu.feq(x, y))
+    yield Rule(alu.flt(x, x), False)
+    for op in alu.flt, alu.fge, alu.feq, alu.fneu:
+        yield Rule(op(alu.fneg(x), alu.fneg(y)), op(y, x))
+    unordered = "NaN gives the other answer"
+    yield Rule(alu.inot(alu.flt(x, y)), alu.fge(x, y), NAN, unordered)
+    yield Rule(alu.inot(alu.fge(x, y)), alu.flt(x, y), NAN, unordered)
+    yield Rule(alu.feq(x, x), True, NAN, unordered)
+    yield Rule(alu.fge(x, x), True, NAN, unordered)
+    yield Rule(alu.fneu(x, x), False, NAN, unordered)
+
+
+def _selections() -> Iterator[Rule]:
+    yield Rule(alu.bcsel(True, x, y), x)
+    yield Rule(alu.bcsel(False, x, y), y)
+    yield Rule(alu.bcsel(p, x, x), x)
+    yield Rule(alu.bcsel(p, c, d), c, when=lambda bits, c, d: c == d)
+    yield Rule(alu.bcsel(alu.inot(p), x, y), alu.bcsel(p, y, x))
+    yield Rule(alu.bcsel(p, alu.bcsel(p, x, y), z), alu.bcsel(p, x, z))
+    yield Rule(alu.bcsel(p, x, alu.bcsel(p, y, z)), alu.bcsel(p, x, z))
+    yield Rule(alu.bcsel(p, True, q), alu.ior(p, q))
+    yield Rule(alu.bcsel(p, q, False), alu.iand(p, q))
+    yield Rule(alu.bcsel(p, False, True), alu.inot(p))
+    yield Rule(alu.bcsel(alu.ieq(x, y), x, y), y)
+    yield Rule(alu.bcsel(alu.ine(x, y), x, y), x)
+    for less, no_less, least, most in (alu.ilt, alu.ige, alu.imin, alu.imax), (alu.ult, alu.uge, alu.umin, alu.umax):
+        yield Rule(alu.bcsel(less(x, y), x, y), least(x, y))
+        yield Rule(alu.bcsel(less(x, y), y, x), most(x, y))
+        yield Rule(alu.bcsel(no_less(x, y), x, y), most(x, y))
+        yield Rule(alu.bcsel(no_less(x, y), y, x), least(x, y))
+    for bits in INT_BITS:
+        one, zero = Var("c", bits, constant=True), Var("d", bits, constant=True)
+        yield Rule(alu.bcsel(p, one, zero), getattr(alu, f"b2i{bits}")(p), when=lambda _, c, d: (c, d) == (1, 0))
+
+
+def _unchanged(pattern: Expr, to: Term) -> Rule:
+    """Arithmetic that keeps each number still makes a NaN quiet, and flushes a denormal if the shader asks."""
+    return Rule(pattern, to, NAN, "a NaN keeps its payload", FLUSH_DENORMALS)
+
+
+def _conversions() -> Iterator[Rule]:
+    for bits in INT_BITS:
+        same = Var("x", bits)
+        for kind in "i2i", "u2u":
+            convert = getattr(alu, f"{kind}{bits}")
+            yield Rule(convert(same), same)
+            for wider in (width for width in INT_BITS if width > bits):
+                for inner_kind in "i2i", "u2u":
+                    yield Rule(convert(getattr(alu, f"{inner_kind}{wider}")(same)), same)
+    for bits in FLOAT_BITS:
+        same, convert = Var("x", bits), getattr(alu, f"f2f{bits}")
+        yield _unchanged(convert(same), same)
+        for wider in (width for width in FLOAT_BITS if width > bits):
+            yield _unchanged(convert(getattr(alu, f"f2f{wider}")(same)), same)
+
+    for layout in "32_2x16", "32_4x8", "64_2x32", "64_4x16":
+        pack, unpack = getattr(alu, f"pack_{layout}"), getattr(alu, f"unpack_{layout}")
+        yield Rule(pack(unpack(x)), x)
+        yield Rule(unpack(pack(x)), x)
+    for layout in "32_2x16", "64_2x32":
+        pack = getattr(alu, f"pack_{layout}_split")
+        low, high = (getattr(alu, f"unpack_{layout}_split_{half}") for half in "xy")
+        yield Rule(pack(low(x), high(x)), x)
+        yield Rule(low(pack(x, y)), x)
+        yield Rule(high(pack(x, y)), y)
+
+
+def _exact_floats() -> Iterator[Rule]:
+    yield Rule(alu.fneg(alu.fneg(x)), x, unless=FLUSH_DENORMALS)
+    yield Rule(alu.fabs(alu.fneg(x)), alu.fabs(x))
+    yield Rule(alu.fabs(alu.fabs(x)), alu.fabs(x))
+    yield Rule(alu.fadd(x, alu.fneg(y)), alu.fsub(x, y))
+    yield Rule(alu.fsub(x, alu.fneg(y)), alu.fadd(x, y))
+    yield Rule(alu.fmul(alu.fneg(x), alu.fneg(y)), alu.fmul(x, y))
+    yield Rule(alu.fmul(alu.fneg(x), c), alu.fmul(x, alu.fneg(c)))
+    yield Rule(alu.fmul(alu.fabs(x), alu.fabs(x)), alu.fmul(x, x))
+    yield Rule(alu.fdiv(x, c), alu.fmul(x, alu.frcp(c)), when=_float_power_of_two)
+    yield Rule(alu.fdiv(1.0, x), alu.frcp(x))
+    for fma in alu.ffma, alu.ffma_weak:
+        yield Rule(fma(x, 1.0, y), alu.fadd(x, y))
+        yield Rule(fma(x, -1.0, y), alu.fsub(y, x))
+        yield Rule(fma(x, y, -0.0), alu.fmul(x, y))
+    yield Rule(alu.fmin(alu.fmax(x, 0.0), 1.0), alu.fsat(x))
+    yield Rule(alu.fsat(alu.fsat(x)), alu.fsat(x))
+    for op in alu.fmin, alu.fmax:
+        yield Rule(op(op(x, y), y), op(x, y))
+        yield Rule(op(op(x, c), d), op(x, op(c, d)))
+    whole = alu.ffloor, alu.fceil, alu.ftrunc, alu.fround_even
+    for op in whole:
+        yield from (Rule(op(inner(x)), inner(x)) for inner in whole)
+
+
+def _inexact_floats() -> Iterator[Rule]:
+    yield _unchanged(alu.fadd(x, -0.0), x)
+    yield _unchanged(alu.fsub(x, 0.0), x)
+    yield _unchanged(alu.fmul(x, 1.0), x)
+    yield _unchanged(alu.fmin(x, x), x)
+    yield _unchanged(alu.fmax(x, x), x)
+    yield Rule(alu.fmul(x, -1.0), alu.fneg(x), NAN, "a NaN keeps its payload")
+    yield Rule(alu.fadd(x, 0.0), x, SZ | NAN, "-0 stays negative, and a NaN keeps its payload", FLUSH_DENORMALS)
+    yield Rule(alu.fsub(0.0, x), alu.fneg(x), SZ | NAN, "+0 gives -0, and a NaN keeps its payload")
+    yield Rule(alu.fneg(alu.fsub(x, y)), alu.fsub(y, x), SZ | NAN, "a zero or a NaN has the other sign")
+    yield Rule(alu.fmax(alu.fmin(x, 1.0), 0.0), alu.fsat(x), NAN, "NaN gives 0, not 1")
+    yield Rule(alu.fsub(x, x), 0.0, INF | NAN, "infinity and NaN give 0")
+    annihilated = "infinity and NaN count as numbers, and a zero may have the other sign"
+    yield Rule(alu.fmul(x, 0.0), 0.0, FP_PRESERVE, annihilated)
+    for fma in alu.ffma, alu.ffma_weak:
+        yield Rule(fma(x, 0.0, y), y, FP_PRESERVE, annihilated, FLUSH_DENORMALS)
+        yield Rule(fma(x, y, 0.0), alu.fmul(x, y), SZ, "a product of -0 stays negative")
+    yield Rule(alu.flrp(x, y, 0.0), x, FP_PRESERVE, annihilated, FLUSH_DENORMALS)
+    yield Rule(alu.flrp(x, y, 1.0), y, FP_PRESERVE, annihilated, FLUSH_DENORMALS)
+
+    yield Rule(
+        alu.fdiv(x, c),
+        alu.fmul(x, alu.frcp(c)),
+        Fp.no_recip | Fp.no_transform,
+        "rounds twice",
+        when=lambda bits, c: _is_moderate(bits, _float(bits, c)),
+    )
+    regrouped = "rounds and overflows at other points"
+    yield Rule(
+        alu.fmul(alu.fmul(x, c), d),
+        alu.fmul(x, alu.fmul(c, d)),
+        Fp.no_reassoc | INF,
+        regrouped,
+        when=lambda bits, c, d: _is_moderate(bits, _float(bits, c) * _float(bits, d)),
+    )
+    yield Rule(
+        alu.fadd(alu.fadd(x, c), d),
+        alu.fadd(x, alu.fadd(c, d)),
+        Fp.no_reassoc | INF | SZ,
+        regrouped,
+        when=lambda bits, c, d: _is_moderate(bits, _float(bits, c) + _float(bits, d)),
+    )
+
+    rewritten = Fp.no_transform | FP_PRESERVE
+    real = "holds for real numbers in the functions' domain only"
+    either_mode = FLUSH_DENORMALS | ROUND_TO_ZERO
+    yield Rule(alu.frcp(alu.frcp(x)), x, rewritten, real, either_mode)
+    yield Rule(alu.frcp(alu.fsqrt(x, once=True)), alu.frsq(x), Fp.no_transform, "rounds once", ROUND_TO_ZERO)
+    yield Rule(alu.frcp(alu.frsq(x)), alu.fsqrt(x), Fp.no_transform, "rounds once")
+    yield Rule(alu.fexp2(alu.flog2(x)), x, rewritten, real, either_mode)
+    yield Rule(alu.flog2(alu.fexp2(x)), x, rewritten, real, either_mode)
+    yield Rule(alu.fpow(x, 1.0), x, rewritten, real, FLUSH_DENORMALS)
+    yield Rule(alu.fpow(x, 2.0), alu.fmul(x, x), rewritten, real)
+    yield Rule(alu.fpow(x, 0.5), alu.fsqrt(x), rewritten, real)
+    yield Rule(alu.fpow(2.0, x), alu.fexp2(x), rewritten, real)
+
+
+def _fusions() -> Iterator[Rule]:
+    product, fused = alu.fmul(x, y, once=True), "the product is not rounded"
+    yield Rule(alu.fadd(product, z), alu.ffma(x, y, z), Fp.no_contract, fused)
+    yield Rule(alu.fsub(product, z), alu.ffma(x, y, alu.fneg(z)), Fp.no_contract, fused)
+    yield Rule(alu.fsub(z, product), alu.ffma(alu.fneg(x), y, z), Fp.no_contract, fused)
+
+
+RULES = (
+    *_integer_arithmetic(),
+    *_bitwise(),
+    *_comparisons(),
+    *_selections(),
+    *_conversions(),
+    *_exact_floats(),
+    *_inexact_floats(),
+)
+
+# These hide what RULES look for, so they wait until nothing else is left to do.
+LATE_RULES = tuple(_fusions())
