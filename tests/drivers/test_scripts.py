@@ -2,13 +2,17 @@
 
 import random
 import re
+from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
+from typing import get_args
 
 import PIL.Image
 import pytest
 
 from drivers.amber import Options, run_script
 from drivers.cli import main
+from drivers.graphics.state import Topology
 
 CONFORMANCE = Path(__file__).parents[1] / "conformance"
 HEAD = "#!amber\nBUFFER b DATA_TYPE int32 DATA 1 2 3 END\n"
@@ -156,25 +160,29 @@ def test_a_wrong_call_gives_status_2(arguments, capsys):
     assert "error" in capsys.readouterr().err
 
 
-ODD_WORDS = ["0", "-1", "1", "3", "nan", "1e999", "4294967295", "0x", "1%", "END", "\\", '"', "[test]", "#", "é", "\n"]
+NUMBERS = ["0", "-1", "1", "2", "3", "7", "0.5", "-0.0", "1e-40", "1e38", "1e999", "nan", "255", "4294967295"]
+ODD_WORDS = ["", "0x", "1%", "END", "\\", '"', "[test]", "#", "é", "\n"]
+FORMATS = ["S8_UINT", "D16_UNORM_S8_UINT", "R64_SINT", "R8G8B8_SRGB", "E5B9G9R9_UFLOAT_PACK32", "R16G16_UINT"]
 
 
 def mutations(seed, count):
-    """Conformance scripts with a few words or lines dropped, repeated or replaced."""
+    """Conformance scripts with a few words or lines replaced, mostly by ones that could stand there."""
     rng = random.Random(seed)
     paths = sorted([*CONFORMANCE.glob("[gs]*/*.amber"), *CONFORMANCE.glob("[gs]*/*.vkscript")])
-    vocabulary = sorted({word for path in paths for word in path.read_text().split() if not re.match("Op|%", word)})
+    followers = defaultdict(list, FORMAT=FORMATS[:], DATA_TYPE=FORMATS[:], AS=[*map(str.upper, get_args(Topology))])
+    for path in paths:
+        for before, word in pairwise(["", *path.read_text().split()]):
+            followers[before].append(word)
     for _ in range(count):
         path = rng.choice(paths)
         lines = path.read_text().split("\n")
         statements = [index for index, line in enumerate(lines) if not re.match(r"Op|%|#|$", line)]
         for index in rng.sample(statements, rng.randint(1, 2)):
-            words = lines[index].split()
-            if rng.random() < 0.25:
-                words = rng.choice([[], lines[rng.choice(statements)].split()])
-            else:
-                words[rng.randrange(len(words))] = rng.choice(rng.choice([ODD_WORDS, vocabulary, [""]]))
-            lines[index] = " ".join(words)
+            words, chance = lines[index].split(), rng.random()
+            at = rng.randrange(len(words) > 1, len(words))
+            likely = NUMBERS if re.match(r"-?\d", words[at]) else followers[words[at - 1]]
+            words[at] = rng.choice(likely if likely and chance < 0.8 else ODD_WORDS)
+            lines[index] = " ".join(words) if chance < 0.9 else rng.choice(["", lines[rng.choice(statements)]])
         yield str(path), "\n".join(lines).encode()
 
 
