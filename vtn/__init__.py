@@ -27,6 +27,9 @@ if TYPE_CHECKING:
     from caps import ProfileError as ProfileError
     from caps import load_caps as load_caps
     from vtn.inputs import read_module as read_module
+    from vtn.needs import Module as Module
+    from vtn.needs import check as check
+    from vtn.needs import find_needs as find_needs
     from vtn.spirv.assembler import assemble as assemble
     from vtn.spirv.disassembler import disassemble as disassemble
     from vtn.spirv.words import entry_points as entry_points
@@ -35,11 +38,14 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "COMPILED": "vtn.translate",
+    "Module": "vtn.needs",
     "Profile": "caps",
     "ProfileError": "caps",
     "assemble": "vtn.spirv.assembler",
+    "check": "vtn.needs",
     "disassemble": "vtn.spirv.disassembler",
     "entry_points": "vtn.spirv.words",
+    "find_needs": "vtn.needs",
     "load_caps": "caps",
     "read_module": "vtn.inputs",
     "spirv_to_nir": "vtn.translate",

@@ -1,8 +1,16 @@
 """Holds what a translation required against the profile."""
 
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
 import caps
-from vtn.errors import UnsupportedFeature, locate
+from vtn.errors import NotTranslatable, UnsupportedFeature, locate
+from vtn.options import Options
+from vtn.translate import prepare, translate
 from vtn.translator import Translator
+
+Requirements = dict[tuple[Any, ...], int]  # each with the word of the first instruction that has it
 
 
 def check(t: Translator) -> None:
@@ -11,3 +19,20 @@ def check(t: Translator) -> None:
         places = {requirement: f"word {t.requirements[requirement]}" for requirement in missing}
         location = locate(t.module, t.requirements[missing[0]])
         raise UnsupportedFeature(caps.explain(profile, missing, places=places), missing, location) from None
+
+
+def requirements_of(
+    module: bytes, environment: str, name: str | None, stage: str | None, spec_constants: Mapping[int, Any] | None
+) -> tuple[Requirements, NotTranslatable | None]:
+    """What an entry point requires. If it has no translation, only what the module declares is known."""
+    t = prepare(module, _everything(environment), True, name, stage, spec_constants)
+    try:
+        translate(t)
+    except NotTranslatable as error:
+        return t.requirements, error
+    return t.requirements, None
+
+
+@cache
+def _everything(environment: str) -> Options:
+    return Options(caps.ALL.with_environment(environment))

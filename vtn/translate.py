@@ -172,4 +172,8 @@ def _walk(t: Translator) -> None:
     if len(entry.parameters) != 0:
         t.start = entry.start
         wrap_kernel(t, entry)
+    if t.gated:
+        from vtn.survey import survey
+
+        survey(t)
     t.b.finish()

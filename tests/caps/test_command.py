@@ -1,0 +1,116 @@
+"""spirv-caps, run in this process."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import yaml
+
+import caps
+from vtn.cli.caps import main
+
+CASES = Path(__file__).parent / "cases"
+REFLECTION = """\
+OpCapability Shader
+OpExtension "SPV_GOOGLE_hlsl_functionality1"
+OpMemoryModel Logical GLSL450
+OpEntryPoint Vertex %main "main"
+%void = OpTypeVoid
+%fn = OpTypeFunction %void
+%main = OpFunction %void None %fn
+%entry = OpLabel
+OpReturn
+OpFunctionEnd
+"""
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "shaders").mkdir()
+    shutil.copy(CASES / "two_entry_points.spvasm", "shaders/two.spvasm")
+    (tmp_path / "shaders/hlsl.spvasm").write_text("; Version: 1.0\n" + REFLECTION)
+
+    def run(line):
+        status = main(line.split())
+        return (status, *capsys.readouterr())
+
+    return run
+
+
+def test_check_gives_a_table_reasons_and_hints(run):
+    status, out, _ = run("check --caps vulkan-1.1 --caps radv shaders")
+    assert status == 1
+    assert [line.split() for line in out.splitlines()[:3]] == [
+        ["shader", "vulkan-1.1", "radv"],
+        ["shaders/hlsl.spvasm", "yes", "yes"],
+        ["shaders/two.spvasm", "no", "yes"],
+    ]
+    assert "features: {local_size_id: true}  # maintenance4" in out
+    assert "subgroup operations in the vertex stage, in place (vertex)" in out
+    assert "VK_GOOGLE_hlsl_functionality1, which vulkan-1.1 lacks" in out
+    assert "which radv lacks" not in out
+    assert run("check --caps vulkan-1.0 shaders/hlsl.spvasm")[0] == 0
+    assert "hlsl" not in run("check -q --caps vulkan-1.1 shaders")[1]
+
+
+def test_a_bad_file_does_not_stop_the_rest(run):
+    Path("shaders/cut.spv").write_bytes(b"\x03\x02\x23\x07\0\0")
+    status, out, err = run("check --json --caps radv shaders")
+    assert status == 1
+    assert "cut.spv" in err
+    assert [(each["ok"], bool(each["error"])) for each in json.loads(out)["shaders"]] == [
+        (False, True),
+        (True, False),
+        (True, False),
+    ]
+    status, out, _ = run("needs shaders")
+    assert (status, "local_size_id" in out) == (1, True)
+    assert run("needs --yaml -o out.yaml shaders")[0] == 1
+    assert not Path("out.yaml").exists()
+
+
+def test_needs_in_each_form(run):
+    status, out, _ = run("needs shaders")
+    assert (status, out.splitlines()[0]) == (0, "SPIR-V 1.3 (Vulkan 1.1)")
+    assert "shaders/two.spvasm:8" in out
+    data = json.loads(run("needs --json --spec 0=7 shaders")[1])
+    assert (data["vulkan_version"], data["features"]) == ("1.1", ["local_size_id", "subgroup_basic"])
+    assert {need["name"]: need["value"] for need in data["needs"]}["max_shared_bytes"] == 28
+    assert run("needs --yaml -o least.yaml shaders")[0] == 0
+    assert run("check --caps least.yaml shaders")[0] == 0
+    assert run("check --caps least.yaml --spec 0=65 shaders")[0] == 1
+
+
+def test_list_show_and_diff(run):
+    assert [line.split()[0] for line in run("list")[1].splitlines()] == caps.builtin_names()
+    assert [row["name"] for row in json.loads(run("list --json")[1])] == caps.builtin_names()
+    for name in ("all", "moltenvk", "opencl-3.0"):
+        assert caps.load_caps(yaml.safe_load(run(f"show {name}")[1])) == caps.load_caps(name)
+        assert caps.load_caps(json.loads(run(f"show --json {name}")[1])) == caps.load_caps(name)
+    assert ["features.int16", "false", "true"] in map(str.split, run("diff vulkan-1.3 vulkan-1.4")[1].splitlines())
+    assert json.loads(run("diff --json vulkan-1.0 vulkan-1.1")[1])["differences"]["spirv_version"] == ["1.0", "1.3"]
+
+
+def test_import_keeps_all_that_the_json_says(run, shared):
+    for path in sorted((shared / "corpus/profiles").glob("*.json")):
+        profile = caps.load_all(path)[-1]
+        assert main(["import", str(path), "--profile", profile.name, "-o", "out.yaml"]) == 0
+        assert caps.load_caps("out.yaml") == profile
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("check --caps vulkan-1.7 shaders", "did you mean"),
+        ("check --caps radv missing.spv", "missing.spv"),
+        ("check shaders", "--caps"),
+        ("show shaders", "cannot read it"),
+        ("needs -o shaders/two.spvasm shaders", "overwrite an input"),
+        ("", "COMMAND"),
+    ],
+)
+def test_a_wrong_call_is_status_2(run, line, said):
+    status, _, err = run(line)
+    assert (status, said in err) == (2, True)
