@@ -141,6 +141,8 @@ def expand(
     """The FILE arguments in order, with each folder replaced by the wanted files under it, sorted."""
     paths = []
     for argument in arguments:
+        if not argument:
+            raise UsageError("a FILE argument is empty")
         if argument != "-" and os.path.isdir(argument):
             found = sorted(filter(wanted, _files_under(argument)))
             if not found:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     Result = TypeVar("Result")
 
-_BATCH_BYTES = 1 << 19  # enough that batches take about as long as each other
+_BATCH_BYTES = 1 << 17  # enough that batches take about as long as each other
 _COST_OF_A_FILE = 2048  # in bytes of input
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -10,7 +12,7 @@ import nir
 import vtn
 from vtn.cli import common
 from vtn.cli.options import parse_options
-from vtn.errors import Error, InputError, Location, SpirvWarning, printable
+from vtn.errors import EntryPointError, Error, InputError, Location, SpirvWarning, printable
 from vtn.spirv.words import spec_ids
 
 TYPE_CHECKING = False  # importing typing would slow start-up
@@ -25,14 +27,17 @@ PROGRAM = "spirv2nir"
 
 
 def main(argv: list[str] | None = None) -> int:
+    if argv is None:  # the process is ours, and walking all that is imported would take a tenth of a short run
+        gc.set_threshold(20_000)
+        atexit.register(gc.freeze)
     return common.run(PROGRAM, lambda: _main(parse_options(argv)))
 
 
 def _main(options: Namespace) -> int:
     if options.version:
-        from importlib.metadata import version
+        from importlib.metadata import distributions
 
-        print(PROGRAM, version("spirv2nir"))
+        print(PROGRAM, next((found.version for found in distributions(name="spirv2nir")), "(not installed)"))
         return common.SUCCESS
     if options.list_passes:
         print(*sorted(nir.PASSES), sep="\n")
@@ -53,18 +58,18 @@ def _is_input_file(path: str) -> bool:
 
 
 def _process(job: Job, paths: list[str], output: TextIO) -> int:
+    paint = _painter(output, job.options)
+
     def write(outcomes: list[Outcome]) -> int:
         for outcome in outcomes:
             for kind, message in outcome.messages:
                 common.report(PROGRAM, message, kind)
-            output.write(outcome.text)
+            output.writelines(map(paint, outcome.texts))
         output.flush()
         return max((outcome.status for outcome in outcomes), default=common.SUCCESS)
 
-    if output.isatty() and not (job.options.stats or job.options.dot):
-        from vtn.cli.highlight import wants_colour
-
-        job.colour = wants_colour(output)
+    # Once it has freed a block this large, glibc stops handing the heap back to the kernel after each shader.
+    bytes(16 << 20)
     if job.options.jobs == 1 or len(paths) == 1 or not _can_fork():
         return max(write([job.process(path)]) for path in paths)
 
@@ -74,6 +79,15 @@ def _process(job: Job, paths: list[str], output: TextIO) -> int:
         return run_in_order(PROGRAM, paths, job.options.jobs, job.process, write)
     except WorkerFailed as failure:
         return failure.status
+
+
+def _painter(output: TextIO, options: Namespace) -> Callable[[str], str]:
+    if output.isatty() and not (options.stats or options.dot):
+        from vtn.cli.highlight import highlight, wants_colour
+
+        if wants_colour(output):
+            return highlight
+    return str
 
 
 def _can_fork() -> bool:
@@ -95,7 +109,7 @@ class Outcome:
     """All that one input adds to the output, to standard error and to the exit status."""
 
     def __init__(self) -> None:
-        self.text = ""
+        self.texts: list[str] = []  # kept apart, since joining would copy a large text
         self.messages: list[tuple[str, str]] = []  # "error" or "warning", and what to say
         self.status = common.SUCCESS
 
@@ -107,7 +121,6 @@ class Job:
         self.options = options
         self.passes = [_find_pass(name) for name in options.passes]
         self.headings = False
-        self.colour = False
         self.profile = common.load_profile(PROGRAM, options.caps)
         if options.opengl:
             self.profile = self.profile.with_environment("opengl")
@@ -122,8 +135,12 @@ class Job:
                 run_pass(shader)
                 if self.options.validate:
                     nir.validate(shader)
-            outcome.text = self._render(shader, source)
+            outcome.texts = [self._render(shader)]
+            if self.headings:
+                outcome.texts.insert(0, f"// {printable(source.name or '')}\n")
         except Error as error:
+            if isinstance(error, EntryPointError):
+                error = Error(error.message.replace("by name or stage", "by name (-e) or stage (-s)"))
             if source:
                 source.place(error)
             outcome.messages.append(("error", str(error)))
@@ -171,22 +188,10 @@ class Job:
             outcome.messages.append(("warning", f"{source.name}: --spec has no effect on NIR text"))
         return shader
 
-    def _render(self, shader: nir.Shader, source: Input) -> str:
+    def _render(self, shader: nir.Shader) -> str:
         if self.options.stats:
-            text = nir.stats(shader)
-        elif self.options.dot:
-            text = nir.dot(shader)
-        else:
-            text = nir.to_text(shader, locations=self.options.locations)
-        if not text.endswith("\n"):
-            text += "\n"
-        if self.headings:
-            text = f"// {printable(source.name or '')}\n{text}"
-        if self.colour:
-            from vtn.cli.highlight import highlight
-
-            text = highlight(text)
-        return text
+            return nir.stats(shader)
+        return nir.dot(shader) if self.options.dot else nir.to_text(shader, locations=self.options.locations)
 
 
 def _is_nir(source: Input) -> bool:
