@@ -156,7 +156,7 @@ class Machine(ABC):
         if name in _LANE_MASKS:
             lanes = np.arange(size)
             table = ballot_words(_LANE_MASKS[name](lanes, lanes[:, None]))
-            return table.take(self.system_value("subgroup_invocation")[0], axis=1)
+            return np.asarray(table.take(self.system_value("subgroup_invocation")[0], axis=1))
         if name in ("device_index", "view_index"):
             return uniform(0)
         raise Unsupported(f"the system value {name.upper()} is not simulated in this stage")
