@@ -205,6 +205,9 @@ class Compiler:
         if entrypoint is None or entrypoint.params:
             raise UsageError("the shader has no entry point, or one with parameters")
         self.program.entry = self._declare(entrypoint).entry
+        for variable in self.shader.variables if self.stage not in ("compute", "kernel") else ():
+            if variable.mode == "shader_out" and variable.initializer is not None:  # even if nothing refers to it
+                self.pointers.storage(variable)
         while self._pending:
             self._compile_function(self._pending.pop())
         calls = {function: function.callees for function in self._functions.values()}
