@@ -52,7 +52,7 @@ def candidate_quads(shapes: Shapes, bounds: Rectangle, size: int) -> Iterator[tu
     first_row, last_row = np.clip(np.nan_to_num(shapes.rows), top, bottom - 1).astype(np.int64) // 2
     for shape, row in _windows(last_row - first_row + 1, BATCH_LANES):
         y = 2 * (first_row[shape] + row)
-        a, b, c = shapes.edges[..., shape].transpose(1, 0, 2)
+        a, b, c = shapes.edges.take(shape, axis=-1).transpose(1, 0, 2)
         best = c + np.maximum(b * y, b * (y + 2))  # what each edge is worth at x = 0, at most, within the row
         lowest = np.where(a > 0, -best / a, np.where((a == 0) & (best < 0), np.inf, -np.inf)).max(axis=0)
         highest = np.where(a < 0, -best / a, np.inf).min(axis=0)
@@ -88,7 +88,7 @@ class Fragments(Inputs):
         shape = np.repeat(quads[0], 4)
         x, y = (quads[1][:, None] + [0, 1, 0, 1]).ravel(), (quads[2][:, None] + [0, 0, 1, 1]).ravel()
         left, top, right, bottom = bounds
-        edges = shapes.edges[..., shape]
+        edges = shapes.edges.take(shape, axis=-1)
         # A sample on an edge belongs to the shape whose top or left edge that is.
         owned = (edges[:, 0] > 0) | ((edges[:, 0] == 0) & (edges[:, 1] > 0))
         coverage = np.zeros((samples, len(shape)), bool)
@@ -105,8 +105,9 @@ class Fragments(Inputs):
             depth = _at(self.depth_plane, *self.sample_positions)
             inside &= (depth >= -_ROUNDING) & (depth <= 1 + _ROUNDING)
         for distance in self.setup.clip_distances:
-            plane = (self.shapes.weights * distance[self.shapes.corners][:, None]).sum(axis=0)
-            inside &= _at(plane[:, self.shape], *self.sample_positions) >= -_ROUNDING
+            shapes, index = self.own_shapes
+            plane = (shapes.weights * distance[shapes.corners][:, None]).sum(axis=0)
+            inside &= _at(plane[:, index], *self.sample_positions) >= -_ROUNDING
         return inside
 
     def covering(self, coverage: Array) -> "Fragments":
@@ -135,10 +136,15 @@ class Fragments(Inputs):
         return self.x + (self.offsets[0, :, None] + 0.5), self.y + (self.offsets[1, :, None] + 0.5)
 
     @cached_property
-    def depth_plane(self) -> Array:
+    def own_shapes(self) -> tuple[Shapes, Array]:
+        """The run of shapes that these quads come from, and each lane's among them: work by shape is the cheaper."""
         first, end = (self.shape[0], self.shape[-1] + 1) if self.lanes else (0, 0)
-        plane = self.setup.depth_plane(self.shapes.weights[..., first:end], self.shapes.corners[:, first:end])
-        return plane[:, self.shape - first]
+        return self.shapes.take(slice(first, end)), self.shape - first
+
+    @cached_property
+    def depth_plane(self) -> Array:
+        shapes, index = self.own_shapes
+        return self.setup.depth_plane(shapes.weights, shapes.corners).take(index, axis=-1)
 
     def depth_at(self, x: Array, y: Array) -> Array:
         view = self.setup.viewport
@@ -186,12 +192,15 @@ class Fragments(Inputs):
                 or (dtype.kind != "f" and interpolation != "explicit")
             ):
                 return convert(self.flat(slot), dtype)
-            values = convert(self.setup.values[slot], dtype)[self.corners]
+            shapes, index = self.own_shapes
+            values = convert(self.setup.values[slot][shapes.corners], dtype)
             if interpolation == "explicit":
-                return values[np.minimum(np.arange(3), len(values) - 1)]
+                return values[np.minimum(np.arange(3), len(values) - 1)][:, index]
             # Differences from the first corner keep a constant exact.
             steps = np.where(values[1:] == values[0], 0.0, values[1:] - values[0].astype(np.float64))
-            mixed: Array = values[0] + (self._share(interpolation, offset)[1:] * steps).sum(axis=0)
+            mixed: Array = values[0].take(index)
+            for share, step in zip(self._share(interpolation, offset)[1:], steps, strict=True):
+                mixed = mixed + share * step.take(index)
             return mixed.astype(dtype)
 
     def _position(self, offset: Array | None) -> tuple[Array, Array]:
@@ -202,7 +211,7 @@ class Fragments(Inputs):
         """Barycentric coordinates, (corners, lanes)."""
         if offset is None and interpolation in self._shares:
             return self._shares[interpolation]
-        shares = _at(self.shapes.weights[..., self.shape], *self._position(offset))
+        shares = _at(self.shapes.weights.take(self.shape, axis=-1), *self._position(offset))
         shares *= self.setup.position[3, self.corners] if interpolation == "noperspective" else 1 / shares.sum(axis=0)
         if offset is None:
             self._shares[interpolation] = shares
@@ -212,7 +221,7 @@ class Fragments(Inputs):
         if name == "FragCoord":
             x, y = self._position(self.sample_offset())
             if element == 3:
-                return _at(self.shapes.weights[..., self.shape].sum(axis=0), x, y)
+                return _at(self.shapes.weights.take(self.shape, axis=-1).sum(axis=0), x, y)
             return self.depth_at(x, y) if element == 2 else (x, y)[element]
         if name == "PointCoord" and len(self.corners) == 1:
             distance = _at(self.shapes.edges[element][:, self.shape], *self._position(offset))

@@ -28,7 +28,7 @@ class Shapes(NamedTuple):
     front: Array
     bias: Array
 
-    def take(self, chosen: Array) -> "Shapes":
+    def take(self, chosen: Array | slice) -> "Shapes":
         return Shapes(*(array[..., chosen] for array in self))
 
 

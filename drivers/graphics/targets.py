@@ -125,7 +125,8 @@ class Framebuffer:
             rows = samples.rows(image)
             source = _color(outputs, location, format, samples.lane)
             second = _color(outputs, "Index1", format, samples.lane) if self.state.blend else source
-            for part in samples.rounds():
+            # Of several assignments to one row the last stays, so only reading the target needs rounds.
+            for part in samples.rounds() if self.state.blend or self.state.logic else [slice(None)]:
                 texels = image.texels.take(rows[part], axis=0)
                 image.texels[rows[part]] = self._merge(format, channels, texels, source[:, part], second[:, part])
 

@@ -1,6 +1,8 @@
 """Random draws give the same pictures on the simulator as on lavapipe."""
 
 import functools
+import re
+from pathlib import Path
 from typing import get_args
 
 import numpy as np
@@ -134,6 +136,38 @@ def test_blending_and_logic(pipelines, seed):
     assert differing(pipelines, rng, on_grid(rng, 9), "R16G16B16A16_UNORM", state=state) == 0
     state = drivers.State(logic=True, logic_op=pick(rng, choices.LogicOp), color_write_mask="gb")
     assert differing(pipelines, rng, on_grid(rng, 9), "R8G8B8A8_UNORM", state=state) == 0
+
+
+@pytest.mark.parametrize("path", sorted(Path(__file__).parent.glob("pipelines/*.glsl")), ids=lambda path: path.stem)
+def test_pipelines(both, path):
+    """Each file has a comment line that names the stage above each shader."""
+    prologues = {
+        "vertex": "layout(location = 0) in vec4 position; layout(location = 1) in vec4 color;",
+        "fragment": "layout(location = 0) out vec4 result;",
+    }
+    _, *parts = re.split(r"^// (\w+)$", path.read_text(), flags=re.MULTILINE)
+    modules = {
+        stage: compile_source(f"#version 450\n{prologues.get(stage, '')}{source}", stage)
+        for stage, source in zip(parts[::2], parts[1::2], strict=True)
+    }
+    state = drivers.State(
+        topology="patch_list" if "tess_ctrl" in modules else "triangle_list",
+        depth_test=True,
+        depth_write=True,
+        blend=path.stem == "dual_source",
+        dst_color_blend_factor="one_minus_src1_color" if path.stem == "dual_source" else "zero",
+    )
+    rng, results = np.random.default_rng(3), []
+    vertices = {0: on_grid(rng, 30), 1: rng.random((30, 4), np.float32)}
+    for driver in both:
+        color, depth = (drivers.Image(name, SIDE, SIDE, layers=2) for name in ("R32G32B32A32_SFLOAT", "D32_SFLOAT"))
+        drivers.clear_depth_stencil(depth)
+        counts = np.zeros(SIDE, np.uint32)
+        driver.compile_graphics(**modules).draw(color, vertices, {0: counts}, state=state, depth_stencil=depth)
+        results.append((color.read(), depth.read(), counts))
+    assert results[1][0].any()
+    for ours, theirs in zip(*results, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=2e-3)
 
 
 def primitives_seen(pipeline, levels=(0,) * 6, **options):
