@@ -9,6 +9,8 @@ A command is a 64-bit header, then 32-bit words, as core/build.c reads them:
     kind | op << 5 | shape << 16 | flags << 32 | swizzled << 39 | count << 40
 """
 
+from __future__ import annotations
+
 from typing import Any, Final, TypeAlias, final
 
 from librt.strings import BytesWriter, write_i32_le, write_i64_le, write_u32_le
@@ -82,7 +84,7 @@ class Builder:
 
     def __init__(self, shader: Shader | None = None, text: bytes = b"") -> None:
         """Build on `shader`, or on a new one."""
-        self.shader = Shader() if shader is None else shader
+        self.shader: Final = Shader() if shader is None else shader
         self.text = text
         self.fp: i64 = 0  # the float flags of each new ALU instruction and intrinsic
         self.next = i64(FIRST_HANDLE if shader is None else int(lib.nir_next_handle(shader.core)))
@@ -138,6 +140,11 @@ class Builder:
     def word(self, word: i64) -> None:
         """The next index or data word."""
         write_u32_le(self._out, u32(word & 0xFFFFFFFF))
+
+    def words_of(self, words: vec[i64], start: i64, end: i64) -> None:
+        while start < end:
+            write_u32_le(self._out, u32(words[start] & 0xFFFFFFFF))
+            start += 1
 
     def _words(self, words: list[int]) -> None:
         for word in words:

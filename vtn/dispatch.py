@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 from typing import Final
 
+from librt.strings import read_u32_le
 from mypy_extensions import i64
 
 from vtn.decorations import check_place
@@ -17,16 +18,13 @@ from vtn.types import NO_TYPE
 _UNUSUAL: Final = Mark.float_decorated | Mark.not_for_value
 
 
-def instruction_end(t: Translator, start: i64) -> i64:
-    """Where the instruction at `start` ends."""
-    end = start + (t.word_at(start) >> 16 << 2)
-    if end == start or end > len(t.module):
-        t.start = start
-        if end == start:
-            raise t.invalid("the instruction has a word count of 0")
-        words, left = (end - start) >> 2, (len(t.module) - start) >> 2
-        raise t.invalid(f"the module is cut off: the instruction takes {words} words, and only {left} are left")
-    return end
+def bad_length(t: Translator, start: i64) -> Exception:
+    """For an instruction that has no words, or more than the module has left."""
+    t.start = start
+    words, left = t.word_at(start) >> 16, (len(t.module) - start) >> 2
+    if words == 0:
+        return t.invalid("the instruction has a word count of 0")
+    return t.invalid(f"the module is cut off: the instruction takes {words} words, and only {left} are left")
 
 
 def find_handler(table: Table, number: i64) -> Handler | None:
@@ -48,10 +46,12 @@ def run(t: Translator, start: i64, stop: i64) -> i64:
     """Translate the instructions from `start` to `stop`, or to the first function. Gives the offset reached."""
     b = t.b
     handlers, rows = CORE.handlers, CORE.rows
-    place = IN_FUNCTION if t.in_function else IN_MODULE
+    place: i64 = IN_FUNCTION if t.in_function else IN_MODULE
     while start < stop:
-        end = instruction_end(t, start)
-        opcode = t.word_at(start) & 0xFFFF
+        head = i64(read_u32_le(t.module, start))
+        opcode, end = head & 0xFFFF, start + (head >> 16 << 2)
+        if end == start or end > stop:
+            raise bad_length(t, start)
         t.start = start
         t.at = start + 4
         t.end = end

@@ -13,7 +13,7 @@ from mypy_extensions import i64
 from vtn import decorations
 from vtn.spirv.enums import Decoration
 from vtn.translator import Translator
-from vtn.types import Kind, Type
+from vtn.types import SHARED_TYPES, Kind, Type
 
 HUGE: Final = 1 << 60  # sizes stop growing here
 
@@ -69,7 +69,7 @@ def _array(element: Layout, length: i64, stride: i64) -> Layout:
 class Layouts:
     def __init__(self, t: Translator) -> None:
         self.t = t
-        self.known: list[Layout | None] = [None] * len(t.types)
+        self.known: list[Layout | None] = [None] * (SHARED_TYPES + len(t.types))
 
     def of(self, type_: Type) -> Layout:
         index = type_.tag >> 32

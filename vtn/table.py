@@ -31,8 +31,8 @@ class Table:
         self.name = name
         self.optional = optional  # an instruction without a handler means nothing, and is passed over
         self.size = size
-        self.handlers: list[Handler | None] = [None] * size
-        self.rows = vec[i64]([0] * size)
+        self.handlers: Final[list[Handler | None]] = [None] * size
+        self.rows: Final = vec[i64]([0] * size)
 
     def add(self, number: i64, handler: Handler, argument: i64, where: i64) -> None:
         if self.handlers[number] is not None:

@@ -17,14 +17,14 @@ from collections.abc import Mapping
 from typing import Any, Final, final
 
 from librt.strings import read_u32_le
-from librt.vecs import append, extend, pop, vec
+from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
 from nir.builder import B32, FROM_TEXT, MAX_NODES, Builder, Def, shape_of
 from vtn.errors import InvalidSpirv, Location, NotTranslatable
 from vtn.flow.function import Function
 from vtn.options import Options
-from vtn.types import KIND_NAMES, MAX_LEAVES, NO_TYPE, Kind, Type, describe_shape
+from vtn.types import KIND_NAMES, MAX_LEAVES, NO_TYPE, SHARED, SHARED_TYPES, Kind, Type, describe_shape
 
 HEADER_BYTES: Final = 20
 MAX_BOUND: Final = 4_194_303  # the specification's universal limit
@@ -85,6 +85,19 @@ class Mark:
     not_for_function: Final = 1 << 23
 
 
+def _ids_in_use(module: bytes) -> i64:
+    """The id bound. A module may claim a far larger one than it needs, and then its words give a lower one."""
+    bound = i64(read_u32_le(module, 12))
+    if 4 * bound <= len(module):
+        return bound
+    highest: i64 = 0
+    for at in range(HEADER_BYTES, len(module), 4):
+        word = i64(read_u32_le(module, at))
+        if highest < word < bound:
+            highest = word
+    return highest + 1
+
+
 @final
 class Translator:
     def __init__(self, module: bytes, options: Options, gated: bool) -> None:
@@ -107,15 +120,15 @@ class Translator:
         self.argument: i64 = 0  # from its row of the handler table
         self.operand: i64 = 0  # the id read last
 
-        # Ids. A module may claim a far larger bound than it uses, so the tables grow on demand.
-        self.bound = i64(read_u32_le(module, 12))
-        size = min(self.bound, i64(len(module)) // 4)
+        # Ids
+        size = _ids_in_use(module)
         self.size = size
-        self.values = vec[i64]([0] * size)
-        self.marks = vec[i64]([0] * size)
-        self.notes = vec[i64]([0] * size)
-        self.derefs = vec[i64]([0] * size)
-        self.types = vec[Type]([NO_TYPE], capacity=32)
+        self.values: Final = vec[i64]([0] * size)
+        self.marks: Final = vec[i64]([0] * size)
+        self.notes: Final = vec[i64]([0] * size)
+        self.derefs: Final = vec[i64]([0] * size)
+        self.shared_types: Final = SHARED
+        self.types = vec[Type](capacity=16)
         self.forward_pointers: dict[int, Type] = {}
         self.leaves = vec[i64](capacity=32)
         self.decorations = vec[i64]([0, 0], capacity=64)  # see vtn.decorations
@@ -132,8 +145,8 @@ class Translator:
         self.has_int64 = False
         self.has_demote = False
         self.from_hlsl = False
-        self.workgroup_size = vec[i64]([0, 0, 0])
-        self.workgroup_constant: i64 = 0  # the id decorated WorkgroupSize
+        self.workgroup_size: Final = vec[i64]([0] * 3)
+        self.has_workgroup_constant = False  # one decorated WorkgroupSize, which overrides the execution modes
         self.late_modes = vec[i64]()  # the offsets of execution modes that need constants
         self.late_stores = vec[i64]()  # variables and initializers that are not constant, in pairs
         self.float_modes: list[tuple[int, int, int, int]] = []  # see vtn.float_controls
@@ -182,7 +195,7 @@ class Translator:
         if sort == Is.value or sort == Is.filler:
             found = f"of type {self.type_of(id_).describe()}"
         elif sort == Is.type:
-            found = f"the type of {KIND_NAMES[self.type_of(id_).kind]}"
+            found = f"the type {self.type_of(id_).describe()}"
         return self.invalid(f"{self.describe(id_)} is {found}, expected {expected}")
 
     # Words
@@ -192,7 +205,10 @@ class Translator:
 
     def text_at(self, offset: i64) -> bytes:
         """A string that `string` has checked."""
-        return self.module[offset : self.module.find(b"\0", offset)]
+        end = offset
+        while self.module[end] != 0:
+            end += 1
+        return self.module[offset:end]
 
     def seek(self, offset: i64) -> None:
         """Go to the operands of an instruction whose length is known to be sound."""
@@ -211,7 +227,7 @@ class Translator:
         if at >= self.end:
             raise self.invalid("the instruction ends before its operands do")
         self.at = at + 4
-        return self.word_at(at)
+        return i64(read_u32_le(self.module, at))
 
     def string(self) -> i64:
         """Pass over a literal string, and give its offset."""
@@ -225,32 +241,29 @@ class Translator:
     def next_id(self) -> i64:
         id_ = self.word()
         if id_ >= self.size:
-            self.grow(id_)
+            raise self._out_of_bound(id_)
         self.operand = id_
         return id_
 
-    def grow(self, id_: i64) -> None:
-        if id_ >= self.bound:
-            raise self.invalid(f"%{id_} is not below the module's id bound of {self.bound}")
-        added = vec[i64]([0] * (min(self.bound, max(id_ + 1, 2 * self.size)) - self.size))
-        self.values = extend(self.values, added)
-        self.marks = extend(self.marks, added)
-        self.notes = extend(self.notes, added)
-        self.derefs = extend(self.derefs, added)
-        self.size = len(self.values)
+    def _out_of_bound(self, id_: i64) -> InvalidSpirv:
+        return self.invalid(f"%{id_} is not below the module's id bound of {self.word_at(12)}")
 
     def new_id(self) -> i64:
         id_ = self.next_id()
         if self.marks[id_] & SORT != 0 or id_ == 0:
-            raise self.invalid(f"{self.describe(id_)} is defined twice" if id_ != 0 else "an id cannot be 0")
+            raise self._not_new(id_)
         return id_
+
+    def _not_new(self, id_: i64) -> InvalidSpirv:
+        return self.invalid(f"{self.describe(id_)} is defined twice" if id_ != 0 else "an id cannot be 0")
 
     def sort_of(self, id_: i64) -> i64:
         return self.marks[id_] & SORT
 
     def type_of(self, id_: i64) -> Type:
         """The type of a value, or the type that a type's id names."""
-        return self.types[self.marks[id_] >> 32]
+        number = self.marks[id_] >> 32
+        return self.shared_types[number] if number < SHARED_TYPES else self.types[number - SHARED_TYPES]
 
     def name_of(self, id_: i64) -> i64:
         """As the builder takes it."""
@@ -274,9 +287,9 @@ class Translator:
 
     def next_type(self) -> Type:
         id_ = self.next_id()
-        marks = self.marks[id_]
-        if marks & SORT == Is.type:
-            return self.types[marks >> 32]
+        return self.type_of(id_) if self.sort_of(id_) == Is.type else self._forward_pointer(id_)
+
+    def _forward_pointer(self, id_: i64) -> Type:
         if id_ not in self.forward_pointers:
             raise self.unexpected(id_, "a type")
         return self.forward_pointers[id_]
@@ -294,8 +307,9 @@ class Translator:
         return self.literal_of(self.next_id())
 
     def literal_of(self, id_: i64) -> i64:
-        if self.marks[id_] & Mark.literal != 0:
-            return self.notes[id_]
+        return self.notes[id_] if self.marks[id_] & Mark.literal != 0 else self._folded_literal(id_)
+
+    def _folded_literal(self, id_: i64) -> i64:
         type_ = self.type_of(id_)
         value = None
         if self.sort_of(id_) == Is.value and type_.kind == Kind.scalar and not type_.is_float():
@@ -304,13 +318,9 @@ class Translator:
             raise self.unexpected(id_, "an integer constant")
         if value >> 32 != 0:
             raise self.untranslatable(f"{self.describe(id_)} is {value}, and only 32 bits are supported here")
+        self.marks[id_] |= Mark.literal
+        self.notes[id_] = value
         return value
-
-    def vector_literal(self, id_: i64, component: i64) -> i64:
-        value = self.b.constant_value(self.values[id_], component)
-        if value is None:
-            raise self.unexpected(id_, "a constant")
-        return min(value, 0xFFFFFFFF)
 
     # Results
 

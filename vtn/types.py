@@ -44,6 +44,12 @@ KIND_NAMES: Final = (
 )
 
 
+_BASE_NAMES: Final = [
+    *("void", "bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64"),
+    *("float16", "float32", "float64", "bfloat16", "e4m3", "e5m2"),
+]
+
+
 class Trait:
     """An array has the traits of its element."""
 
@@ -66,11 +72,11 @@ class Type:
     """A value is a run of leaves: scalars, vectors, matrix columns, pointers, images and samplers, in order."""
 
     def __init__(self, kind: i64, word: i64, element: Type | None) -> None:
-        self.kind = kind
+        self.kind: Final = kind
         self.word = word  # NIR's type, as in nir.types
         self.held = word  # the same in a local or private variable, where an image is held as a pointer to it
-        self.id: i64 = 0
-        self.tag: i64 = 0  # its place in Translator.types, as `marks` holds it
+        self.id: i64 = 0  # 0 if it is shared
+        self.tag: i64 = 0  # its number << 32: a place in SHARED or, past those, in Translator.types
         self.shape: i64 = 0  # of its SSA value; 0 if it is not one leaf
         self.base: i64 = Base.void  # of the scalars of a scalar, vector or matrix
         self.length: i64 = 0  # components, columns, elements or members
@@ -127,12 +133,21 @@ class Type:
         return self.word >> 10 & 1 != 0
 
     def describe(self) -> str:
-        if self.kind == Kind.scalar or self.kind == Kind.vector:
-            return f"%{self.id} ({describe_shape(self.shape)})"
-        return f"%{self.id} ({KIND_NAMES[self.kind]})"
+        if self.id != 0:
+            return f"%{self.id} ({KIND_NAMES[self.kind]})"
+        if self.kind == Kind.pointer:
+            return f"pointer to {self.element.describe()}"
+        return _BASE_NAMES[self.base] + (f"x{self.length}" if self.kind == Kind.vector else "")
 
 
 NO_TYPE: Final = Type(Kind.void, types.VOID, None)
+
+# Scalars, vectors and plain pointers to them are the same in every module, so each is made once, when first needed.
+# A row holds them by base and length. Row 0 has the values, and the others the pointers, by storage class.
+ROW: Final = 16 * 8
+SHARED_ROWS: Final = 14
+SHARED_TYPES: Final = ROW * SHARED_ROWS
+SHARED: Final = vec[Type]([NO_TYPE] * SHARED_TYPES)
 
 
 def describe_shape(shape: i64) -> str:

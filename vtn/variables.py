@@ -121,13 +121,11 @@ def _apply(t: Translator, row: i64, entry: i64) -> None:
 
 
 def _emit(t: Translator, row: i64) -> i64:
-    count: i64 = VAR_FIELDS
-    while count > VarField.flags and t.fields[row + count - 1] == 0:
-        count -= 1
-    b = t.b
-    made = b.start_variable(count, row != 0)
-    for index in range(count):
-        b.word(t.fields[row + index])
+    fields, end = t.fields, row + VAR_FIELDS
+    while end > row + VarField.flags and fields[end - 1] == 0:
+        end -= 1
+    made = t.b.start_variable(end - row, row != 0)
+    t.b.words_of(fields, row, end)
     return made
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Final
 
+from librt.strings import read_u32_le
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from vtn.dispatch import instruction_end
+from vtn.dispatch import bad_length
 from vtn.flow.function import NONE, Block, Function
 from vtn.spirv import op
 from vtn.table import CORE
@@ -45,10 +46,12 @@ def outlined(t: Translator) -> None:
 def find_functions(t: Translator, start: i64) -> vec[Function]:
     """`start` is the offset of the first."""
     functions = vec[Function]()
-    size = len(t.module)
+    size = i64(len(t.module))
     while start < size:
-        end = instruction_end(t, start)
-        opcode = t.word_at(start) & 0xFFFF
+        head = i64(read_u32_le(t.module, start))
+        opcode, end = head & 0xFFFF, start + (head >> 16 << 2)
+        if end == start or end > size:
+            raise bad_length(t, start)
         t.seek(start)
         if opcode == op.Function:
             t.word()
@@ -67,13 +70,15 @@ def find_functions(t: Translator, start: i64) -> vec[Function]:
 
 def _find_blocks(t: Translator, function: Function, start: i64) -> i64:
     """Gives the offset after OpFunctionEnd."""
-    size, roles = len(t.module), _ROLES
-    block = NONE
+    size, roles, none = i64(len(t.module)), _ROLES, NONE
+    block = none
     while start < size:
-        end = instruction_end(t, start)
-        opcode = t.word_at(start) & 0xFFFF
+        head = i64(read_u32_le(t.module, start))
+        opcode, end = head & 0xFFFF, start + (head >> 16 << 2)
+        if end == start or end > size:
+            raise bad_length(t, start)
         role = roles[opcode] if opcode < len(roles) else i64(_ORDINARY)
-        if block is NONE:
+        if block is none:
             t.seek(start)
             if opcode == op.Label:
                 block = Block(t.new_id(), end)
@@ -87,7 +92,7 @@ def _find_blocks(t: Translator, function: Function, start: i64) -> i64:
                 raise t.invalid("the instruction stands outside a block, expected OpLabel or OpFunctionEnd")
         elif role == _TERMINATOR:
             block.terminator_at = start
-            block = NONE
+            block = none
         elif role == _OTHER:
             if opcode == op.Phi:
                 function.phis = append(append(function.phis, len(function.blocks) - 1), start)

@@ -64,11 +64,11 @@ class Function:
     def __init__(self, id_: i64, start: i64, type_: Type, control: i64) -> None:
         self.id = id_
         self.start = start
-        self.type = type_
+        self.type: Final = type_
         self.control = control
         self.handle: i64 = 0  # in NIR, once it is called
         self.parameters = vec[i64]()
-        self.blocks = vec[Block]([NONE])
+        self.blocks = vec[Block]([NONE], capacity=8)
         self.phis = vec[i64]()  # their blocks and offsets, in pairs
         self.targets = vec[i64]()
         self.end: i64 = 0

@@ -5,7 +5,7 @@ A block's loads all come before any store, so phis that swap values stay right. 
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
@@ -23,7 +23,7 @@ from vtn.values import define_value, next_of_type
 class Phis:
     def __init__(self, t: Translator, function: Function) -> None:
         """Make the variables. Until a phi is reached, its entry of `derefs` holds its variable's."""
-        self.t = t
+        self.t: Final = t
         # A list for each predecessor. An entry is the phi's offset, its value's offset, its deref and the next entry.
         self.stores = vec[i64]([0], capacity=4 * len(function.phis))
         for index in range(0, len(function.phis), 2):

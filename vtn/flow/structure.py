@@ -52,13 +52,13 @@ class _Loop:
 @final
 class Emitter:
     def __init__(self, t: Translator, function: Function) -> None:
-        self.t = t
-        self.function = function
-        self.blocks = function.blocks
+        self.t: Final = t
+        self.function: Final = function
+        self.blocks: Final = function.blocks
         self.phis = Phis(t, function) if len(function.phis) != 0 else None
         self.steps = vec[i64]()
         self.ifs = vec[i64]()  # of each open if: its handle | how many derefs were in scope before it << 32
-        self.loops: list[_Loop] = []
+        self.loops: Final[list[_Loop]] = []
         self.exit: i64 = 0
         self.has_jumped = False
         self.breaks_dominance = False  # NIR has paths that the module has not

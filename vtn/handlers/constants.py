@@ -24,10 +24,22 @@ _SPECIALISED: Final = Mark.constant | Mark.specialised
 def _finish(t: Translator, marks: i64) -> None:
     id_ = t.id
     t.marks[id_] |= marks
-    if decorations.first_entry(t, id_) != 0:
+    if t.notes[id_] >> 32 != 0:
         decorations.check_place(t, id_, decorations.CONSTANT)
         if decorations.operand_or(t, id_, Decoration.BuiltIn, -1) == BuiltIn.WorkgroupSize:
-            t.workgroup_constant = id_
+            _set_workgroup_size(t)
+
+
+def _set_workgroup_size(t: Translator) -> None:
+    if t.type.kind != Kind.vector or t.type.length != 3 or not t.type.is_integer():
+        raise t.unexpected(t.id, "three integers, as it is the WorkgroupSize")
+    t.has_workgroup_constant = True
+    opcode = t.word_at(t.start) & 0xFFFF
+    is_listed = (opcode == op.ConstantComposite or opcode == op.SpecConstantComposite) and t.end == t.start + 24
+    t.at = t.start + 12
+    for axis in range(3):
+        size = t.literal() if is_listed else i64((t.b.constant_value(t.values[t.id], axis) or 0) & 0xFFFFFFFF)
+        t.workgroup_size[axis] = size
 
 
 def _define_scalar(t: Translator, low: i64, high: i64) -> None:

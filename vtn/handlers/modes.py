@@ -13,7 +13,6 @@ from vtn.spirv import op
 from vtn.spirv.enums import ExecutionMode
 from vtn.table import CORE, IN_MODULE, Table
 from vtn.translator import Translator
-from vtn.types import Kind
 
 MODES: Final = Table("ExecutionMode", 8192)
 
@@ -53,13 +52,6 @@ def finish_modes(t: Translator) -> None:
         _dispatch(t)
     if 1 << t.stage & _WORKGROUPS == 0:
         return
-    if t.workgroup_constant != 0:
-        type_ = t.type_of(t.workgroup_constant)
-        if type_.kind != Kind.vector or type_.length != 3 or not type_.is_integer():
-            raise t.unexpected(t.workgroup_constant, "three integers, as it is the WorkgroupSize")
-        for axis in range(3):
-            size = t.vector_literal(t.workgroup_constant, axis)
-            t.workgroup_size[axis] = size
     if t.workgroup_size[0] == 0 and t.kernel:
         t.b.set_info(Info.workgroup_size_variable, 1)
     for axis in range(3):
@@ -188,7 +180,8 @@ def _next_count(t: Translator) -> i64:
 def local_size(t: Translator) -> None:
     for axis in range(3):
         size = _next_count(t)
-        t.workgroup_size[axis] = size
+        if not t.has_workgroup_constant:
+            t.workgroup_size[axis] = size
 
 
 @MODES.handles_each({ExecutionMode.OutputVertices: _TESSELLATION | _GEOMETRY | _MESH})

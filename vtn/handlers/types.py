@@ -8,7 +8,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from nir import types
-from nir.builder import B32, B64, BOOL, FROM_TEXT, shape
+from nir.builder import B32, B64, FROM_TEXT, shape
 from nir.enums import Access, Base, Dim, Mode, StructFlag
 from vtn import decorations
 from vtn.decorations import MEMBER_NAME, NO_MEMBER, Does
@@ -17,7 +17,7 @@ from vtn.spirv import enums, op
 from vtn.spirv.enums import AccessQualifier, Decoration, FPEncoding, ImageFormat, StorageClass
 from vtn.table import CORE, IN_MODULE
 from vtn.translator import Is, Translator
-from vtn.types import MAX_DEPTH, NO_TYPE, UNCOUNTED, Kind, Trait, Type, unsigned
+from vtn.types import MAX_DEPTH, NO_TYPE, ROW, SHARED, SHARED_ROWS, SHARED_TYPES, UNCOUNTED, Kind, Trait, Type, unsigned
 
 _INDEX_AND_OFFSET: Final = 32 | 2 << 8
 
@@ -39,6 +39,7 @@ MODES: Final = {
     StorageClass.Generic: Mode.generic,
     StorageClass.TaskPayloadWorkgroupEXT: Mode.task_payload,
 }
+_CORE_MODES: Final = vec[i64]([MODES[storage] for storage in range(StorageClass.StorageBuffer + 1)])
 _DIMS: Final = {
     enums.Dim.Dim1D: Dim.d1,
     enums.Dim.Dim2D: Dim.d2,
@@ -56,7 +57,7 @@ _ENCODINGS: Final = {
 
 
 def register(t: Translator, type_: Type) -> Type:
-    type_.tag = len(t.types) << 32
+    type_.tag = (SHARED_TYPES + len(t.types)) << 32
     t.types = append(t.types, type_)
     return type_
 
@@ -65,8 +66,23 @@ def define_type(t: Translator, type_: Type) -> None:
     if type_.depth > MAX_DEPTH:
         raise t.untranslatable(f"the type is nested more than {MAX_DEPTH} deep")
     type_.id = t.id
-    t.declare(t.id, Is.type, type_ if type_.tag != 0 else register(t, type_), 0)
+    _declare(t, type_ if type_.tag != 0 else register(t, type_))
+
+
+def _declare(t: Translator, type_: Type) -> None:
+    t.declare(t.id, Is.type, type_, 0)
     decorations.check_place(t, t.id, decorations.TYPE)
+
+
+def _share(type_: Type, number: i64) -> Type:
+    type_.tag = number << 32
+    SHARED[number] = type_
+    return type_
+
+
+def _declare_scalar(t: Translator, base: i64, bits: i64) -> None:
+    known = SHARED[8 * base]
+    _declare(t, known if known is not NO_TYPE else _share(scalar_type(base, bits), 8 * base))
 
 
 def scalar_type(base: i64, bits: i64) -> Type:
@@ -87,12 +103,12 @@ def _next_part(t: Translator) -> Type:
 
 @CORE.handles(op.TypeVoid, where=IN_MODULE)
 def void(t: Translator) -> None:
-    define_type(t, Type(Kind.void, types.VOID, NO_TYPE))
+    _declare(t, NO_TYPE)
 
 
 @CORE.handles(op.TypeBool, where=IN_MODULE)
 def boolean(t: Translator) -> None:
-    define_type(t, scalar_type(Base.bool, BOOL & 255))
+    _declare_scalar(t, Base.bool, 1)
 
 
 @CORE.handles(op.TypeInt, where=IN_MODULE)
@@ -102,7 +118,7 @@ def integer(t: Translator) -> None:
         raise t.untranslatable(f"an integer has {bits} bits, expected 8, 16, 32 or 64")
     base = Base.int if bits == 32 else Base.int64_t if bits == 64 else Base.int16_t if bits == 16 else Base.int8_t
     t.has_int64 = t.has_int64 or bits == 64
-    define_type(t, scalar_type(base if signed != 0 else base + 1, bits))
+    _declare_scalar(t, base if signed != 0 else base + 1, bits)
 
 
 @CORE.handles(op.TypeFloat, where=IN_MODULE)
@@ -113,24 +129,30 @@ def floating(t: Translator) -> None:
         base = _ENCODINGS.get((int(bits), int(t.word())), Base.void)
     if base == Base.void:
         raise t.invalid(f"there is no {bits}-bit float of this encoding")
-    define_type(t, scalar_type(base, bits))
+    _declare_scalar(t, base, bits)
 
 
 @CORE.handles(op.TypeVector, where=IN_MODULE)
 def vector(t: Translator) -> None:
     scalar = t.next_type()
-    if scalar.kind != Kind.scalar:
+    if scalar.kind != Kind.scalar or scalar.id != 0:
         raise t.unexpected(t.operand, "a scalar type")
     length = t.word()
     if length > 16 or 0x1011C >> length & 1 == 0:
         raise t.invalid(f"a vector has {length} components, expected 2, 3, 4, 8 or 16")
+    number = 8 * scalar.base + (length if length <= 4 else 4 + (length >> 3))
+    known = SHARED[number]
+    _declare(t, known if known is not NO_TYPE else _share(_vector_type(SHARED[8 * scalar.base], length), number))
+
+
+def _vector_type(scalar: Type, length: i64) -> Type:
     type_ = Type(Kind.vector, types.vector(scalar.base, length), scalar)
     type_.base = scalar.base
     type_.shape = shape(scalar.shape & 255, length)
     type_.length = length
     type_.size = type_.align = scalar.size * (i64(4) if length == 3 else length)
     type_.slots = 2 if type_.size > 16 else 1
-    define_type(t, type_)
+    return type_
 
 
 def _repeated(kind: i64, word: i64, element: Type, length: i64) -> Type:
@@ -275,7 +297,7 @@ def _gather_members(t: Translator, type_: Type, gathered: vec[i64]) -> i64:
 
 def pointer_type(t: Translator, storage: i64) -> Type:
     """A pointer to nothing yet."""
-    mode: i64 = MODES.get(storage, -1)
+    mode: i64 = _CORE_MODES[storage] if storage < len(_CORE_MODES) else i64(MODES.get(storage, -1))
     if mode < 0:
         from vtn.declined import why_no_rule
 
@@ -304,13 +326,22 @@ def forward_pointer(t: Translator) -> None:
 
 @CORE.handles(op.TypePointer, where=IN_MODULE)
 def pointer(t: Translator) -> None:
-    storage = t.word()
+    storage, pointee = t.word(), t.next_type()
+    is_plain = t.notes[t.id] >> 32 == 0 and not t.kernel and t.pointer == B32 and not t.forward_pointers
+    if is_plain and pointee.tag < ROW << 32 and storage + 1 < SHARED_ROWS:
+        number = ROW * (storage + 1) + (pointee.tag >> 32)
+        if SHARED[number] is NO_TYPE:
+            shared = pointer_type(t, storage)
+            shared.element = pointee
+            _share(shared, number)
+        _declare(t, SHARED[number])
+        return
     type_ = t.forward_pointers.pop(t.id, None) if t.forward_pointers else None
     if type_ is None:
         type_ = pointer_type(t, storage)
     elif type_.storage != storage:
         raise t.invalid("the pointer's storage class is not the one that OpTypeForwardPointer gave")
-    pointee = type_.element = t.next_type()
+    type_.element = pointee
     type_.stride = decorations.operand_or(t, t.id, Decoration.ArrayStride, pointee.size if t.kernel else i64(0))
     traits = pointee.traits
     if type_.mode == Mode.ubo or type_.mode == Mode.ssbo:
