@@ -139,6 +139,11 @@ bool lower_global_vars_to_local(nir_shader *s);
 /* promote.c. With `clean`, also simplifies, removes dead code and goes on with the locals that this has freed. */
 bool lower_vars_to_ssa(nir_shader *s, handle function, bool clean);
 
+/* constants.c */
+bool is_zero(const nir_shader *s, handle h, bool is_float);
+bool fold_tex(nir_shader *s, handle h);
+handle fold_intrinsic(nir_shader *s, handle h); /* its value, or 0; its first source is a constant */
+
 /* simplify.c: applies the `rules`, and returns those that changed something. */
 enum { FOLD = 1, COPY_PROP = 2, CLEAN_DEREFS = 4, REMOVE_PHIS = 8, ALL_RULES = 15 };
 unsigned simplify(nir_shader *s, handle function, unsigned rules);

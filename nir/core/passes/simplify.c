@@ -95,33 +95,6 @@ static inline void simplify_alu(nir_shader *s, simplifier *w, handle h)
         propagate_copy(s, w, h);
 }
 
-/* `ignored` is 1 to ignore the sign bit. */
-static bool is_zero(const nir_shader *s, handle h, unsigned ignored)
-{
-    if (N(h)->kind != NIR_KIND_LOAD_CONST)
-        return false;
-    for (unsigned c = 0; c < N(h)->comps; c++)
-        if (const_value(s, h, c) << (64 - N(h)->bits) << ignored)
-            return false;
-    return true;
-}
-
-static void fold_tex(nir_shader *s, simplifier *w, handle h)
-{
-    for (u32 i = N(h)->nsrc; i--;) {
-        bool is_bias = SRC(h, i)->aux == NIR_TEX_SRC_BIAS && N(h)->op == NIR_TEX_OP_TXB;
-        if (!(is_bias || SRC(h, i)->aux == NIR_TEX_SRC_OFFSET) || !is_zero(s, DEF(h, i), is_bias))
-            continue;
-        for (u32 j = i; j + 1 < N(h)->nsrc; j++) {
-            set_src(s, h, j, DEF(h, j + 1));
-            SRC(h, j)->aux = SRC(h, j + 1)->aux;
-        }
-        set_src(s, h, --N(h)->nsrc, 0);
-        N(h)->op = is_bias ? NIR_TEX_OP_TEX : N(h)->op;
-        w->done |= FOLD;
-    }
-}
-
 static bool has_layout(const nir_shader *s, u32 mode)
 {
     if (mode == NIR_MODE_SHARED && s->info[NIR_INFO_SHARED_MEMORY_EXPLICIT_LAYOUT])
@@ -154,7 +127,7 @@ static void clean_deref(nir_shader *s, simplifier *w, handle h)
 {
     handle parent = DEF(h, 0), plain = h, strided = h; /* what accesses, and what pointer arithmetic, should use */
     if (N(h)->op == NIR_DEREF_PTR_AS_ARRAY) {
-        if (!is_zero(s, DEF(h, 1), 0))
+        if (!is_zero(s, DEF(h, 1), false))
             return;
         plain = strided = parent;
     } else if (is_cast(s, parent) && !DATA(parent)[NIR_DEREF_FIELD_ALIGN_MUL]) {
@@ -222,14 +195,18 @@ static void remove_trivial_phi(nir_shader *s, simplifier *w, handle h)
 static inline void simplify_node(nir_shader *s, simplifier *w, handle h)
 {
     const node *n = N(h);
+    handle value;
     if (n->kind == NIR_KIND_ALU)
         simplify_alu(s, w, h);
     else if (n->kind == NIR_KIND_DEREF && (n->op == NIR_DEREF_CAST || n->op == NIR_DEREF_PTR_AS_ARRAY) && w->rules & CLEAN_DEREFS)
         clean_deref(s, w, h);
     else if (n->kind == NIR_KIND_PHI && w->rules & REMOVE_PHIS)
         remove_trivial_phi(s, w, h);
-    else if (n->kind == NIR_KIND_TEX && w->rules & FOLD)
-        fold_tex(s, w, h);
+    else if (n->kind == NIR_KIND_TEX && w->rules & FOLD && fold_tex(s, h))
+        w->done |= FOLD;
+    else if (n->kind == NIR_KIND_INTRINSIC && n->bits && n->nsrc && N(DEF(h, 0))->kind == NIR_KIND_LOAD_CONST &&
+             w->rules & FOLD && (value = fold_intrinsic(s, h)))
+        replace(s, w, FOLD, h, value);
 }
 
 unsigned simplify(nir_shader *s, handle function, unsigned rules)
