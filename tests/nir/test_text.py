@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import nir
+import vtn
 from nir import fields, op, types
 from nir.builder import B32, BOOL, Builder, handle_of, shape
 from nir.enums import VAR_FIELDS, Base, Jump, Mode, VarField
@@ -244,6 +245,23 @@ def test_every_intrinsic(row):
     b.fp = rng.getrandbits(7)
     b.intrinsic(INTRINSICS.index(row), size(row.dest), srcs, indices)
     assert_round_trip(b.finish())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("folder", ["cross", "dxil", "naga", "opencl"])
+def test_translated_modules(shared, folder):
+    compared = 0
+    for path in sorted((shared / "corpus" / "spvasm" / folder).rglob("*.spvasm"))[::8]:
+        words = vtn.assemble(path.read_text())
+        try:
+            shader = vtn.spirv_to_nir(words, entry_point=vtn.entry_points(words)[0][0])
+        except (vtn.Error, IndexError):
+            continue
+        assert_round_trip(shader)
+        nir.to_ssa(shader)
+        assert_round_trip(shader)
+        compared += 1
+    assert compared >= 5
 
 
 def test_every_set_of_float_flags():
