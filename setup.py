@@ -50,7 +50,8 @@ if os.environ.get("SPIRV2NIR_INTERPRETED") != "1":
     from mypyc.build import mypycify
 
     paths = [path for pattern in HOT for path in sorted(glob(pattern))]
-    compiled = mypycify(paths, opt_level="2", debug_level="0", group_name="_spirv2nir")
+    # The build has no NumPy or stubs, which only the modules that stay interpreted need.
+    compiled = mypycify(["--follow-imports=silent", *paths], opt_level="2", debug_level="0", group_name="_spirv2nir")
     for extension in compiled:
         extension.extra_compile_args = [*extension.extra_compile_args, "-fno-semantic-interposition"]
     extensions = compiled + extensions
