@@ -81,8 +81,8 @@ def _find_blocks(t: Translator, function: Function, start: i64) -> i64:
         if block is none:
             t.seek(start)
             if opcode == op.Label:
-                block = Block(t.new_id(), end)
-                t.declare(block.label, Is.label, NO_TYPE, len(function.blocks))
+                block = Block(len(function.blocks), t.new_id(), end)
+                t.declare(block.label, Is.label, NO_TYPE, block.number)
                 function.blocks = append(function.blocks, block)
             elif opcode == op.FunctionEnd:
                 return end

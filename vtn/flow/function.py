@@ -18,7 +18,8 @@ DEMOTED: Final = 4  # beside NIR's jumps, for Translator.leaves_by: the invocati
 class Block:
     """Blocks refer to each other by their numbers in `Function.blocks`."""
 
-    def __init__(self, label: i64, start: i64) -> None:
+    def __init__(self, number: i64, label: i64, start: i64) -> None:
+        self.number = number
         self.label = label
         self.start = (
             start  # these three are offsets: of its first instruction, its merge instruction or 0, and its last
@@ -32,6 +33,8 @@ class Block:
         self.end_target: i64 = 0
         self.merge: i64 = NO_BLOCK
         self.continue_target: i64 = NO_BLOCK
+        self.exits = vec[i64]()  # of a kernel's loop: they stand for its merge block
+        self.selects: i64 = NO_BLOCK  # of a block that vtn.flow.unstructured adds: the entry that it stores or tests
         self.control: i64 = 0  # NIR's hints for its if or loop
         self.order: i64 = 0  # in a reverse post-order, from 1
         self.is_live = False
@@ -74,4 +77,4 @@ class Function:
         self.end: i64 = 0
 
 
-NONE: Final = Block(0, 0)  # block 0 of every function, never written to
+NONE: Final = Block(0, 0, 0)  # block 0 of every function, never written to

@@ -17,6 +17,7 @@ from mypy_extensions import i64
 
 from nir.enums import Control
 from vtn.flow.function import NO_BLOCK, Block, Function
+from vtn.flow.unstructured import find_loops
 from vtn.spirv import op
 from vtn.spirv.enums import LoopControl, SelectionControl
 from vtn.table import CORE, HAS_TYPE
@@ -30,6 +31,8 @@ def analyse(t: Translator, function: Function) -> None:
     if len(function.targets) == 0:
         function.blocks[1].is_live = True
         return
+    if t.kernel:
+        find_loops(t, function)
     order = _reverse_post_order(function)
     _find_joins(function, order)
     for index in order:
@@ -126,7 +129,10 @@ def _reverse_post_order(function: Function) -> vec[i64]:
             stack = append(stack, -index)
             for at in range(block.first_target, block.end_target):
                 stack = append(stack, targets[at])
-            stack = append(append(stack, block.continue_target), block.merge)
+            if block.merge != NO_BLOCK:
+                stack = append(append(stack, block.continue_target), block.merge)
+            for exit_ in block.exits:
+                stack = append(stack, exit_)
     return order
 
 
@@ -165,8 +171,16 @@ def _find_joins(function: Function, order: vec[i64]) -> None:
             if block.opcode == op.Switch and target.switch == NO_BLOCK:
                 target.switch = index
         if block.merge != NO_BLOCK and blocks[block.merge].order > block.order:
-            blocks[block.merge].is_join = True
-            _add_predecessor(blocks, blocks[block.merge], index)
+            _add_merge(blocks, blocks[block.merge], index)
+        for exit_ in block.exits:
+            _add_merge(blocks, blocks[exit_], index)
+            if block.merge == NO_BLOCK or blocks[exit_].order < blocks[block.merge].order:
+                block.merge, block.continue_target = exit_, index
+
+
+def _add_merge(blocks: vec[Block], merge: Block, header: i64) -> None:
+    merge.is_join = True
+    _add_predecessor(blocks, merge, header)
 
 
 def _attach(blocks: vec[Block], index: i64) -> None:

@@ -59,7 +59,8 @@ class Emitter:
         self.steps = vec[i64]()
         self.ifs = vec[i64]()  # of each open if: its handle | how many derefs were in scope before it << 32
         self.loops: Final[list[_Loop]] = []
-        self.exit: i64 = 0
+        self.exit: i64 = 0  # these two are variables, made when first needed
+        self.entry: i64 = 0
         self.has_jumped = False
         self.breaks_dominance = False  # NIR has paths that the module has not
 
@@ -109,6 +110,8 @@ class Emitter:
     def _terminator(self, block: Block, join: i64) -> i64:
         """Gives the block to go on with."""
         t = self.t
+        if block.selects != NO_BLOCK:
+            return self._select_entry(block, join)
         t.seek(block.terminator_at)
         if block.opcode == op.Switch:
             self._switch(block, join)
@@ -117,7 +120,10 @@ class Emitter:
         if block.opcode == op.Branch:
             return self._branch(block, self.function.targets[block.first_target])
         if block.opcode == op.BranchConditional:
-            return self._conditional(block)
+            condition = t.ssa()
+            if shape_of(condition) != BOOL:
+                raise t.unexpected(t.operand, "a boolean")
+            return self._conditional(block, condition)
         t.leaves_by = Jump.return_
         run(t, block.terminator_at, t.end)
         if t.leaves_by == DEMOTED:
@@ -162,11 +168,23 @@ class Emitter:
         target = self.blocks[index]
         return (target.is_join or target.order <= block.order) and not falls_to(self.blocks, block, index)
 
-    def _conditional(self, block: Block) -> i64:
-        t, b = self.t, self.t.b
-        condition = t.ssa()
-        if shape_of(condition) != BOOL:
-            raise t.unexpected(t.operand, "a boolean")
+    def _select_entry(self, block: Block, join: i64) -> i64:
+        """Store, or test, which entry of an irreducible loop comes next."""
+        b = self.t.b
+        if self.entry == 0:
+            self.entry = self._local(b"entry", types.UINT)
+        self._schedule_joins(join)
+        deref, entry = b.deref_var(self.entry, self.t.pointer), b.imm(block.selects)
+        if block.opcode == op.BranchConditional:
+            return self._conditional(block, b.alu2(alu.ieq, b.load_deref(deref, B32), entry))
+        b.store_deref(deref, entry)
+        return self._branch(block, self.function.targets[block.first_target])
+
+    def _local(self, name: bytes, type_: i64) -> i64:
+        return self.t.b.variable(self.t.b.string(name), type_, Mode.function_temp)
+
+    def _conditional(self, block: Block, condition: Def) -> i64:
+        b = self.t.b
         then, otherwise = self.function.targets[block.first_target], self.function.targets[block.first_target + 1]
         control = block.control & (Control.flatten | Control.dont_flatten)
         if then == otherwise:
@@ -183,7 +201,7 @@ class Emitter:
             return self._branch(block, otherwise if then_jumps else then)
         self._open_if(condition, control)
         if otherwise != block.follow:
-            self._push(_ELSE, t.values[block.label])
+            self._push(_ELSE, block.number)
         return self._branch(block, then)
 
     # Switches
@@ -194,7 +212,7 @@ class Emitter:
         if t.operand_type().kind != Kind.scalar or not t.operand_type().is_integer():
             raise t.unexpected(t.operand, "an integer")
         self.breaks_dominance = True
-        index, default = t.values[block.label], targets[block.first_target]
+        index, default = block.number, targets[block.first_target]
         for at in range(block.first_target, block.end_target):
             blocks[targets[at]].condition = 0
         t.word()
@@ -216,9 +234,7 @@ class Emitter:
             case = blocks[at]
             case.guard = case.condition
             if case.is_case and case.is_fallen_into:
-                case.fallen = b.deref_var(
-                    b.variable(b.string(b"fallthrough"), types.BOOL, Mode.function_temp), t.pointer
-                )
+                case.fallen = b.deref_var(self._local(b"fallthrough", types.BOOL), t.pointer)
                 b.store_deref(case.fallen, b.imm(0, 1))
             at = case.previous_join
         self._schedule_joins(join)
@@ -277,7 +293,7 @@ class Emitter:
     def _exit_deref(self) -> Def:
         b = self.t.b
         if self.exit == 0:
-            self.exit = b.variable(b.string(b"exit"), types.UINT, Mode.function_temp)
+            self.exit = self._local(b"exit", types.UINT)
         return b.deref_var(self.exit, self.t.pointer)
 
     def _jump(self, depth: i64, jump: i64) -> None:
