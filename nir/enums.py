@@ -259,6 +259,23 @@ class MatrixUse:
     a: Final = 0
     b: Final = 1
     accumulator: Final = 2
+    any: Final = 3  # SPV_NV_cooperative_matrix does not say
+
+
+class MatrixLayout:
+    row_major: Final = 0
+    col_major: Final = 1
+    row_blocked_interleaved: Final = 2
+    col_blocked_interleaved: Final = 3
+
+
+class MatrixSigned:
+    """The cooperative matrices of an instruction whose integers are signed."""
+
+    a: Final = 1
+    b: Final = 2
+    c: Final = 4
+    result: Final = 8
 
 
 class TexOp:
@@ -275,6 +292,14 @@ class TexOp:
     texture_samples: Final = 10
     fragment_fetch_amd: Final = 11
     fragment_mask_fetch_amd: Final = 12
+    sample_weighted_qcom: Final = 13
+    box_filter_qcom: Final = 14
+    block_match_sad_qcom: Final = 15
+    block_match_ssd_qcom: Final = 16
+    block_match_window_sad_qcom: Final = 17
+    block_match_window_ssd_qcom: Final = 18
+    block_match_gather_sad_qcom: Final = 19
+    block_match_gather_ssd_qcom: Final = 20
 
 
 class TexSrc:
@@ -290,6 +315,11 @@ class TexSrc:
     ms_index: Final = 9
     ddx: Final = 10
     ddy: Final = 11
+    texture_2_deref: Final = 12  # the rest are of QCOM's image processing
+    sampler_2_deref: Final = 13
+    ref_coord: Final = 14
+    block_size: Final = 15
+    box_size: Final = 16
 
 
 class TexFlag:
@@ -332,6 +362,13 @@ class VarFlag:
     ray_query: Final = 512
     aliased: Final = 1024  # shared blocks with explicit layout, which all start at offset 0
     xfb: Final = 2048  # captured by transform feedback
+    hit_object: Final = 1 << 12
+    passthrough: Final = 1 << 13  # a geometry shader's input that is also its output
+    override_coverage: Final = 1 << 14
+    viewport_relative: Final = 1 << 15  # a layer to which the viewport's index is added
+    secondary_viewport_relative: Final = 1 << 16  # the same in the second view, which adds `index` too
+    tile_attachment: Final = 1 << 17
+    track_finish_writing: Final = 1 << 18
 
 
 class VarField:
@@ -351,7 +388,7 @@ class VarField:
     interpolation: Final = 11
     members: Final = 12  # of an I/O block: the first of its members' variables, whose handles are consecutive
     format: Final = 13
-    index: Final = 14  # dual-source blend index, or input attachment index
+    index: Final = 14  # dual-source blend index; input attachment index; a node payload's `dispatch_member`
     alignment: Final = 15
     offset: Final = 16  # in a transform feedback or atomic counter buffer
     xfb_buffer: Final = 17
@@ -458,3 +495,19 @@ class Info:
     non_coherent_color_read: Final = 53
     non_coherent_depth_read: Final = 54
     non_coherent_stencil_read: Final = 55
+    non_coherent_tile_read: Final = 56
+    tile_shading_rate_x: Final = 57
+    tile_shading_rate_y: Final = 58
+    tile_shading_rate_z: Final = 59
+    shader_index: Final = 60  # the rest are of a node of a work graph
+    coalescing: Final = 61
+    not_api_entry: Final = 62
+    max_node_recursion: Final = 63
+    workgroup_count_x: Final = 64
+    workgroup_count_y: Final = 65
+    workgroup_count_z: Final = 66
+    max_workgroup_count_x: Final = 67
+    max_workgroup_count_y: Final = 68
+    max_workgroup_count_z: Final = 69
+    shares_input_with: Final = 70
+    shares_input_with_index: Final = 71

@@ -61,7 +61,8 @@ DERIVATIVE_GROUP = Format("derivative_group", "enum", _names(enums.DerivativeGro
 TEX_OP = Format("tex_op", "enum", _names(enums.TexOp))
 TEX_SRC = Format("tex_src", "enum", _names(enums.TexSrc))
 MATRIX_USE = Format("matrix_use", "enum", _names(enums.MatrixUse, str.upper))
-MATRIX_LAYOUT = Format("matrix_layout", "enum", _listed("row_major col_major"))
+MATRIX_LAYOUT = Format("matrix_layout", "enum", _names(enums.MatrixLayout))
+MATRIX_SIGNED = Format("matrix_signed", "flags", _names(enums.MatrixSigned, str.capitalize))
 BASE = Format("base", "enum", _names(enums.Base))
 DEREF = Format("deref", "enum", _names(enums.Deref))
 JUMP = Format("jump", "enum", _names(enums.Jump))
@@ -95,6 +96,38 @@ IMAGE_FORMAT = Format(
         r8_unorm r16g16b16a16_snorm r16g16_snorm r8g8_snorm r16_snorm r8_snorm r32g32b32a32_sint r16g16b16a16_sint
         r8g8b8a8_sint r32_sint r32g32_sint r16g16_sint r8g8_sint r16_sint r8_sint r32g32b32a32_uint r16g16b16a16_uint
         r8g8b8a8_uint r32_uint r10g10b10a2_uint r32g32_uint r16g16_uint r8g8_uint r16_uint r8_uint r64_uint r64_sint"""
+    ),
+)
+
+# These are numbered as in SPIR-V too; a rounding mode from 1.
+ROUNDING_MODE = Format("rounding_mode", "enum", _listed("undef rtne rtz ru rd"))
+MATRIX_REDUCE = Format("matrix_reduce", "flags", {1: "row", 2: "column", 4: "quad"})
+TENSOR_CLAMP = Format("tensor_clamp", "enum", _listed("undefined constant edge repeat repeat_mirrored"))
+WEIGHT_LAYOUT = Format("weight_layout", "enum", _listed("row_major col_major inferencing_optimal training_optimal"))
+
+# How a cooperative vector's instruction reads numbers.
+INTERPRETATION = Format(
+    "interpretation",
+    "enum",
+    _listed(
+        """float16 float32 float64 int8 int16 int32 int64 uint8 uint16 uint32 uint64 int8_packed uint8_packed e4m3fn
+        e5m2"""
+    ),
+)
+
+# What a ray query or a hit object can be asked.
+RAY_VALUE = Format(
+    "ray_value",
+    "enum",
+    _listed(
+        """tmin tmax time flags world_ray_direction world_ray_origin is_empty is_hit is_miss sbt_index shader_record_ptr
+        intersection_type intersection_t intersection_hit_kind intersection_instance_custom_index
+        intersection_instance_id intersection_instance_sbt_index intersection_geometry_index
+        intersection_primitive_index intersection_barycentrics intersection_front_face
+        intersection_candidate_aabb_opaque intersection_object_ray_direction intersection_object_ray_origin
+        intersection_object_to_world intersection_world_to_object intersection_triangle_vertex_positions
+        intersection_cluster_id intersection_is_sphere intersection_sphere_position intersection_sphere_radius
+        intersection_is_lss intersection_lss_positions intersection_lss_radii intersection_lss_hit_value"""
     ),
 )
 
@@ -132,6 +165,24 @@ INDICES: dict[str, Format] = {
     "blend_index": UINT,
     "interp_mode": INTERP,
     "text": STRING,
+    "saturate": BOOL,
+    "rounding_mode": ROUNDING_MODE,
+    "cmat_desc": TYPE,
+    "cmat_signed": MATRIX_SIGNED,
+    "matrix_layout": MATRIX_LAYOUT,
+    "reduce": MATRIX_REDUCE,
+    "clamp_mode": TENSOR_CLAMP,
+    "permutation": HEX,
+    "view_has_dims": BOOL,
+    "block_type": TYPE,
+    "weight_layout": WEIGHT_LAYOUT,
+    **dict.fromkeys(["input_as", "matrix_as", "bias_as"], INTERPRETATION),
+    **dict.fromkeys(["transpose", "committed", "coarse", "sparse", "track_finish_writing"], BOOL),
+    **dict.fromkeys(["column", "columns", "max_payloads", "dispatch_member"], UINT),
+    "ray_query_value": RAY_VALUE,
+    "hit_object_value": RAY_VALUE,
+    "swizzle_mask": HEX,
+    "tex_op": TEX_OP,
 }
 
 VARIABLE_FIELDS: dict[str, Format] = dict.fromkeys(members(enums.VarField), UINT) | {
@@ -147,7 +198,9 @@ VARIABLE_FIELDS: dict[str, Format] = dict.fromkeys(members(enums.VarField), UINT
 
 _COUNTS = """workgroup_size_x workgroup_size_y workgroup_size_z workgroup_size_hint_x workgroup_size_hint_y
 workgroup_size_hint_z subgroup_size num_subgroups ptr_size shared_size tcs_vertices_out vertices_in vertices_out
-invocations max_vertices_out max_primitives_out"""
+invocations max_vertices_out max_primitives_out tile_shading_rate_x tile_shading_rate_y tile_shading_rate_z shader_index
+max_node_recursion workgroup_count_x workgroup_count_y workgroup_count_z max_workgroup_count_x max_workgroup_count_y
+max_workgroup_count_z shares_input_with_index"""
 
 INFO_FIELDS: dict[str, Format] = (
     dict.fromkeys(members(enums.Info), BOOL)
@@ -157,6 +210,7 @@ INFO_FIELDS: dict[str, Format] = (
     | {
         "stage": STAGE,
         "name": STRING,
+        "shares_input_with": STRING,
         "float_controls_execution_mode": HEX,
         "spacing": SPACING,
         "derivative_group": DERIVATIVE_GROUP,

@@ -11,13 +11,14 @@ class Operand(NamedTuple):
     components: int = 0
 
 
-RULES = ("none", "sized", "same", "pointee", "deref", "function")
+RULES = ("none", "sized", "same", "pointee", "deref", "matrix", "function")
 
 NONE = Operand("none")
 ANY = Operand()
 SAME = Operand("same")  # all such operands of one instruction have one size
 POINTEE = Operand("pointee")  # the size of what the first source points at
 DEREF = Operand("deref")
+MATRIX = Operand("matrix")  # a deref of a cooperative matrix
 FUNCTION = Operand("function")
 SCALAR = Operand(components=1)
 BOOL = Operand(bits=1, components=1)
@@ -57,7 +58,6 @@ _MEMORY = [
     _row("store_deref", NONE, "wrmask access", deref=DEREF, value=POINTEE),
     _row("copy_deref", NONE, "dst_access src_access", dst=DEREF, src=DEREF),
     _row("memcpy_deref", NONE, "dst_access src_access", dst=DEREF, src=DEREF, size=SCALAR),
-    _row("cmat_construct", NONE, dst=DEREF, value=SCALAR),  # each element of a cooperative matrix
     _row("load_param", ANY, "param_idx", PURE),
     _row("deref_atomic", POINTEE, "access atomic_op", deref=DEREF, data=POINTEE),
     _row("deref_atomic_swap", POINTEE, "access atomic_op", deref=DEREF, compare=POINTEE, data=POINTEE),
@@ -159,6 +159,137 @@ _DEBUG = [
     _row("shader_clock", B32X2, "memory_scope", CAN_ELIMINATE),
 ]
 
+# A cooperative matrix lives in a variable. Each invocation of its scope holds a share, which `index` counts through.
+# A `stride` counts what `memory` points at.
+_MATRICES = [
+    _row("cmat_construct", dst=MATRIX, value=SCALAR),
+    *_rows("cmat_copy cmat_bitcast", dst=MATRIX, src=MATRIX),
+    _row("cmat_load", NONE, "matrix_layout access", dst=MATRIX, memory=DEREF, stride=SCALAR),
+    _row("cmat_store", NONE, "matrix_layout access", memory=DEREF, src=MATRIX, stride=SCALAR),
+    _row("cmat_length", B32, "cmat_desc", PURE),
+    _row("cmat_muladd", NONE, "saturate cmat_signed", dst=MATRIX, a=MATRIX, b=MATRIX, c=MATRIX),
+    *_rows("cmat_convert cmat_transpose", NONE, "saturate cmat_signed rounding_mode", dst=MATRIX, src=MATRIX),
+    _row("cmat_unary_op", NONE, "alu_op", dst=MATRIX, a=MATRIX),
+    _row("cmat_binary_op", NONE, "alu_op", dst=MATRIX, a=MATRIX, b=MATRIX),
+    _row("cmat_scalar_op", NONE, "alu_op", dst=MATRIX, a=MATRIX, b=SCALAR),
+    _row("cmat_extract", SCALAR, "", CAN_ELIMINATE, src=MATRIX, index=B32),
+    _row("cmat_insert", dst=MATRIX, value=SCALAR, src=MATRIX, index=B32),
+    # Each function returns an element through its first parameter. This one combines two elements.
+    _row("cmat_reduce", NONE, "reduce", dst=MATRIX, src=MATRIX, function=FUNCTION),
+    # This takes a row, a column, an element and the further sources; of a matrix among those, its element.
+    _row("cmat_per_element_op", NONE, "", VARIADIC, dst=MATRIX, src=MATRIX, function=FUNCTION),
+    # Each invocation of a subgroup has one row, or one column of a B matrix, in an array.
+    _row("cmat_from_array_qcom", dst=MATRIX, array=DEREF),
+    _row("cmat_to_array_qcom", array=DEREF, src=MATRIX),
+]
+
+# The state of a tensor layout and a tensor view of SPV_NV_tensor_addressing, with a component for each dimension.
+# `clip` is a row offset and span, then a column offset and span. `permutation` has four bits a dimension, first lowest.
+_TENSOR = {
+    **dict.fromkeys(["block_size", "dims", "strides", "offsets", "spans"], SAME),
+    "clamp_value": B32,
+    "view_dims": ANY,
+    "view_strides": ANY,
+    "clip": B32X4,
+}
+_VIEW = "clamp_mode view_has_dims permutation access"
+_TENSOR_LOAD = {"dst": MATRIX, "memory": DEREF, "src": MATRIX, **_TENSOR}  # what is clipped comes from `src`
+_TENSORS = [
+    _row("cmat_load_tensor", NONE, _VIEW, **_TENSOR_LOAD),
+    # The function takes the address of a block, the block's coordinates, and the element's within the block.
+    _row("cmat_decode_tensor", NONE, f"{_VIEW} block_type", **_TENSOR_LOAD, function=FUNCTION),
+    _row("cmat_store_tensor", NONE, _VIEW, memory=DEREF, src=MATRIX, **_TENSOR),
+]
+
+# SPV_NV_cooperative_vector. Vectors are derefs of arrays, and offsets and strides count bytes.
+_WEIGHTS = {"matrix": DEREF, "offset": B32, "stride": B32}
+_PRODUCT = "columns weight_layout transpose cmat_signed input_as matrix_as"
+_VECTORS = [
+    _row("cvec_mul", NONE, _PRODUCT, dst=DEREF, src=DEREF, **_WEIGHTS),
+    _row("cvec_muladd", NONE, f"{_PRODUCT} bias_as", dst=DEREF, src=DEREF, **_WEIGHTS, bias=DEREF, bias_offset=B32),
+    _row("cvec_outer_product_accumulate", NONE, "weight_layout matrix_as", a=DEREF, b=DEREF, **_WEIGHTS),
+    _row("cvec_reduce_sum_accumulate", src=DEREF, memory=DEREF, offset=B32),
+]
+
+_RAY = {"origin": B32X3, "tmin": B32, "direction": B32X3, "tmax": B32}
+_TRACE = {"accel": B64, **dict.fromkeys(["flags", "cull_mask", "sbt_offset", "sbt_stride", "miss_index"], B32), **_RAY}
+_PRIMITIVE = {"accel": B64, "instance": B32, "geometry": B32, "primitive": B32}
+_HIT = {"hit": DEREF, "accel": B64, "instance": B32, "primitive": B32, "geometry": B32, "kind": B32}
+_RAYS = [
+    _row("trace_ray", **_TRACE, payload=DEREF),
+    _row("trace_ray_motion", **_TRACE, time=B32, payload=DEREF),
+    _row("execute_callable", sbt_index=B32, payload=DEREF),
+    _row("report_ray_intersection", BOOL, t=B32, kind=B32),
+    *_rows("ignore_ray_intersection terminate_ray"),
+    _row("load_shader_record_ptr", B64, "", PURE),
+    _row("fetch_micro_triangle_position_nv", B32X3, "", PURE, **_PRIMITIVE, barycentric=B32X2),
+    _row("fetch_micro_triangle_barycentric_nv", B32X2, "", PURE, **_PRIMITIVE, barycentric=B32X2),
+    _row("rq_initialize", query=DEREF, accel=B64, flags=B32, cull_mask=B32, **_RAY),
+    *_rows("rq_terminate rq_confirm_intersection", query=DEREF),
+    _row("rq_proceed", BOOL, query=DEREF),
+    _row("rq_generate_intersection", query=DEREF, t=B32),
+    _row("rq_load", ANY, "ray_query_value committed column", query=DEREF),  # `column` also counts through an array
+    # Without motion, `time` is 0.
+    _row("hit_object_trace_ray", hit=DEREF, **_TRACE, time=B32, payload=DEREF),
+    _row("hit_object_record_hit", **_HIT, sbt_offset=B32, sbt_stride=B32, **_RAY, time=B32, attributes=DEREF),
+    _row("hit_object_record_hit_with_index", **_HIT, sbt_index=B32, **_RAY, time=B32, attributes=DEREF),
+    _row("hit_object_record_from_query", hit=DEREF, query=DEREF, sbt_index=B32, attributes=DEREF),
+    _row("hit_object_record_miss", hit=DEREF, flags=B32, miss_index=B32, **_RAY, time=B32),
+    _row("hit_object_record_empty", hit=DEREF),
+    _row("hit_object_set_sbt_index", hit=DEREF, sbt_index=B32),
+    _row("hit_object_execute_shader", hit=DEREF, payload=DEREF),
+    _row("hit_object_get_attributes", hit=DEREF, attributes=DEREF),
+    _row("hit_object_load", ANY, "hit_object_value column", hit=DEREF),
+    _row("reorder_thread", hint=B32, bits=B32),
+    _row("reorder_thread_with_hit_object", hit=DEREF, hint=B32, bits=B32),
+]
+
+# A node is named by `text` and by `base` plus `index`, which is below `range` unless that is 0. `dispatch_member` is
+# one more than the member of a payload that holds the number of workgroups, or 0.
+_NODE = "text base range sparse"
+_PAYLOADS = f"{_NODE} memory_scope max_payloads dispatch_member track_finish_writing"
+_LAUNCHES = [
+    _row("set_vertex_and_primitive_count", NONE, "stream_id", vertices=B32, primitives=B32, decomposed=B32),
+    _row("launch_mesh_workgroups", groups=B32X3),
+    _row("launch_mesh_workgroups_with_payload_deref", groups=B32X3, payload=DEREF),
+    _row("allocate_node_payloads", SCALAR, _PAYLOADS, count=B32, index=B32),
+    _row("is_node_payload_valid", BOOL, _NODE, PURE, index=B32),
+    _row("enqueue_node_payloads", payloads=DEREF),
+    _row("node_payload_array_length", B32, "", PURE, payloads=DEREF),
+    _row("finalize_incoming_node_payload", BOOL, payloads=DEREF),
+]
+
+# The images of a descriptor heap have the rows of other images again, in the same order.
+_HEAPS = [
+    *(row._replace(name=row.name.replace("deref", "heap")) for row in _IMAGES if row.name.startswith("image_deref")),
+    _row("load_buffer_ptr_deref", B32X2, "access desc_type", PURE, descriptor=DEREF),
+]
+
+_FOOTPRINT = {"texture": DEREF, "sampler": DEREF, "coord": SAME, "granularity": B32, "min_lod": SCALAR}
+_VENDORS = [
+    _row("abort", message=DEREF),
+    _row("arithmetic_fence", SAME, "", PURE, value=SAME),
+    # For a colour, the attachment's deref follows.
+    _row("load_tile_image", ANY, "slot dest_type", CAN_ELIMINATE | VARIADIC, sample=B32),
+    # The sources that `tex_op` needs follow: a bias, a level, or two gradients. The result is whether one level is
+    # enough, the level, the granularity, two words of mask, then three of anchor and three of offset.
+    _row("texture_footprint_nv", Operand(bits=32, components=16), "tex_op coarse access", VARIADIC, **_FOOTPRINT),
+    _row("partition", B32X4, "", CAN_ELIMINATE, value=ANY),
+    _row("partition_float", B32X4, "", CAN_ELIMINATE, value=ANY),
+    *_rows(
+        "partitioned_reduce partitioned_inclusive_scan partitioned_exclusive_scan",
+        *(SAME, "reduction_op", CAN_ELIMINATE),
+        value=SAME,
+        mask=B32X4,
+    ),
+    *_rows("quad_swizzle_amd masked_swizzle_amd", SAME, "swizzle_mask", CAN_ELIMINATE, value=SAME),
+    _row("write_invocation_amd", SAME, "", CAN_ELIMINATE, value=SAME, written=SAME, index=B32),
+    _row("mbcnt_amd", B32, "", PURE, mask=SCALAR, addend=B32),
+    *_rows("shuffle_up_intel shuffle_down_intel", SAME, "", CAN_ELIMINATE, low=SAME, high=SAME, delta=B32),
+    _row("load_deref_block_intel", ANY, "access", CAN_ELIMINATE, deref=DEREF),
+    _row("store_deref_block_intel", NONE, "access", deref=DEREF, value=ANY),
+]
+
 INTRINSICS: tuple[Intrinsic, ...] = (
     *_MEMORY,
     *_IMAGES,
@@ -167,4 +298,11 @@ INTRINSICS: tuple[Intrinsic, ...] = (
     *_DEBUG,
     *_EXPLICIT_MEMORY,
     *_VARYINGS,
+    *_MATRICES,
+    *_TENSORS,
+    *_VECTORS,
+    *_RAYS,
+    *_LAUNCHES,
+    *_HEAPS,
+    *_VENDORS,
 )

@@ -709,8 +709,6 @@ class Methods:
         return self.intrinsic("copy_deref", dst, src, dst_access=dst_access, src_access=src_access)
     def memcpy_deref(self, dst: Operand, src: Operand, size: Operand, *, dst_access: Iterable[str] | None = None, src_access: Iterable[str] | None = None) -> Intrinsic:
         return self.intrinsic("memcpy_deref", dst, src, size, dst_access=dst_access, src_access=src_access)
-    def cmat_construct(self, dst: Operand, value: Operand) -> Intrinsic:
-        return self.intrinsic("cmat_construct", dst, value)
     def load_param(self, *, param_idx: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
         return self.intrinsic("load_param", param_idx=param_idx, bit_size=bit_size, num_components=num_components)
     def deref_atomic(self, deref: Operand, data: Operand, *, access: Iterable[str] | None = None, atomic_op: str | None = None) -> Intrinsic:
@@ -921,3 +919,179 @@ class Methods:
         return self.intrinsic("load_per_primitive_output", primitive, offset, slot=slot, location=location, component=component, range=range, dest_type=dest_type, bit_size=bit_size, num_components=num_components)
     def store_per_primitive_output(self, value: Operand, primitive: Operand, offset: Operand, *, wrmask: int | None = None, slot: str | None = None, location: int | None = None, component: int | None = None, range: int | None = None, src_type: str | None = None) -> Intrinsic:
         return self.intrinsic("store_per_primitive_output", value, primitive, offset, wrmask=wrmask, slot=slot, location=location, component=component, range=range, src_type=src_type)
+    def cmat_construct(self, dst: Operand, value: Operand) -> Intrinsic:
+        return self.intrinsic("cmat_construct", dst, value)
+    def cmat_copy(self, dst: Operand, src: Operand) -> Intrinsic:
+        return self.intrinsic("cmat_copy", dst, src)
+    def cmat_bitcast(self, dst: Operand, src: Operand) -> Intrinsic:
+        return self.intrinsic("cmat_bitcast", dst, src)
+    def cmat_load(self, dst: Operand, memory: Operand, stride: Operand, *, matrix_layout: str | None = None, access: Iterable[str] | None = None) -> Intrinsic:
+        return self.intrinsic("cmat_load", dst, memory, stride, matrix_layout=matrix_layout, access=access)
+    def cmat_store(self, memory: Operand, src: Operand, stride: Operand, *, matrix_layout: str | None = None, access: Iterable[str] | None = None) -> Intrinsic:
+        return self.intrinsic("cmat_store", memory, src, stride, matrix_layout=matrix_layout, access=access)
+    def cmat_length(self, *, cmat_desc: int | None = None) -> Intrinsic:
+        return self.intrinsic("cmat_length", cmat_desc=cmat_desc)
+    def cmat_muladd(self, dst: Operand, a: Operand, b: Operand, c: Operand, *, saturate: bool | None = None, cmat_signed: Iterable[str] | None = None) -> Intrinsic:
+        return self.intrinsic("cmat_muladd", dst, a, b, c, saturate=saturate, cmat_signed=cmat_signed)
+    def cmat_convert(self, dst: Operand, src: Operand, *, saturate: bool | None = None, cmat_signed: Iterable[str] | None = None, rounding_mode: str | None = None) -> Intrinsic:
+        return self.intrinsic("cmat_convert", dst, src, saturate=saturate, cmat_signed=cmat_signed, rounding_mode=rounding_mode)
+    def cmat_transpose(self, dst: Operand, src: Operand, *, saturate: bool | None = None, cmat_signed: Iterable[str] | None = None, rounding_mode: str | None = None) -> Intrinsic:
+        return self.intrinsic("cmat_transpose", dst, src, saturate=saturate, cmat_signed=cmat_signed, rounding_mode=rounding_mode)
+    def cmat_unary_op(self, dst: Operand, a: Operand, *, alu_op: str | None = None) -> Intrinsic:
+        return self.intrinsic("cmat_unary_op", dst, a, alu_op=alu_op)
+    def cmat_binary_op(self, dst: Operand, a: Operand, b: Operand, *, alu_op: str | None = None) -> Intrinsic:
+        return self.intrinsic("cmat_binary_op", dst, a, b, alu_op=alu_op)
+    def cmat_scalar_op(self, dst: Operand, a: Operand, b: Operand, *, alu_op: str | None = None) -> Intrinsic:
+        return self.intrinsic("cmat_scalar_op", dst, a, b, alu_op=alu_op)
+    def cmat_extract(self, src: Operand, index: Operand, *, bit_size: int | None = None) -> Intrinsic:
+        return self.intrinsic("cmat_extract", src, index, bit_size=bit_size)
+    def cmat_insert(self, dst: Operand, value: Operand, src: Operand, index: Operand) -> Intrinsic:
+        return self.intrinsic("cmat_insert", dst, value, src, index)
+    def cmat_reduce(self, dst: Operand, src: Operand, function: Function, *, reduce: Iterable[str] | None = None) -> Intrinsic:
+        return self.intrinsic("cmat_reduce", dst, src, function, reduce=reduce)
+    def cmat_per_element_op(self, dst: Operand, src: Operand, function: Function, *more: Operand) -> Intrinsic:
+        return self.intrinsic("cmat_per_element_op", dst, src, function, *more)
+    def cmat_from_array_qcom(self, dst: Operand, array: Operand) -> Intrinsic:
+        return self.intrinsic("cmat_from_array_qcom", dst, array)
+    def cmat_to_array_qcom(self, array: Operand, src: Operand) -> Intrinsic:
+        return self.intrinsic("cmat_to_array_qcom", array, src)
+    def cmat_load_tensor(self, dst: Operand, memory: Operand, src: Operand, block_size: Operand, dims: Operand, strides: Operand, offsets: Operand, spans: Operand, clamp_value: Operand, view_dims: Operand, view_strides: Operand, clip: Operand, *, clamp_mode: str | None = None, view_has_dims: bool | None = None, permutation: int | None = None, access: Iterable[str] | None = None) -> Intrinsic:
+        return self.intrinsic("cmat_load_tensor", dst, memory, src, block_size, dims, strides, offsets, spans, clamp_value, view_dims, view_strides, clip, clamp_mode=clamp_mode, view_has_dims=view_has_dims, permutation=permutation, access=access)
+    def cmat_decode_tensor(self, dst: Operand, memory: Operand, src: Operand, block_size: Operand, dims: Operand, strides: Operand, offsets: Operand, spans: Operand, clamp_value: Operand, view_dims: Operand, view_strides: Operand, clip: Operand, function: Function, *, clamp_mode: str | None = None, view_has_dims: bool | None = None, permutation: int | None = None, access: Iterable[str] | None = None, block_type: Any | None = None) -> Intrinsic:
+        return self.intrinsic("cmat_decode_tensor", dst, memory, src, block_size, dims, strides, offsets, spans, clamp_value, view_dims, view_strides, clip, function, clamp_mode=clamp_mode, view_has_dims=view_has_dims, permutation=permutation, access=access, block_type=block_type)
+    def cmat_store_tensor(self, memory: Operand, src: Operand, block_size: Operand, dims: Operand, strides: Operand, offsets: Operand, spans: Operand, clamp_value: Operand, view_dims: Operand, view_strides: Operand, clip: Operand, *, clamp_mode: str | None = None, view_has_dims: bool | None = None, permutation: int | None = None, access: Iterable[str] | None = None) -> Intrinsic:
+        return self.intrinsic("cmat_store_tensor", memory, src, block_size, dims, strides, offsets, spans, clamp_value, view_dims, view_strides, clip, clamp_mode=clamp_mode, view_has_dims=view_has_dims, permutation=permutation, access=access)
+    def cvec_mul(self, dst: Operand, src: Operand, matrix: Operand, offset: Operand, stride: Operand, *, columns: int | None = None, weight_layout: str | None = None, transpose: bool | None = None, cmat_signed: Iterable[str] | None = None, input_as: str | None = None, matrix_as: str | None = None) -> Intrinsic:
+        return self.intrinsic("cvec_mul", dst, src, matrix, offset, stride, columns=columns, weight_layout=weight_layout, transpose=transpose, cmat_signed=cmat_signed, input_as=input_as, matrix_as=matrix_as)
+    def cvec_muladd(self, dst: Operand, src: Operand, matrix: Operand, offset: Operand, stride: Operand, bias: Operand, bias_offset: Operand, *, columns: int | None = None, weight_layout: str | None = None, transpose: bool | None = None, cmat_signed: Iterable[str] | None = None, input_as: str | None = None, matrix_as: str | None = None, bias_as: str | None = None) -> Intrinsic:
+        return self.intrinsic("cvec_muladd", dst, src, matrix, offset, stride, bias, bias_offset, columns=columns, weight_layout=weight_layout, transpose=transpose, cmat_signed=cmat_signed, input_as=input_as, matrix_as=matrix_as, bias_as=bias_as)
+    def cvec_outer_product_accumulate(self, a: Operand, b: Operand, matrix: Operand, offset: Operand, stride: Operand, *, weight_layout: str | None = None, matrix_as: str | None = None) -> Intrinsic:
+        return self.intrinsic("cvec_outer_product_accumulate", a, b, matrix, offset, stride, weight_layout=weight_layout, matrix_as=matrix_as)
+    def cvec_reduce_sum_accumulate(self, src: Operand, memory: Operand, offset: Operand) -> Intrinsic:
+        return self.intrinsic("cvec_reduce_sum_accumulate", src, memory, offset)
+    def trace_ray(self, accel: Operand, flags: Operand, cull_mask: Operand, sbt_offset: Operand, sbt_stride: Operand, miss_index: Operand, origin: Operand, tmin: Operand, direction: Operand, tmax: Operand, payload: Operand) -> Intrinsic:
+        return self.intrinsic("trace_ray", accel, flags, cull_mask, sbt_offset, sbt_stride, miss_index, origin, tmin, direction, tmax, payload)
+    def trace_ray_motion(self, accel: Operand, flags: Operand, cull_mask: Operand, sbt_offset: Operand, sbt_stride: Operand, miss_index: Operand, origin: Operand, tmin: Operand, direction: Operand, tmax: Operand, time: Operand, payload: Operand) -> Intrinsic:
+        return self.intrinsic("trace_ray_motion", accel, flags, cull_mask, sbt_offset, sbt_stride, miss_index, origin, tmin, direction, tmax, time, payload)
+    def execute_callable(self, sbt_index: Operand, payload: Operand) -> Intrinsic:
+        return self.intrinsic("execute_callable", sbt_index, payload)
+    def report_ray_intersection(self, t: Operand, kind: Operand) -> Intrinsic:
+        return self.intrinsic("report_ray_intersection", t, kind)
+    def ignore_ray_intersection(self) -> Intrinsic:
+        return self.intrinsic("ignore_ray_intersection")
+    def terminate_ray(self) -> Intrinsic:
+        return self.intrinsic("terminate_ray")
+    def load_shader_record_ptr(self) -> Intrinsic:
+        return self.intrinsic("load_shader_record_ptr")
+    def fetch_micro_triangle_position_nv(self, accel: Operand, instance: Operand, geometry: Operand, primitive: Operand, barycentric: Operand) -> Intrinsic:
+        return self.intrinsic("fetch_micro_triangle_position_nv", accel, instance, geometry, primitive, barycentric)
+    def fetch_micro_triangle_barycentric_nv(self, accel: Operand, instance: Operand, geometry: Operand, primitive: Operand, barycentric: Operand) -> Intrinsic:
+        return self.intrinsic("fetch_micro_triangle_barycentric_nv", accel, instance, geometry, primitive, barycentric)
+    def rq_initialize(self, query: Operand, accel: Operand, flags: Operand, cull_mask: Operand, origin: Operand, tmin: Operand, direction: Operand, tmax: Operand) -> Intrinsic:
+        return self.intrinsic("rq_initialize", query, accel, flags, cull_mask, origin, tmin, direction, tmax)
+    def rq_terminate(self, query: Operand) -> Intrinsic:
+        return self.intrinsic("rq_terminate", query)
+    def rq_confirm_intersection(self, query: Operand) -> Intrinsic:
+        return self.intrinsic("rq_confirm_intersection", query)
+    def rq_proceed(self, query: Operand) -> Intrinsic:
+        return self.intrinsic("rq_proceed", query)
+    def rq_generate_intersection(self, query: Operand, t: Operand) -> Intrinsic:
+        return self.intrinsic("rq_generate_intersection", query, t)
+    def rq_load(self, query: Operand, *, ray_query_value: str | None = None, committed: bool | None = None, column: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("rq_load", query, ray_query_value=ray_query_value, committed=committed, column=column, bit_size=bit_size, num_components=num_components)
+    def hit_object_trace_ray(self, hit: Operand, accel: Operand, flags: Operand, cull_mask: Operand, sbt_offset: Operand, sbt_stride: Operand, miss_index: Operand, origin: Operand, tmin: Operand, direction: Operand, tmax: Operand, time: Operand, payload: Operand) -> Intrinsic:
+        return self.intrinsic("hit_object_trace_ray", hit, accel, flags, cull_mask, sbt_offset, sbt_stride, miss_index, origin, tmin, direction, tmax, time, payload)
+    def hit_object_record_hit(self, hit: Operand, accel: Operand, instance: Operand, primitive: Operand, geometry: Operand, kind: Operand, sbt_offset: Operand, sbt_stride: Operand, origin: Operand, tmin: Operand, direction: Operand, tmax: Operand, time: Operand, attributes: Operand) -> Intrinsic:
+        return self.intrinsic("hit_object_record_hit", hit, accel, instance, primitive, geometry, kind, sbt_offset, sbt_stride, origin, tmin, direction, tmax, time, attributes)
+    def hit_object_record_hit_with_index(self, hit: Operand, accel: Operand, instance: Operand, primitive: Operand, geometry: Operand, kind: Operand, sbt_index: Operand, origin: Operand, tmin: Operand, direction: Operand, tmax: Operand, time: Operand, attributes: Operand) -> Intrinsic:
+        return self.intrinsic("hit_object_record_hit_with_index", hit, accel, instance, primitive, geometry, kind, sbt_index, origin, tmin, direction, tmax, time, attributes)
+    def hit_object_record_from_query(self, hit: Operand, query: Operand, sbt_index: Operand, attributes: Operand) -> Intrinsic:
+        return self.intrinsic("hit_object_record_from_query", hit, query, sbt_index, attributes)
+    def hit_object_record_miss(self, hit: Operand, flags: Operand, miss_index: Operand, origin: Operand, tmin: Operand, direction: Operand, tmax: Operand, time: Operand) -> Intrinsic:
+        return self.intrinsic("hit_object_record_miss", hit, flags, miss_index, origin, tmin, direction, tmax, time)
+    def hit_object_record_empty(self, hit: Operand) -> Intrinsic:
+        return self.intrinsic("hit_object_record_empty", hit)
+    def hit_object_set_sbt_index(self, hit: Operand, sbt_index: Operand) -> Intrinsic:
+        return self.intrinsic("hit_object_set_sbt_index", hit, sbt_index)
+    def hit_object_execute_shader(self, hit: Operand, payload: Operand) -> Intrinsic:
+        return self.intrinsic("hit_object_execute_shader", hit, payload)
+    def hit_object_get_attributes(self, hit: Operand, attributes: Operand) -> Intrinsic:
+        return self.intrinsic("hit_object_get_attributes", hit, attributes)
+    def hit_object_load(self, hit: Operand, *, hit_object_value: str | None = None, column: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("hit_object_load", hit, hit_object_value=hit_object_value, column=column, bit_size=bit_size, num_components=num_components)
+    def reorder_thread(self, hint: Operand, bits: Operand) -> Intrinsic:
+        return self.intrinsic("reorder_thread", hint, bits)
+    def reorder_thread_with_hit_object(self, hit: Operand, hint: Operand, bits: Operand) -> Intrinsic:
+        return self.intrinsic("reorder_thread_with_hit_object", hit, hint, bits)
+    def set_vertex_and_primitive_count(self, vertices: Operand, primitives: Operand, decomposed: Operand, *, stream_id: int | None = None) -> Intrinsic:
+        return self.intrinsic("set_vertex_and_primitive_count", vertices, primitives, decomposed, stream_id=stream_id)
+    def launch_mesh_workgroups(self, groups: Operand) -> Intrinsic:
+        return self.intrinsic("launch_mesh_workgroups", groups)
+    def launch_mesh_workgroups_with_payload_deref(self, groups: Operand, payload: Operand) -> Intrinsic:
+        return self.intrinsic("launch_mesh_workgroups_with_payload_deref", groups, payload)
+    def allocate_node_payloads(self, count: Operand, index: Operand, *, text: str | None = None, base: int | None = None, range: int | None = None, sparse: bool | None = None, memory_scope: str | None = None, max_payloads: int | None = None, dispatch_member: int | None = None, track_finish_writing: bool | None = None, bit_size: int | None = None) -> Intrinsic:
+        return self.intrinsic("allocate_node_payloads", count, index, text=text, base=base, range=range, sparse=sparse, memory_scope=memory_scope, max_payloads=max_payloads, dispatch_member=dispatch_member, track_finish_writing=track_finish_writing, bit_size=bit_size)
+    def is_node_payload_valid(self, index: Operand, *, text: str | None = None, base: int | None = None, range: int | None = None, sparse: bool | None = None) -> Intrinsic:
+        return self.intrinsic("is_node_payload_valid", index, text=text, base=base, range=range, sparse=sparse)
+    def enqueue_node_payloads(self, payloads: Operand) -> Intrinsic:
+        return self.intrinsic("enqueue_node_payloads", payloads)
+    def node_payload_array_length(self, payloads: Operand) -> Intrinsic:
+        return self.intrinsic("node_payload_array_length", payloads)
+    def finalize_incoming_node_payload(self, payloads: Operand) -> Intrinsic:
+        return self.intrinsic("finalize_incoming_node_payload", payloads)
+    def image_heap_load(self, image: Operand, coord: Operand, sample: Operand, lod: Operand, *, image_dim: str | None = None, image_array: bool | None = None, format: str | None = None, access: Iterable[str] | None = None, dest_type: str | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("image_heap_load", image, coord, sample, lod, image_dim=image_dim, image_array=image_array, format=format, access=access, dest_type=dest_type, bit_size=bit_size, num_components=num_components)
+    def image_heap_sparse_load(self, image: Operand, coord: Operand, sample: Operand, lod: Operand, *, image_dim: str | None = None, image_array: bool | None = None, format: str | None = None, access: Iterable[str] | None = None, dest_type: str | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("image_heap_sparse_load", image, coord, sample, lod, image_dim=image_dim, image_array=image_array, format=format, access=access, dest_type=dest_type, bit_size=bit_size, num_components=num_components)
+    def image_heap_store(self, image: Operand, coord: Operand, sample: Operand, value: Operand, lod: Operand, *, image_dim: str | None = None, image_array: bool | None = None, format: str | None = None, access: Iterable[str] | None = None, src_type: str | None = None) -> Intrinsic:
+        return self.intrinsic("image_heap_store", image, coord, sample, value, lod, image_dim=image_dim, image_array=image_array, format=format, access=access, src_type=src_type)
+    def image_heap_atomic(self, image: Operand, coord: Operand, sample: Operand, data: Operand, *, image_dim: str | None = None, image_array: bool | None = None, format: str | None = None, access: Iterable[str] | None = None, atomic_op: str | None = None) -> Intrinsic:
+        return self.intrinsic("image_heap_atomic", image, coord, sample, data, image_dim=image_dim, image_array=image_array, format=format, access=access, atomic_op=atomic_op)
+    def image_heap_atomic_swap(self, image: Operand, coord: Operand, sample: Operand, compare: Operand, data: Operand, *, image_dim: str | None = None, image_array: bool | None = None, format: str | None = None, access: Iterable[str] | None = None, atomic_op: str | None = None) -> Intrinsic:
+        return self.intrinsic("image_heap_atomic_swap", image, coord, sample, compare, data, image_dim=image_dim, image_array=image_array, format=format, access=access, atomic_op=atomic_op)
+    def image_heap_size(self, image: Operand, lod: Operand, *, image_dim: str | None = None, image_array: bool | None = None, format: str | None = None, access: Iterable[str] | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("image_heap_size", image, lod, image_dim=image_dim, image_array=image_array, format=format, access=access, bit_size=bit_size, num_components=num_components)
+    def image_heap_samples(self, image: Operand, *, image_dim: str | None = None, image_array: bool | None = None, format: str | None = None, access: Iterable[str] | None = None, bit_size: int | None = None) -> Intrinsic:
+        return self.intrinsic("image_heap_samples", image, image_dim=image_dim, image_array=image_array, format=format, access=access, bit_size=bit_size)
+    def image_heap_levels(self, image: Operand, *, image_dim: str | None = None, image_array: bool | None = None, format: str | None = None, access: Iterable[str] | None = None, bit_size: int | None = None) -> Intrinsic:
+        return self.intrinsic("image_heap_levels", image, image_dim=image_dim, image_array=image_array, format=format, access=access, bit_size=bit_size)
+    def image_heap_format(self, image: Operand, *, image_dim: str | None = None, image_array: bool | None = None, format: str | None = None, access: Iterable[str] | None = None, bit_size: int | None = None) -> Intrinsic:
+        return self.intrinsic("image_heap_format", image, image_dim=image_dim, image_array=image_array, format=format, access=access, bit_size=bit_size)
+    def image_heap_order(self, image: Operand, *, image_dim: str | None = None, image_array: bool | None = None, format: str | None = None, access: Iterable[str] | None = None, bit_size: int | None = None) -> Intrinsic:
+        return self.intrinsic("image_heap_order", image, image_dim=image_dim, image_array=image_array, format=format, access=access, bit_size=bit_size)
+    def load_buffer_ptr_deref(self, descriptor: Operand, *, access: Iterable[str] | None = None, desc_type: str | None = None) -> Intrinsic:
+        return self.intrinsic("load_buffer_ptr_deref", descriptor, access=access, desc_type=desc_type)
+    def abort(self, message: Operand) -> Intrinsic:
+        return self.intrinsic("abort", message)
+    def arithmetic_fence(self, value: Operand) -> Intrinsic:
+        return self.intrinsic("arithmetic_fence", value)
+    def load_tile_image(self, sample: Operand, *more: Operand, slot: str | None = None, dest_type: str | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_tile_image", sample, *more, slot=slot, dest_type=dest_type, bit_size=bit_size, num_components=num_components)
+    def texture_footprint_nv(self, texture: Operand, sampler: Operand, coord: Operand, granularity: Operand, min_lod: Operand, *more: Operand, tex_op: str | None = None, coarse: bool | None = None, access: Iterable[str] | None = None) -> Intrinsic:
+        return self.intrinsic("texture_footprint_nv", texture, sampler, coord, granularity, min_lod, *more, tex_op=tex_op, coarse=coarse, access=access)
+    def partition(self, value: Operand) -> Intrinsic:
+        return self.intrinsic("partition", value)
+    def partition_float(self, value: Operand) -> Intrinsic:
+        return self.intrinsic("partition_float", value)
+    def partitioned_reduce(self, value: Operand, mask: Operand, *, reduction_op: str | None = None) -> Intrinsic:
+        return self.intrinsic("partitioned_reduce", value, mask, reduction_op=reduction_op)
+    def partitioned_inclusive_scan(self, value: Operand, mask: Operand, *, reduction_op: str | None = None) -> Intrinsic:
+        return self.intrinsic("partitioned_inclusive_scan", value, mask, reduction_op=reduction_op)
+    def partitioned_exclusive_scan(self, value: Operand, mask: Operand, *, reduction_op: str | None = None) -> Intrinsic:
+        return self.intrinsic("partitioned_exclusive_scan", value, mask, reduction_op=reduction_op)
+    def quad_swizzle_amd(self, value: Operand, *, swizzle_mask: int | None = None) -> Intrinsic:
+        return self.intrinsic("quad_swizzle_amd", value, swizzle_mask=swizzle_mask)
+    def masked_swizzle_amd(self, value: Operand, *, swizzle_mask: int | None = None) -> Intrinsic:
+        return self.intrinsic("masked_swizzle_amd", value, swizzle_mask=swizzle_mask)
+    def write_invocation_amd(self, value: Operand, written: Operand, index: Operand) -> Intrinsic:
+        return self.intrinsic("write_invocation_amd", value, written, index)
+    def mbcnt_amd(self, mask: Operand, addend: Operand) -> Intrinsic:
+        return self.intrinsic("mbcnt_amd", mask, addend)
+    def shuffle_up_intel(self, low: Operand, high: Operand, delta: Operand) -> Intrinsic:
+        return self.intrinsic("shuffle_up_intel", low, high, delta)
+    def shuffle_down_intel(self, low: Operand, high: Operand, delta: Operand) -> Intrinsic:
+        return self.intrinsic("shuffle_down_intel", low, high, delta)
+    def load_deref_block_intel(self, deref: Operand, *, access: Iterable[str] | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_deref_block_intel", deref, access=access, bit_size=bit_size, num_components=num_components)
+    def store_deref_block_intel(self, deref: Operand, value: Operand, *, access: Iterable[str] | None = None) -> Intrinsic:
+        return self.intrinsic("store_deref_block_intel", deref, value, access=access)

@@ -101,6 +101,10 @@ static void check_operand(nir_shader *s, handle h, const nir_operand *operand, h
     switch (operand->rule) {
     case NIR_RULE_NONE: REQUIRE(!n->bits, h, "%s gives no value", name); return;
     case NIR_RULE_DEREF: REQUIRE(n->kind == NIR_KIND_DEREF, h, "the %s of %s must be a deref", operand->name, name); return;
+    case NIR_RULE_MATRIX:
+        REQUIRE(n->kind == NIR_KIND_DEREF && type_base(s, deref_type(s, def)) == NIR_BASE_COOPMAT, h,
+                "the %s of %s must be a deref of a cooperative matrix", operand->name, name);
+        return;
     case NIR_RULE_FUNCTION:
         REQUIRE(n->kind == NIR_KIND_FUNCTION, h, "the %s of %s must be a function", operand->name, name);
         return;
@@ -157,11 +161,12 @@ static void check_tex(nir_shader *s, handle h)
         REQUIRE(kind < NIR_TEX_SRC_COUNT && !(seen >> kind & 1), h, "a texture source is unknown or given twice");
         seen |= 1u << kind;
         const char *name = nir_format_tex_src.names[kind];
-        if (kind == NIR_TEX_SRC_TEXTURE_DEREF || kind == NIR_TEX_SRC_SAMPLER_DEREF) {
+        if (kind == NIR_TEX_SRC_TEXTURE_DEREF || kind == NIR_TEX_SRC_SAMPLER_DEREF ||
+            kind == NIR_TEX_SRC_TEXTURE_2_DEREF || kind == NIR_TEX_SRC_SAMPLER_2_DEREF) {
             REQUIRE(def->kind == NIR_KIND_DEREF, h, "the %s must be a deref", name);
             continue;
         }
-        unsigned comps = 1;
+        unsigned comps = kind >= NIR_TEX_SRC_REF_COORD ? 2 : 1;
         if (kind == NIR_TEX_SRC_COORD)
             comps = dim_comps[dim] + (n->flags & NIR_TEX_FLAG_ARRAY && n->op != NIR_TEX_OP_LOD);
         else if (kind == NIR_TEX_SRC_OFFSET || kind == NIR_TEX_SRC_DDX || kind == NIR_TEX_SRC_DDY)

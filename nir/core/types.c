@@ -87,7 +87,7 @@ void finish_type(nir_shader *s, handle h)
         REQUIRE(N(h)->op == NIR_BASE_COOPMAT && count == TYPE_USE + 1, h, "not an array, struct or cooperative matrix");
         add_part(s, h, data[TYPE_ELEMENT], 1);
         REQUIRE(type_shape(data[TYPE_ELEMENT]) >> 8 == 1, h, "a cooperative matrix's element must be a scalar");
-        REQUIRE(data[TYPE_SCOPE] <= NIR_SCOPE_DEVICE && data[TYPE_USE] <= NIR_MATRIX_USE_ACCUMULATOR, h,
+        REQUIRE(data[TYPE_SCOPE] <= NIR_SCOPE_DEVICE && data[TYPE_USE] < NIR_MATRIX_USE_COUNT, h,
                 "a cooperative matrix has an unknown scope or use");
     }
 }
