@@ -21,6 +21,7 @@ HOT = [
     "nir/text/symbols.py",
     "nir/types.py",
     "vtn/builtins.py",
+    "vtn/coopmat.py",
     "vtn/decorations.py",
     "vtn/dispatch.py",
     "vtn/float_controls.py",

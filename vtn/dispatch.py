@@ -11,7 +11,7 @@ from mypy_extensions import i64
 from vtn.decorations import check_place
 from vtn.float_controls import check_decorations
 from vtn.spirv import op
-from vtn.table import CORE, HAS_RESULT, HAS_TYPE, IN_FUNCTION, IN_MODULE, Handler, Table
+from vtn.table import CORE, HAS_RESULT, HAS_TYPE, IN_FUNCTION, IN_MODULE, Handler, Table, handler_of
 from vtn.translator import Is, Mark, Translator
 from vtn.types import NO_TYPE
 
@@ -45,7 +45,7 @@ def refuse(t: Translator, table: Table, number: i64) -> Exception:
 def run(t: Translator, start: i64, stop: i64) -> i64:
     """Translate the instructions from `start` to `stop`, or to the first function. Gives the offset reached."""
     b = t.b
-    handlers, rows = CORE.handlers, CORE.rows
+    rows = CORE.rows
     place: i64 = IN_FUNCTION if t.in_function else IN_MODULE
     while start < stop:
         head = i64(read_u32_le(t.module, start))
@@ -71,9 +71,7 @@ def run(t: Translator, start: i64, stop: i64) -> i64:
             t.id = 0
         t.argument = row >> 8
         b.fp = 0
-        handler = handlers[opcode]
-        assert handler is not None
-        handler(t)
+        handler_of(t, opcode)(t)
         if t.marks[t.id] & _UNUSUAL != 0:
             _check_result(t)
         if b.next > t.last_handle:

@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from nir.builder import Def, bits_of
 from nir.enums import Mode
+from vtn import coopmat
 from vtn.translator import ACCESS, Translator
 from vtn.types import Kind, Type
 
@@ -27,8 +28,11 @@ def load(t: Translator, deref: Def, type_: Type, access: i64, held: bool) -> i64
 def _load_leaf(t: Translator, deref: Def, type_: Type, access: i64, held: bool) -> Def:
     if type_.shape == 0:
         raise t.invalid(f"a value of type {type_.describe()} cannot be loaded")
-    if type_.kind >= Kind.image and not held:
-        return deref  # an image's value is where it is
+    if type_.kind >= Kind.image:
+        if type_.kind == Kind.coopmat or type_.kind == Kind.matrix_element:
+            return coopmat.load(t, deref, type_)
+        if not held:
+            return deref  # an image's value is where it is
     return t.b.load_deref(deref, type_.shape, access)
 
 
@@ -61,7 +65,11 @@ def _load_parts(t: Translator, deref: Def, type_: Type, access: i64, held: bool)
 
 def store(t: Translator, deref: Def, type_: Type, value: i64, access: i64) -> None:
     """`value` has the leaves of `type_`."""
-    if not type_.is_composite():
+    if type_.kind <= Kind.vector:
+        t.b.store_deref(deref, value, access)
+    elif type_.kind == Kind.coopmat or type_.kind == Kind.matrix_element:
+        coopmat.store(t, deref, type_, value)
+    elif not type_.is_composite():
         t.b.store_deref(deref, value, access)
     elif type_.leaves != 0:
         for index in range(type_.length):

@@ -16,6 +16,7 @@ from vtn.spirv.shapes import SHAPES
 from vtn.translator import Translator
 
 Handler: TypeAlias = Callable[[Translator], None]
+Interceptor: TypeAlias = Callable[[Translator, i64], bool]
 
 # A row is these flags | argument << 8.
 HAS_TYPE: Final = 1
@@ -63,6 +64,67 @@ def _core() -> Table:
 
 
 CORE: Final = _core()
+
+
+@final
+class Overlay:
+    """Interceptors, which go before the core's handlers in a module that needs them. Other modules pay nothing.
+
+    An interceptor is given an argument. If it returns False it has made nothing, and the next one has its turn.
+    """
+
+    def __init__(self) -> None:
+        self.bit = 1 << len(_OVERLAYS)
+        self.rows: list[tuple[int, Interceptor, int]] = []
+        _OVERLAYS.append(self)
+
+    def intercepts(self, *opcodes: int) -> Callable[[Interceptor], Interceptor]:
+        """A decorator. The argument is the opcode."""
+        return self.intercepts_each({opcode: opcode for opcode in opcodes})
+
+    def intercepts_each(self, arguments: Mapping[int, int]) -> Callable[[Interceptor], Interceptor]:
+        def register(interceptor: Interceptor) -> Interceptor:
+            self.rows += [(opcode, interceptor, argument) for opcode, argument in arguments.items()]
+            return interceptor
+
+        return register
+
+    def apply(self, t: Translator) -> None:
+        """From the next instruction on."""
+        t.overlays |= self.bit
+        if t.overlays not in _OVERLAID:
+            handlers = CORE.handlers.copy()
+            for overlay in _OVERLAYS:
+                for opcode, interceptor, argument in overlay.rows if t.overlays & overlay.bit != 0 else []:
+                    handlers[opcode] = _intercepted(interceptor, argument, handlers[opcode])
+            _OVERLAID[t.overlays] = handlers
+        t.handlers = _OVERLAID[t.overlays]
+
+
+_OVERLAYS: Final[list[Overlay]] = []
+_OVERLAID: Final[dict[int, list[Handler | None]]] = {}
+
+
+def _intercepted(interceptor: Interceptor, argument: i64, handler: Handler | None) -> Handler:
+    def handle(t: Translator) -> None:
+        operands = t.at
+        if not interceptor(t, argument):
+            t.at = operands
+            assert handler is not None
+            handler(t)
+
+    return handle
+
+
+def handler_of(t: Translator, opcode: i64) -> Handler:
+    """Of an opcode that has one. An overlaid table lacks the rare handlers that were loaded after it was made."""
+    handler: Handler | None = t.handlers[opcode]
+    if handler is None:
+        handler = CORE.handlers[opcode]
+        assert handler is not None
+    return handler
+
+
 GLSL: Final = Table("GLSL.std.450", 128)
 OPENCL: Final = Table("OpenCL.std", 256)
 DEBUG_INFO: Final = Table("NonSemantic.Shader.DebugInfo.100", 128, True)

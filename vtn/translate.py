@@ -20,16 +20,20 @@ from vtn.handlers import (  # noqa: F401  (importing a module fills the tables w
     annotations,
     atomics,
     constants,
+    cooperative_matrices,
+    dot_products,
     glsl,
     graphics,
     matrices,
     subgroups,
+    tensors,
     types,
 )
 from vtn.handlers.modes import finish_modes
 from vtn.handlers.preamble import STAGE_NAMES
 from vtn.options import Options
 from vtn.spirv.words import as_module, without_padding
+from vtn.table import CORE
 from vtn.translator import HEADER_BYTES, MAX_BOUND, NO_STAGE, Is, Translator
 from vtn.types import Kind
 
@@ -147,7 +151,9 @@ def walk_until(t: Translator, handle: int) -> int:
 
 
 def _walk(t: Translator) -> None:
+    t.handlers = CORE.handlers
     start = run(t, HEADER_BYTES, len(t.module))
+    t.close_scope(0)
     if start == len(t.module):
         raise t.invalid("the module ends before its first function: it is cut off, or holds no code")
     if t.stage == NO_STAGE:

@@ -34,6 +34,7 @@ FIRST_DEF: Final = 1 << 32
 NO_STAGE: Final = -1
 ACCESS: Final = 255
 SORT: Final = 15 << 8
+_NO_HANDLERS: Final[list[Any]] = []
 
 
 class Is:
@@ -41,7 +42,7 @@ class Is:
 
     undefined: Final = 0
     value: Final = 1 << 8  # an SSA value, or where a composite's run starts in `leaves`
-    filler: Final = 2 << 8  # a null or undefined composite, whose leaves are made when first used
+    filler: Final = 2 << 8  # a null or undefined composite, or a constant matrix: its leaves are made when used
     type: Final = 3 << 8
     variable: Final = 4 << 8  # a global one: its NIR handle
     declared: Final = 5 << 8  # a global variable that is not used yet: its instruction's offset
@@ -105,6 +106,9 @@ class Translator:
         self.options: Final = options
         self.b: Final = Builder(None, module)
         self.last_handle: i64 = MAX_NODES  # the walk stops at the instruction that passes this
+
+        self.handlers = _NO_HANDLERS  # the core's, under the overlays that the module needs; see vtn.table
+        self.overlays: i64 = 0
 
         # What the caller asked for
         self.entry_name: bytes | None = None
@@ -264,6 +268,11 @@ class Translator:
         """The type of a value, or the type that a type's id names."""
         number = self.marks[id_] >> 32
         return self.shared_types[number] if number < SHARED_TYPES else self.types[number - SHARED_TYPES]
+
+    def add_type(self, type_: Type) -> Type:
+        type_.tag = (SHARED_TYPES + len(self.types)) << 32
+        self.types = append(self.types, type_)
+        return type_
 
     def name_of(self, id_: i64) -> i64:
         """As the builder takes it."""

@@ -27,6 +27,8 @@ class Kind:
     sampler: Final = 8
     sampled_image: Final = 9
     function: Final = 10
+    coopmat: Final = 11
+    matrix_element: Final = 12  # what a pointer into a cooperative matrix points at; see vtn.coopmat
 
 
 KIND_NAMES: Final = (
@@ -41,6 +43,8 @@ KIND_NAMES: Final = (
     "a sampler",
     "a sampled image",
     "a function",
+    "a cooperative matrix",
+    "an element of a cooperative matrix",
 )
 
 
@@ -61,6 +65,9 @@ class Trait:
     qualified: Final = 32  # a struct whose members have decorations of an input or output
     descriptor: Final = 64  # a pointer to buffer blocks or acceleration structures; its value is a resource index
     physical: Final = 128  # a pointer whose value is an address in device memory
+    matrices: Final = 256  # is or holds a cooperative matrix
+    tensor_layout: Final = 512
+    tensor_view: Final = 1024
 
 
 _NO_MEMBERS: Final[list[Type]] = []
@@ -94,6 +101,13 @@ class Type:
         self.members = _NO_MEMBERS  # of a struct; a function's parameters
         self.member_info = _NO_WORDS  # each member's first leaf << 8 | its access flags
         self.element: Type = self if element is None else element  # or the pointee, or a function's result
+
+    def pointing_at(self, pointee: Type) -> Type:
+        """A pointer like this one, for `Translator.add_type`."""
+        made = Type(Kind.pointer, self.word, pointee)
+        made.shape, made.traits, made.size, made.align = self.shape, self.traits, self.size, self.align
+        made.storage, made.mode, made.stride = self.storage, self.mode, self.stride
+        return made
 
     def is_float(self) -> bool:
         return self.base >= Base.float16_t and self.base <= Base.e5m2_t

@@ -10,6 +10,7 @@ from mypy_extensions import i64
 from nir import intr
 from nir.builder import Def, shape_of
 from nir.enums import Mode
+from vtn import coopmat
 from vtn.translator import ACCESS, FIRST_DEF, Is, Mark, Translator
 from vtn.types import Kind, Trait, Type, leaf_types
 from vtn.variables import descriptor_index, descriptor_type, variable_of
@@ -74,6 +75,8 @@ def null_leaf(t: Translator, type_: Type) -> Def:
 
 def _fill(t: Translator, id_: i64) -> i64:
     type_ = t.type_of(id_)
+    if type_.traits & Trait.matrices != 0:
+        return coopmat.constant_value(t, id_)
     first = t.start_leaves(type_)
     previous, leaf = type_, i64(0)
     for part in leaf_types(type_, []):

@@ -138,7 +138,7 @@ def _initializer(t: Translator, id_: i64, pointer: Type) -> i64:
         if pointer.storage == StorageClass.Workgroup:
             t.b.set_info(Info.zero_initialize_shared_memory, 1)
         return t.b.start_initializer(0)
-    if marks & Mark.constant == 0 or sort != Is.value:
+    if marks & Mark.constant == 0 or (sort != Is.value and sort != Is.filler):
         t.late_stores = append(append(t.late_stores, id_), value_id)
         return 0
     value, count = t.values[value_id], t.type_of(value_id).leaves

@@ -96,6 +96,11 @@ def _load_parameter(t: Translator, shape: i64, index: i64) -> Def:
     return made
 
 
+def _leaf_parameter(t: Translator, type_: Type, index: i64) -> Def:
+    value = _load_parameter(t, type_.shape, index)
+    return t.b.deref_cast(value, Mode.function_temp, type_.word) if type_.kind == Kind.coopmat else value
+
+
 def _define_parameters(t: Translator, function: Function) -> None:
     count: i64 = 0
     t.result_type = function.type.element
@@ -110,11 +115,11 @@ def _define_parameters(t: Translator, function: Function) -> None:
         if type_.is_composite():
             first = t.start_leaves(type_)
             for leaf in leaf_types(type_, []):
-                t.add_leaf(_load_parameter(t, leaf.shape, count))
+                t.add_leaf(_leaf_parameter(t, leaf, count))
                 count += 1
             t.define_leaves(first)
         else:
-            t.define(_load_parameter(t, type_.shape, count))
+            t.define(_leaf_parameter(t, type_, count))
             count += 1
 
 

@@ -8,10 +8,11 @@ from mypy_extensions import i64
 
 from nir import op as alu
 from nir.builder import BOOL, Def, bits_of, components_of, shape, shape_of
+from vtn import coopmat, memory
 from vtn.spirv import op
 from vtn.table import CORE
 from vtn.translator import Mark, Translator
-from vtn.types import Kind, Type
+from vtn.types import Kind, Trait, Type
 from vtn.values import (
     add_leaves,
     copy_result,
@@ -30,7 +31,7 @@ def _next_part(t: Translator, type_: Type) -> i64:
     """In a constant, which may become an initializer, an undefined part is zero."""
     value = next_of_type(t, type_)
     is_undefined = t.marks[t.operand] & Mark.undef != 0 and not t.in_function
-    return null_leaf(t, type_) if is_undefined and type_.shape != 0 else value
+    return null_leaf(t, type_) if is_undefined and type_.shape != 0 and type_.kind != Kind.coopmat else value
 
 
 def construct_from(t: Translator) -> None:
@@ -38,6 +39,9 @@ def construct_from(t: Translator) -> None:
     type_ = t.type
     if type_.kind == Kind.vector:
         _construct_vector(t)
+        return
+    if type_.kind == Kind.coopmat:
+        coopmat.construct(t)
         return
     if not type_.is_composite() or t.remaining() != type_.length:
         raise t.invalid(f"{t.remaining()} operands cannot make up a value of type {type_.describe()}")
@@ -71,6 +75,9 @@ def replicate_from(t: Translator) -> None:
     if type_.kind == Kind.vector:
         t.define(t.b.swizzle(t.ssa(), 0, type_.length))
         return
+    if type_.kind == Kind.coopmat:
+        coopmat.construct(t)
+        return
     if not type_.is_composite() or type_.length == 0:
         raise t.invalid(f"the result's type is {type_.describe()}, expected a composite of known length")
     part = type_.part(0)
@@ -103,12 +110,13 @@ def extract(t: Translator) -> None:
     value = next_value(t)
     type_ = t.operand_type()
     while t.more():
-        index = _next_index(t, type_)
         if type_.kind == Kind.vector:
-            value = t.b.swizzle(value, index, 1)
+            value, type_ = t.b.swizzle(value, _next_index(t, type_), 1), type_.element
+        elif type_.kind == Kind.coopmat:
+            value, type_ = coopmat.extract(t, value, type_, t.b.imm(t.word())), type_.element
         else:
-            value = value_from(t, type_.part(index), value + type_.first_leaf(index))
-        type_ = type_.part(index)
+            index = _next_index(t, type_)
+            value, type_ = value_from(t, type_.part(index), value + type_.first_leaf(index)), type_.part(index)
     if not type_.is_like(t.type):
         raise t.invalid(f"the part is of type {type_.describe()}, but the result of {t.type.describe()}")
     define_value(t, value)
@@ -130,14 +138,17 @@ def insert(t: Translator) -> None:
     part, part_id = next_value(t), t.operand
     whole = next_of_type(t, t.type)
     type_, first = t.type, i64(0)
-    while t.more() and type_.kind != Kind.vector:
+    while t.more() and type_.kind != Kind.vector and type_.kind != Kind.coopmat:
         index = _next_index(t, type_)
         first += type_.first_leaf(index)
         type_ = type_.part(index)
     if t.more():
         expect_type(t, part_id, type_.element)
         vector = t.leaves[whole + first] if t.type.is_composite() else whole
-        part = with_component(t, vector, _next_index(t, type_), part)
+        if type_.kind == Kind.vector:
+            part = with_component(t, vector, _next_index(t, type_), part)
+        else:
+            part = coopmat.inserted(t, vector, type_, t.b.imm(t.word()), part)
     else:
         expect_type(t, part_id, type_)
     if not t.type.is_composite():
@@ -214,6 +225,9 @@ def copy(t: Translator) -> None:
 def select(t: Translator) -> None:
     type_, b = t.type, t.b
     condition, if_true, if_false = t.ssa(), next_of_type(t, type_), next_of_type(t, type_)
+    if type_.traits & Trait.matrices != 0:
+        _select_matrices(t, condition, if_true, if_false)
+        return
     if not type_.is_composite():
         t.define(b.alu3(alu.bcsel, condition, if_true, if_false))
         return
@@ -223,6 +237,17 @@ def select(t: Translator) -> None:
     for index in range(type_.leaves):
         t.add_leaf(b.alu3(alu.bcsel, condition, t.leaves[if_true + index], t.leaves[if_false + index]))
     t.define_leaves(first)
+
+
+def _select_matrices(t: Translator, condition: Def, if_true: i64, if_false: i64) -> None:
+    """A driver must know which variable a matrix is, so the choice is a branch."""
+    b, chosen = t.b, memory.temporary(t, t.type, 0)
+    branch = b.push_if(condition)
+    memory.store(t, chosen, t.type, if_true, 0)
+    b.push_else(branch)
+    memory.store(t, chosen, t.type, if_false, 0)
+    b.pop_if(branch)
+    define_value(t, memory.load(t, chosen, t.type, 0, True))
 
 
 def define_pair(t: Translator, first: Def, second: Def) -> None:

@@ -13,9 +13,9 @@ from vtn.dispatch import find_handler, refuse
 from vtn.handlers.composites import construct_from, replicate_from
 from vtn.spirv import op
 from vtn.spirv.enums import BuiltIn, Decoration
-from vtn.table import ANYWHERE, CORE, HAS_TYPE, IN_MODULE
+from vtn.table import ANYWHERE, CORE, HAS_TYPE, IN_MODULE, handler_of
 from vtn.translator import Is, Mark, Translator
-from vtn.types import Kind
+from vtn.types import Kind, Trait
 from vtn.values import null_leaf
 
 _SPECIALISED: Final = Mark.constant | Mark.specialised
@@ -88,7 +88,7 @@ def false(t: Translator) -> None:
 @CORE.handles_each({op.ConstantComposite: Mark.constant, op.SpecConstantComposite: _SPECIALISED}, IN_MODULE)
 def composite(t: Translator) -> None:
     construct_from(t)
-    _finish(t, t.argument)
+    _finish_composite(t)
 
 
 @CORE.handles_each(
@@ -96,11 +96,17 @@ def composite(t: Translator) -> None:
 )
 def replicated(t: Translator) -> None:
     replicate_from(t)
+    _finish_composite(t)
+
+
+def _finish_composite(t: Translator) -> None:
     _finish(t, t.argument)
+    if t.type.traits & Trait.matrices != 0:
+        t.marks[t.id] ^= Is.value ^ Is.filler
 
 
 def _define_filler(t: Translator, value: Def) -> None:
-    if t.type.is_composite():
+    if t.type.is_composite() or t.type.kind == Kind.coopmat:
         t.declare(t.id, Is.filler, t.type, 0)
     else:
         t.define(value)
@@ -132,13 +138,12 @@ def undefined(t: Translator) -> None:
 def operation(t: Translator) -> None:
     """The operation's own handler runs. Outside a function, the builder folds what it makes."""
     opcode = t.word()
-    handler = find_handler(CORE, opcode)
-    if handler is None:
+    if find_handler(CORE, opcode) is None:
         raise refuse(t, CORE, opcode)
     if not _computes(opcode) or CORE.rows[opcode] & HAS_TYPE == 0:
         raise t.invalid("OpSpecConstantOp cannot hold this operation")
     t.argument = CORE.rows[opcode] >> 8
-    handler(t)
+    handler_of(t, opcode)(t)
     _finish(t, _SPECIALISED)
 
 
@@ -148,4 +153,5 @@ def _computes(opcode: i64) -> bool:
         (opcode >= op.VectorExtractDynamic and opcode <= op.Transpose)
         or (opcode >= op.ConvertFToU and opcode <= op.BitCount)
         or opcode == op.CooperativeMatrixLengthKHR
+        or opcode == op.CooperativeMatrixLengthNV
     )

@@ -52,7 +52,7 @@ def _is_decorated(t: Translator, decoration: i64) -> bool:
     return t.marks[t.id] & Mark.float_decorated != 0 and decorations.find(t, t.id, decoration) != 0
 
 
-def _rounding(t: Translator) -> i64:
+def rounding_of(t: Translator) -> i64:
     if t.marks[t.id] & Mark.float_decorated == 0:
         return DEFAULT_ROUNDING
     rounding = decorations.operand_or(t, t.id, Decoration.FPRoundingMode, DEFAULT_ROUNDING)
@@ -107,7 +107,7 @@ def float_to_integer(t: Translator) -> None:
     value, source, b = t.ssa(), t.operand_type(), t.b
     _check_classes(t, source, True, False)
     float_controls.apply_mixed(t, source, t.type)
-    value, bits, rounding = _widened(t, value, source.base), t.type.shape & 255, _rounding(t)
+    value, bits, rounding = _widened(t, value, source.base), t.type.shape & 255, rounding_of(t)
     if rounding != DEFAULT_ROUNDING and rounding != FPRoundingMode.RTZ:
         value = b.alu1(_ROUND_TO_INTEGER[rounding], value)
     if _is_decorated(t, Decoration.SaturatedConversion):
@@ -161,9 +161,9 @@ def to_float(t: Translator) -> None:
     float_controls.apply_mixed(t, type_, t.type)
     value = _widened(t, value, type_.base)
     if t.type.base > Base.double:
-        t.define(_to_small_float(t, value, source, _rounding(t)))
+        t.define(_to_small_float(t, value, source, rounding_of(t)))
     else:
-        t.define(_to_float(t, value, source, t.type.shape & 255, _rounding(t)))
+        t.define(_to_float(t, value, source, t.type.shape & 255, rounding_of(t)))
 
 
 def bitcast(t: Translator, value: Def, result: i64) -> Def:

@@ -11,7 +11,7 @@ from nir import intr
 from nir import op as alu
 from nir.builder import B32, Def, bits_of, components_of, shape_of
 from nir.enums import IN_BOUNDS, Access, Base, Deref, Mode
-from vtn import decorations, memory
+from vtn import coopmat, decorations, memory
 from vtn.handlers.barriers import make_available, make_visible
 from vtn.handlers.conversions import resize
 from vtn.spirv import op
@@ -34,6 +34,7 @@ from vtn.variables import descriptor_index, descriptor_type, make_variable
 
 _STEPS_POINTER: Final = 2  # beside IN_BOUNDS, in an access chain's argument
 _KNOWN_MEMORY_OPERANDS: Final = 63
+_COPIED_BY_LEAF: Final = Trait.opaque | Trait.matrices
 
 
 @CORE.handles(op.Variable, where=ANYWHERE)
@@ -176,6 +177,9 @@ def walk_chain(t: Translator, deref: Def, type_: Type) -> None:
         elif type_.kind >= Kind.vector and type_.kind <= Kind.array:
             deref = b.deref_array(deref, next_index(t, bits_of(deref)), Deref.array, t.argument & IN_BOUNDS)
             type_ = type_.element
+        elif type_.kind == Kind.coopmat:
+            coopmat.point_at_element(t, deref, type_, next_index(t, bits_of(deref)))
+            return
         else:
             raise t.invalid(f"the chain has an index too many: the type {type_.describe()} has no parts")
     if type_ is not t.type.element and not type_.is_like(t.type.element):
@@ -283,7 +287,7 @@ def copy_memory(t: Translator) -> None:
         t.b.intrinsic(intr.memcpy_deref, 0, [target, source, size], [target_access, source_access])
     elif not type_.is_like(target_type.element):
         raise t.invalid(f"a value of type {type_.describe()} cannot be copied to {target_type.element.describe()}")
-    elif type_ is target_type.element and type_.traits & Trait.opaque == 0 and type_.leaves < UNCOUNTED:
+    elif type_ is target_type.element and type_.traits & _COPIED_BY_LEAF == 0 and type_.leaves < UNCOUNTED:
         t.b.intrinsic(intr.copy_deref, 0, [target, source], [target_access, source_access])
     else:
         value = memory.load(t, source, type_, source_access, is_held(source_type))

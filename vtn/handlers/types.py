@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from librt.vecs import append, vec
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from nir import types
@@ -17,7 +17,7 @@ from vtn.spirv import enums, op
 from vtn.spirv.enums import AccessQualifier, Decoration, FPEncoding, ImageFormat, StorageClass
 from vtn.table import CORE, IN_MODULE
 from vtn.translator import Is, Translator
-from vtn.types import MAX_DEPTH, NO_TYPE, ROW, SHARED, SHARED_ROWS, SHARED_TYPES, UNCOUNTED, Kind, Trait, Type, unsigned
+from vtn.types import MAX_DEPTH, NO_TYPE, ROW, SHARED, SHARED_ROWS, UNCOUNTED, Kind, Trait, Type, unsigned
 
 _INDEX_AND_OFFSET: Final = 32 | 2 << 8
 
@@ -56,17 +56,11 @@ _ENCODINGS: Final = {
 }
 
 
-def register(t: Translator, type_: Type) -> Type:
-    type_.tag = (SHARED_TYPES + len(t.types)) << 32
-    t.types = append(t.types, type_)
-    return type_
-
-
 def define_type(t: Translator, type_: Type) -> None:
     if type_.depth > MAX_DEPTH:
         raise t.untranslatable(f"the type is nested more than {MAX_DEPTH} deep")
     type_.id = t.id
-    _declare(t, type_ if type_.tag != 0 else register(t, type_))
+    _declare(t, type_ if type_.tag != 0 else t.add_type(type_))
 
 
 def _declare(t: Translator, type_: Type) -> None:
@@ -142,10 +136,10 @@ def vector(t: Translator) -> None:
         raise t.invalid(f"a vector has {length} components, expected 2, 3, 4, 8 or 16")
     number = 8 * scalar.base + (length if length <= 4 else 4 + (length >> 3))
     known = SHARED[number]
-    _declare(t, known if known is not NO_TYPE else _share(_vector_type(SHARED[8 * scalar.base], length), number))
+    _declare(t, known if known is not NO_TYPE else _share(vector_type(SHARED[8 * scalar.base], length), number))
 
 
-def _vector_type(scalar: Type, length: i64) -> Type:
+def vector_type(scalar: Type, length: i64) -> Type:
     type_ = Type(Kind.vector, types.vector(scalar.base, length), scalar)
     type_.base = scalar.base
     type_.shape = shape(scalar.shape & 255, length)
@@ -237,7 +231,7 @@ def struct(t: Translator) -> None:
         type_.leaves = min(type_.leaves + member.leaves, UNCOUNTED)
         type_.slots = min(type_.slots + member.slots, UNCOUNTED)
         type_.depth = max(type_.depth, member.depth + 1)
-        type_.traits |= member.traits & Trait.opaque
+        type_.traits |= member.traits & (Trait.opaque | Trait.matrices)
         align = member.align if flags & StructFlag.packed == 0 else i64(1)
         offset = (type_.size + align - 1) & -align
         if t.kernel and gathered[row + _OFFSET] == 0:
@@ -254,6 +248,18 @@ def struct(t: Translator) -> None:
             gathered[_GATHERED * index + _WORD] = type_.members[index].held
         type_.held = _struct_node(t, type_, gathered, flags)
     define_type(t, type_)
+
+
+def built_struct(t: Translator, name: bytes, names: list[bytes], members: list[Type]) -> Type:
+    """A struct of scalars and vectors that stands for an opaque type."""
+    b, count = t.b, len(members)
+    labels = [b.string(label) for label in names]
+    type_ = Type(Kind.struct, b.start_struct_type(b.string(name), count), NO_TYPE)
+    for index in range(count):
+        b.member(labels[index], members[index].word, types.NO_OFFSET)
+    type_.members, type_.member_info = members, vec[i64]([index << 8 for index in range(count)])
+    type_.length = type_.leaves = count
+    return type_
 
 
 def _struct_node(t: Translator, type_: Type, gathered: vec[i64], flags: i64) -> i64:
@@ -320,7 +326,7 @@ def pointer_type(t: Translator, storage: i64) -> Type:
 @CORE.handles(op.TypeForwardPointer, where=IN_MODULE)
 def forward_pointer(t: Translator) -> None:
     id_ = t.new_id()
-    type_ = t.forward_pointers[id_] = register(t, pointer_type(t, t.word()))
+    type_ = t.forward_pointers[id_] = t.add_type(pointer_type(t, t.word()))
     type_.id = id_
 
 
