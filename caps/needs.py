@@ -104,7 +104,11 @@ def needs_beyond(profile: Profile, requirements: Sequence[Requirement]) -> list[
                 if not isinstance(value, (frozenset, tuple)):  # the largest alone is the cause
                     causes = []
             found[section, name] = value, [*causes, requirement]
-    return [Need(section, name, plain(value), tuple(causes)) for (section, name), (value, causes) in found.items()]
+    return [Need(section, name, _ordered(value), tuple(causes)) for (section, name), (value, causes) in found.items()]
+
+
+def _ordered(value: Any) -> Any:
+    return tuple(plain(value)) if isinstance(value, frozenset) else value
 
 
 def _features_for(lacking: list[Requirement], profile: Profile) -> set[str]:

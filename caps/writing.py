@@ -25,7 +25,7 @@ def flow(value: Any) -> str:
     """Plain data as YAML on one line."""
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key}: {flow(each)}" for key, each in value.items()) + "}"
-    if isinstance(value, list):
+    if isinstance(value, (list, tuple)):
         return "[" + ", ".join(map(flow, value)) + "]"
     if isinstance(value, str) and re.fullmatch(r"[A-Za-z][\w .()-]*|1\.\d", value, re.ASCII):
         return f'"{value}"' if value.lower() in _YAML_WORDS else value

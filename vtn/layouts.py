@@ -139,7 +139,7 @@ class Layouts:
             entry = decorations.next_entry(t, entry)
 
         whole = Layout(0, 1, 0)
-        padded: i64 = 0  # where the last array, matrix or struct ends, with the padding that std430 gives it
+        padded: i64 = 0  # where the last array or struct ends, with the padding that std430 gives it
         padded16: i64 = 0
         for index in _by_offset(offsets):
             member, offset = type_.members[index], offsets[index]
@@ -155,7 +155,8 @@ class Layouts:
             whole.has |= Has.scalar if offset < padded else Has.std430 if offset < padded16 else 0
             if member.is_composite():
                 whole.has |= _misaligned(offset, part.align)
-                padded, padded16 = aligned(offset + part.extent, part.align), aligned(offset + part.extent, 16)
+                if member.kind != Kind.matrix:  # DXC packs into a matrix's padding, and spirv-val lets it
+                    padded, padded16 = aligned(offset + part.extent, part.align), aligned(offset + part.extent, 16)
             elif offset & (part.align - 1) != 0:
                 straddles = (offset & 15) + part.size > 16 and offset & 15 != 0
                 whole.has |= Has.scalar if straddles else Has.relaxed

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 SpecConstants = Mapping[int, Any] | None
 EntryPoint = tuple[str, str]  # name and stage
+Summary = tuple[tuple[EntryPoint, tuple[tuple[Any, ...], ...]], ...]
 
 
 class Module:
@@ -41,6 +42,7 @@ class Module:
         self.words = self.input.module(stage=stage, entry_point=entry_point, opengl=opengl)
         self._spec_constants = spec_constants
         self._by_environment: dict[str, dict[EntryPoint, Requirements]] = {}
+        self._summaries: dict[str, Summary] = {}
         self.untranslatable: NotTranslatable | None = None  # then only what the module declares is known
         try:
             every = entry_points(self.words)
@@ -64,6 +66,13 @@ class Module:
                 for entry in self.entry_points
             }
         return self._by_environment[environment]
+
+    def summary(self, environment: str) -> Summary:
+        """The same without the places, so that modules that require the same are equal."""
+        if environment not in self._summaries:
+            found = self.requirements(environment)
+            self._summaries[environment] = tuple((entry, tuple(each)) for entry, each in found.items())
+        return self._summaries[environment]
 
     def _translate(self, environment: str, name: str | None, stage: str | None) -> Requirements:
         try:
@@ -186,18 +195,21 @@ def check(source: Any, profile: caps.Source, **choice: Any) -> Verdict:
     """Whether a module runs under a profile. Pass a `Module` to read it once for several profiles."""
     module = source if isinstance(source, Module) else Module(source, **choice)
     profile = caps.load_caps(profile)
-    found = module.requirements(profile.environment)
-    allows = profile.allows
-    lacking = tuple((entry, tuple(r for r in each if not allows(r))) for entry, each in found.items())
-    reflection = tuple(r for r in settings.REFLECTION if r in next(iter(found.values())))
-    verdict = _verdict(profile, lacking, reflection)
+    verdict = _judge(profile, module.summary(profile.environment))
     return verdict._replace(unknown=module.untranslatable) if module.untranslatable and verdict else verdict
 
 
-@lru_cache(maxsize=1024)  # the shaders of one program lack the same few things
-def _verdict(
-    profile: Profile, lacking: Iterable[tuple[EntryPoint, tuple[Requirement, ...]]], reflection: tuple[Requirement, ...]
-) -> Verdict:
+# The shaders of one program require much the same, and lack the same few things.
+
+
+@lru_cache(maxsize=4096)
+def _judge(profile: Profile, required: Summary) -> Verdict:
+    lacking = tuple((entry, tuple(caps.unmet(profile, each))) for entry, each in required)
+    return _verdict(profile, lacking, tuple(each for each in settings.REFLECTION if each in required[0][1]))
+
+
+@lru_cache(maxsize=1024)
+def _verdict(profile: Profile, lacking: Summary, reflection: tuple[Requirement, ...]) -> Verdict:
     reasons = []
     for need in settings.needs_beyond(profile, [requirement for _, each in lacking for requirement in each]):
         entries = tuple(entry for entry, each in lacking if not set(need.requirements).isdisjoint(each))

@@ -170,6 +170,9 @@ class _Survey:
             if opcode == op.Variable or opcode == op.UntypedVariableKHR:
                 if t.sort_of(self.id(2)) == Is.variable:
                     self.variable(self.id(2), opcode == op.Variable)
+                pointer = self.type(1)
+                if pointer.element.traits & Trait.block != 0:  # its layout counts whether or not it is used
+                    self.block(pointer.element.innermost(), pointer.mode)
             elif opcode == op.Decorate:
                 self.has_fast_math = self.has_fast_math or self.word(2) == Decoration.FPFastMathMode
             elif opcode == op.ExecutionMode or opcode == op.ExecutionModeId:
@@ -237,8 +240,6 @@ class _Survey:
                 self.vulkan_feature("input_attachment_without_index")
         elif (mode == Mode.ssbo or mode == Mode.image) and t.stage <= Stage.fragment and _is_writable(t, id_, inner):
             self.feature("fragment_stores_and_atomics" if t.stage == Stage.fragment else "vertex_stores_and_atomics")
-        if inner.traits & Trait.block != 0 and is_typed:
-            self.block(inner, mode)
 
     def shared(self, type_: Type, has_initializer: bool) -> None:
         t = self.t

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import re
 import sys
 import time
 import warnings
 from argparse import Namespace
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 import caps
@@ -136,8 +138,9 @@ def run_check(options: Namespace) -> int:
     listed = [path for path in paths if not options.quiet or path in refused or path in failures]
     if options.json:
         shaders = [_shader_data(path, verdicts.get(path, []), failures.get(path)) for path in listed]
-        data = {"ok": not (refused or failures), "profiles": [profile.name for profile in profiles], "shaders": shaders}
-        lines = [json_text(data)]
+        head = json.dumps({"ok": not (refused or failures), "profiles": [profile.name for profile in profiles]})
+        # A shader to a line: indented JSON takes longer to write than the shaders take to check.
+        lines = [head.removesuffix("}") + ', "shaders": [', ",\n".join(map(json.dumps, shaders)), "]}"]
     else:
         lines = list(_verdict_table(profiles, listed, verdicts, colour=not options.output and _wants_colour()))
         for path in listed:
@@ -212,18 +215,20 @@ def _shader_data(path: str, verdicts: list[Verdict], failure: _Failure | None) -
         "file": path,
         "ok": not failure and all(verdicts),
         "error": failure and failure.message,
-        "profiles": {
-            verdict.profile.name: {
-                "ok": bool(verdict),
-                "unknown": verdict.unknown and str(verdict.unknown),
-                "reasons": list(map(_reason_data, verdict.reasons)),
-                "hints": verdict.hints,
-            }
-            for verdict in verdicts
-        },
+        "profiles": {verdict.profile.name: _verdict_data(verdict) for verdict in verdicts},
     }
 
 
+def _verdict_data(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "ok": bool(verdict),
+        "unknown": verdict.unknown and str(verdict.unknown),
+        "reasons": list(map(_reason_data, verdict.reasons)),
+        "hints": verdict.hints,
+    }
+
+
+@cache
 def _reason_data(reason: Reason) -> dict[str, Any]:
     entries = [{"name": name, "stage": stage} for name, stage in reason.entry_points]
     return {**_need_data(reason.need), "what": reason.text, "entry_points": entries}
