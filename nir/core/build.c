@@ -1,5 +1,5 @@
 /* Runs the builder's commands. nir/builder.py gives their format. */
-#include "ir.h"
+#include "check.h"
 
 #define FROM_TEXT 0x80000000u /* marks a name that is an offset into the caller's text */
 
@@ -15,28 +15,43 @@ typedef struct {
     u32 shape, count;
 } command;
 
-static inline void read_words(nir_shader *s, reader *r, u32 *words, u32 count)
+HOT command decode(u64 header)
 {
-    REQUIRE((size_t)(r->end - r->at) / 4 >= count, 0, "a command is cut short");
-    for (u32 i = 0; i < count; i++, r->at += 4) {
-        const uint8_t *bytes = (const uint8_t *)r->at;
-        words[i] = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (u32)bytes[3] << 24;
-    }
+    return (command){.kind = header & 31, .op = header >> 5 & 0x7ff, .shape = header >> 16 & 0xffff,
+                     .flags = header >> 32 & 127, .swizzled = header >> 39 & 1, .count = header >> 40};
 }
 
-static inline u32 read_word(nir_shader *s, reader *r)
+/* The next `count` words, for word_at. */
+HOT const char *take(nir_shader *s, reader *r, size_t count)
+{
+    REQUIRE((size_t)(r->end - r->at) >= 4 * count, 0, "a command is cut short");
+    const char *words = r->at;
+    r->at += 4 * count;
+    return words;
+}
+
+HOT u32 word_at(const char *words, size_t i)
 {
     u32 word;
-    read_words(s, r, &word, 1);
-    return word;
+    memcpy(&word, words + 4 * i, 4);
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap32(word);
 }
 
-static inline u64 read_pair(nir_shader *s, reader *r)
+HOT u64 pair_at(const char *words, size_t i) { return word_at(words, i) | (u64)word_at(words, i + 1) << 32; }
+
+HOT void copy_words(u32 *out, const char *words, size_t count)
 {
-    u32 words[2];
-    read_words(s, r, words, 2);
-    return words[0] | (u64)words[1] << 32;
+    if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+        memcpy(out, words, 4 * count);
+    else
+        for (size_t i = 0; i < count; i++)
+            out[i] = word_at(words, i);
 }
+
+HOT void read_words(nir_shader *s, reader *r, u32 *out, u32 count) { copy_words(out, take(s, r, count), count); }
+
+static inline u32 read_word(nir_shader *s, reader *r) { return word_at(take(s, r, 1), 0); }
+HOT u64 read_pair(nir_shader *s, reader *r) { return pair_at(take(s, r, 2), 0); }
 
 static inline handle live(nir_shader *s, handle h)
 {
@@ -76,42 +91,65 @@ static inline handle start_node(nir_shader *s, const reader *r, const command *c
     return h;
 }
 
-static inline void read_source(nir_shader *s, reader *r, handle h, u32 i)
+RARE _Noreturn void refuse_source(nir_shader *s, handle h, u32 i, handle def)
 {
-    handle def = live(s, read_word(s, r));
-    REQUIRE(def != h, h, "an instruction cannot read its own value");
-    set_src(s, h, i, def);
+    N(h)->nsrc = i; /* the rest hold junk */
+    live(s, def);
+    stop(s, NIR_INVALID, h, "an instruction cannot read its own value");
 }
 
-static inline handle read_instr(nir_shader *s, reader *r, const command *c, u32 shape, u32 nsrc, u32 ndata)
+/* An instruction whose sources are every `step`th of `words`. An ALU instruction's get their swizzles. */
+HOT handle make_instr(nir_shader *s, const command *c, u32 shape, const char *words, u32 step, u32 nsrc, u32 ndata)
 {
-    handle h = start_node(s, r, c, shape, nsrc, ndata);
-    for (u32 i = 0; i < nsrc; i++)
-        read_source(s, r, h, i);
+    handle h = new_raw_node(s, c->kind, c->op, shape, nsrc, ndata);
+    node *nodes = s->nodes;
+    source *srcs = s->srcs;
+    nodes[h].flags = c->flags;
+    for (u32 i = 0, u = nodes[h].src; i < nsrc; i++, u++, words += 4 * step) {
+        handle def = word_at(words, 0);
+        if (def >= h || !nodes[def].kind)
+            refuse_source(s, h, i, def);
+        u64 aux = step == 3 ? pair_at(words, 1) : c->kind == NIR_KIND_ALU && nodes[def].comps > 1 ? IDENTITY_SWIZZLE : 0;
+        u32 next = nodes[def].uses;
+        srcs[u] = (source){def, h, 0, next, aux};
+        srcs[next].prev = nodes[def].uses = u;
+    }
     return h;
+}
+
+static handle read_instr(nir_shader *s, reader *r, const command *c, u32 shape, u32 nsrc, u32 ndata)
+{
+    return make_instr(s, c, shape, take(s, r, nsrc), 1, nsrc, ndata);
 }
 
 static handle read_entity(nir_shader *s, reader *r, const command *c)
 {
-    handle h = start_node(s, r, c, 0, 0, c->count);
-    read_words(s, r, DATA(h), c->count);
+    const char *words = take(s, r, c->count);
+    handle h = new_raw_node(s, c->kind, c->op, 0, 0, c->count);
+    N(h)->flags = c->flags;
+    copy_words(DATA(h), words, c->count);
     return h;
 }
 
-static inline void place(nir_shader *s, handle h)
+HOT void insert(nir_shader *s, handle h)
 {
     REQUIRE(s->cursor, h, "this instruction makes no constant, and stands outside a function");
-    N(h)->func = N(s->cursor)->func;
-    check_node(s, h);
     insert_after(s, s->cursor, h);
     s->cursor = h;
 }
 
+static void place(nir_shader *s, handle h)
+{
+    N(h)->func = N(s->cursor)->func;
+    if (s->cursor)
+        check_node(s, h);
+    insert(s, h);
+}
+
 /* Outside a function, an ALU instruction becomes a pooled constant. An undefined source counts as zero. */
-static void fold_into_pool(nir_shader *s, handle h)
+RARE void fold_into_pool(nir_shader *s, handle h)
 {
     u64 values[MAX_COMPONENTS] = {0};
-    check_node(s, h);
     handle made = s->nnodes; /* helpers are dropped again, so that handles stay as the builder counted them */
     for (u32 i = 0; i < N(h)->nsrc; i++)
         if (N(DEF(h, i))->kind == NIR_KIND_UNDEF)
@@ -126,44 +164,79 @@ static void fold_into_pool(nir_shader *s, handle h)
     N(h)->flags = NIR_POOLED;
 }
 
-static void build_alu(nir_shader *s, reader *r, const command *c)
+HOT void check_shape(nir_shader *s, u32 shape) { REQUIRE(is_shape(shape), 0, "no value is %ux%u", shape & 255, shape >> 8); }
+
+HOT void build_alu(nir_shader *s, reader *r, u64 header)
 {
-    REQUIRE(c->op < NIR_OP_COUNT, 0, "there is no ALU opcode %u", c->op);
-    const nir_op_info *info = &nir_op_infos[c->op];
-    handle h = start_node(s, r, c, c->shape, c->count, 0);
-    N(h)->flags &= info->fp_math;
-    for (u32 i = 0; i < c->count; i++) {
-        read_source(s, r, h, i);
-        source *src = SRC(h, i);
-        unsigned comps = N(src->def)->comps;
-        src->aux = c->swizzled ? read_pair(s, r) : comps == 1 ? 0 : IDENTITY_SWIZZLE;
-        REQUIRE(c->swizzled || comps <= 1 || i >= info->nsrc || comps == alu_src_comps(s, h, i), h,
-                "source %u of %s has %u components, expected %u", i, info->name, comps, alu_src_comps(s, h, i));
+    command c = decode(header);
+    c.kind = NIR_KIND_ALU;
+    check_shape(s, c.shape);
+    REQUIRE(c.op < NIR_OP_COUNT, 0, "there is no ALU opcode %u", c.op);
+    const nir_op_info *info = &nir_op_infos[c.op];
+    c.flags &= info->fp_math;
+    handle h;
+    if (c.swizzled) {
+        h = make_instr(s, &c, c.shape, take(s, r, 3 * c.count), 3, c.count, 0);
+    } else {
+        h = make_instr(s, &c, c.shape, take(s, r, c.count), 1, c.count, 0);
+        for (u32 i = 0; i < c.count; i++)
+            REQUIRE(!SRC(h, i)->aux || i >= info->nsrc || N(DEF(h, i))->comps == alu_src_comps(s, h, i), h,
+                    "source %u of %s has %u components, expected %u", i, info->name, N(DEF(h, i))->comps,
+                    alu_src_comps(s, h, i));
     }
+    check_alu(s, h);
     if (s->cursor)
-        place(s, h);
+        insert(s, h);
     else
         fold_into_pool(s, h);
 }
 
-static void build_deref(nir_shader *s, reader *r, const command *c)
+/* Any deref but a cast. Each call has its `op` as a constant. */
+HOT void build_part(nir_shader *s, reader *r, u64 header, unsigned op)
 {
-    REQUIRE(c->op < NIR_DEREF_COUNT, 0, "there is no deref %u", c->op);
-    u32 nsrc = c->op == NIR_DEREF_ARRAY || c->op == NIR_DEREF_PTR_AS_ARRAY ? 2 : 1;
-    u32 ndata = c->op == NIR_DEREF_CAST ? NIR_DEREF_FIELD_COUNT : c->op == NIR_DEREF_STRUCT ? 3 : 2;
-    handle h = read_instr(s, r, c, c->shape, nsrc, ndata);
+    command c = decode(header);
+    c.kind = NIR_KIND_DEREF, c.op = op;
+    check_shape(s, c.shape);
+    bool is_struct = op == NIR_DEREF_STRUCT, is_indexed = !is_struct && op != NIR_DEREF_VAR;
+    const char *words = take(s, r, 1 + is_struct + is_indexed);
+    handle h = make_instr(s, &c, c.shape, words, 1, 1 + is_indexed, 2 + is_struct);
+    u32 *data = DATA(h), mode, type;
+    if (is_struct)
+        data[NIR_DEREF_FIELD_MEMBER] = word_at(words, 1);
+    derive_deref(s, h, &mode, &type);
+    check_deref_shapes(s, h);
+    data[NIR_DEREF_FIELD_MODE] = mode;
+    data[NIR_DEREF_FIELD_TYPE] = type;
+    insert(s, h);
+}
+
+/* Without a type, a cast keeps the mode and type of its parent. */
+static void build_cast(nir_shader *s, reader *r, const command *c)
+{
+    REQUIRE(c->op == NIR_DEREF_CAST, 0, "there is no deref %u", c->op);
+    handle h = read_instr(s, r, c, c->shape, 1, NIR_DEREF_FIELD_COUNT);
     u32 *data = DATA(h);
-    if (c->op == NIR_DEREF_CAST) {
-        read_words(s, r, data, ndata);
-        if (!data[NIR_DEREF_FIELD_TYPE] && N(DEF(h, 0))->kind == NIR_KIND_DEREF) {
-            data[NIR_DEREF_FIELD_MODE] = deref_mode(s, DEF(h, 0));
-            data[NIR_DEREF_FIELD_TYPE] = deref_type(s, DEF(h, 0));
-        }
-    } else {
-        read_words(s, r, data + 2, ndata - 2);
-        derive_deref(s, h, &data[NIR_DEREF_FIELD_MODE], &data[NIR_DEREF_FIELD_TYPE]);
+    read_words(s, r, data, NIR_DEREF_FIELD_COUNT);
+    if (!data[NIR_DEREF_FIELD_TYPE] && N(DEF(h, 0))->kind == NIR_KIND_DEREF) {
+        data[NIR_DEREF_FIELD_MODE] = deref_mode(s, DEF(h, 0));
+        data[NIR_DEREF_FIELD_TYPE] = deref_type(s, DEF(h, 0));
     }
     place(s, h);
+}
+
+/* A load or a store, which has as many indices as sources. */
+HOT void build_access(nir_shader *s, reader *r, u64 header, bool is_store)
+{
+    command c = decode(header);
+    c.kind = NIR_KIND_INTRINSIC, c.op = is_store ? NIR_INTR_STORE_DEREF : NIR_INTR_LOAD_DEREF;
+    u32 count = 1 + is_store;
+    const char *words = take(s, r, 2 * count);
+    handle h = make_instr(s, &c, is_store ? 0 : c.shape, words, 1, count, count);
+    for (u32 i = 0; i < count; i++)
+        DATA(h)[i] = word_at(words, count + i);
+    if (!is_plain_access(s, h, is_store))
+        check_node(s, h);
+    insert(s, h);
 }
 
 static void build_intrinsic(nir_shader *s, reader *r, const command *c)
@@ -192,11 +265,11 @@ static void build_tagged(nir_shader *s, reader *r, const command *c, u32 ndata)
 static void build_constant(nir_shader *s, reader *r, const command *c)
 {
     u32 bits = c->shape & 255, words = c->kind == NIR_KIND_UNDEF ? 0 : (c->shape >> 8) * (bits == 64 ? 2 : 1);
-    handle h = start_node(s, r, c, c->shape, 0, words);
+    handle h = new_raw_node(s, c->kind, c->op, c->shape, 0, words);
+    N(h)->flags = c->flags;
     read_words(s, r, DATA(h), words);
     for (u32 i = 0; bits < 32 && i < words; i++)
         DATA(h)[i] &= (1u << bits) - 1;
-    N(h)->tmp = 0;
     if (!(c->flags & NIR_POOLED))
         place(s, h);
 }
@@ -250,11 +323,11 @@ static void build_function(nir_shader *s, reader *r, const command *c)
 static void build_node(nir_shader *s, reader *r, const command *c)
 {
     bool defines = c->kind <= NIR_KIND_PHI && (c->shape || c->kind != NIR_KIND_INTRINSIC);
-    REQUIRE(!defines || is_shape(c->shape), 0, "no value is %ux%u", c->shape & 255, c->shape >> 8);
+    if (defines)
+        check_shape(s, c->shape);
     handle h;
     switch (c->kind) {
-    case NIR_KIND_ALU: build_alu(s, r, c); break;
-    case NIR_KIND_DEREF: build_deref(s, r, c); break;
+    case NIR_KIND_DEREF: build_cast(s, r, c); break;
     case NIR_KIND_INTRINSIC: build_intrinsic(s, r, c); break;
     case NIR_KIND_TEX: build_tagged(s, r, c, NIR_TEX_FIELD_COUNT); break;
     case NIR_KIND_PHI: build_tagged(s, r, c, 0); break;
@@ -419,6 +492,47 @@ static void edit(nir_shader *s, reader *r, const command *c)
     }
 }
 
+RARE void run_other(nir_shader *s, reader *r, u64 header)
+{
+    command c = decode(header);
+    if (c.kind <= NIR_KIND_FUNCTION) {
+        build_node(s, r, &c);
+    } else {
+        s->unchecked = 0;
+        edit(s, r, &c);
+    }
+}
+
+#define START(kind, op) (NIR_KIND_##kind | (op) << 5)
+
+/* Apart from `run`, whose setjmp would keep everything out of registers. */
+RARE void run_commands(nir_shader *s, reader *outer)
+{
+    reader local = *outer, *r = &local; /* which stays in registers */
+    while (r->at < r->end) {
+        s->unchecked = s->nnodes;
+        u64 header = read_pair(s, r);
+        unsigned start = header & 0xffff;
+        if ((start & 31) == NIR_KIND_ALU)
+            build_alu(s, r, header);
+        else if (start == START(INTRINSIC, NIR_INTR_LOAD_DEREF) && header >> 40 == 1)
+            build_access(s, r, header, false);
+        else if ((u32)header == START(INTRINSIC, NIR_INTR_STORE_DEREF) && header >> 40 == 2)
+            build_access(s, r, header, true);
+        else if (start == START(DEREF, NIR_DEREF_ARRAY))
+            build_part(s, r, header, NIR_DEREF_ARRAY);
+        else if (start == START(DEREF, NIR_DEREF_STRUCT))
+            build_part(s, r, header, NIR_DEREF_STRUCT);
+        else if (start == START(DEREF, NIR_DEREF_VAR))
+            build_part(s, r, header, NIR_DEREF_VAR);
+        else if (start == START(DEREF, NIR_DEREF_PTR_AS_ARRAY))
+            build_part(s, r, header, NIR_DEREF_PTR_AS_ARRAY);
+        else
+            outer->at = r->at, run_other(s, outer, header), r->at = outer->at;
+    }
+    s->unchecked = 0;
+}
+
 static int run(nir_shader *s, reader *r, u32 first, u32 end, bool finish)
 {
     ENTER(s);
@@ -430,18 +544,7 @@ static int run(nir_shader *s, reader *r, u32 first, u32 end, bool finish)
     if (!N(s->cursor)->func)
         s->cursor = 0; /* a pass removed it */
     s->dirty = true;
-    while (r->at < r->end) {
-        u64 header = read_pair(s, r);
-        command c = {.kind = header & 31, .op = header >> 5 & 0x7ff, .shape = header >> 16 & 0xffff,
-                     .flags = header >> 32 & 127, .swizzled = header >> 39 & 1, .count = header >> 40};
-        if (c.kind > NIR_KIND_FUNCTION) {
-            edit(s, r, &c);
-            continue;
-        }
-        s->unchecked = s->nnodes;
-        build_node(s, r, &c);
-        s->unchecked = 0;
-    }
+    run_commands(s, r);
     REQUIRE(s->nnodes == end, 0, "the commands made %u nodes, not %u", s->nnodes - first, end - first);
     if (finish) {
         s->cursor = s->loc = 0;

@@ -1,23 +1,32 @@
 /* The control-flow graph of a function, and its dominator tree. */
 #include "ir.h"
 
-/* Number the blocks, and check what may stand where. */
+/* Number the blocks, check what may stand where, and link each marker to the next by `tmp`. */
 static u32 number_blocks(nir_shader *s, handle function)
 {
-    u32 current = N(BEGIN(function))->block = 0;
-    unsigned before = NIR_KIND_MARKER;
-    FOR_BODY(h, function) {
-        node *n = N(h);
-        if (n->kind == NIR_KIND_MARKER && n->op != NIR_MARKER_IF && n->op != NIR_MARKER_LOOP)
-            before = 0;
-        REQUIRE(before != NIR_KIND_JUMP, h, "a jump must end its branch, loop or function");
-        REQUIRE(n->kind != NIR_KIND_PHI || before == NIR_KIND_PHI || before == NIR_KIND_MARKER, h,
-                "a phi must stand at the start of its block");
-        before = n->kind;
+    node *nodes = s->nodes, *marker = &nodes[BEGIN(function)];
+    u32 current = marker->block = 0;
+    for (handle h = marker->next;; h = nodes[h].next) {
+        node *n = &nodes[h];
         n->seen = false;
-        n->block = current += n->kind == NIR_KIND_MARKER;
+        n->block = current;
+        if (n->kind < NIR_KIND_PHI)
+            continue;
+        if (n->kind == NIR_KIND_MARKER) {
+            marker->tmp = h;
+            marker = n;
+            n->block = ++current;
+            if (n->op == NIR_MARKER_END)
+                return current + 1;
+        } else if (n->kind == NIR_KIND_JUMP) {
+            const node *next = &nodes[n->next];
+            REQUIRE(next->kind == NIR_KIND_MARKER && next->op != NIR_MARKER_IF && next->op != NIR_MARKER_LOOP, n->next,
+                    "a jump must end its branch, loop or function");
+        } else if (n->kind == NIR_KIND_PHI) {
+            REQUIRE(nodes[n->prev].kind == NIR_KIND_PHI || nodes[n->prev].kind == NIR_KIND_MARKER, h,
+                    "a phi must stand at the start of its block");
+        }
     }
-    return (N(END(function))->block = current + 1) + 1;
 }
 
 static void find_successors(nir_shader *s, handle function, cfg *g)
@@ -25,10 +34,8 @@ static void find_successors(nir_shader *s, handle function, cfg *g)
     u32 depth = 0, last = g->count - 1;
     handle *loops = g->preds; /* not in use yet */
     g->blocks[0].start = BEGIN(function);
-    for (handle h = N(BEGIN(function))->next;; h = N(h)->next) {
+    for (handle h = N(BEGIN(function))->tmp;; h = N(h)->tmp) {
         const node *n = N(h);
-        if (n->kind != NIR_KIND_MARKER)
-            continue;
         block *ended = &g->blocks[n->block - 1];
         ended[1].start = ended->edge = h;
         ended->succs[0] = n->block;

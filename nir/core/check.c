@@ -1,67 +1,10 @@
 /* The rules that one node can break. The builder applies them as it goes, and nir_validate to everything. */
-#include "ir.h"
-
-#define SHAPE_ARGS(h) N(h)->bits, N(h)->comps
-
-static void check_alu(nir_shader *s, handle h)
-{
-    const node *n = N(h);
-    REQUIRE(n->op < NIR_OP_COUNT, h, "there is no ALU opcode %u", n->op);
-    const nir_op_info *info = &nir_op_infos[n->op];
-    REQUIRE(n->nsrc == info->nsrc, h, "%s takes %u sources, not %u", info->name, info->nsrc, n->nsrc);
-    REQUIRE(n->bits && (!info->dest.bits || info->dest.bits == n->bits) &&
-                (!info->dest.comps || info->dest.comps == n->comps),
-            h, "%s cannot give a %ux%u value", info->name, SHAPE_ARGS(h));
-    unsigned width = info->dest.bits ? 0 : n->bits;
-    for (u32 i = 0; i < n->nsrc; i++) {
-        const source *src = SRC(h, i);
-        const node *def = N(src->def);
-        REQUIRE(def->bits, h, "source %u of %s is not a value", i, info->name);
-        if (!info->srcs[i].bits && !width)
-            width = def->bits;
-        unsigned bits = info->srcs[i].bits ? info->srcs[i].bits : width, comps = alu_src_comps(s, h, i);
-        REQUIRE(def->bits == bits, h, "source %u of %s has %u bits, expected %u", i, info->name, def->bits, bits);
-        for (unsigned c = 0; c < comps; c++)
-            REQUIRE(swizzle_at(src->aux, c) < def->comps, h, "%s reads component %u of source %u, which has %u",
-                    info->name, swizzle_at(src->aux, c), i, def->comps);
-    }
-    REQUIRE(!width || info->widths & width, h, "%s is not defined at %u bits", info->name, width);
-}
-
-void derive_deref(nir_shader *s, handle h, u32 *mode, u32 *type)
-{
-    handle parent = DEF(h, 0);
-    if (N(h)->op == NIR_DEREF_VAR) {
-        REQUIRE(is_op(s, parent, NIR_KIND_VARIABLE, 0), h, "deref_var needs a variable");
-        *mode = field(s, parent, NIR_VAR_FIELD_MODE);
-        *type = field(s, parent, NIR_VAR_FIELD_TYPE);
-        return;
-    }
-    REQUIRE(N(parent)->kind == NIR_KIND_DEREF, h, "the parent of a deref must be a deref");
-    *mode = deref_mode(s, parent);
-    *type = deref_type(s, parent);
-    if (N(h)->op == NIR_DEREF_ARRAY) {
-        REQUIRE((*type = type_element(s, *type)), h, "deref_array needs an array, matrix or vector");
-    } else if (N(h)->op == NIR_DEREF_STRUCT) {
-        u32 member = DATA(h)[NIR_DEREF_FIELD_MEMBER];
-        REQUIRE(type_base(s, *type) == NIR_BASE_STRUCT, h, "deref_struct needs a struct");
-        REQUIRE(member < type_length(s, *type), h, "the struct has no member %u", member);
-        *type = type_member(s, *type, member)[MEMBER_TYPE];
-    } else {
-        unsigned from = N(parent)->op;
-        REQUIRE(from == NIR_DEREF_CAST || from == NIR_DEREF_ARRAY || from == NIR_DEREF_PTR_AS_ARRAY, h,
-                "deref_ptr_as_array needs a cast or an array element, to have a stride");
-    }
-}
+#include "check.h"
 
 static void check_deref(nir_shader *s, handle h)
 {
-    const node *n = N(h);
-    handle parent = DEF(h, 0);
-    REQUIRE(n->bits >= 32, h, "a deref has 32 or 64 bits");
-    REQUIRE(n->op == NIR_DEREF_VAR || shape_of(s, parent) == shape_of(s, h), h,
-            "a %ux%u deref cannot be made of a %ux%u value", SHAPE_ARGS(h), SHAPE_ARGS(parent));
-    if (n->op == NIR_DEREF_CAST) {
+    check_deref_shapes(s, h);
+    if (N(h)->op == NIR_DEREF_CAST) {
         u32 align = DATA(h)[NIR_DEREF_FIELD_ALIGN_MUL], offset = DATA(h)[NIR_DEREF_FIELD_ALIGN_OFFSET];
         REQUIRE(deref_mode(s, h) < NIR_MODE_COUNT && is_type(s, deref_type(s, h)), h, "a cast needs a mode and a type");
         REQUIRE(!(align & (align - 1)) && (!offset || offset < align), h, "an alignment must be a power of two");
@@ -71,12 +14,9 @@ static void check_deref(nir_shader *s, handle h)
     derive_deref(s, h, &mode, &type);
     REQUIRE(mode == deref_mode(s, h) && types_match(s, type, deref_type(s, h)), h,
             "the mode or type of a deref does not follow from its parent");
-    if (n->nsrc == 2)
-        REQUIRE(shape_of(s, DEF(h, 1)) == (n->bits | 1u << 8), h, "the index is %ux%u, expected %ux1",
-                SHAPE_ARGS(DEF(h, 1)), n->bits);
 }
 
-void check_word(nir_shader *s, handle h, const nir_field *field, u32 value)
+inline void check_word(nir_shader *s, handle h, const nir_field *field, u32 value)
 {
     const nir_format *format = field->format;
     bool known = true;
@@ -93,7 +33,7 @@ void check_word(nir_shader *s, handle h, const nir_field *field, u32 value)
 }
 
 /* `def` is a source of intrinsic `h`, or `h` itself for its result. */
-static void check_operand(nir_shader *s, handle h, const nir_operand *operand, handle def, u32 *same)
+HOT void check_operand(nir_shader *s, handle h, const nir_operand *operand, handle def, u32 *same)
 {
     const char *name = nir_intr_infos[N(h)->op].name;
     const node *n = N(def);
@@ -209,16 +149,17 @@ static void check_variable(nir_shader *s, handle h)
 {
     REQUIRE(N(h)->op <= 1 && N(h)->ndata > NIR_VAR_FIELD_MODE && N(h)->ndata <= NIR_VAR_FIELD_COUNT, h,
             "a variable needs a name, a type and a mode");
-    for (u32 i = 0; i < N(h)->ndata; i++)
-        if (DATA(h)[i] || i == NIR_VAR_FIELD_TYPE)
-            check_word(s, h, &nir_variable_fields[i], DATA(h)[i]);
-    u32 type = DATA(h)[NIR_VAR_FIELD_TYPE];
+    const u32 *data = DATA(h), count = N(h)->ndata;
+    for (u32 i = 0; i < count; i++)
+        if (data[i] || i == NIR_VAR_FIELD_TYPE)
+            check_word(s, h, &nir_variable_fields[i], data[i]);
+    u32 type = data[NIR_VAR_FIELD_TYPE];
     handle initializer = field(s, h, NIR_VAR_FIELD_INITIALIZER), members = field(s, h, NIR_VAR_FIELD_MEMBERS);
     if (initializer) {
         REQUIRE(is_kind(s, initializer, NIR_KIND_INITIALIZER) && !N(h)->op, h, "this is no initializer");
-        u32 count = N(initializer)->ndata;
-        REQUIRE(!count || count == type_leaves(s, type), h, "the initializer does not fit the variable's type");
-        if (count)
+        u32 leaves = N(initializer)->ndata;
+        REQUIRE(!leaves || leaves == type_leaves(s, type), h, "the initializer does not fit the variable's type");
+        if (leaves)
             check_leaves(s, h, type, DATA(initializer));
     }
     if (members) {

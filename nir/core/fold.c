@@ -31,6 +31,14 @@ bool fold_alu(nir_shader *s, handle h, u64 values[MAX_COMPONENTS])
         if (N(DEF(h, i))->kind != NIR_KIND_LOAD_CONST)
             return false;
 
+    if (is_copy(n->op)) {
+        for (unsigned c = 0; c < n->comps; c++) {
+            source from = copy_origin(s, h, c);
+            values[c] = const_value(s, from.def, from.aux);
+        }
+        return true;
+    }
+
     const nir_op_info *info = &nir_op_infos[n->op];
     packed operands[MAX_COMPONENTS], result;
     const void *pointers[MAX_COMPONENTS];

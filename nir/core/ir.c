@@ -36,6 +36,7 @@ int leave(nir_shader *s, int result)
     if (result < 0)
         abandon_commands(s);
     scratch_release(s, NULL);
+    s->stack = s->stack_end = NULL;
     atomic_flag_clear_explicit(&s->busy, memory_order_release);
     return result;
 }
@@ -61,6 +62,9 @@ int nir_next_handle(nir_shader *s) { return s->nnodes; }
 
 void *scratch_alloc(nir_shader *s, size_t count, size_t size)
 {
+    size_t rounded = (count * size + 15) & ~(size_t)15;
+    if (rounded < (size_t)(s->stack_end - s->stack))
+        return memset((s->stack += rounded) - rounded, 0, rounded);
     scratch *chunk = malloc(sizeof(scratch) + count * size);
     if (!chunk)
         stop(s, NIR_NO_MEMORY, 0, "out of memory");
@@ -78,18 +82,36 @@ void scratch_release(nir_shader *s, scratch *mark)
     }
 }
 
-static void *grow(nir_shader *s, void *pool, u32 *room, size_t needed, size_t size, size_t limit, const char *what)
+/* Until its first growth, a pool lies in the shader's own allocation. */
+typedef struct {
+    nir_shader shader;
+    node nodes[FIRST_HANDLE];
+    source src;
+    u32 word;
+    char strings[300];
+} seeded;
+
+static bool is_seed(const nir_shader *s, const void *pool) { return (uintptr_t)pool - (uintptr_t)s < sizeof(seeded); }
+
+RARE void *enlarge(nir_shader *s, void *pool, u32 *room, size_t needed, size_t size, size_t limit, const char *what)
 {
-    if (needed <= *room)
-        return pool;
     if (needed > limit)
         stop(s, NIR_LIMIT, 0, "the shader would hold more than %zu %s", limit, what);
     size_t roomy = (size_t)*room + *room / 2 + 16;
     size_t count = needed > roomy ? needed : roomy < limit ? roomy : limit;
-    if (!(pool = realloc(pool, count * size)))
+    bool seed = is_seed(s, pool);
+    void *larger = seed ? malloc(count * size) : realloc(pool, count * size);
+    if (!larger)
         stop(s, NIR_NO_MEMORY, 0, "out of memory");
+    if (seed)
+        memcpy(larger, pool, *room * size);
     *room = count;
-    return pool;
+    return larger;
+}
+
+HOT void *grow(nir_shader *s, void *pool, u32 *room, size_t needed, size_t size, size_t limit, const char *what)
+{
+    return needed <= *room ? pool : enlarge(s, pool, room, needed, size, limit, what);
 }
 
 void reserve(nir_shader *s, size_t nodes, size_t srcs, size_t data)
@@ -127,46 +149,42 @@ u32 add_string(nir_shader *s, const char *text, size_t size)
     return name;
 }
 
-/* A shader whose pools have these sizes and hold nothing yet. */
-static nir_shader *allocate(u32 nodes, u32 srcs, u32 data, u32 strings)
-{
-    nir_shader *s = malloc(sizeof *s);
-    if (!s)
-        return NULL;
-    *s = (nir_shader){.nodes = malloc(nodes * sizeof(node)), .srcs = malloc(srcs * sizeof(source)),
-                      .data = malloc(data * sizeof(u32)), .strings = malloc(strings), .busy = ATOMIC_FLAG_INIT,
-                      .nodes_room = nodes, .srcs_room = srcs, .data_room = data, .strings_room = strings};
-    if (s->nodes && s->srcs && s->data && s->strings)
-        return s;
-    nir_destroy(s);
-    return NULL;
-}
-
 nir_shader *nir_create(void)
 {
-    nir_shader *s = allocate(FIRST_HANDLE, 40, 250, 1000); /* sizes that malloc keeps at hand */
-    if (!s)
+    seeded *all = malloc(sizeof *all);
+    if (!all)
         return NULL;
+    nir_shader *s = &all->shader;
+    *s = (nir_shader){.nodes = all->nodes, .srcs = &all->src, .data = &all->word, .strings = all->strings,
+                      .nnodes = FIRST_HANDLE, .nsrcs = 1, .ndata = 1, .nstrings = 1, .nodes_room = FIRST_HANDLE,
+                      .srcs_room = 1, .data_room = 1, .strings_room = sizeof all->strings, .busy = ATOMIC_FLAG_INIT};
     for (handle h = 0; h < FIRST_HANDLE; h++)
         *N(h) = (node){.prev = h, .next = h};
     s->srcs[0] = (source){0};
     s->data[0] = s->strings[0] = 0;
-    s->nnodes = FIRST_HANDLE;
-    s->nsrcs = s->ndata = s->nstrings = 1;
     return s;
+}
+
+static int copy_into(nir_shader *s, const nir_shader *from)
+{
+    ENTER(s);
+    reserve(s, from->nnodes - s->nnodes, from->nsrcs - 1, from->ndata - 1);
+    add_string(s, from->strings + 1, from->nstrings > 1 ? from->nstrings - 2 : 0);
+    memcpy(s->nodes, from->nodes, (s->nnodes = from->nnodes) * sizeof(node));
+    memcpy(s->srcs, from->srcs, (s->nsrcs = from->nsrcs) * sizeof(source));
+    memcpy(s->data, from->data, (s->ndata = from->ndata) * sizeof(u32));
+    memcpy(s->info, from->info, sizeof s->info);
+    s->dirty = s->edited = from->dirty;
+    return leave(s, 0);
 }
 
 nir_shader *nir_clone(nir_shader *s)
 {
     enter(s, NULL);
-    nir_shader *copy = allocate(s->nnodes, s->nsrcs, s->ndata, s->nstrings);
-    if (copy) {
-        memcpy(copy->nodes, s->nodes, (copy->nnodes = s->nnodes) * sizeof(node));
-        memcpy(copy->srcs, s->srcs, (copy->nsrcs = s->nsrcs) * sizeof(source));
-        memcpy(copy->data, s->data, (copy->ndata = s->ndata) * sizeof(u32));
-        memcpy(copy->strings, s->strings, copy->nstrings = s->nstrings);
-        memcpy(copy->info, s->info, sizeof s->info);
-        copy->dirty = copy->edited = s->dirty;
+    nir_shader *copy = nir_create();
+    if (copy && copy_into(copy, s) < 0) {
+        nir_destroy(copy);
+        copy = NULL;
     }
     leave(s, 0);
     return copy;
@@ -174,11 +192,10 @@ nir_shader *nir_clone(nir_shader *s)
 
 void nir_destroy(nir_shader *s)
 {
-    free(s->nodes);
-    free(s->srcs);
-    free(s->data);
-    free(s->strings);
-    free(s->error);
+    void *pools[] = {s->nodes, s->srcs, s->data, s->strings, s->error};
+    for (size_t i = 0; i < sizeof pools / sizeof *pools; i++)
+        if (pools[i] && !is_seed(s, pools[i]))
+            free(pools[i]);
     free(s);
 }
 

@@ -58,6 +58,9 @@ enum { MAX_NODES = 1 << 22, MAX_POOL = 1 << 25, MAX_TYPE_DEPTH = 512, MAX_COMPON
 /* The heads of the rings of global variables and of functions. */
 enum { GLOBALS = 1, FUNCTIONS = 2, FIRST_HANDLE = 3 };
 
+#define HOT static inline __attribute__((always_inline))
+#define RARE static __attribute__((noinline))
+
 #define IDENTITY_SWIZZLE 0xfedcba9876543210ull /* four bits a component */
 
 typedef struct {
@@ -102,6 +105,7 @@ struct nir_shader {
     atomic_flag busy;
     jmp_buf *failure;
     scratch *scratch;
+    char *stack, *stack_end; /* the free part of the API function's own scratch memory */
     handle error_node;
     char *error;
 };
@@ -125,9 +129,18 @@ struct nir_shader {
 
 /* ir.c: entry, failure and memory. Each function of api.h is `ENTER(s); ...; return leave(s, result);`. */
 
+#ifdef __SANITIZE_ADDRESS__
+enum { STACK_BYTES = sizeof(max_align_t) }; /* so that each allocation has its own bounds */
+#else
+enum { STACK_BYTES = 16 << 10 };
+#endif
+
 #define ENTER(s)                                 \
     jmp_buf failure;                             \
+    max_align_t stack[STACK_BYTES / sizeof(max_align_t)]; \
     enter(s, &failure);                          \
+    s->stack = (char *)stack;                    \
+    s->stack_end = s->stack + sizeof stack;      \
     switch (setjmp(failure)) {                   \
     case 0: break;                               \
     case -NIR_LIMIT: return leave(s, NIR_LIMIT); \
@@ -153,18 +166,25 @@ void reserve(nir_shader *s, size_t nodes, size_t srcs, size_t data);
 void trim(nir_shader *s);
 u32 add_string(nir_shader *s, const char *text, size_t size);
 
-/* A node in no ring. Its sources are unset; its data words are for the caller to write. */
-static inline handle new_node(nir_shader *s, unsigned kind, unsigned op, u32 shape, u32 nsrc, u32 ndata)
+/* A node in no ring, whose sources and data words are for the caller to write. */
+HOT handle new_raw_node(nir_shader *s, unsigned kind, unsigned op, u32 shape, u32 nsrc, u32 ndata)
 {
     if (s->nnodes == s->nodes_room || nsrc > s->srcs_room - s->nsrcs || ndata > s->data_room - s->ndata)
         reserve(s, 1, nsrc, ndata);
     handle h = s->nnodes++;
     *N(h) = (node){.kind = kind, .op = op, .bits = shape & 255, .comps = shape >> 8, .src = s->nsrcs, .nsrc = nsrc,
                    .data = s->ndata, .ndata = ndata, .loc = s->loc};
-    for (source *src = &s->srcs[s->nsrcs], *end = src + nsrc; src < end; src++)
-        *src = (source){.user = h};
     s->nsrcs += nsrc;
     s->ndata += ndata;
+    return h;
+}
+
+/* The same, with its sources unset. */
+static inline handle new_node(nir_shader *s, unsigned kind, unsigned op, u32 shape, u32 nsrc, u32 ndata)
+{
+    handle h = new_raw_node(s, kind, op, shape, nsrc, ndata);
+    for (source *src = SRC(h, 0), *end = src + nsrc; src < end; src++)
+        *src = (source){.user = h};
     return h;
 }
 
@@ -247,6 +267,16 @@ static inline unsigned alu_src_comps(const nir_shader *s, handle h, u32 i)
     return fixed ? fixed : N(h)->comps;
 }
 
+_Static_assert(NIR_OP_VEC16 - NIR_OP_MOV == 6, "mov and the vecs stand together in the table");
+static inline bool is_copy(unsigned op) { return op - NIR_OP_MOV <= NIR_OP_VEC16 - NIR_OP_MOV; }
+
+/* Where component `c` of a mov or vec comes from: a value, and its component in `aux`. */
+static inline source copy_origin(const nir_shader *s, handle copy, unsigned c)
+{
+    const source *src = SRC(copy, N(copy)->op == NIR_OP_MOV ? 0 : c);
+    return (source){.def = src->def, .aux = swizzle_at(src->aux, N(copy)->op == NIR_OP_MOV ? c : 0)};
+}
+
 /* fold.c: the value of an ALU instruction, if all of its sources are constants. */
 bool fold_alu(nir_shader *s, handle h, u64 values[MAX_COMPONENTS]);
 
@@ -283,8 +313,10 @@ static inline const u32 *type_member(const nir_shader *s, u32 type, u32 i)
 
 static inline bool is_shape(u32 shape)
 {
+    if (!((shape - (32 | 1 << 8)) & ~(3u << 8)))
+        return true; /* one to four words, as most are */
     u32 bits = shape & 255, comps = shape >> 8;
-    return (bits == 32 || bits == 1 || bits == 8 || bits == 16 || bits == 64) && comps <= 16 && 0x1013e >> comps & 1;
+    return bits & 0x79 && !(bits & (bits - 1)) && comps <= 16 && 0x1013e >> comps & 1; /* 1, 8, 16, 32 or 64 bits */
 }
 
 bool is_type(const nir_shader *s, u32 type);
@@ -293,7 +325,16 @@ bool is_type(const nir_shader *s, u32 type);
 u32 type_length(const nir_shader *s, u32 type);
 
 /* What an array deref of an array, matrix or vector points at; 0 for other types. */
-u32 type_element(const nir_shader *s, u32 type);
+static inline u32 type_element(const nir_shader *s, u32 type)
+{
+    if (!type_is_numeric(type))
+        return type_base(s, type) == NIR_BASE_ARRAY ? DATA(type)[TYPE_ELEMENT] : 0;
+    u32 scalar = TYPE_IMMEDIATE | 1 << 10 | (type & 31);
+    if (type_columns(type) == 1)
+        return type_comps(type) > 1 ? scalar | 1 << 5 : 0;
+    /* The components of a row-major matrix's column lie a stride apart. */
+    return scalar | type_comps(type) << 5 | (type_row_major(type) ? type_stride(type) << 14 : 0);
+}
 
 /* The scalars, vectors, columns and opaque things in it; UINT32_MAX for too many to count or an unsized array. */
 u32 type_leaves(const nir_shader *s, u32 type);
@@ -313,9 +354,6 @@ static inline u32 deref_type(const nir_shader *s, handle h) { return DATA(h)[NIR
 void check_node(nir_shader *s, handle h);
 void check_word(nir_shader *s, handle h, const nir_field *field, u32 value);
 
-/* The mode and type that a deref other than a cast takes from its first source. */
-void derive_deref(nir_shader *s, handle h, u32 *mode, u32 *type);
-
 /* cfg.c: blocks and dominance. Blocks are numbered in program order, which is a reverse post-order. */
 
 #define UNREACHABLE UINT32_MAX
@@ -334,7 +372,7 @@ typedef struct {
     u32 count;
 } cfg;
 
-/* Sets each node's `block`, and refuses misplaced jumps and phis. The result lives in scratch memory. */
+/* Sets each node's `block`, spoils the markers' `tmp`, and refuses misplaced jumps and phis. The result lives in scratch memory. */
 cfg cfg_build(nir_shader *s, handle function);
 
 /* The block that an edge leaves. */

@@ -30,17 +30,6 @@ u32 type_length(const nir_shader *s, u32 type)
     }
 }
 
-u32 type_element(const nir_shader *s, u32 type)
-{
-    if (!type_is_numeric(type))
-        return type_base(s, type) == NIR_BASE_ARRAY ? DATA(type)[TYPE_ELEMENT] : 0;
-    u32 scalar = TYPE_IMMEDIATE | 1 << 10 | (type & 31);
-    if (type_columns(type) == 1)
-        return type_comps(type) > 1 ? scalar | 1 << 5 : 0;
-    /* The components of a row-major matrix's column lie a stride apart. */
-    return scalar | type_comps(type) << 5 | (type_row_major(type) ? type_stride(type) << 14 : 0);
-}
-
 u32 type_leaves(const nir_shader *s, u32 type)
 {
     return type & TYPE_IMMEDIATE ? (type_is_numeric(type) ? type_columns(type) : 1) : DATA(type)[TYPE_LEAVES];
@@ -60,7 +49,7 @@ bool types_match(const nir_shader *s, u32 a, u32 b)
 }
 
 /* Check a part of type `h`, and count it in `times` times. */
-static void add_part(nir_shader *s, handle h, u32 part, u64 times)
+HOT void add_part(nir_shader *s, handle h, u32 part, u64 times)
 {
     REQUIRE(part != h && is_type(s, part), h, "a part of a type is not a type");
     u32 *data = DATA(h), depth = part & TYPE_IMMEDIATE ? 1 : DATA(part)[TYPE_DEPTH] + 1;
@@ -81,7 +70,7 @@ void finish_type(nir_shader *s, handle h)
         add_part(s, h, data[TYPE_ELEMENT], data[TYPE_LENGTH] ? data[TYPE_LENGTH] : UINT32_MAX);
     } else if (N(h)->op == NIR_BASE_STRUCT && (count - TYPE_MEMBERS) % MEMBER_WORDS == 0) {
         check_word(s, h, &(nir_field){"flags", &nir_format_struct_flags}, N(h)->flags);
-        for (u32 i = 0; i < type_length(s, h); i++)
+        for (u32 i = 0, length = type_length(s, h); i < length; i++)
             add_part(s, h, type_member(s, h, i)[MEMBER_TYPE], 1);
     } else {
         REQUIRE(N(h)->op == NIR_BASE_COOPMAT && count == TYPE_USE + 1, h, "not an array, struct or cooperative matrix");

@@ -42,34 +42,58 @@ static void place_constant(nir_shader *s, handle function, u32 u, handle *last)
     N(def)->tmp = *last = placed;
 }
 
+typedef struct {
+    const cfg *g;
+    bool place;
+    handle last_placed, stray;
+} walk;
+
+/* Source `u` of `h` is used in block `used`. */
+HOT void check_source(nir_shader *s, walk *w, handle h, u32 u, u32 used)
+{
+    const node *def = N(s->srcs[u].def);
+    if (def->func != N(h)->func) {
+        if (w->place && is_constant(def) && def->flags & NIR_POOLED)
+            place_constant(s, N(h)->func, u, &w->last_placed);
+        else
+            REQUIRE(!def->func && (def->kind == NIR_KIND_VARIABLE || def->kind == NIR_KIND_FUNCTION), h, "%s",
+                    def->func ? "a source belongs to another function" : "a source is unset or was removed");
+    } else if (def->bits) {
+        /* Passes rely on this order in unreachable code as well. */
+        REQUIRE(N(h)->kind == NIR_KIND_PHI ? def->block <= used : def->seen, h, "a value is used before its definition");
+        if (w->g->blocks[used].idom != UNREACHABLE && !dominates(w->g, def->block, used) && !w->stray)
+            w->stray = h;
+    }
+}
+
+RARE void check_from(nir_shader *s, walk *w, handle h, u32 first)
+{
+    bool is_phi = N(h)->kind == NIR_KIND_PHI;
+    if (is_phi)
+        check_phi_edges(s, h, w->g);
+    for (u32 u = first, end = N(h)->src + N(h)->nsrc; u < end; u++) /* an if reads its condition in the block before it */
+        check_source(s, w, h, u, edge_block(s, is_phi ? s->srcs[u].aux : h));
+}
+
 /* Check that each source is defined in time. Where a definition does not dominate a use, return the user. */
 static handle check_sources(nir_shader *s, handle function, const cfg *g, bool place)
 {
-    handle stray = 0, last_placed = BEGIN(function);
-    FOR_BODY(h, function) {
-        bool is_phi = N(h)->kind == NIR_KIND_PHI;
-        if (is_phi)
-            check_phi_edges(s, h, g);
-        u32 here = edge_block(s, h); /* an if reads its condition in the block before it */
-        for (u32 u = N(h)->src, end = u + N(h)->nsrc; u < end; u++) {
-            const node *def = N(s->srcs[u].def);
-            if (def->func != function) {
-                if (place && is_constant(def) && def->flags & NIR_POOLED)
-                    place_constant(s, function, u, &last_placed);
-                else
-                    REQUIRE(!def->func && (def->kind == NIR_KIND_VARIABLE || def->kind == NIR_KIND_FUNCTION), h, "%s",
-                            def->func ? "a source belongs to another function" : "a source is unset or was removed");
-            } else if (def->bits) {
-                /* Passes rely on this order in unreachable code as well. */
-                u32 used = is_phi ? edge_block(s, s->srcs[u].aux) : here;
-                REQUIRE(is_phi ? def->block <= used : def->seen, h, "a value is used before its definition");
-                if (def->block != used && g->blocks[used].idom != UNREACHABLE && !dominates(g, def->block, used))
-                    stray = stray ? stray : h;
-            }
+    walk w = {g, place, BEGIN(function), 0};
+    for (handle h = N(BEGIN(function))->next; h != END(function);) {
+        node *nodes = s->nodes, *n = &nodes[h];
+        const source *src = &s->srcs[n->src], *end = src + n->nsrc;
+        if (n->kind < NIR_KIND_PHI) /* most sources are in the same block, or the first */
+            for (const node *def; src < end; src++)
+                if ((def = &nodes[src->def])->func != function || !def->seen || (def->block != n->block && def->block))
+                    break;
+        if (src < end || n->kind == NIR_KIND_PHI) {
+            check_from(s, &w, h, src - s->srcs);
+            n = N(h);
         }
-        N(h)->seen = true;
+        n->seen = true;
+        h = n->next;
     }
-    return stray;
+    return w.stray;
 }
 
 #define STRAY_USE "a value is used where its definition does not dominate"

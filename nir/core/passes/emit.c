@@ -1,6 +1,8 @@
 /* Instructions and containers for the passes to work with. */
 #include "passes.h"
 
+#include "check.h"
+
 handle emit(nir_shader *s, handle at, handle h)
 {
     insert_before(s, at, h);

@@ -34,22 +34,12 @@ static void replace(nir_shader *s, simplifier *w, unsigned rule, handle old, han
     w->done |= rule;
 }
 
-_Static_assert(NIR_OP_VEC16 - NIR_OP_MOV == 6, "mov and the vecs stand together in the table");
-static bool is_copy(unsigned op) { return op - NIR_OP_MOV <= NIR_OP_VEC16 - NIR_OP_MOV; }
-
-/* Where component `c` of a mov or vec comes from. */
-static inline source origin(const nir_shader *s, handle copy, unsigned c)
-{
-    const source *src = SRC(copy, N(copy)->op == NIR_OP_MOV ? 0 : c);
-    return (source)SWIZZLED(src->def, swizzle_at(src->aux, N(copy)->op == NIR_OP_MOV ? c : 0));
-}
-
 /* The one value that `count` swizzled components of a copy come from, and their swizzle in it; no value if several. */
 static inline source see_through(const nir_shader *s, handle copy, u64 swizzle, unsigned count)
 {
-    source whole = origin(s, copy, swizzle_at(swizzle, 0));
+    source whole = copy_origin(s, copy, swizzle_at(swizzle, 0));
     for (unsigned c = 1; c < count; c++) {
-        source next = origin(s, copy, swizzle_at(swizzle, c));
+        source next = copy_origin(s, copy, swizzle_at(swizzle, c));
         if (next.def != whole.def)
             return (source){0};
         whole.aux |= next.aux << 4 * c;
@@ -74,7 +64,7 @@ static void propagate_copy(nir_shader *s, simplifier *w, handle h)
             } else if (N(user)->op == NIR_OP_MOV) {
                 source srcs[MAX_COMPONENTS];
                 for (unsigned c = 0; c < N(user)->comps; c++)
-                    srcs[c] = origin(s, h, swizzle_at(s->srcs[u].aux, c));
+                    srcs[c] = copy_origin(s, h, swizzle_at(s->srcs[u].aux, c));
                 handle vec = emit_vec(s, user, shape_of(s, user), srcs);
                 replace(s, w, COPY_PROP, user, vec);
                 if (w->revisiting)
