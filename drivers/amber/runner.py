@@ -73,13 +73,19 @@ def run_script(path: str, options: Options | None = None, data: bytes | None = N
             _Run(parse_script(path, data), options or Options(), result).run()
     except (Unsupported, errors.UnsupportedFeature, errors.NotTranslatable) as error:
         if not result.reasons:
-            result.status, result.reasons = "SKIP", [getattr(error, "message", str(error))]
+            result.status, result.reasons = "SKIP", [_skip_reason(error)]
     except ScriptError as error:
         place = f"line {error.line}: " if error.line else ""
         result.reasons.append(place + error.reason if error.path == path else str(error))
     if result.reasons and result.status != "SKIP":
         result.status = "FAIL"
     return result
+
+
+def _skip_reason(error: Exception) -> str:
+    """One line. Under each thing that a profile lacks, the message says how to add it; spirv-caps shows that part."""
+    heading, *lines = str(getattr(error, "message", error)).split("\n")
+    return " ".join([heading, "; ".join(line.strip() for line in lines if not line.startswith("    "))]).strip()
 
 
 @functools.cache
