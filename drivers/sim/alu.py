@@ -1,5 +1,6 @@
 """ALU instructions as steps."""
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,15 +17,27 @@ if TYPE_CHECKING:
 Rows = slice | Array | None  # a swizzle, as an index of a value's components
 Operand = tuple[int, Rows]
 
+_BITS = {dtype: bits for bits, dtype in DTYPES.items()}
+
 
 def operands_of(c: "Compiler", alu: nir.Alu) -> list[Operand]:
     found: list[Operand] = []
     for src in alu.srcs:
-        value, swizzle = src.value, src.swizzle
+        value = src.value
+        if value.num_components == 1 and src.num_components == 1:
+            found.append((c.slot(value), None))
+            continue
+        swizzle = src.swizzle
         first, count = swizzle[0], len(swizzle)
         rows: Rows = np.array(swizzle) if swizzle != tuple(range(first, first + count)) else slice(first, first + count)
         found.append((c.slot(value), None if isinstance(rows, slice) and count == value.num_components else rows))
     return found
+
+
+@cache
+def _first_unsized(op: str) -> int | None:
+    """The source whose width is the op's."""
+    return next((index for index, type_ in enumerate(ALU_OPS[OP_NUMBERS[op]].srcs) if not type_.bits), None)
 
 
 def alu_step(c: "Compiler", alu: nir.Alu) -> Step:
@@ -33,9 +46,9 @@ def alu_step(c: "Compiler", alu: nir.Alu) -> Step:
         return _move(operands[0], dest)
     if op.startswith("vec"):
         return _vector(operands, dest, alu.bit_size)
-    row = ALU_OPS[OP_NUMBERS[op]]
-    unsized = [value.bit_size for value, type_ in zip(alu.operands, row.srcs, strict=True) if not type_.bits]
-    run = prepare(op, unsized[0] if unsized else 0, c.info["float_controls_execution_mode"])
+    unsized = _first_unsized(op)
+    bits = 0 if unsized is None else _BITS[c.program.values[operands[unsized][0]].dtype]
+    run = prepare(op, bits, c.info["float_controls_execution_mode"])
 
     if len(operands) == 2 and operands[0][1] is None and operands[1][1] is None:
         a, b = operands[0][0], operands[1][0]

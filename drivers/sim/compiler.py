@@ -16,6 +16,7 @@ from drivers.sim import intrinsics
 from drivers.sim.access import Access
 from drivers.sim.alu import alu_step
 from drivers.sim.lanes import uniform, zeros
+from drivers.sim.lifetimes import Lifetimes
 from drivers.sim.machine import Block, Copies, Edge, Machine, Program, Settings, Step
 from drivers.sim.pointers import Path, Pointers
 from drivers.sim.resources import ELEMENT_BITS
@@ -59,6 +60,7 @@ class Compiler:
         self.program = Program(settings)
         self.pointers = Pointers(self)
         self.loop: _Loop | None = None
+        self._lifetimes = Lifetimes()
         self._slots: dict[int, int] = {}
         self._loops: dict[int, _Loop] = {}  # the innermost around each value that has one
         self._after_loop: dict[tuple[int, bool], int] = {}
@@ -77,6 +79,7 @@ class Compiler:
             slot = self.new_slot(value.bit_size, value.num_components)
             self.emit(self.pointers.address_step(self.pointers.path(value), value, slot))
             return slot
+        self._lifetimes.read(slot, self._block)
         loop = self._loops.get(handle)
         if loop is None or loop.is_open:
             return slot
@@ -92,6 +95,7 @@ class Compiler:
     def define(self, instr: nir.Instr) -> int:
         """The slot for an instruction's result."""
         slot = self._slots[instr.handle] = self.new_slot(instr.bit_size, instr.num_components)
+        self._lifetimes.define(slot, self._block)
         if self.loop is not None:
             self._loops[instr.handle] = self.loop
         return slot
@@ -100,16 +104,16 @@ class Compiler:
         self._slots[instr.handle] = self.constant(value)
 
     def new_slot(self, bits: int, components: int) -> int:
-        self.program.value_bytes += (bits // 8 or 1) * components
-        return self.constant(zeros(bits, components))
+        slot = self.constant(zeros(bits, components))
+        self._lifetimes.allocate(slot, (bits // 8 or 1) * components)
+        return slot
 
     def constant(self, value: Array) -> int:
         self.program.values.append(value)
         return len(self.program.values) - 1
 
     def emit(self, step: Step) -> None:
-        self._block.steps.append(step)
-        self._block.origins.append(self.instr)
+        self._block.steps.append((step, self.instr, ()))
 
     def access(self, path: Path, flags: frozenset[str] = frozenset()) -> Access:
         """A way to read and write through a path. `flags` are the instruction's access qualifiers."""
@@ -218,6 +222,7 @@ class Compiler:
             raise Unsupported("recursive calls are not simulated") from None
         for number, block in enumerate(self.program.blocks):
             block.number = number
+        self.program.value_bytes = self._lifetimes.finish()
         return self.program
 
     def _declare(self, function: nir.Function) -> _Function:
@@ -301,10 +306,12 @@ class Compiler:
                 if not copies:
                     self.emit(_copier(copies))
                 copies += self._copies(self.define(self.instr), next(arrivals)[0])
+                self._lifetimes.end_instr(self._block, None)
             elif isinstance(self.instr, nir.Jump):
                 return self.instr.op
             else:
                 self.compile_instr(self.instr)
+                self._lifetimes.end_instr(self._block, self.instr)
         return None
 
     def _leave(self, block: nir.Block, jump: str | None, then: nir.Block | None) -> None:
@@ -346,6 +353,7 @@ class Compiler:
         self._finish(lambda m: m.send(edge, m.mask))
 
     def _finish(self, leave: Step | None) -> None:
+        self._lifetimes.end_instr(self._block, None)
         self._block.leave = leave
         self._block.last = getattr(self, "instr", None)
 

@@ -1,6 +1,5 @@
 """How types lie in the simulator's memory."""
 
-import math
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -37,25 +36,6 @@ def vector_pattern(bits: int, components: tuple[int, ...], step: int = 0) -> Pat
     return Pattern(dtype, np.array(components, np.int64) * (step or dtype.itemsize))
 
 
-def parts_of(type_: t.Type) -> list[t.Type]:
-    if isinstance(type_, t.Struct):
-        return [member.type for member in type_.members]
-    return [type_.element] if isinstance(type_, t.Array | t.Matrix) else []
-
-
-def innermost_first(type_: t.Type) -> list[t.Type]:
-    """Each type within a type once, and after its own parts."""
-    done: dict[t.Type, None] = {}
-    pending = [type_]
-    while pending:
-        missing = [part for part in parts_of(pending[-1]) if part not in done]
-        if missing:
-            pending += missing
-        else:
-            done[pending.pop()] = None
-    return list(done)
-
-
 class Packer:
     """Strips explicit layouts, for the memory in which they do not count."""
 
@@ -64,11 +44,7 @@ class Packer:
         self._packed: dict[t.Type, t.Type] = {}
 
     def pack(self, type_: t.Type) -> t.Type:
-        if type_ not in self._packed:
-            for part in innermost_first(type_):
-                if part not in self._packed:
-                    self._packed[part] = self._pack_outermost(part)
-        return self._packed[type_]
+        return t.memoized(self._packed, type_, self._pack_outermost)
 
     def _pack_outermost(self, type_: t.Type) -> t.Type:
         if isinstance(type_, t.Vector):
@@ -104,14 +80,21 @@ def vectors_of(type_: t.Type) -> Iterator[tuple[int, t.Vector]]:
             pending += [(offset + index * part.step, part.element) for index in reversed(range(length_of(part)))]
 
 
+def _vector_types(type_: t.Type) -> list[t.Vector]:
+    parts: dict[t.Type, None] = {}
+    t.memoized(parts, type_, lambda _: None)
+    return [part for part in parts if isinstance(part, t.Vector)]
+
+
 def smallest_scalar(type_: t.Type) -> int:
-    return min((part.alignment for part in innermost_first(type_) if isinstance(part, t.Vector)), default=4)
+    return min((vector.alignment for vector in _vector_types(type_)), default=4)
 
 
 def piece_offsets(type_: t.Type, unit: int) -> Array:
     """The offset of each `unit` bytes of a type's data, in order and without its padding."""
     found: dict[t.Type, Array] = {}
-    for part in innermost_first(type_):
+
+    def of_outermost(part: t.Type) -> Array:
         pieces = np.zeros(0, np.int64)
         if isinstance(part, t.Struct):
             members = zip(part.offsets, part.members, strict=True)
@@ -119,14 +102,15 @@ def piece_offsets(type_: t.Type, unit: int) -> Array:
         elif isinstance(part, t.Vector | t.Array | t.Matrix):
             inner = np.arange(0, part.alignment, unit) if isinstance(part, t.Vector) else found[part.element]
             pieces = (np.arange(length_of(part))[:, None] * part.step + inner).ravel()
-        found[part] = pieces
-    return found[type_]
+        return pieces
+
+    return t.memoized(found, type_, of_outermost)
 
 
 def opencl_size(type_: t.Type) -> int:
     """With the padding that OpenCL C puts at the end, where three components take the room of four."""
-    sizes = [part.size for part in innermost_first(type_) if isinstance(part, t.Vector)]
-    return t.align(type_.size, 1 << math.ceil(math.log2(max(sizes, default=1))))
+    widest = max((vector.size for vector in _vector_types(type_)), default=1)
+    return t.align(type_.size, 1 << (widest - 1).bit_length())
 
 
 def initial_bytes(type_: t.Type, size: int, initializer: tuple[tuple[int, ...], ...]) -> Array:

@@ -7,7 +7,7 @@ needed. A loop's back edges lead to a block at its end, so that the lanes of one
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from heapq import heappop, heappush
@@ -31,6 +31,7 @@ Step = Callable[["Machine"], None]
 Copies = list[tuple[int, int]]  # the slots to and from which values move
 
 BATCH_LANES = 1 << 16
+BATCH_BYTES = 128 << 20
 MEMORY_LIMIT = 512 << 20  # for the variables and values of the invocations that run together
 _LANE_MASKS: dict[str, np.ufunc] = {
     "subgroup_eq_mask": np.equal,
@@ -69,11 +70,12 @@ class Fault(Exception):
 class Block:
     """Steps that run under one mask. `leave` then sends the lanes on."""
 
-    __slots__ = ("last", "leave", "number", "origins", "reached", "steps")
+    __slots__ = ("last", "leave", "number", "reached", "steps")
 
     def __init__(self) -> None:
-        self.steps: list[Step] = []
-        self.origins: list[nir.Instr] = []  # of each step
+        self.steps: list[
+            tuple[Step, nir.Instr, Sequence[int]]
+        ] = []  # with the origin, and the slots that die
         self.leave: Step | None = None
         self.last: nir.Instr | None = None  # the instruction to blame for `leave`
         self.number = 0
@@ -113,7 +115,7 @@ class Program:
         """The most memory that `lanes` invocations take, in groups of `group` that share some of it."""
         copies = {"invocation": lanes, "group": lanes // group, "dispatch": 0}
         variables = sum(storage.size * copies[storage.owner] for storage in set(self.storages.values()))
-        return self.value_bytes * lanes + variables * (8 if self.settings.check else 1)
+        return (self.value_bytes * lanes + variables) * (16 if self.settings.check else 1)
 
     def groups_at_once(self, group: int) -> int:
         """How many groups of lanes a batch may have."""
@@ -121,7 +123,7 @@ class Program:
         if size > MEMORY_LIMIT:
             needs = f"{group} invocations that run together need up to {size:,} bytes"
             raise ExecutionError(f"{needs}, and the simulator's limit is {MEMORY_LIMIT:,}")
-        return max(min(BATCH_LANES // group, MEMORY_LIMIT // max(size, 1)), 1)
+        return max(min(BATCH_LANES // group, BATCH_BYTES // max(size, 1)), 1)
 
 
 class Machine(ABC):
@@ -222,7 +224,7 @@ class Machine(ABC):
     def run(self) -> None:
         blocks, queue, waiting, budget = self.program.blocks, self._queue, self._waiting, self.settings.step_limit
         self.send(Edge(self.program.entry, []), self.live)
-        block, step = self.program.entry, None
+        values, blank, instr = self.values, self.program.values, None
         if self.lanes > BATCH_LANES // 8:
             _keep_freed_memory()
         try:
@@ -230,17 +232,18 @@ class Machine(ABC):
                 while queue:
                     block = blocks[heappop(queue)]
                     self.mask = waiting.pop(block.number)
-                    for step in block.steps:
+                    for step, instr, dying in block.steps:  # noqa: B007  (a fault names `instr`)
                         step(self)
-                    step = block.leave
+                        for slot in dying:
+                            values[slot] = blank[slot]
+                    instr = block.last
                     budget -= len(block.steps) + 1
                     if budget < 0:
                         limit = f"the limit of {self.settings.step_limit:,} steps is passed"
                         raise Fault(limit, self.mask.first, "a loop may never end; if it does, raise step_limit")
-                    if step is not None:
-                        step(self)
+                    if block.leave:
+                        block.leave(self)
         except Fault as fault:
-            instr = block.origins[block.steps.index(step)] if step in block.steps else block.last
             parts = [f"{fault.what}, by {self.describe(fault.lane)} {place_of(instr)}".rstrip(), fault.detail]
             raise ExecutionError("; ".join(filter(None, parts))) from None
 

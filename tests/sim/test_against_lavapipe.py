@@ -34,7 +34,7 @@ def test_every_form_gives_what_lavapipe_does(path, glsl, vulkan):
     assert any(expected)
     for form, passes in FORMS.items():
         shader = vtn.spirv_to_nir(module, "all")
-        for name in filter(nir.PASSES.__contains__, passes):
+        for name in passes:
             nir.PASSES[name](shader)
         for check in (False, True):
             simulator = drivers.Simulator(subgroup_size=vulkan.subgroup_size, check=check)

@@ -20,9 +20,6 @@ FRAGMENT_INTERFACE = "layout(location = 0) in vec2 pixel; layout(location = 0) o
 
 @pytest.fixture(params=FORMS)
 def load(request, glsl):
-    if not nir.PASSES.keys() >= set(FORMS[request.param]):
-        pytest.skip("no such pass")
-
     def build(source, stage):
         shader = vtn.spirv_to_nir(glsl(source, stage), "all")
         for name in FORMS[request.param]:
