@@ -14,6 +14,12 @@ from nir.codegen.extension import core_extension
 HOT = [
     "nir/builder.py",
     "nir/passes/ssa.py",
+    "nir/control.py",
+    "nir/nodes.py",
+    "nir/passes/dead_cf.py",
+    "nir/passes/flow.py",
+    "nir/passes/matcher.py",
+    "nir/reader.py",
     "nir/shader.py",
     "nir/text/flow.py",
     "nir/text/instructions.py",

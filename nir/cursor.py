@@ -43,6 +43,7 @@ class Cursor:
         self.changed = False
         self._cursor = 0  # the node after which to insert
         self._origin = 0  # the node whose source location new ones get
+        self._later_phis: dict[int, int] = {}  # short cuts, which keep a visit of each of many phis linear
 
     def before(self, node: Instr | If | Loop) -> Self:
         """Only phis may stand before a phi, so there the cursor goes after the last of them."""
@@ -99,8 +100,12 @@ class Cursor:
         return self
 
     def _past_phis(self, handle: int) -> int:
+        passed = []
         while self._field(following := self._field(handle, r.NEXT), r.KIND) == Kind.phi:
-            handle = following
+            passed.append(following)
+            known = self._later_phis.get(following, following)
+            handle = known if self._field(known, r.KIND) == Kind.phi else following
+        self._later_phis.update(dict.fromkeys(passed, handle))
         return handle
 
     def _function(self) -> int:

@@ -390,6 +390,7 @@ class Editor(Cursor, Methods):
         """Take an instruction to the cursor."""
         handle, b = self._own(instr), self._start()
         b.move(handle)
+        self._later_phis.clear()
         self._inserted(b, handle, Instr)
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from nir import fields, reader
 from nir._core import lib
-from nir.datatypes import Image, Opaque, Struct, Type, unwrap
+from nir.datatypes import Array, Image, Opaque, Struct, Type, Vector, unwrap
 from nir.nodes import Variable
 from nir.shader import Shader
 from nir.slots import NUMBERED_SLOTS
@@ -60,21 +60,23 @@ def workgroup_size(shader: Shader) -> tuple[int, int, int] | None:
     return size if any(size) else None
 
 
+def _varying(part: Variable, whole: Variable) -> Varying:
+    type_ = part.type
+    for length in reversed(unwrap(whole.type)[1] if part != whole else []):
+        type_ = Array(type_, length)
+    location = part.location if part.slot in _NUMBERED else None
+    return Varying(part.name, type_, part.slot, location, part.component, part.interpolation, part.flags)
+
+
 def _varyings(variables: list[Variable], mode: str) -> list[Varying]:
-    """An I/O block stands for its members, in the order of slots and locations."""
-    parts = [part for variable in variables if variable.mode == mode for part in variable.members or [variable]]
+    """An I/O block stands for its members, as if it had been split. They come in the order of slots and locations."""
+    found = [_varying(part, whole) for whole in variables if whole.mode == mode for part in whole.members or [whole]]
     order = {name: slot for slot, name in fields.SLOT.names.items()}
-    parts.sort(key=lambda part: (order[part.slot], part.location, part.component))
-    return [
-        Varying(
-            v.name, v.type, v.slot, v.location if v.slot in _NUMBERED else None, v.component, v.interpolation, v.flags
-        )
-        for v in parts
-    ]
+    return sorted(found, key=lambda varying: (order[varying.slot], varying.location or 0, varying.component))
 
 
-def _descriptor_kind(mode: str, type_: Type) -> str | None:
-    match mode, type_:
+def _descriptor_kind(variable: Variable, type_: Type, stage: str) -> str | None:
+    match variable.mode, type_:
         case "ubo", _:
             return "uniform_buffer"
         case "ssbo", _:
@@ -87,20 +89,22 @@ def _descriptor_kind(mode: str, type_: Type) -> str | None:
             return {"sampler": "combined_image_sampler", "texture": "sampled_image", "image": "storage_image"}[base]
         case "uniform", Opaque("bare_sampler"):
             return "sampler"
+        case "uniform", Vector("uint64_t", 1) if stage != "kernel" and not variable.uses:
+            return "acceleration_structure"  # unlike a plain uniform, it is reached through its binding
     return None
 
 
 def interface(shader: Shader) -> Interface:
-    variables, descriptors = shader.variables, []
+    stage, variables, descriptors = shader.stage, shader.variables, []
     for variable in variables:
         type_, lengths = unwrap(variable.type)
-        if kind := _descriptor_kind(variable.mode, type_):
+        if kind := _descriptor_kind(variable, type_, stage):
             place = variable.descriptor_set, variable.binding
             descriptors.append(Descriptor(variable.name, *place, kind, prod(lengths), type_, variable.access))
     descriptors.sort(key=lambda descriptor: (descriptor.set, descriptor.binding))
     blocks = (variable.type for variable in variables if variable.mode == "push_const")
     return Interface(
-        shader.stage,
+        stage,
         _varyings(variables, "shader_in"),
         _varyings(variables, "shader_out"),
         _varyings(variables, "system"),

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from nir import encoding, fields, intr, op
 from nir.builder import B32, shape
 from nir.cursor import def_of
-from nir.datatypes import Array, Matrix, Member, Struct, Type, Vector, align, memoized
-from nir.enums import Info, VarField
+from nir.datatypes import Array, Matrix, Member, Struct, Type, Vector, align, memoized, unwrap
+from nir.enums import Descriptor, Info, VarField
 from nir.errors import LimitError
 from nir.intrinsics import INTRINSICS
 from nir.nodes import Deref, Intrinsic, Node, Src, Variable
@@ -54,7 +54,19 @@ def _has_address(deref: Deref) -> bool:
     mode, parent = deref.mode, deref.parent
     if deref.num_components != (2 if mode in _BUFFERS else 1) or (mode in _BUFFERS and deref.bit_size != 32):
         return False
-    return parent is not None or mode in _ALLOCATED or mode == "push_const"
+    if _block_path(deref):
+        return True
+    return not isinstance(parent, Deref) and (parent is not None or mode in _ALLOCATED or mode == "push_const")
+
+
+def _block_path(deref: Deref) -> list[Deref]:
+    """OpenGL reaches a buffer through its variable. If `deref` is such a block: it, and the derefs on the way back."""
+    if deref.op not in ("var", "array") or deref.mode not in _BUFFERS or not isinstance(deref.type, Struct):
+        return []
+    path = [deref]
+    while path[-1].op == "array" and isinstance(parent := path[-1].parent, Deref):
+        path.append(parent)
+    return path if path[-1].op == "var" else []
 
 
 def _lowerable(shader: Shader, modes: set[str]) -> list[Deref]:
@@ -63,7 +75,7 @@ def _lowerable(shader: Shader, modes: set[str]) -> list[Deref]:
     for deref in shader.instrs():
         if isinstance(deref, Deref) and (mode := deref.mode) in modes:
             parent = deref.parent
-            if (parent.handle in found and parent.mode == mode) if isinstance(parent, Deref) else _has_address(deref):
+            if (isinstance(parent, Deref) and parent.handle in found and parent.mode == mode) or _has_address(deref):
                 found[deref.handle] = deref
             elif mode in _ALLOCATED:
                 stuck.add(mode)  # offsets and the driver's own addresses must not meet
@@ -132,6 +144,8 @@ class _ExplicitIo(Lowering):
 
     def address_of(self, deref: Deref) -> _Address:
         kind, parent, mode = deref.op, deref.parent, deref.mode
+        if path := _block_path(deref):
+            return self.descriptor(path)
         if parent is None:
             offset = self.offsets.get(deref.variable, 0) if deref.variable else 0
             return _Address(self.laid_out(deref.type, mode), 0, 0, offset, _ARENA_ALIGNMENT, 0, 0)
@@ -151,6 +165,20 @@ class _ExplicitIo(Lowering):
         value, constant = self.advance(at.value, at.constant, index, step, deref.bit_size)
         align_mul = at.align_mul if value == at.value or not step else min(at.align_mul, step & -step)
         return _Address(type_, at.block, value, constant, align_mul, at.bias, step)
+
+    def descriptor(self, path: list[Deref]) -> _Address:
+        block, variable = path[0], path[-1].variable
+        assert variable is not None
+        value, constant, step = 0, 0, 1
+        for element, length in zip(path, reversed(unwrap(variable.type)[1]), strict=False):
+            assert element.index is not None
+            value, constant = self.advance(value, constant, element.index, step, 32)
+            step *= length
+        kind = Descriptor.ubo if block.mode == "ubo" else Descriptor.ssbo
+        indices = {"desc_set": variable.descriptor_set, "binding": variable.binding, "desc_type": kind}
+        resource = self.intrinsic("vulkan_resource_index", shape(32, 2), [self.add(value, constant)], indices)
+        pointer = self.intrinsic("load_vulkan_descriptor", shape(32, 2), [resource], indices)
+        return self.split(pointer, block.mode)._replace(type=block.type)
 
     def split(self, pointer: int, mode: str) -> _Address:
         block, value = (self.b.channel(pointer, 0), self.b.channel(pointer, 1)) if mode in _BUFFERS else (0, pointer)

@@ -38,10 +38,10 @@ def _is_invariant(at: r.Scanner, variable: i64) -> bool:
 
 
 def _target(at: r.Scanner, deref: i64) -> tuple[int, int, bool]:
-    """The mode, the variable (0 past a cast), and whether the deref may point at something invariant."""
+    """The mode, the variable (0 if it is unknown), and whether the deref may point at something invariant."""
     at.seek(deref)
     mode, member = at.datum(DerefField.mode), -1
-    while at.seek(deref) == Kind.deref and at.op != Deref.cast:
+    while at.seek(deref) == Kind.deref and at.op != Deref.cast and at.op != Deref.ptr_as_array:
         member = at.datum(DerefField.member) if at.op == Deref.struct else member
         deref = at.source(0)
     if at.kind != Kind.variable or mode != Mode.shader_out:

@@ -8,12 +8,12 @@ from nir.passes import Pass
 from nir.passes.algebraic import opt_algebraic, opt_algebraic_late
 from nir.passes.dead_cf import opt_dead_cf
 from nir.passes.invariant import propagate_invariant
-from nir.passes.ssa import opt_cse, opt_simplify, remove_dead_variables
+from nir.passes.ssa import lower_vars_to_ssa, opt_cse, opt_simplify, remove_dead_variables
 from nir.shader import Shader
 
 _PATIENCE = 32  # rounds that may go by without the shader reaching a new least size
 
-LOOP: tuple[Pass, ...] = (opt_simplify, opt_cse, opt_algebraic, remove_dead_variables, opt_dead_cf)
+LOOP: tuple[Pass, ...] = (opt_simplify, lower_vars_to_ssa, opt_cse, opt_algebraic, remove_dead_variables, opt_dead_cf)
 
 
 def run_to_fixed_point(shader: Shader, passes: Sequence[Pass]) -> bool:

@@ -2,6 +2,7 @@
 
 A rewrite takes effect at once, and what it makes is looked at before the walk goes on. Each instruction so finds
 its sources in their final form, and a chain of any length collapses in one run. Constants are folded on the way.
+A pattern sees through one mov, which is all that a rewrite leaves; longer runs are for copy propagation.
 """
 
 from collections.abc import Iterable
@@ -11,9 +12,10 @@ from mypy_extensions import i64
 
 from nir import op
 from nir import reader as r
+from nir._core import lib
 from nir.builder import IDENTITY, Builder, handle_of, shape
 from nir.encoding import number_bits
-from nir.enums import FP_STRICT, Kind
+from nir.enums import FP_STRICT, Info, Kind
 from nir.errors import Error
 from nir.opcodes import ALU_OPS, OP_NUMBERS
 from nir.passes.patterns import Expr, Rule, Term, Var, orderings, variables
@@ -110,7 +112,7 @@ class RuleSet:
 
 def _fits(srcs: list[_Term], index: i64, kind: i64) -> bool:
     wanted = srcs[index].op if index < len(srcs) else _ANY
-    return wanted in (_ANY, kind) or (wanted == _NUMBER and kind == _CONSTANT)
+    return wanted in (_ANY, kind) or wanted == op.mov or (wanted == _NUMBER and kind == _CONSTANT)
 
 
 def _compose(inner: i64, outer: i64, count: i64) -> i64:
@@ -160,7 +162,7 @@ class _Rewriter:
         self.at = r.Scanner(shader)
         self.b = Builder(shader)
         self.b.set_cursor(0)
-        self.float_controls: i64 = shader.info["float_controls_execution_mode"]
+        self.float_controls: i64 = r.fetch_words(shader, lib.nir_read_info, Info.float_controls_execution_mode)[0]
         self.progress = False
         self.pending: list[int] = []  # instructions to look at, the next one last
         # The match so far.
@@ -198,8 +200,8 @@ class _Rewriter:
 
     def kind_of(self, handle: i64) -> i64:
         at = self.at
-        while at.seek(handle) == Kind.alu and at.op == op.mov:
-            handle = at.source(0)
+        if at.seek(handle) == Kind.alu and at.op == op.mov:
+            at.seek(at.source(0))
         return at.op if at.kind == Kind.alu else _CONSTANT if at.kind == Kind.load_const else _ANY
 
     def rewrite(self, handle: i64) -> _Variant | None:
@@ -239,10 +241,11 @@ class _Rewriter:
 
     def match(self, term: _Term, handle: i64, swizzle: i64, count: i64) -> bool:
         at = self.at
-        while at.seek(handle) == Kind.alu and at.op == op.mov and term.op != op.mov:
+        if at.seek(handle) == Kind.alu and at.op == op.mov and term.op != op.mov:
             if term.once and at.get(r.USES) > 1:
                 return False
             handle, swizzle = at.source(0), _compose(at.aux(0), swizzle, count)
+            at.seek(handle)
         bits = at.get(r.BIT_SIZE)
         self.widths |= bits
         if term.bits != 0 and term.bits != bits:

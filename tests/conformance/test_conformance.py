@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import nir
 from drivers.amber import Options, run_script
 
 HERE = Path(__file__).parent
@@ -16,6 +17,13 @@ each_script = pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: str(pa
 def test_simulator(script, optimize):
     result = run_script(str(script), Options(optimize=optimize))
     assert (result.status, result.reasons) == ("PASS", [])
+
+
+@each_script
+def test_simulator_after_lowering(script, monkeypatch):
+    passes = [nir.PASSES[name] for name in ("lower_explicit_io", "lower_io", "optimize")]
+    monkeypatch.setattr(nir, "optimize", lambda shader: [run(shader) for run in passes])
+    test_simulator(script, optimize=True)
 
 
 @each_script
