@@ -144,6 +144,8 @@ static void place(nir_shader *s, handle h)
     if (s->cursor)
         check_node(s, h);
     insert(s, h);
+    s->has_returns |= is_op(s, h, NIR_KIND_JUMP, NIR_JUMP_RETURN);
+    s->has_copies |= is_op(s, h, NIR_KIND_INTRINSIC, NIR_INTR_COPY_DEREF);
 }
 
 /* Outside a function, an ALU instruction becomes a pooled constant. An undefined source counts as zero. */

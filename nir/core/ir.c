@@ -175,6 +175,8 @@ static int copy_into(nir_shader *s, const nir_shader *from)
     memcpy(s->data, from->data, (s->ndata = from->ndata) * sizeof(u32));
     memcpy(s->info, from->info, sizeof s->info);
     s->dirty = s->edited = from->dirty;
+    s->has_returns = from->has_returns;
+    s->has_copies = from->has_copies;
     return leave(s, 0);
 }
 

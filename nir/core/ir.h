@@ -68,6 +68,7 @@ typedef struct {
     uint16_t op;
     uint8_t bits, comps; /* zero where the node defines no value */
     bool seen;           /* cleared by cfg_build */
+    uint8_t mark;        /* for opt_dce */
     handle prev, next;   /* zero while in no ring */
     handle func;         /* zero for what is global, or pooled */
     u32 uses;            /* the first source that refers to this node */
@@ -97,6 +98,7 @@ struct nir_shader {
     u32 loc;       /* given to each new node */
     bool dirty;    /* changed from Python since it was last known to be valid */
     bool edited;   /* by a command that changes existing nodes, which only nir_validate checks in full */
+    bool has_returns, has_copies; /* or had: without them, passes need not look */
     u32 info[NIR_INFO_COUNT];
 
     handle unchecked; /* the node that the builder is making */

@@ -1,58 +1,83 @@
 /* Code that need not run: what nothing observes, and what has been computed before. */
 #include "passes.h"
 
-/* A store or copy to a local, which matters only if something reads that variable. */
-static bool writes_local(const nir_shader *s, handle h)
-{
-    return (is_intrinsic(s, h, NIR_INTR_STORE_DEREF) || is_intrinsic(s, h, NIR_INTR_COPY_DEREF)) &&
-           deref_mode(s, DEF(h, 0)) == NIR_MODE_FUNCTION_TEMP && !is_volatile(s, h) && deref_variable(s, DEF(h, 0));
-}
+/* A live node's `mark` is 1 or 2, in turn from one run to the next, so nothing needs clearing. */
+enum { DOUBTFUL = 3 };
 
-/* Live nodes are `seen`. Those whose sources are yet to be marked form a stack, linked by `tmp`. */
-static inline void mark(nir_shader *s, handle *stack, handle h)
+/* Walks backwards, so a node's users come first, except a loop's phis. What only they might need waits to the end. */
+bool opt_dce(nir_shader *s, handle function)
 {
-    if (!N(h)->seen) {
-        N(h)->seen = true;
-        N(h)->tmp = *stack;
-        *stack = h;
-    }
-}
-
-static void mark_writes(nir_shader *s, handle *stack, handle h)
-{
-    FOR_USES(u, h) {
-        handle user = s->srcs[u].user;
-        if (is_first_source(s, u) && (is_part(N(user)) || is_op(s, user, NIR_KIND_DEREF, NIR_DEREF_VAR)))
-            mark_writes(s, stack, user);
-        else if (is_first_source(s, u) && writes_local(s, user))
-            mark(s, stack, user);
-    }
-}
-
-/* Marks from the effects and sweeps the rest, so cycles of phis go too. */
-bool remove_dead_code(nir_shader *s, handle function, bool locals)
-{
-    handle stack = 0;
-    FOR_LOCALS(h, function) N(h)->seen = !locals;
-    FOR_BODY(h, function) {
-        N(h)->seen = false;
-        if (has_side_effect(s, h) && !(locals && writes_local(s, h)))
-            mark(s, &stack, h);
-    }
-    while (stack) {
-        handle h = stack;
-        stack = N(h)->tmp;
-        for (u32 i = 0; i < N(h)->nsrc; i++)
-            mark(s, &stack, DEF(h, i));
-        if (N(h)->kind == NIR_KIND_VARIABLE && N(h)->func)
-            mark_writes(s, &stack, h);
-    }
+    node *nodes = s->nodes;
+    const uint8_t live = nodes[BEGIN(function)].mark = nodes[BEGIN(function)].mark == 1 ? 2 : 1;
+    handle doubtful = 0; /* linked by `tmp` */
+    LIST(handle) revived = {0};
     bool progress = false;
-    FOR_BETWEEN(h, END(function), END(function))
-        if (!N(h)->seen && h != BEGIN(function)) {
+    for (handle h = nodes[END(function)].prev, before; h != BEGIN(function); h = before) {
+        node *n = &nodes[h];
+        before = n->prev;
+        if (n->mark == live || has_side_effect(s, h)) {
+            n->mark = live;
+            for (const source *src = SRC(h, 0), *end = src + n->nsrc; src < end; src++) {
+                if (nodes[src->def].mark == DOUBTFUL)
+                    PUSH(revived, src->def);
+                nodes[src->def].mark = live;
+            }
+        } else if (n->uses) {
+            n->mark = DOUBTFUL;
+            n->tmp = doubtful;
+            doubtful = h;
+        } else {
             remove_node(s, h);
             progress = true;
         }
+    }
+    while (revived.count)
+        for (u32 h = revived.at[--revived.count], i = 0; i < nodes[h].nsrc; i++)
+            if (nodes[DEF(h, i)].mark == DOUBTFUL) {
+                nodes[DEF(h, i)].mark = live;
+                PUSH(revived, DEF(h, i));
+            }
+    for (; doubtful; doubtful = nodes[doubtful].tmp)
+        if (nodes[doubtful].mark == DOUBTFUL) {
+            remove_node(s, doubtful);
+            progress = true;
+        }
+    return progress;
+}
+
+/* Whether all that is done with a variable, or with a deref of it, is to store or copy to it. */
+static bool is_only_written(const nir_shader *s, handle h)
+{
+    FOR_USES(u, h) {
+        handle user = s->srcs[u].user;
+        bool is_write = is_intrinsic(s, user, NIR_INTR_STORE_DEREF) || is_intrinsic(s, user, NIR_INTR_COPY_DEREF);
+        bool is_path = is_part(N(user)) || is_op(s, user, NIR_KIND_DEREF, NIR_DEREF_VAR);
+        if (!is_first_source(s, u) || !(is_write ? !is_volatile(s, user) : is_path && is_only_written(s, user)))
+            return false;
+    }
+    return true;
+}
+
+static void remove_with_users(nir_shader *s, handle h)
+{
+    while (N(h)->uses)
+        remove_with_users(s, s->srcs[N(h)->uses].user);
+    remove_node(s, h);
+}
+
+bool remove_dead_variables(nir_shader *s, handle function)
+{
+    bool progress = false, again = true;
+    for (int round = 0; again; round++) {
+        progress |= opt_dce(s, function);
+        again = false;
+        FOR_LOCALS(variable, function)
+            if (!N(variable)->uses || (round < MAX_ROUNDS && is_only_written(s, variable))) {
+                again |= N(variable)->uses != 0;
+                remove_with_users(s, variable);
+                progress = true;
+            }
+    }
     return progress;
 }
 

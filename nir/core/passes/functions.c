@@ -56,7 +56,7 @@ static handle new_return_flag(nir_shader *s, handle function)
 bool lower_returns(nir_shader *s, handle function)
 {
     bool progress = false;
-    if (!drop_last_returns(s, function, &progress))
+    if (!s->has_returns || !drop_last_returns(s, function, &progress))
         return progress;
     handle wrapper = emit_loop(s, first_node(s, function)), flag = 0;
     move_before(s, END(function), wrapper + 1);

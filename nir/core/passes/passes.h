@@ -5,6 +5,9 @@
 
 enum { SHAPE_BOOL = 1 | 1 << 8, SHAPE_32 = 32 | 1 << 8 };
 
+/* Promoting or removing one local can free another. Chains of that are cut short, to keep the time linear. */
+enum { MAX_ROUNDS = 4 };
+
 /* emit.c: each `emit_` function inserts before `at`, and gives the new node its source location. */
 
 handle emit(nir_shader *s, handle at, handle h);
@@ -40,6 +43,7 @@ static inline void move_before(nir_shader *s, handle at, handle h)
 {
     unlink_node(s, h);
     insert_before(s, at, h);
+    N(h)->mark = 0; /* which each function counts for itself */
 }
 
 static inline void replace_node(nir_shader *s, handle old, handle new)
@@ -69,14 +73,6 @@ static inline bool has_side_effect(const nir_shader *s, handle h)
 static inline bool is_part(const node *n)
 {
     return n->kind == NIR_KIND_DEREF && (n->op == NIR_DEREF_ARRAY || n->op == NIR_DEREF_STRUCT);
-}
-
-/* The variable that a deref names a part of; 0 past a cast or pointer arithmetic. */
-static inline handle deref_variable(const nir_shader *s, handle deref)
-{
-    while (is_part(N(deref)))
-        deref = DEF(deref, 0);
-    return N(deref)->op == NIR_DEREF_VAR ? DEF(deref, 0) : 0;
 }
 
 /* Containers in scratch memory. All zero is empty. */
@@ -148,8 +144,9 @@ handle fold_intrinsic(nir_shader *s, handle h); /* its value, or 0; its first so
 enum { FOLD = 1, COPY_PROP = 2, CLEAN_DEREFS = 4, REMOVE_PHIS = 8, ALL_RULES = 15 };
 unsigned simplify(nir_shader *s, handle function, unsigned rules);
 
-/* dead.c. With `locals`, the locals that nothing reads go too. */
-bool remove_dead_code(nir_shader *s, handle function, bool locals);
+/* dead.c */
+bool opt_dce(nir_shader *s, handle function);
+bool remove_dead_variables(nir_shader *s, handle function); /* the locals that nothing reads, and all dead code */
 bool opt_cse(nir_shader *s, handle function);
 
 /* control.c */

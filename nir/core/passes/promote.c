@@ -5,9 +5,6 @@
  * scalar or vector that is under no pin becomes a value. The `tmp` of a local or a deref is its part; 0 for none. */
 #include "passes.h"
 
-/* Promoting one local can make another's index constant, or free its address. Chains of that are cut short. */
-enum { MAX_ROUNDS = 4 };
-
 typedef struct {
     u32 parent, root;
     bool pinned;
@@ -210,7 +207,7 @@ bool lower_vars_to_ssa(nir_shader *s, handle function, bool clean)
             return progress | promoted;
         if (promoted)
             simplify(s, function, ALL_RULES);
-        progress |= remove_dead_code(s, function, true) | promoted;
+        progress |= remove_dead_variables(s, function) | promoted;
         if (!lost_a_pin(s, &f))
             break;
     }

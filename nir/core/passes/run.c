@@ -16,8 +16,8 @@ static bool run_on_function(nir_shader *s, handle function, nir_pass pass)
     case NIR_OPT_DEREF: return simplify(s, function, CLEAN_DEREFS);
     case NIR_OPT_REMOVE_PHIS: return simplify(s, function, REMOVE_PHIS);
     case NIR_OPT_SIMPLIFY: return simplify(s, function, ALL_RULES);
-    case NIR_OPT_DCE: return remove_dead_code(s, function, false);
-    case NIR_REMOVE_DEAD_VARIABLES: return remove_dead_code(s, function, true);
+    case NIR_OPT_DCE: return opt_dce(s, function);
+    case NIR_REMOVE_DEAD_VARIABLES: return remove_dead_variables(s, function);
     case NIR_OPT_CSE: return opt_cse(s, function);
     default: return false;
     }

@@ -1,7 +1,7 @@
 /* Constant folding, copy propagation, deref clean-up and trivial phis, in one walk.
  *
  * In program order a node's sources are final when it is reached. Only a loop's phis are not, so they are looked at
- * again afterwards, and with them whatever they change. A node's `tmp` says whether it waits for that. */
+ * again afterwards, and with them whatever they change. A phi's `tmp` says whether it waits for that. */
 #include "passes.h"
 
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
 
 static void revisit(nir_shader *s, simplifier *w, handle h)
 {
-    if (!N(h)->tmp) {
+    if (N(h)->kind != NIR_KIND_PHI || !N(h)->tmp) {
         N(h)->tmp = true;
         PUSH(w->queue, h);
     }
@@ -76,7 +76,7 @@ static void propagate_copy(nir_shader *s, simplifier *w, handle h)
         replace(s, w, COPY_PROP, h, 0);
 }
 
-static inline void simplify_alu(nir_shader *s, simplifier *w, handle h)
+RARE void simplify_alu(nir_shader *s, simplifier *w, handle h)
 {
     u64 values[MAX_COMPONENTS];
     if (w->rules & FOLD && N(DEF(h, 0))->kind == NIR_KIND_LOAD_CONST && fold_alu(s, h, values))
@@ -113,7 +113,7 @@ static bool is_trivial_cast(const nir_shader *s, handle cast, handle from)
 
 static bool is_cast(const nir_shader *s, handle h) { return is_op(s, h, NIR_KIND_DEREF, NIR_DEREF_CAST); }
 
-static void clean_deref(nir_shader *s, simplifier *w, handle h)
+RARE void clean_deref(nir_shader *s, simplifier *w, handle h)
 {
     handle parent = DEF(h, 0), plain = h, strided = h; /* what accesses, and what pointer arithmetic, should use */
     if (N(h)->op == NIR_DEREF_PTR_AS_ARRAY) {
@@ -153,7 +153,7 @@ static bool same_constant(const nir_shader *s, handle a, handle b)
 }
 
 /* A phi is trivial if it merges one value with nothing but itself and undefined ones. */
-static void remove_trivial_phi(nir_shader *s, simplifier *w, handle h)
+RARE void remove_trivial_phi(nir_shader *s, simplifier *w, handle h)
 {
     handle value = 0, function = N(h)->func;
     bool is_partial = false; /* some edge does not bring `value` itself, which then need not dominate the phi */
@@ -182,43 +182,50 @@ static void remove_trivial_phi(nir_shader *s, simplifier *w, handle h)
     replace(s, w, REMOVE_PHIS, h, value);
 }
 
-static inline void simplify_node(nir_shader *s, simplifier *w, handle h)
+/* Returns false, at little cost, for the many nodes that no rule is about. */
+HOT bool simplify_node(nir_shader *s, simplifier *w, handle h)
 {
     const node *n = N(h);
-    handle value;
-    if (n->kind == NIR_KIND_ALU)
+    if (n->kind == NIR_KIND_ALU) {
+        if (!is_copy(n->op) && (N(DEF(h, n->nsrc - 1))->kind != NIR_KIND_LOAD_CONST || N(DEF(h, 0))->kind != NIR_KIND_LOAD_CONST))
+            return false;
         simplify_alu(s, w, h);
-    else if (n->kind == NIR_KIND_DEREF && (n->op == NIR_DEREF_CAST || n->op == NIR_DEREF_PTR_AS_ARRAY) && w->rules & CLEAN_DEREFS)
+    } else if (n->kind == NIR_KIND_DEREF) {
+        if ((n->op != NIR_DEREF_CAST && n->op != NIR_DEREF_PTR_AS_ARRAY) || !(w->rules & CLEAN_DEREFS))
+            return false;
         clean_deref(s, w, h);
-    else if (n->kind == NIR_KIND_PHI && w->rules & REMOVE_PHIS)
+    } else if (n->kind == NIR_KIND_INTRINSIC) {
+        if (!n->nsrc || N(DEF(h, 0))->kind != NIR_KIND_LOAD_CONST || !(w->rules & FOLD))
+            return false;
+        handle value = fold_intrinsic(s, h);
+        if (value)
+            replace(s, w, FOLD, h, value);
+    } else if (n->kind == NIR_KIND_PHI && w->rules & REMOVE_PHIS) {
+        N(h)->tmp = false;
         remove_trivial_phi(s, w, h);
-    else if (n->kind == NIR_KIND_TEX && w->rules & FOLD && fold_tex(s, h))
-        w->done |= FOLD;
-    else if (n->kind == NIR_KIND_INTRINSIC && n->bits && n->nsrc && N(DEF(h, 0))->kind == NIR_KIND_LOAD_CONST &&
-             w->rules & FOLD && (value = fold_intrinsic(s, h)))
-        replace(s, w, FOLD, h, value);
+    } else if (n->kind == NIR_KIND_TEX && w->rules & FOLD) {
+        w->done |= fold_tex(s, h) ? FOLD : 0;
+    } else {
+        return false;
+    }
+    return true;
 }
 
 unsigned simplify(nir_shader *s, handle function, unsigned rules)
 {
     simplifier w = {.rules = rules};
-    bool in_header = false;
     /* A step may remove or add nodes anywhere after the last one that it left in place. */
     for (handle done = BEGIN(function), h; (h = N(done)->next) != END(function);) {
-        N(h)->tmp = false;
-        if (N(h)->kind == NIR_KIND_MARKER)
-            in_header = N(h)->op == NIR_MARKER_LOOP;
-        else
-            simplify_node(s, &w, h);
-        if (N(h)->kind == NIR_KIND_PHI && in_header)
-            revisit(s, &w, h);
-        if (N(h)->kind)
-            done = h;
+        if (simplify_node(s, &w, h)) {
+            if (!N(h)->kind)
+                continue;
+            if (N(h)->kind == NIR_KIND_PHI && (N(done)->kind == NIR_KIND_PHI ? N(done)->tmp : is_marker(s, done, NIR_MARKER_LOOP)))
+                revisit(s, &w, h);
+        }
+        done = h;
     }
     w.revisiting = true;
-    for (u32 i = 0; i < w.queue.count; i++) {
-        N(w.queue.at[i])->tmp = false;
+    for (u32 i = 0; i < w.queue.count; i++)
         simplify_node(s, &w, w.queue.at[i]);
-    }
     return w.done;
 }

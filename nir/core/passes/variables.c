@@ -61,6 +61,8 @@ static bool lower_initializer(nir_shader *s, handle at, handle variable)
         return false;
     u32 use = N(variable)->uses, leaf = N(initializer)->data;
     if (use || var_mode(s, variable) == NIR_MODE_SHADER_OUT) {
+        size_t leaves = N(initializer)->ndata;
+        reserve(s, 4 * leaves, 4 * leaves, 6 * leaves); /* about what a table takes, in one step */
         handle deref = emit_deref_var(s, at, variable, use ? shape_of(s, s->srcs[use].user) : pointer_shape(s));
         initialize(s, at, deref, N(initializer)->ndata ? &leaf : NULL);
     }
@@ -127,6 +129,8 @@ static void copy_parts(nir_shader *s, handle copy, handle dst, handle src)
 
 bool split_var_copies(nir_shader *s, handle function)
 {
+    if (!s->has_copies)
+        return false;
     bool progress = false;
     FOR_BODY(h, function)
         if (is_intrinsic(s, h, NIR_INTR_COPY_DEREF) && can_split(s, DEF(h, 0), DEF(h, 1))) {
