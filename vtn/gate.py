@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 import caps
-from vtn.errors import NotTranslatable, UnsupportedFeature, locate
+from vtn.errors import NotTranslatable, UnsupportedFeature
 from vtn.options import Options
 from vtn.translate import prepare, translate
 from vtn.translator import Translator
@@ -16,9 +16,14 @@ Requirements = dict[tuple[Any, ...], int]  # each with the word of the first ins
 def check(t: Translator) -> None:
     profile = t.options.profile
     if missing := caps.unmet(profile, t.requirements):
-        places = {requirement: f"word {t.requirements[requirement]}" for requirement in missing}
-        location = locate(t.module, t.requirements[missing[0]])
-        raise UnsupportedFeature(caps.explain(profile, missing, places=places), missing, location) from None
+        from vtn.spirv.locator import Locator
+
+        locator = Locator(t.module)
+        locations = {requirement: locator.locate(t.requirements[requirement]) for requirement in missing}
+        message = caps.explain(profile, missing, {requirement: str(at) for requirement, at in locations.items()})
+        first = locations[missing[0]]
+        message += "\n  the first of these:" if first.instruction else ""  # the error goes on to quote it
+        raise UnsupportedFeature(message, missing, first) from None
 
 
 def requirements_of(

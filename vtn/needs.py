@@ -59,11 +59,9 @@ class Module:
         if "opencl" in (environment, self.environment):  # its capabilities say that a module is for the other API
             environment = self.environment
         if environment not in self._by_environment:
-            if not self.entry_points:
-                self._translate(environment, *self._choice)  # for its error, which lists the candidates
             self._by_environment[environment] = {
                 entry: self._translate(environment, *(entry if len(self.entry_points) > 1 else self._choice))
-                for entry in self.entry_points
+                for entry in self.entry_points or [("", "")]  # with none, the translator lists the candidates
             }
         return self._by_environment[environment]
 

@@ -52,6 +52,7 @@ def test_check_gives_a_table_reasons_and_hints(run):
     assert "VK_GOOGLE_hlsl_functionality1, which vulkan-1.1 lacks" in out
     assert "which radv lacks" not in out
     assert run("check --caps vulkan-1.0 shaders/hlsl.spvasm")[0] == 0
+    assert run("check shaders/hlsl.spvasm --caps vulkan-1.1 shaders/two.spvasm")[1].endswith("1 of 2 pass\n")
     assert "hlsl" not in run("check -q --caps vulkan-1.1 shaders")[1]
 
 

@@ -1,5 +1,6 @@
 """Each file of cases/ starts with all that it needs: features, and limits as name=value."""
 
+import random
 import subprocess
 from pathlib import Path
 
@@ -84,6 +85,22 @@ def test_a_module_with_no_translation_is_never_a_yes():
     assert str(vtn.check(text.encode(), "vulkan-1.0")) == "no"
     verdict = vtn.check(text.encode(), "all")
     assert (bool(verdict), str(verdict)) == (False, "unknown")
+
+
+@pytest.mark.filterwarnings("ignore::vtn.SpirvWarning")
+def test_damaged_modules_give_a_verdict_or_an_error():
+    rng = random.Random(4)
+    seeds = [vtn.read_module(path) for path in sorted(CASES.glob("*.spvasm"))]
+    outcomes = set()
+    for _ in range(1500):
+        words = memoryview(bytearray(rng.choice(seeds))).cast("I")
+        at = rng.randrange(1, len(words))
+        words[at] = rng.choice([0, rng.randrange(30), words[at] ^ 1 << rng.randrange(32)])
+        try:
+            outcomes.add(str(vtn.check(words.tobytes(), "radv")))
+        except vtn.Error:
+            outcomes.add("error")
+    assert outcomes >= {"yes", "no", "error"}
 
 
 def test_the_first_use_has_its_source_line(tool, tmp_path):

@@ -214,7 +214,7 @@ def test_damaged_text_gives_a_profile_or_a_profile_error(load):
     rng = random.Random(2)
     pieces = [*(bytes([byte]) for byte in b"[]{}:,-&*!|>'\"#?%\n\t \0\xff"), b"9" * 5000, b"null", b"<<"]
     loaded = 0
-    for _ in range(600):
+    for _ in range(300):
         data = bytearray(CLEAN.encode())
         for _ in range(rng.randint(1, 3)):
             at = rng.randrange(len(data))

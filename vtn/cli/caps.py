@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import warnings
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -27,13 +26,14 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _main(argv: list[str] | None) -> int:
-    options = _parser().parse_args(argv)
-    with warnings.catch_warnings(action="always", category=caps.ProfileWarning):
-        warnings.showwarning = lambda warning, *_, **__: common.report(PROGRAM, warning, "warning")
-        try:
-            return int(options.run(options))
-        except caps.ProfileError as error:
-            raise common.UsageError(str(error)) from None
+    parser = _parser()
+    options, rest = parser.parse_known_args(argv)
+    if rest and (not hasattr(options, "files") or any(word.startswith("-") for word in rest)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if rest:  # files on both sides of an option
+        options.files += rest
+    with common.reading_profiles(PROGRAM):
+        return int(options.run(options))
 
 
 def _parser() -> common.Parser:

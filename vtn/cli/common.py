@@ -100,14 +100,21 @@ def report(program: str, problem: object, kind: str = "error") -> None:
     print(f"{program}: {kind}: {text}", file=sys.stderr)
 
 
-def load_profile(program: str, source: str) -> caps.Profile:
-    """The profile that a --caps argument names. A bad one is a wrong call."""
+@contextmanager
+def reading_profiles(program: str) -> Iterator[None]:
+    """Report their warnings. A bad one is a wrong call."""
     with warnings.catch_warnings(action="always", category=caps.ProfileWarning):
         warnings.showwarning = lambda warning, *_, **__: report(program, warning, "warning")
         try:
-            return caps.load_caps(source)
+            yield
         except caps.ProfileError as error:
             raise UsageError(error) from None
+
+
+def load_profile(program: str, source: str) -> caps.Profile:
+    """The profile that a --caps argument names."""
+    with reading_profiles(program):
+        return caps.load_caps(source)
 
 
 def status_of(error: Error) -> int:

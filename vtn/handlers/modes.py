@@ -36,7 +36,7 @@ def _field(t: Translator) -> i64:
 
 @CORE.handles(op.ExecutionMode, op.ExecutionModeId, where=IN_MODULE)
 def execution_mode(t: Translator) -> None:
-    if t.next_id() != t.entry:
+    if t.next_id() != t.entry or t.entry == 0:
         return
     if t.argument == op.ExecutionModeId or (t.more() and t.word_at(t.at) == ExecutionMode.FPFastMathDefault):
         t.late_modes = append(t.late_modes, t.start)

@@ -134,14 +134,19 @@ def without_padding(module: bytes) -> bytes:
     return module[: 4 * offset]
 
 
-def _declarations(words: array[int], opcode: int) -> list[tuple[int, int]]:
-    """Where each instruction with this opcode starts and ends, as far as the first function."""
+def _declarations(words: array[int], opcode: int, later: int = op.Function) -> list[tuple[int, int]]:
+    """Where each instruction with this opcode starts and ends, as far as the first function.
+
+    Once there is one, the search also ends at `later`, an opcode of a later section.
+    """
     found = []
     offset = HEADER_WORDS
     while offset < len(words) and words[offset] & 0xFFFF != op.Function:
         end = instruction_end(words, offset)
         if words[offset] & 0xFFFF == opcode:
             found.append((offset, end))
+        elif found and words[offset] & 0xFFFF == later:
+            break
         offset = end
     return found
 
@@ -151,7 +156,7 @@ def entry_points(words: object) -> list[tuple[str, str]]:
     module = without_padding(as_module(words))
     stream = unpack(module)
     found = []
-    for offset, end in _declarations(stream, op.EntryPoint):
+    for offset, end in _declarations(stream, op.EntryPoint, op.Decorate):
         name = string_at(module, offset + 3, end)
         if name is None:
             raise InvalidSpirv("OpEntryPoint ends before its name does", Location(word=offset))
