@@ -14,7 +14,7 @@ from drivers.graphics.state import State
 from drivers.resources import Image, Sampler
 
 MAX_SCRIPT_BYTES = 512 << 20  # all of its buffers together
-MAX_FRAMEBUFFER_SIDE = 16384
+MAX_FRAMEBUFFER_SIDE = 4096  # what every Vulkan device has
 DEFAULT_SIDE = 250
 
 PASSTHROUGH = """

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from drivers.amber.model import Shader
 from drivers.errors import ScriptError, UsageError
+from nir.errors import LimitError
 from vtn import errors
 from vtn.spirv.words import as_module
 
@@ -56,6 +57,8 @@ def placing(shader: Shader) -> Iterator[None]:
         yield
     except (errors.UnsupportedFeature, errors.NotTranslatable):
         raise
+    except LimitError as error:
+        raise ScriptError(shader.path, shader.line, f"shader {shader.name}: {error}") from error
     except errors.Error as error:
         location, message = error.location, error.message
         if location.line is None and location.word is not None and shader.language == "SPIRV-ASM":

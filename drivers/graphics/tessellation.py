@@ -11,6 +11,7 @@ import numpy as np
 from drivers.errors import UsageError
 from drivers.formats import Array
 from drivers.graphics.primitives import BATCH_LANES, Gathered, Primitives
+from drivers.graphics.state import MAX_PATCH_SIZE
 from drivers.resources import Bindings
 from drivers.stage import Stage, Values
 
@@ -40,8 +41,10 @@ def tessellate(control: Stage, evaluation: Stage, patches: Primitives, bindings:
     spacing = first.spacing or second.spacing or "equal"
     mode = Mode(first.domain or second.domain, spacing, first.ccw or second.ccw, first.point_mode or second.point_mode)
     size = first.output_vertices
-    if not mode.domain or not size:
-        raise UsageError("the tessellation shaders declare no domain, or the control shader no OutputVertices")
+    if not mode.domain:
+        raise UsageError("neither tessellation shader declares Triangles, Quads or Isolines")
+    if not 1 <= size <= MAX_PATCH_SIZE:
+        raise UsageError(f"the tessellation control shader has {size} OutputVertices, expected 1 to {MAX_PATCH_SIZE}")
     for batch in patches.batches(max(min(BATCH_LANES, control.max_lanes) // size, 1)):
         patch, invocation = np.divmod(np.arange(len(batch.ids) * size), size)
         built_ins = _patch_built_ins(batch.ids[patch], len(batch.corners)) | {("InvocationId", 0): invocation}

@@ -53,6 +53,8 @@ class Invocations(Machine):
         self.inputs = inputs
         self.killed = np.zeros(self.lanes, bool)
         self.emissions: list[Emission] = []
+        self.emitted = np.zeros(inputs.lanes, np.int64)
+        self.in_primitive = np.zeros(inputs.lanes, bool)
         if inputs.helpers.any():
             self.helpers = self.padded(inputs.helpers)
 
@@ -105,8 +107,12 @@ class Invocations(Machine):
         return self.inputs.read(scalar.slot, scalar.dtype, scalar.interpolation, offset)
 
     def emit(self, is_vertex: bool) -> None:
-        """Emit a vertex, or end a primitive."""
-        self.emissions.append(Emission(self.mask.bits[: self.inputs.lanes], self.outputs() if is_vertex else None))
+        """Emit a vertex, or end a primitive. A lane that has reached OutputVertices is ignored, which bounds memory."""
+        mask = self.mask.bits[: self.inputs.lanes] & (self.emitted < self.stage.info.output_vertices)
+        if mask.any() and (is_vertex or (mask & self.in_primitive).any()):
+            self.emissions.append(Emission(mask, self.outputs() if is_vertex else None))
+            self.emitted[mask] += is_vertex
+            self.in_primitive[mask] = is_vertex
 
     def outputs(self) -> Values:
         values: Values = {}

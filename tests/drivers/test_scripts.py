@@ -94,6 +94,34 @@ def test_skips_have_a_reason(text, reason):
     assert reason in result.reasons[0]
 
 
+@pytest.mark.parametrize(
+    ("mode", "damaged", "reason"),
+    [
+        ("OutputVertices 1", "OutputVertices 4294967295", "expected 1 to 32"),
+        ("Invocations 1", "Invocations 4294967295", "at most 128 Invocations"),
+        ("OutputPoints", "InputPoints", "no output primitive"),
+        ("Isolines", "PointMode", "Triangles, Quads or Isolines"),
+    ],
+)
+def test_impossible_execution_modes(mode, damaged, reason):
+    script = (CONFORMANCE / "graphics/tessellation_and_geometry.vkscript").read_text()
+    assert reason in run(script.replace(mode, damaged, 1)).reasons[0]
+
+
+def test_a_shader_past_the_inlining_limit_fails():
+    calls = "%{0} = OpFunction %void None %type\n%a{0} = OpLabel\n{1}OpReturn\nOpFunctionEnd\n"
+    twice = "%b{0} = OpFunctionCall %void %{1}\n%c{0} = OpFunctionCall %void %{1}\n"
+    shader = """SHADER compute c SPIRV-ASM
+        OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %1 "main"
+        OpExecutionMode %1 LocalSize 1 1 1
+        %void = OpTypeVoid
+        %type = OpTypeFunction %void
+    """ + "".join(calls.format(n, twice.format(n, n + 1) * (n < 40)) for n in range(1, 41))
+    assert re.match("line 3: shader c: .*inlin", run(HEAD + shader + "END\n" + PIPELINE + "RUN p 1 1 1").reasons[0])
+
+
 def test_robust_access_is_asked_for_by_option_or_by_the_script():
     script = COPY + PIPELINE + "RUN p 4 1 1\n"
     assert run(HEAD + script, robust=True).status == "PASS"
