@@ -62,6 +62,7 @@ _MEMORY = [
     _row("deref_atomic", POINTEE, "access atomic_op", deref=DEREF, data=POINTEE),
     _row("deref_atomic_swap", POINTEE, "access atomic_op", deref=DEREF, compare=POINTEE, data=POINTEE),
     _row("deref_buffer_array_length", SCALAR, "access", PURE, deref=DEREF),
+    _row("deref_mode_is", BOOL, "mem_modes", PURE, deref=DEREF),  # whether a generic pointer is into one of these
     _row("vulkan_resource_index", ANY, "desc_set binding desc_type", PURE, index=B32),
     _row("vulkan_resource_reindex", SAME, "desc_type", PURE, resource=SAME, delta=B32),
     _row("load_vulkan_descriptor", SAME, "desc_type", PURE, resource=SAME),
@@ -107,6 +108,8 @@ _VARYINGS = [
     _row("load_per_primitive_output", ANY, _READ, CAN_ELIMINATE, primitive=B32, offset=B32),
     _row("store_per_primitive_output", NONE, _WRITE, value=ANY, primitive=B32, offset=B32),
 ]
+
+_CONVERSIONS = [_row("convert_alu_types", ANY, "src_type dest_type rounding_mode saturate", PURE, value=ANY)]
 
 _IMAGE = "image_dim image_array format access"
 _TEXEL = {"image": DEREF, "coord": VEC4, "sample": SCALAR}
@@ -292,6 +295,7 @@ _VENDORS = [
 
 INTRINSICS: tuple[Intrinsic, ...] = (
     *_MEMORY,
+    *_CONVERSIONS,
     *_IMAGES,
     *_GRAPHICS,
     *_SUBGROUPS,

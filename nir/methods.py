@@ -717,6 +717,8 @@ class Methods:
         return self.intrinsic("deref_atomic_swap", deref, compare, data, access=access, atomic_op=atomic_op)
     def deref_buffer_array_length(self, deref: Operand, *, access: Iterable[str] | None = None, bit_size: int | None = None) -> Intrinsic:
         return self.intrinsic("deref_buffer_array_length", deref, access=access, bit_size=bit_size)
+    def deref_mode_is(self, deref: Operand, *, mem_modes: Iterable[str] | None = None) -> Intrinsic:
+        return self.intrinsic("deref_mode_is", deref, mem_modes=mem_modes)
     def vulkan_resource_index(self, index: Operand, *, desc_set: int | None = None, binding: int | None = None, desc_type: str | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
         return self.intrinsic("vulkan_resource_index", index, desc_set=desc_set, binding=binding, desc_type=desc_type, bit_size=bit_size, num_components=num_components)
     def vulkan_resource_reindex(self, resource: Operand, delta: Operand, *, desc_type: str | None = None) -> Intrinsic:
@@ -725,6 +727,8 @@ class Methods:
         return self.intrinsic("load_vulkan_descriptor", resource, desc_type=desc_type)
     def barrier(self, *, execution_scope: str | None = None, memory_scope: str | None = None, mem_semantics: Iterable[str] | None = None, mem_modes: Iterable[str] | None = None) -> Intrinsic:
         return self.intrinsic("barrier", execution_scope=execution_scope, memory_scope=memory_scope, mem_semantics=mem_semantics, mem_modes=mem_modes)
+    def convert_alu_types(self, value: Operand, *, src_type: str | None = None, dest_type: str | None = None, rounding_mode: str | None = None, saturate: bool | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("convert_alu_types", value, src_type=src_type, dest_type=dest_type, rounding_mode=rounding_mode, saturate=saturate, bit_size=bit_size, num_components=num_components)
     def image_deref_load(self, image: Operand, coord: Operand, sample: Operand, lod: Operand, *, image_dim: str | None = None, image_array: bool | None = None, format: str | None = None, access: Iterable[str] | None = None, dest_type: str | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
         return self.intrinsic("image_deref_load", image, coord, sample, lod, image_dim=image_dim, image_array=image_array, format=format, access=access, dest_type=dest_type, bit_size=bit_size, num_components=num_components)
     def image_deref_sparse_load(self, image: Operand, coord: Operand, sample: Operand, lod: Operand, *, image_dim: str | None = None, image_array: bool | None = None, format: str | None = None, access: Iterable[str] | None = None, dest_type: str | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:

@@ -24,6 +24,7 @@ from vtn.handlers import (  # noqa: F401  (importing a module fills the tables w
     dot_products,
     glsl,
     graphics,
+    kernels,
     matrices,
     subgroups,
     tensors,

@@ -47,11 +47,12 @@ class Is:
     variable: Final = 4 << 8  # a global one: its NIR handle
     declared: Final = 5 << 8  # a global variable that is not used yet: its instruction's offset
     texel: Final = 6 << 8  # a pointer to a texel: where its image, coordinate, sample and image type are in `leaves`
-    function: Final = 7 << 8  # its number
-    label: Final = 8 << 8  # its block's number
-    string: Final = 9 << 8  # its offset
-    extended_set: Final = 10 << 8  # its number
-    other: Final = 11 << 8
+    address: Final = 7 << 8  # a constant pointer into a variable, made where it is used: its instruction's offset
+    function: Final = 8 << 8  # its number
+    label: Final = 9 << 8  # its block's number
+    string: Final = 10 << 8  # its offset
+    extended_set: Final = 11 << 8  # its number
+    other: Final = 12 << 8
 
 
 _SORT_NAMES: Final = (
@@ -62,6 +63,7 @@ _SORT_NAMES: Final = (
     "a variable",
     "a variable",
     "a texel pointer",
+    "an address",
     "a function",
     "a label",
     "a string",
@@ -137,6 +139,7 @@ class Translator:
         self.leaves = vec[i64](capacity=32)
         self.decorations = vec[i64]([0, 0], capacity=64)  # see vtn.decorations
         self.scoped = vec[i64](capacity=16)  # the ids whose deref goes out of scope with the construct that made it
+        self.definitions = vec[i64]()  # by id, the offset of its instruction; empty until a handler needs it
         self.fields = vec[i64]()  # of the variable being made
 
         # The module and its entry point

@@ -29,8 +29,10 @@ def value_of(t: Translator, id_: i64) -> i64:
         return value
     if sort == Is.filler:
         return _fill(t, id_)
-    if sort != Is.variable and sort != Is.declared:
+    if sort != Is.variable and sort != Is.declared and sort != Is.address:
         raise t.unexpected(id_, "a value")
+    if not t.in_function:
+        raise t.untranslatable(f"the address {t.describe(id_)} is not a constant to NIR, and cannot be part of one")
     if t.type_of(id_).traits & Trait.descriptor != 0:
         return descriptor_index(t, id_, t.b.imm(0))
     return deref_of(t, id_)
@@ -109,6 +111,10 @@ def deref_of(t: Translator, id_: i64) -> Def:
         deref = cast(t, t.values[id_], type_)
     elif sort == Is.variable or sort == Is.declared:
         deref = t.b.deref_var(variable_of(t, id_), type_.shape)
+    elif sort == Is.address:
+        from vtn.rare.addresses import compute_address
+
+        deref = compute_address(t, id_)
     else:
         raise t.unexpected(id_, "a pointer to memory")
     return t.keep_deref(id_, deref)

@@ -139,6 +139,8 @@ def _initializer(t: Translator, id_: i64, pointer: Type) -> i64:
             t.b.set_info(Info.zero_initialize_shared_memory, 1)
         return t.b.start_initializer(0)
     if marks & Mark.constant == 0 or (sort != Is.value and sort != Is.filler):
+        if pointer.mode > Mode.shader_temp:
+            raise t.untranslatable("only a local or private variable can have an initializer that is an address")
         t.late_stores = append(append(t.late_stores, id_), value_id)
         return 0
     value, count = t.values[value_id], t.type_of(value_id).leaves

@@ -76,6 +76,12 @@ static void check_intrinsic(nir_shader *s, handle h)
         REQUIRE(!(DATA(h)[0] >> N(DEF(h, 1))->comps), h, "the write mask has components that the value lacks");
     } else if (n->op == NIR_INTR_COPY_DEREF) {
         REQUIRE(types_match(s, deref_type(s, DEF(h, 0)), deref_type(s, DEF(h, 1))), h, "copy_deref needs equal types");
+    } else if (n->op == NIR_INTR_CONVERT_ALU_TYPES) {
+        const node *value = N(DEF(h, 0));
+        REQUIRE(nir_base_bits[DATA(h)[0]] == value->bits && nir_base_bits[DATA(h)[1]] == n->bits && value->comps == n->comps,
+                h, "the types of convert_alu_types do not have the sizes of its source and result");
+        for (u32 i = 0; i < 2; i++)
+            REQUIRE(DATA(h)[i] > NIR_BASE_BOOL && DATA(h)[i] <= NIR_BASE_DOUBLE, h, "convert_alu_types needs plain numbers");
     } else if (n->op == NIR_INTR_LOAD_PARAM) {
         u32 index = DATA(h)[0];
         REQUIRE(index < N(n->func)->ndata / 2, h, "the function has no parameter %u", index);

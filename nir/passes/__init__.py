@@ -21,6 +21,7 @@ _HOMES = {
     "optimize": "loop",
     "lower_explicit_io": "explicit_io",
     "lower_io": "io",
+    "lower_convert_alu_types": "conversions",
 }
 
 

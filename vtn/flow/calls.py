@@ -20,11 +20,11 @@ from vtn.flow.structure import Emitter
 from vtn.handlers.pointers import store_late_initializers
 from vtn.handlers.preamble import STAGE_NAMES
 from vtn.spirv import op
-from vtn.spirv.enums import Decoration, FunctionControl
+from vtn.spirv.enums import Decoration, FunctionControl, FunctionParameterAttribute
 from vtn.table import CORE
 from vtn.translator import Is, Translator
 from vtn.types import NO_TYPE, Kind, Type, leaf_types
-from vtn.values import define_value, leaf_of, next_of_type
+from vtn.values import cast, define_value, leaf_of, next_of_type
 
 MAX_PARAMETERS: Final = 1 << 16
 
@@ -80,14 +80,15 @@ def declare(t: Translator, number: i64) -> Function:
                 b.word(0)
         else:
             b.word(parameter.shape)
-            b.word(parameter_name(t, function, index))
+            b.word(t.name_of(parameter_id(t, function, index)))
     return function
 
 
-def parameter_name(t: Translator, function: Function, index: i64) -> i64:
+def parameter_id(t: Translator, function: Function, index: i64) -> i64:
+    """0 where the instruction is damaged, which is reported when it is translated."""
     start = function.parameters[index]
     id_ = t.word_at(start + 8) if t.word_at(start) >> 16 > 2 else i64(0)
-    return t.name_of(id_) if id_ < t.size else i64(0)
+    return id_ if id_ < t.size else i64(0)
 
 
 def _load_parameter(t: Translator, shape: i64, index: i64) -> Def:
@@ -119,8 +120,26 @@ def _define_parameters(t: Translator, function: Function) -> None:
                 count += 1
             t.define_leaves(first)
         else:
-            t.define(_leaf_parameter(t, type_, count))
+            value = _leaf_parameter(t, type_, count)
+            t.define(own_copy(t, cast(t, value, type_), type_.element) if is_by_value(t, t.id, type_) else value)
             count += 1
+
+
+def is_by_value(t: Translator, id_: i64, type_: Type) -> bool:
+    """Whether a kernel's parameter is a struct that is passed by value, in the form of a pointer to it."""
+    entry = decorations.first_entry(t, id_) if type_.kind == Kind.pointer else i64(0)
+    while entry != 0:
+        is_attribute = decorations.decoration_of(t, entry) == Decoration.FuncParamAttr
+        if is_attribute and decorations.operand_of(t, entry) == FunctionParameterAttribute.ByVal:
+            return True
+        entry = decorations.next_entry(t, entry)
+    return False
+
+
+def own_copy(t: Translator, deref: Def, type_: Type) -> Def:
+    copy = memory.temporary(t, type_, 0)
+    t.b.intrinsic(intr.copy_deref, 0, [copy, deref], [0, 0])
+    return copy
 
 
 def translate_body(t: Translator, number: i64) -> None:

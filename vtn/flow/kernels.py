@@ -7,10 +7,10 @@ from mypy_extensions import i64
 
 from nir.enums import FunctionFlag, Mode, VarField
 from vtn import memory
-from vtn.flow.calls import emit_call, parameter_name
+from vtn.flow.calls import emit_call, is_by_value, own_copy, parameter_id
 from vtn.flow.function import Function
 from vtn.translator import Translator
-from vtn.types import Kind, Trait, Type
+from vtn.types import Trait, Type
 from vtn.values import leaf_of
 
 
@@ -29,10 +29,13 @@ def wrap_kernel(t: Translator, kernel: Function) -> None:
     b.enter_function(b.start_function(b.string(b"__wrapped_" + t.text_at(t.entry_name_at)), FunctionFlag.entrypoint, 0))
     arguments = vec[i64](capacity=8)
     for number, type_ in enumerate(kernel.type.members):
-        variable = _argument_variable(t, parameter_name(t, kernel, number), type_, number)
+        id_ = parameter_id(t, kernel, number)
+        if is_by_value(t, id_, type_):
+            variable = _argument_variable(t, t.name_of(id_), type_.element, number)
+            arguments = append(arguments, own_copy(t, b.deref_var(variable, t.pointer), type_.element))
+            continue
+        variable = _argument_variable(t, t.name_of(id_), type_, number)
         value = memory.load(t, b.deref_var(variable, t.pointer), type_, 0, False)
         for index in range(type_.leaves):
             arguments = append(arguments, leaf_of(t, value, index))
-    if kernel.type.element.kind != Kind.void:
-        raise t.invalid("an entry point must return void")
     emit_call(t, kernel, arguments)

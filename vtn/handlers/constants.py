@@ -140,11 +140,19 @@ def operation(t: Translator) -> None:
     opcode = t.word()
     if find_handler(CORE, opcode) is None:
         raise refuse(t, CORE, opcode)
+    if t.type.kind == Kind.pointer and t.kernel and _moves_pointer(opcode):
+        t.declare(t.id, Is.address, t.type, t.start)
+        return
     if not _computes(opcode) or CORE.rows[opcode] & HAS_TYPE == 0:
         raise t.invalid("OpSpecConstantOp cannot hold this operation")
     t.argument = CORE.rows[opcode] >> 8
     handler_of(t, opcode)(t)
     _finish(t, _SPECIALISED)
+
+
+def _moves_pointer(opcode: i64) -> bool:
+    chains = (op.AccessChain, op.InBoundsAccessChain, op.PtrAccessChain, op.InBoundsPtrAccessChain)
+    return opcode in chains or opcode in (op.Bitcast, op.PtrCastToGeneric, op.GenericCastToPtr)
 
 
 def _computes(opcode: i64) -> bool:

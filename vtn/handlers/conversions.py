@@ -6,9 +6,11 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from nir import intr
 from nir import op as alu
 from nir.builder import Def, bits_of, components_of, shape, shape_of
 from nir.enums import Base
+from nir.types import BITS
 from vtn import decorations, float_controls
 from vtn.spirv import op
 from vtn.spirv.enums import Decoration, FPRoundingMode
@@ -22,11 +24,6 @@ _SIGNED_SOURCE: Final = 1
 _SIGNED_RESULT: Final = 2
 _SATURATES: Final = 4
 
-_ROUND_TO_INTEGER: Final = {
-    FPRoundingMode.RTE: alu.fround_even,
-    FPRoundingMode.RTP: alu.fceil,
-    FPRoundingMode.RTN: alu.ffloor,
-}
 _TO_FLOAT: Final = {Base.bfloat16_t: alu.bf2f, Base.e4m3fn_t: alu.e4m3fn2f, Base.e5m2_t: alu.e5m22f}
 _SUFFIXES: Final = ["_rtne", "_rtz", "_ru", "_rd"]
 
@@ -84,17 +81,25 @@ def _check_classes(t: Translator, source: Type, source_is_float: bool, result_is
     }
 )
 def integer_to_integer(t: Translator) -> None:
-    value, b = t.ssa(), t.b
-    _check_classes(t, t.operand_type(), False, False)
-    source_bits, bits, signed = bits_of(value), t.type.shape & 255, t.argument & _SIGNED_SOURCE != 0
+    value, source = t.ssa(), t.operand_type()
+    _check_classes(t, source, False, False)
+    signed = t.argument & _SIGNED_SOURCE != 0
     if t.argument & _SATURATES != 0 or _is_decorated(t, Decoration.SaturatedConversion):
-        signed_result = t.argument & _SIGNED_RESULT != 0
-        magnitude = int(bits - 1 if signed_result else bits)
-        if signed and (not signed_result or bits < source_bits):
-            value = b.alu2(alu.imax, value, b.imm(-(1 << magnitude) if signed_result else 0, source_bits))
-        if magnitude < (source_bits - 1 if signed else source_bits):
-            value = b.alu2(alu.imin if signed else alu.umin, value, b.imm((1 << magnitude) - 1, source_bits))
-    t.define(resize(t, value, bits, signed))
+        dest = _with_sign(t.type, t.argument & _SIGNED_RESULT != 0)
+        t.define(convert_with_intrinsic(t, value, _with_sign(source, signed), dest, DEFAULT_ROUNDING, True))
+    else:
+        t.define(resize(t, value, t.type.shape & 255, signed))
+
+
+def _with_sign(type_: Type, signed: bool) -> i64:
+    """Signedness comes from the opcode, and not from the type."""
+    return type_.base & ~1 if signed else type_.base | 1
+
+
+def convert_with_intrinsic(t: Translator, value: Def, source: i64, dest: i64, rounding: i64, saturate: bool) -> Def:
+    t.b.fp |= float_controls.NAN_AND_INF
+    result = shape(BITS[dest], components_of(value))
+    return t.b.intrinsic(intr.convert_alu_types, result, [value], [source, dest, rounding + 1, int(saturate)])
 
 
 def _widened(t: Translator, value: Def, base: i64) -> Def:
@@ -108,16 +113,14 @@ def float_to_integer(t: Translator) -> None:
     _check_classes(t, source, True, False)
     float_controls.apply_mixed(t, source, t.type)
     value, bits, rounding = _widened(t, value, source.base), t.type.shape & 255, rounding_of(t)
-    if rounding != DEFAULT_ROUNDING and rounding != FPRoundingMode.RTZ:
-        value = b.alu1(_ROUND_TO_INTEGER[rounding], value)
-    if _is_decorated(t, Decoration.SaturatedConversion):
-        b.fp |= float_controls.NAN_AND_INF
-        opcode = _named(f"f2{'i' if t.argument != 0 else 'u'}{bits}_sat")
-    elif t.argument != 0:
-        opcode = _by_width(bits, alu.f2i8, alu.f2i16, alu.f2i32, alu.f2i64)
+    saturate, signed = _is_decorated(t, Decoration.SaturatedConversion), t.argument != 0
+    if saturate or rounding != DEFAULT_ROUNDING:
+        base = source.base if source.base <= Base.double else i64(Base.float)
+        t.define(convert_with_intrinsic(t, value, base, _with_sign(t.type, signed), rounding, saturate))
+    elif signed:
+        t.define(b.alu1(_by_width(bits, alu.f2i8, alu.f2i16, alu.f2i32, alu.f2i64), value))
     else:
-        opcode = _by_width(bits, alu.f2u8, alu.f2u16, alu.f2u32, alu.f2u64)
-    t.define(b.alu1(opcode, value))
+        t.define(b.alu1(_by_width(bits, alu.f2u8, alu.f2u16, alu.f2u32, alu.f2u64), value))
 
 
 def _to_float(t: Translator, value: Def, source: str, bits: i64, rounding: i64) -> Def:
@@ -162,6 +165,9 @@ def to_float(t: Translator) -> None:
     value = _widened(t, value, type_.base)
     if t.type.base > Base.double:
         t.define(_to_small_float(t, value, source, rounding_of(t)))
+    elif t.kernel and rounding_of(t) != DEFAULT_ROUNDING and type_.base <= Base.double:
+        base = type_.base if source == "f" else _with_sign(type_, source == "i")
+        t.define(convert_with_intrinsic(t, value, base, t.type.base, rounding_of(t), False))
     else:
         t.define(_to_float(t, value, source, t.type.shape & 255, rounding_of(t)))
 

@@ -61,7 +61,7 @@ def multiply_add(t: Translator) -> None:
     t.define(t.b.alu3(alu.ffma if fused else alu.ffma_weak, t.ssa(), t.ssa(), t.ssa()))
 
 
-def _next_float(t: Translator, forced: i64 = 0) -> Def:
+def next_float(t: Translator, forced: i64 = 0) -> Def:
     value = t.ssa()
     float_controls.apply(t, t.operand_type(), forced)
     return value
@@ -69,20 +69,20 @@ def _next_float(t: Translator, forced: i64 = 0) -> Def:
 
 @GLSL.handles_each({glsl.Radians: 0, glsl.Degrees: 1})
 def convert_angle(t: Translator) -> None:
-    angle, scale = _next_float(t), floats.DEGREES_PER_RADIAN if t.argument != 0 else floats.RADIANS_PER_DEGREE
+    angle, scale = next_float(t), floats.DEGREES_PER_RADIAN if t.argument != 0 else floats.RADIANS_PER_DEGREE
     t.define(t.b.alu2(alu.fmul, angle, scale.like(t, angle)))
 
 
 @GLSL.handles(glsl.Step)
 def step(t: Translator) -> None:
     """0 where x < edge, so 1 for NaN."""
-    edge, x, b = _next_float(t, NAN_AND_INF), t.ssa(), t.b
+    edge, x, b = next_float(t, NAN_AND_INF), t.ssa(), t.b
     t.define(b.alu3(alu.bcsel, b.alu2(alu.flt, x, edge), floats.ZERO.like(t, x), floats.ONE.like(t, x)))
 
 
 @GLSL.handles(glsl.SmoothStep)
 def smooth_step(t: Translator) -> None:
-    low, high, x, b = _next_float(t), t.ssa(), t.ssa(), t.b
+    low, high, x, b = next_float(t), t.ssa(), t.ssa(), t.b
     ramp = b.alu1(alu.fsat, b.alu2(alu.fdiv, b.alu2(alu.fsub, x, low), b.alu2(alu.fsub, high, low)))
     tail = b.alu2(alu.fsub, floats.THREE.like(t, x), b.alu2(alu.fmul, floats.TWO.like(t, x), ramp))
     t.define(b.alu2(alu.fmul, b.alu2(alu.fmul, ramp, ramp), tail))
@@ -104,7 +104,7 @@ def define_with_second(t: Translator, first: Def, second: Def) -> None:
 @GLSL.handles(glsl.Modf, glsl.ModfStruct)
 def split_fraction(t: Translator) -> None:
     """Both parts keep the sign, of zero too, and an infinity has no fraction."""
-    x, b = _next_float(t, Fp.preserve_inf | Fp.preserve_signed_zero), t.b
+    x, b = next_float(t, Fp.preserve_inf | Fp.preserve_signed_zero), t.b
     whole = b.alu1(alu.ftrunc, x)
     fraction = b.alu3(alu.bcsel, b.alu2(alu.feq, x, whole), floats.ZERO.like(t, x), b.alu2(alu.fsub, x, whole))
     define_with_second(t, b.alu2(alu.fcopysign, fraction, x), whole)
@@ -112,13 +112,13 @@ def split_fraction(t: Translator) -> None:
 
 @GLSL.handles(glsl.Frexp, glsl.FrexpStruct)
 def split_exponent(t: Translator) -> None:
-    x = _next_float(t)
+    x = next_float(t)
     define_with_second(t, t.b.alu1(alu.frexp_sig, x), t.b.alu1(alu.frexp_exp, x))
 
 
 @GLSL.handles(glsl.Ldexp)
 def scale_by_exponent(t: Translator) -> None:
-    x, exponent, b = _next_float(t), t.ssa(), t.b
+    x, exponent, b = next_float(t), t.ssa(), t.b
     if bits_of(exponent) == 64:
         exponent = b.alu2(alu.imin, b.alu2(alu.imax, exponent, b.imm(-(1 << 16), 64)), b.imm(1 << 16, 64))
     t.define(b.alu2(alu.ldexp, x, resize(t, exponent, 32, True)))
@@ -157,17 +157,17 @@ def length_of(t: Translator, vector: Def) -> Def:
 
 @GLSL.handles(glsl.Length)
 def length(t: Translator) -> None:
-    t.define(length_of(t, _next_float(t)))
+    t.define(length_of(t, next_float(t)))
 
 
 @GLSL.handles(glsl.Distance)
 def distance(t: Translator) -> None:
-    t.define(length_of(t, t.b.alu2(alu.fsub, _next_float(t), t.ssa())))
+    t.define(length_of(t, t.b.alu2(alu.fsub, next_float(t), t.ssa())))
 
 
 @GLSL.handles(glsl.Normalize)
 def normalize(t: Translator) -> None:
-    vector = _next_float(t)
+    vector = next_float(t)
     t.define(t.b.alu2(alu.fdiv, vector, length_of(t, vector)))
 
 
@@ -184,26 +184,26 @@ def cross_product(t: Translator, left: Def, right: Def) -> Def:
 
 @GLSL.handles(glsl.Cross)
 def cross(t: Translator) -> None:
-    t.define(cross_product(t, _next_float(t), t.ssa()))
+    t.define(cross_product(t, next_float(t), t.ssa()))
 
 
 @GLSL.handles(glsl.FaceForward)
 def face_forward(t: Translator) -> None:
-    normal, incident, reference, b = _next_float(t), t.ssa(), t.ssa(), t.b
+    normal, incident, reference, b = next_float(t), t.ssa(), t.ssa(), t.b
     facing = b.alu2(alu.flt, dot_product(t, reference, incident), floats.ZERO.like(t, normal))
     t.define(b.alu3(alu.bcsel, facing, normal, b.alu1(alu.fneg, normal)))
 
 
 @GLSL.handles(glsl.Reflect)
 def reflect(t: Translator) -> None:
-    incident, normal, b = _next_float(t), t.ssa(), t.b
+    incident, normal, b = next_float(t), t.ssa(), t.b
     twice = b.alu2(alu.fmul, floats.TWO.like(t, normal), dot_product(t, normal, incident))
     t.define(b.alu2(alu.fsub, incident, b.alu2(alu.fmul, twice, normal)))
 
 
 @GLSL.handles(glsl.Refract)
 def refract(t: Translator) -> None:
-    incident, normal, b = _next_float(t), t.ssa(), t.b
+    incident, normal, b = next_float(t), t.ssa(), t.b
     eta = resize_float(t, t.ssa(), bits_of(incident))
     zero, one, cosine = floats.ZERO.like(t, eta), floats.ONE.like(t, eta), dot_product(t, normal, incident)
     sine_squared = b.alu2(alu.fsub, one, b.alu2(alu.fmul, cosine, cosine))

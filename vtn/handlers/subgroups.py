@@ -27,8 +27,24 @@ _BIT_COUNTS: Final = [intr.ballot_bit_count_reduce, intr.ballot_bit_count_inclus
 def _start(t: Translator) -> i64:
     """Read the scope, and give the rest of the argument."""
     if t.argument & _UNSCOPED == 0 and next_scope(t) != Scope.subgroup:
-        raise t.untranslatable("NIR has group operations for a subgroup alone")
+        raise t.untranslatable("NIR has this operation for a subgroup alone")
     return t.argument & ~_UNSCOPED
+
+
+def _spans_workgroup(t: Translator) -> bool:
+    """For the instructions of a kernel that may. This reads the scope if so."""
+    if t.argument & _UNSCOPED != 0 or not t.kernel:
+        return False
+    if next_scope(t) == Scope.workgroup:
+        return True
+    t.at -= 4
+    return False
+
+
+def _combine_workgroup(t: Translator, value: Def, reduction: i64, operation: i64) -> None:
+    from vtn.rare.workgroups import combine
+
+    t.define(combine(t, value, t.operand_type(), reduction, operation))
 
 
 def _across(t: Translator, intrinsic: i64, result: i64, value: Def, second: Def = 0) -> Def:
@@ -63,6 +79,9 @@ def elect(t: Translator) -> None:
     }
 )
 def of_value(t: Translator) -> None:
+    if (t.argument == intr.vote_all or t.argument == intr.vote_any) and _spans_workgroup(t):
+        _combine_workgroup(t, t.ssa(), alu.iand if t.argument == intr.vote_all else alu.ior, GroupOperation.Reduce)
+        return
     t.define(_across(t, _start(t), t.type.shape, t.ssa()))
 
 
@@ -89,6 +108,11 @@ def all_equal(t: Translator) -> None:
     }
 )
 def of_value_and_lane(t: Translator) -> None:
+    if t.argument == intr.read_invocation and _spans_workgroup(t):
+        from vtn.rare.workgroups import broadcast
+
+        t.define(broadcast(t, t.ssa(), t.operand_type(), next_count(t)))
+        return
     intrinsic = _start(t)
     if intrinsic == intr.quad_broadcast:
         _require_full_quads(t)
@@ -171,11 +195,15 @@ _REDUCTIONS: Final = {
 
 @CORE.handles_each({opcode: reduction for reduction, opcodes in _REDUCTIONS.items() for opcode in opcodes})
 def reduce(t: Translator) -> None:
-    reduction, operation, value = _start(t), t.word(), t.ssa()
+    spans_workgroup = _spans_workgroup(t)
+    reduction, operation, value = t.argument if spans_workgroup else _start(t), t.word(), t.ssa()
     if reduction == alu.fadd or reduction == alu.fmul:
         float_controls.apply(t, t.type)
     elif reduction == alu.fmin or reduction == alu.fmax:
         float_controls.apply(t, t.type, float_controls.NAN_AND_INF)
+    if spans_workgroup:
+        _combine_workgroup(t, value, reduction, operation)
+        return
     if operation > GroupOperation.ClusteredReduce:
         raise t.untranslatable(f"the group operation {operation} has no handler")
     if operation == GroupOperation.InclusiveScan or operation == GroupOperation.ExclusiveScan:

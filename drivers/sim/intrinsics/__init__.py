@@ -26,7 +26,7 @@ from drivers.sim.machine import Step
 if TYPE_CHECKING:
     from drivers.sim.compiler import Compiler
 
-TOPICS = ("memory", "atomics", "subgroups", "images", "textures", "fragment", "varyings", "debug")
+TOPICS = ("memory", "atomics", "subgroups", "images", "textures", "fragment", "varyings", "debug", "kernels")
 
 Maker = Callable[["Compiler", Any], Step | None]
 _M = TypeVar("_M", bound=Maker)
