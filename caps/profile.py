@@ -111,6 +111,9 @@ class Limits(_Record):
     max_texel_offset: int | None = None
     min_texel_gather_offset: int | None = None
     max_texel_gather_offset: int | None = None
+    buffer_descriptor_size: int | None = None  # these three are the bytes that a descriptor takes in a heap
+    image_descriptor_size: int | None = None
+    sampler_descriptor_size: int | None = None
 
 
 class Options(_Record):

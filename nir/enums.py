@@ -511,3 +511,4 @@ class Info:
     max_workgroup_count_z: Final = 69
     shares_input_with: Final = 70
     shares_input_with_index: Final = 71
+    max_input_payloads: Final = 72

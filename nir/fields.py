@@ -200,7 +200,7 @@ _COUNTS = """workgroup_size_x workgroup_size_y workgroup_size_z workgroup_size_h
 workgroup_size_hint_z subgroup_size num_subgroups ptr_size shared_size tcs_vertices_out vertices_in vertices_out
 invocations max_vertices_out max_primitives_out tile_shading_rate_x tile_shading_rate_y tile_shading_rate_z shader_index
 max_node_recursion workgroup_count_x workgroup_count_y workgroup_count_z max_workgroup_count_x max_workgroup_count_y
-max_workgroup_count_z shares_input_with_index"""
+max_workgroup_count_z shares_input_with_index max_input_payloads"""
 
 INFO_FIELDS: dict[str, Format] = (
     dict.fromkeys(members(enums.Info), BOOL)

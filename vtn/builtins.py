@@ -26,6 +26,8 @@ SLOTS: Final = {
             BuiltIn.ViewportIndex: Slot.VARYING_SLOT_VIEWPORT,
             BuiltIn.ViewportMaskNV: Slot.VARYING_SLOT_VIEWPORT_MASK,
             BuiltIn.ViewportMaskPerViewNV: Slot.VARYING_SLOT_VIEWPORT_MASK,
+            BuiltIn.SecondaryPositionNV: Slot.VARYING_SLOT_SECONDARY_POS_NV,
+            BuiltIn.SecondaryViewportMaskNV: Slot.VARYING_SLOT_SECONDARY_VIEWPORT_MASK_NV,
             BuiltIn.TessLevelOuter: Slot.VARYING_SLOT_TESS_LEVEL_OUTER,
             BuiltIn.TessLevelInner: Slot.VARYING_SLOT_TESS_LEVEL_INNER,
         }.items()
@@ -128,6 +130,24 @@ SLOTS: Final = {
             BuiltIn.InstanceCustomIndexKHR: Slot.SYSTEM_VALUE_RAY_INSTANCE_CUSTOM_INDEX,
             BuiltIn.CullMaskKHR: Slot.SYSTEM_VALUE_CULL_MASK,
             BuiltIn.HitTriangleVertexPositionsKHR: Slot.SYSTEM_VALUE_RAY_TRIANGLE_VERTEX_POSITIONS,
+            BuiltIn.CurrentRayTimeNV: Slot.SYSTEM_VALUE_RAY_TIME_NV,
+            BuiltIn.ClusterIDNV: Slot.SYSTEM_VALUE_RAY_CLUSTER_ID_NV,
+            BuiltIn.HitIsSphereNV: Slot.SYSTEM_VALUE_RAY_IS_SPHERE_NV,
+            BuiltIn.HitSpherePositionNV: Slot.SYSTEM_VALUE_RAY_SPHERE_POSITION_NV,
+            BuiltIn.HitSphereRadiusNV: Slot.SYSTEM_VALUE_RAY_SPHERE_RADIUS_NV,
+            BuiltIn.HitIsLSSNV: Slot.SYSTEM_VALUE_RAY_IS_LSS_NV,
+            BuiltIn.HitLSSPositionsNV: Slot.SYSTEM_VALUE_RAY_LSS_POSITIONS_NV,
+            BuiltIn.HitLSSRadiiNV: Slot.SYSTEM_VALUE_RAY_LSS_RADII_NV,
+            BuiltIn.HitMicroTriangleVertexPositionsNV: Slot.SYSTEM_VALUE_RAY_MICRO_TRIANGLE_POSITIONS_NV,
+            BuiltIn.HitMicroTriangleVertexBarycentricsNV: Slot.SYSTEM_VALUE_RAY_MICRO_TRIANGLE_BARYCENTRICS_NV,
+            BuiltIn.HitKindFrontFacingMicroTriangleNV: Slot.SYSTEM_VALUE_HIT_KIND_FRONT_MICRO_TRIANGLE_NV,
+            BuiltIn.HitKindBackFacingMicroTriangleNV: Slot.SYSTEM_VALUE_HIT_KIND_BACK_MICRO_TRIANGLE_NV,
+            # Work graphs and tiles
+            BuiltIn.ShaderIndexAMDX: Slot.SYSTEM_VALUE_SHADER_INDEX,
+            BuiltIn.RemainingRecursionLevelsAMDX: Slot.SYSTEM_VALUE_REMAINING_RECURSION_LEVELS,
+            BuiltIn.TileOffsetQCOM: Slot.SYSTEM_VALUE_TILE_OFFSET_QCOM,
+            BuiltIn.TileDimensionQCOM: Slot.SYSTEM_VALUE_TILE_DIMENSION_QCOM,
+            BuiltIn.TileApronSizeQCOM: Slot.SYSTEM_VALUE_TILE_APRON_SIZE_QCOM,
             # Hardware
             BuiltIn.WarpsPerSMNV: Slot.SYSTEM_VALUE_WARPS_PER_SM_NV,
             BuiltIn.SMCountNV: Slot.SYSTEM_VALUE_SM_COUNT_NV,
@@ -142,11 +162,17 @@ SLOTS: Final = {
     },
 }
 
+HEAPS: Final = {BuiltIn.ResourceHeapEXT: Mode.resource_heap, BuiltIn.SamplerHeapEXT: Mode.sampler_heap}
+
 
 def connect(t: Translator, row: i64, built_in: i64) -> None:
     """Fill in the slot, mode and flags of the variable whose fields start at `row`."""
     slots = SLOTS.get(built_in)
     if slots is None:
+        if built_in in HEAPS:  # whose indices need not be uniform
+            t.fields[row + VarField.mode] = HEAPS[built_in]
+            t.fields[row + VarField.access] |= Access.non_uniform
+            return
         from vtn.declined import why_no_rule
 
         raise why_no_rule(t, "BuiltIn", built_in)

@@ -54,6 +54,9 @@ RULES: Final = {
     **_rules(TYPE, Does.read, Decoration.Block, Decoration.BufferBlock, Decoration.CPacked),
     **_rules(TYPE, Does.nothing, Decoration.GLSLShared, Decoration.GLSLPacked),
     Decoration.ArrayStride: _rule(TYPE, Does.read, operands=1),
+    Decoration.ArrayStrideIdEXT: _rule(TYPE, Does.read, operands=1),
+    Decoration.OffsetIdEXT: _rule(MEMBER, Does.read, operands=1),
+    Decoration.UTFEncodedKHR: _rule(TYPE, Does.nothing),
     Decoration.MatrixStride: _rule(MEMBER, Does.read, operands=1),
     Decoration.RowMajor: _rule(MEMBER, Does.read),
     Decoration.ColMajor: _rule(MEMBER, Does.nothing),
@@ -76,6 +79,11 @@ RULES: Final = {
     Decoration.PerPrimitiveEXT: _rule(_INTERFACE, Does.flag, VarFlag.per_primitive),
     Decoration.PerViewNV: _rule(_INTERFACE, Does.flag, VarFlag.per_view),
     Decoration.PerVertexKHR: _rule(_INTERFACE, Does.flag, VarFlag.per_vertex),
+    Decoration.PerTaskNV: _rule(_INTERFACE, Does.read),
+    Decoration.PassthroughNV: _rule(_INTERFACE, Does.flag, VarFlag.passthrough),
+    Decoration.OverrideCoverageNV: _rule(_INTERFACE, Does.flag, VarFlag.override_coverage),
+    Decoration.ViewportRelativeNV: _rule(_INTERFACE, Does.flag, VarFlag.viewport_relative),
+    Decoration.SecondaryViewportRelativeNV: _rule(_INTERFACE, Does.field, VarField.index),
     Decoration.RelaxedPrecision: _rule(_IDS | MEMBER, Does.flag, VarFlag.mediump),
     # Resources and memory
     Decoration.DescriptorSet: _rule(VARIABLE, Does.field, VarField.descriptor_set),
@@ -101,6 +109,28 @@ RULES: Final = {
         Decoration.Uniform,
         Decoration.UniformId,
     ),
+    # These say what the instructions that use the object say again
+    **_rules(
+        _OBJECTS,
+        Does.nothing,
+        Decoration.WeightTextureQCOM,
+        Decoration.BlockMatchTextureQCOM,
+        Decoration.BlockMatchSamplerQCOM,
+    ),
+    **_rules(_IDS, Does.nothing, Decoration.HitObjectShaderRecordBufferNV, Decoration.HitObjectShaderRecordBufferEXT),
+    # Work graphs
+    **dict.fromkeys(
+        (
+            Decoration.NodeMaxPayloadsAMDX,
+            Decoration.PayloadNodeNameAMDX,
+            Decoration.PayloadNodeBaseIndexAMDX,
+            Decoration.PayloadNodeArraySizeAMDX,
+        ),
+        _rule(TYPE, Does.read, operands=1),
+    ),
+    **_rules(TYPE, Does.read, Decoration.PayloadNodeSparseArrayAMDX, Decoration.TrackFinishWritingAMDX),
+    Decoration.PayloadDispatchIndirectAMDX: _rule(MEMBER, Does.read),
+    Decoration.NodeSharesPayloadLimitsWithAMDX: _rule(TYPE, Does.nothing),  # it only loosens validation
     # Arithmetic
     Decoration.NoContraction: _rule(_OBJECTS | FUNCTION, Does.floats),
     Decoration.FPFastMathMode: _rule(_OBJECTS, Does.floats, operands=1),
@@ -211,6 +241,27 @@ def find(t: Translator, id_: i64, decoration: i64) -> i64:
 def operand_or(t: Translator, id_: i64, decoration: i64, default: i64) -> i64:
     entry = find(t, id_, decoration)
     return operand_of(t, entry) if entry != 0 else default
+
+
+def constant_of(t: Translator, entry: i64) -> i64:
+    """The value of the constant that is the decoration's operand."""
+    id_ = operand_of(t, entry)
+    if id_ >= t.size:
+        raise t.invalid(f"{_name(decoration_of(t, entry))} names %{id_}, which is not defined")
+    return t.literal_of(id_)
+
+
+def constant_or(t: Translator, id_: i64, decoration: i64, default: i64) -> i64:
+    entry = find(t, id_, decoration)
+    return constant_of(t, entry) if entry != 0 else default
+
+
+def is_anywhere_on(t: Translator, id_: i64, decoration: i64) -> bool:
+    """On the id or on one of its members."""
+    entry = first_entry(t, id_)
+    while entry != 0 and decoration_of(t, entry) != decoration:
+        entry = next_entry(t, entry)
+    return entry != 0
 
 
 def check_place(t: Translator, id_: i64, place: i64) -> None:

@@ -66,3 +66,19 @@ def _float_bytes(value: float, base: int) -> bytes:
 
     opcode = {Base.bfloat16_t: "f2bf", Base.e4m3fn_t: "f2e4m3fn", Base.e5m2_t: "f2e5m2"}[base]
     return evaluate(opcode, np.array([[value]], np.float32).view(np.uint32)).tobytes()
+
+
+def specialised_bytes(t: Translator, value: Any, size: int | None) -> bytes:
+    """For an array of data or a string: text, bytes or a NumPy array. A size of None allows any."""
+    if isinstance(value, str):
+        value = value.encode(errors="surrogateescape")
+    if not (isinstance(value, bytes | bytearray) or hasattr(value, "tobytes")):
+        raise InputError(
+            f"{t.describe(t.id)} takes text, bytes or an array, not {value!r}", Location(word=t.start >> 2)
+        )
+    data = bytes(value) if isinstance(value, bytes | bytearray) else value.tobytes()
+    if size is not None and len(data) != size:
+        raise InputError(
+            f"{t.describe(t.id)} takes {size} bytes, and is given {len(data)}", Location(word=t.start >> 2)
+        )
+    return data

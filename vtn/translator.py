@@ -111,6 +111,7 @@ class Translator:
 
         self.handlers = _NO_HANDLERS  # the core's, under the overlays that the module needs; see vtn.table
         self.overlays: i64 = 0
+        self.rare: dict[Any, Any] | None = None  # what the rare handlers remember
 
         # What the caller asked for
         self.entry_name: bytes | None = None

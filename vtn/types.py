@@ -68,6 +68,10 @@ class Trait:
     matrices: Final = 256  # is or holds a cooperative matrix
     tensor_layout: Final = 512
     tensor_view: Final = 1024
+    long_vector: Final = 1 << 11  # an array of scalars that stands for a vector of a length that NIR lacks
+    traversal: Final = 1 << 12  # a ray query or a hit object
+    untyped: Final = 1 << 13  # a pointer; see vtn.rare.untyped
+    indirect: Final = 1 << 14  # a pointer whose variables are reached through an address that the driver gives
 
 
 _NO_MEMBERS: Final[list[Type]] = []
@@ -95,7 +99,7 @@ class Type:
         self.align: i64 = 1
         self.storage: i64 = 0  # these three are of a pointer
         self.mode: i64 = 0
-        self.stride: i64 = 0
+        self.stride: i64 = 0  # or of an array; of an image in a heap, how far its intrinsics are from the usual ones
         self.format: i64 = 0  # these two are of an image
         self.access: i64 = 0
         self.members = _NO_MEMBERS  # of a struct; a function's parameters

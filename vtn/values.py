@@ -110,7 +110,12 @@ def deref_of(t: Translator, id_: i64) -> Def:
     elif sort == Is.value:
         deref = cast(t, t.values[id_], type_)
     elif sort == Is.variable or sort == Is.declared:
-        deref = t.b.deref_var(variable_of(t, id_), type_.shape)
+        if type_.traits & Trait.indirect == 0:
+            deref = t.b.deref_var(variable_of(t, id_), type_.shape)
+        else:
+            from vtn.rare.storage import indirect_deref
+
+            deref = indirect_deref(t, id_)
     elif sort == Is.address:
         from vtn.rare.addresses import compute_address
 

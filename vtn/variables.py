@@ -21,6 +21,7 @@ from vtn.decorations import (
     decoration_of,
     does,
     first_entry,
+    is_anywhere_on,
     member_of,
     next_entry,
     operand_of,
@@ -87,7 +88,9 @@ def make_variable(t: Translator, id_: i64, pointer: Type) -> i64:
     if t.more():
         t.fields[VarField.initializer] = _initializer(t, id_, pointer)
 
-    if mode == Mode.shader_in or mode == Mode.shader_out or t.fields[_BUILT_IN] != 0:
+    if (t.stage == Stage.task or t.stage == Stage.mesh) and _is_per_task(t, id_, type_):
+        t.fields[VarField.mode] = Mode.task_payload
+    elif mode == Mode.shader_in or mode == Mode.shader_out or t.fields[_BUILT_IN] != 0:
         _connect(t, 0)
         t.marks[id_] |= t.fields[VarField.access]
         _split_block(t, type_)
@@ -101,6 +104,11 @@ def make_variable(t: Translator, id_: i64, pointer: Type) -> i64:
     return _emit(t, 0)
 
 
+def _is_per_task(t: Translator, id_: i64, type_: Type) -> bool:
+    """SPV_NV_mesh_shader declares a task's payload as an output and an input."""
+    return is_anywhere_on(t, id_, Decoration.PerTaskNV) or is_anywhere_on(t, type_.innermost().id, Decoration.PerTaskNV)
+
+
 def _apply(t: Translator, row: i64, entry: i64) -> None:
     decoration = decoration_of(t, entry)
     action, argument = does(decoration), argument_of(decoration)
@@ -110,6 +118,8 @@ def _apply(t: Translator, row: i64, entry: i64) -> None:
             t.fields[row + _LOCATION] = 1
         elif decoration == Decoration.Offset and t.fields[VarField.mode] == Mode.shader_out:
             t.fields[row + VarField.flags] |= VarFlag.xfb
+        elif decoration == Decoration.SecondaryViewportRelativeNV:
+            t.fields[row + VarField.flags] |= VarFlag.secondary_viewport_relative
     elif action == Does.flag:
         t.fields[row + VarField.flags] |= argument
     elif action == Does.interpolation:

@@ -17,7 +17,7 @@ from vtn.handlers.textures import query_texture
 from vtn.spirv import op
 from vtn.table import CORE
 from vtn.translator import Is, Translator
-from vtn.types import Kind, Trait, Type
+from vtn.types import SHARED_TYPES, Kind, Trait, Type
 from vtn.values import cast, is_held, next_pointer
 
 
@@ -59,7 +59,7 @@ def _texel_at(t: Translator, deref: Def, image: Type, coordinate: Def, sample: D
 
 def start_texel_access(t: Translator, texel: Texel, intrinsic: i64, result: i64, more_sources: i64) -> Def:
     b = t.b
-    made = b.start_intrinsic(intrinsic, result, 3 + more_sources)
+    made = b.start_intrinsic(intrinsic + texel.image.stride, result, 3 + more_sources)
     b.source(texel.deref)
     b.source(texel.coordinate)
     b.source(texel.sample)
@@ -105,12 +105,12 @@ def define_texel_pointer(t: Translator, deref: Def, image: Type, access: i64) ->
     t.add_leaf(deref)
     t.add_leaf(texel.coordinate)
     t.add_leaf(texel.sample)
-    t.add_leaf(image.id)
+    t.add_leaf((image.tag >> 32) - SHARED_TYPES)
 
 
 def texel_of(t: Translator, id_: i64) -> Texel:
     first = t.values[id_]
-    return Texel(t.leaves[first], t.leaves[first + 1], t.leaves[first + 2], t.type_of(t.leaves[first + 3]))
+    return Texel(t.leaves[first], t.leaves[first + 1], t.leaves[first + 2], t.types[t.leaves[first + 3]])
 
 
 def _offset(t: Translator, coordinate: Def, operands: Operands) -> Def:
@@ -154,7 +154,7 @@ def texels_resident(t: Translator) -> None:
 
 def _query(t: Translator, image: Image, intrinsic: i64, components: i64, lod: Def) -> Def:
     b = t.b
-    made = b.start_intrinsic(intrinsic, shape(32, components), 2 if lod != 0 else 1)
+    made = b.start_intrinsic(intrinsic + image.type.stride, shape(32, components), 2 if lod != 0 else 1)
     b.source(image.deref)
     if lod != 0:
         b.source(lod)

@@ -9,6 +9,7 @@ from mypy_extensions import i64
 
 from nir.enums import DerivativeGroup, Info, Layout, Primitive, Spacing, Stage
 from vtn import float_controls
+from vtn.dispatch import find_handler
 from vtn.spirv import op
 from vtn.spirv.enums import ExecutionMode
 from vtn.table import CORE, IN_MODULE, Table
@@ -60,7 +61,7 @@ def finish_modes(t: Translator) -> None:
 
 def _dispatch(t: Translator) -> None:
     mode = t.word()
-    handler = MODES.handlers[mode] if mode < MODES.size else None
+    handler = find_handler(MODES, mode)
     if handler is None:
         from vtn.declined import why_no_rule
 
@@ -113,6 +114,8 @@ def default(t: Translator) -> None:
         ExecutionMode.NonCoherentColorAttachmentReadEXT: _sets(_FRAGMENT, Info.non_coherent_color_read),
         ExecutionMode.NonCoherentDepthAttachmentReadEXT: _sets(_FRAGMENT, Info.non_coherent_depth_read),
         ExecutionMode.NonCoherentStencilAttachmentReadEXT: _sets(_FRAGMENT, Info.non_coherent_stencil_read),
+        ExecutionMode.NonCoherentTileAttachmentReadQCOM: _sets(_FRAGMENT, Info.non_coherent_tile_read),
+        ExecutionMode.CoalescingAMDX: _sets(_WORKGROUPS, Info.coalescing),
         ExecutionMode.QuadDerivativesKHR: _sets(_FRAGMENT | _WORKGROUPS, Info.quad_derivatives),
         ExecutionMode.RequireFullQuadsKHR: _sets(_FRAGMENT, Info.require_full_quads),
         ExecutionMode.DerivativeGroupQuadsKHR: _sets(_WORKGROUPS, Info.derivative_group, DerivativeGroup.quads),
@@ -163,6 +166,11 @@ def feature(t: Translator) -> None:
         ExecutionMode.SubgroupSize: _sets(_WORKGROUPS, Info.subgroup_size),
         ExecutionMode.SubgroupsPerWorkgroup: _sets(_KERNEL, Info.num_subgroups),
         ExecutionMode.SubgroupsPerWorkgroupId: _sets(_KERNEL, Info.num_subgroups),
+        ExecutionMode.TileShadingRateQCOM: _sets(_WORKGROUPS, Info.tile_shading_rate_x, 3),
+        ExecutionMode.ShaderIndexAMDX: _sets(_WORKGROUPS, Info.shader_index),
+        ExecutionMode.MaxNodeRecursionAMDX: _sets(_WORKGROUPS, Info.max_node_recursion),
+        ExecutionMode.StaticNumWorkgroupsAMDX: _sets(_WORKGROUPS, Info.workgroup_count_x, 3),
+        ExecutionMode.MaxNumWorkgroupsAMDX: _sets(_WORKGROUPS, Info.max_workgroup_count_x, 3),
         ExecutionMode.LocalSizeHint: _sets(_KERNEL, Info.workgroup_size_hint_x, 3),
         ExecutionMode.LocalSizeHintId: _sets(_KERNEL, Info.workgroup_size_hint_x, 3),
     }

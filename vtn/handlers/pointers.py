@@ -39,10 +39,15 @@ _COPIED_BY_LEAF: Final = Trait.opaque | Trait.matrices
 
 @CORE.handles(op.Variable, where=ANYWHERE)
 def variable(t: Translator) -> None:
-    id_, type_ = t.id, t.type
     t.expect_result(Kind.pointer)
-    if t.word() != type_.storage:
+    if t.word() != t.type.storage:
         raise t.invalid("the variable's storage class is not that of its type")
+    define_variable(t)
+
+
+def define_variable(t: Translator) -> None:
+    """The next operand, if there is one, is its initializer."""
+    id_, type_ = t.id, t.type
     if (type_.storage == StorageClass.Function) != t.in_function:
         raise t.invalid("a variable has the Function storage class if, and only if, it is inside a function")
     decorations.check_place(t, id_, decorations.VARIABLE)

@@ -205,7 +205,10 @@ def reduce(t: Translator) -> None:
         _combine_workgroup(t, value, reduction, operation)
         return
     if operation > GroupOperation.ClusteredReduce:
-        raise t.untranslatable(f"the group operation {operation} has no handler")
+        from vtn.rare.subgroups import reduce_partitioned
+
+        reduce_partitioned(t, operation, reduction, value)
+        return
     if operation == GroupOperation.InclusiveScan or operation == GroupOperation.ExclusiveScan:
         scan = intr.inclusive_scan if operation == GroupOperation.InclusiveScan else intr.exclusive_scan
         t.define(_across(t, scan, shape_of(value), value))

@@ -38,6 +38,17 @@ MODES: Final = {
     StorageClass.PhysicalStorageBuffer: Mode.global_,
     StorageClass.Generic: Mode.generic,
     StorageClass.TaskPayloadWorkgroupEXT: Mode.task_payload,
+    StorageClass.RayPayloadKHR: Mode.shader_temp,
+    StorageClass.CallableDataKHR: Mode.shader_temp,
+    StorageClass.IncomingRayPayloadKHR: Mode.shader_call_data,
+    StorageClass.IncomingCallableDataKHR: Mode.shader_call_data,
+    StorageClass.HitAttributeKHR: Mode.ray_hit_attrib,
+    StorageClass.ShaderRecordBufferKHR: Mode.constant,
+    StorageClass.HitObjectAttributeNV: Mode.hit_object_attrib,
+    StorageClass.HitObjectAttributeEXT: Mode.hit_object_attrib,
+    StorageClass.NodePayloadAMDX: Mode.node_payload,
+    StorageClass.TileImageEXT: Mode.tile_image,
+    StorageClass.TileAttachmentQCOM: Mode.uniform,
 }
 _CORE_MODES: Final = vec[i64]([MODES[storage] for storage in range(StorageClass.StorageBuffer + 1)])
 _DIMS: Final = {
@@ -48,6 +59,7 @@ _DIMS: Final = {
     enums.Dim.Rect: Dim.rect,
     enums.Dim.Buffer: Dim.buf,
     enums.Dim.SubpassData: Dim.subpass,
+    enums.Dim.TileImageDataEXT: Dim.subpass,
 }
 _ENCODINGS: Final = {
     (16, FPEncoding.BFloat16KHR): Base.bfloat16_t,
@@ -133,7 +145,14 @@ def vector(t: Translator) -> None:
         raise t.unexpected(t.operand, "a scalar type")
     length = t.word()
     if length > 16 or 0x1011C >> length & 1 == 0:
-        raise t.invalid(f"a vector has {length} components, expected 2, 3, 4, 8 or 16")
+        from vtn.rare.long_vectors import declare_odd_vector
+
+        declare_odd_vector(t, scalar, length)
+    else:
+        declare_vector(t, scalar, length)
+
+
+def declare_vector(t: Translator, scalar: Type, length: i64) -> None:
     number = 8 * scalar.base + (length if length <= 4 else 4 + (length >> 3))
     known = SHARED[number]
     _declare(t, known if known is not NO_TYPE else _share(vector_type(SHARED[8 * scalar.base], length), number))
@@ -149,7 +168,7 @@ def vector_type(scalar: Type, length: i64) -> Type:
     return type_
 
 
-def _repeated(kind: i64, word: i64, element: Type, length: i64) -> Type:
+def repeated(kind: i64, word: i64, element: Type, length: i64) -> Type:
     count = min(length, UNCOUNTED)
     type_ = Type(kind, word, element)
     type_.length = length
@@ -170,7 +189,7 @@ def matrix(t: Translator) -> None:
     columns = t.word()
     if columns < 2 or columns > 4:
         raise t.invalid(f"a matrix has {columns} columns, expected 2, 3 or 4")
-    type_ = _repeated(Kind.matrix, types.matrix(column.base, column.length, columns), column, columns)
+    type_ = repeated(Kind.matrix, types.matrix(column.base, column.length, columns), column, columns)
     type_.base = column.base
     define_type(t, type_)
 
@@ -184,7 +203,9 @@ def array(t: Translator) -> None:
         if length == 0:
             raise t.invalid("an array cannot have a length of 0")
     stride = decorations.operand_or(t, t.id, Decoration.ArrayStride, element.size if t.kernel else i64(0))
-    type_ = _repeated(Kind.array, t.b.array_type(element.word, length, stride), element, length)
+    if stride == 0:
+        stride = decorations.constant_or(t, t.id, Decoration.ArrayStrideIdEXT, 0)
+    type_ = repeated(Kind.array, t.b.array_type(element.word, length, stride), element, length)
     type_.stride = stride
     if element.held != element.word:
         type_.held = t.b.array_type(element.held, length, stride)
@@ -295,6 +316,8 @@ def _gather_members(t: Translator, type_: Type, gathered: vec[i64]) -> i64:
             gathered[row + _ROW_MAJOR] = 1
         elif decorations.does(decoration) == Does.access:
             type_.member_info[member] |= decorations.argument_of(decoration) & ~Access.restrict
+        elif decoration == Decoration.OffsetIdEXT:
+            gathered[row + _OFFSET] = decorations.constant_of(t, entry) + 1
         elif decorations.does(decoration) != Does.nothing and decoration != Decoration.RelaxedPrecision:
             type_.traits |= Trait.qualified
         entry = decorations.next_entry(t, entry)
@@ -311,7 +334,7 @@ def pointer_type(t: Translator, storage: i64) -> Type:
     address = t.pointer
     if mode == Mode.ubo or mode == Mode.ssbo:
         address = _INDEX_AND_OFFSET
-    elif mode == Mode.global_ and not t.kernel:
+    elif (mode == Mode.global_ or mode == Mode.constant) and not t.kernel:
         address = B64
     type_ = Type(Kind.pointer, unsigned(address), NO_TYPE)
     type_.shape = address
@@ -319,7 +342,7 @@ def pointer_type(t: Translator, storage: i64) -> Type:
     type_.mode = i64(Mode.constant) if t.kernel and storage == StorageClass.UniformConstant else mode
     type_.size = type_.align = 4 if address == B32 else 8
     if type_.mode >= Mode.global_ and type_.mode <= Mode.generic:
-        type_.traits = Trait.physical
+        type_.traits = Trait.physical | (Trait.indirect if mode == Mode.constant else 0)
     return type_
 
 
@@ -347,9 +370,15 @@ def pointer(t: Translator) -> None:
         type_ = pointer_type(t, storage)
     elif type_.storage != storage:
         raise t.invalid("the pointer's storage class is not the one that OpTypeForwardPointer gave")
-    type_.element = pointee
     type_.stride = decorations.operand_or(t, t.id, Decoration.ArrayStride, pointee.size if t.kernel else i64(0))
-    traits = pointee.traits
+    point_at(t, type_, pointee)
+    define_type(t, type_)
+
+
+def point_at(t: Translator, type_: Type, pointee: Type) -> None:
+    """Give a new pointer type its pointee, and the mode that follows."""
+    type_.element = pointee
+    traits, storage = pointee.traits, type_.storage
     if type_.mode == Mode.ubo or type_.mode == Mode.ssbo:
         if traits & Trait.buffer_block != 0:
             type_.mode = Mode.ssbo
@@ -361,7 +390,11 @@ def pointer(t: Translator) -> None:
         elif traits & Trait.acceleration_structure != 0:
             type_.traits |= Trait.descriptor
             type_.shape = B64
-    define_type(t, type_)
+    elif storage == StorageClass.TileAttachmentQCOM:
+        from vtn.rare.storage import VARIABLES
+
+        type_.mode = Mode.image if traits & Trait.storage_image != 0 else Mode.uniform
+        VARIABLES.apply(t)
 
 
 @CORE.handles(op.TypeFunction, where=IN_MODULE)
@@ -424,7 +457,7 @@ def sampled_image(t: Translator) -> None:
     image_type = t.next_type()
     if image_type.kind != Kind.image:
         raise t.unexpected(t.operand, "an image type")
-    type_ = _repeated(Kind.sampled_image, image_type.word & ~31 | Base.sampler, image_type, 2)
+    type_ = repeated(Kind.sampled_image, image_type.word & ~31 | Base.sampler, image_type, 2)
     type_.held = t.b.array_type(image_type.held, 2)
     type_.traits = Trait.opaque
     define_type(t, type_)

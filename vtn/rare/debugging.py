@@ -1,11 +1,14 @@
-"""NonSemantic.DebugPrintf and NonSemantic.DebugBreak."""
+"""NonSemantic.DebugPrintf, NonSemantic.DebugBreak and OpAbortKHR."""
 
 from nir import intr
 from nir.builder import B32
+from nir.enums import Jump
+from vtn import memory
 from vtn.handlers.debug import string_node
-from vtn.spirv import debug_printf
-from vtn.table import DEBUG_BREAK, DEBUG_PRINTF
+from vtn.spirv import debug_printf, op
+from vtn.table import CORE, DEBUG_BREAK, DEBUG_PRINTF
 from vtn.translator import Translator
+from vtn.values import next_of_type
 
 _DEBUG_BREAK = 1  # the set's one instruction
 
@@ -20,3 +23,13 @@ def printf(t: Translator) -> None:
 @DEBUG_BREAK.handles(_DEBUG_BREAK)
 def debug_break(t: Translator) -> None:
     t.b.intrinsic(intr.debug_break, 0, [])
+
+
+@CORE.handles(op.AbortKHR)
+def abort(t: Translator) -> None:
+    """The local's type says how the message is laid out for the client."""
+    type_ = t.next_type()
+    value, message = next_of_type(t, type_), memory.temporary(t, type_, t.b.string(b"abort_message"))
+    memory.store(t, message, type_, value, 0)
+    t.b.intrinsic(intr.abort, 0, [message])
+    t.leaves_by = Jump.halt

@@ -1,0 +1,101 @@
+"""Vendors' arithmetic, and arrays of constant data."""
+
+from nir import intr
+from nir import op as alu
+from nir.builder import Def, bits_of, shape, shape_of
+from nir.enums import Base
+from vtn import decorations, float_controls
+from vtn.handlers.conversions import resize
+from vtn.rare.operands import define_parts, is_list
+from vtn.spirv import op
+from vtn.spirv.enums import Decoration
+from vtn.table import CORE, IN_MODULE
+from vtn.translator import Mark, Translator
+from vtn.types import Kind
+
+
+@CORE.handles_each(
+    {
+        op.AbsISubINTEL: alu.uabs_isub,
+        op.AbsUSubINTEL: alu.uabs_usub,
+        op.IAddSatINTEL: alu.iadd_sat,
+        op.UAddSatINTEL: alu.uadd_sat,
+        op.ISubSatINTEL: alu.isub_sat,
+        op.USubSatINTEL: alu.usub_sat,
+        op.IAverageINTEL: alu.ihadd,
+        op.UAverageINTEL: alu.uhadd,
+        op.IAverageRoundedINTEL: alu.irhadd,
+        op.UAverageRoundedINTEL: alu.urhadd,
+        op.IMul32x16INTEL: alu.imul_32x16,
+        op.UMul32x16INTEL: alu.umul_32x16,
+    }
+)
+def integer_function(t: Translator) -> None:
+    t.define(t.b.alu2(t.argument, t.ssa(), t.ssa()))
+
+
+@CORE.handles(op.UCountLeadingZerosINTEL, op.UCountTrailingZerosINTEL)
+def count_zeros(t: Translator) -> None:
+    value, b = t.ssa(), t.b
+    if t.argument == op.UCountLeadingZerosINTEL:
+        count = b.alu2(alu.isub, b.imm(bits_of(value) - 1), b.alu1(alu.ufind_msb, value))
+    else:
+        count = b.alu2(alu.umin, b.alu1(alu.find_lsb, value), b.imm(bits_of(value)))
+    t.define(resize(t, count, t.type.shape & 255, False))
+
+
+# By the bases of the two vectors and of the result.
+_MIXED_DOTS = {
+    (Base.float16_t, Base.float16_t, Base.float): alu.f16dot2_fadd,
+    (Base.float16_t, Base.float16_t, Base.float16_t): alu.f16dot2_fadd,
+    (Base.bfloat16_t, Base.bfloat16_t, Base.float): alu.bfdot2_fadd,
+    (Base.bfloat16_t, Base.bfloat16_t, Base.bfloat16_t): alu.bfdot2_bfadd,
+    (Base.e4m3fn_t, Base.e4m3fn_t, Base.float): alu.e4m3fn_dot4_fadd,
+    (Base.e4m3fn_t, Base.e5m2_t, Base.float): alu.e4m3fn_e5m2_dot4_fadd,
+    (Base.e5m2_t, Base.e5m2_t, Base.float): alu.e5m2_dot4_fadd,
+}
+
+
+@CORE.handles_each(
+    {op.FDot2MixAcc32VALVE: shape(16, 2), op.FDot2MixAcc16VALVE: shape(16, 2), op.FDot4MixAcc32VALVE: shape(8, 4)}
+)
+def mixed_dot(t: Translator) -> None:
+    (left_base, left), (right_base, right) = sorted((_next_typed(t), _next_typed(t)))
+    opcode = _MIXED_DOTS.get((left_base, right_base, t.type.base))
+    if opcode is None or shape_of(left) != t.argument or shape_of(right) != t.argument:
+        raise t.invalid("this dot product is not defined for the types of its vectors and its result")
+    if bits_of(left) == 8:
+        left, right = t.b.alu1(alu.pack_32_4x8, left), t.b.alu1(alu.pack_32_4x8, right)
+    float_controls.apply_mixed(t, t.operand_type(), t.type)
+    t.define(t.b.alu3(opcode, left, right, t.ssa()))
+
+
+def _next_typed(t: Translator) -> tuple[int, Def]:
+    value = t.ssa()
+    return t.operand_type().base, value
+
+
+@CORE.handles(op.ArithmeticFenceEXT)
+def fence(t: Translator) -> None:
+    t.define(t.b.intrinsic(intr.arithmetic_fence, t.type.shape, [t.ssa()]))
+
+
+@CORE.handles_each(
+    {op.ConstantDataKHR: Mark.constant, op.SpecConstantDataKHR: Mark.constant | Mark.specialised}, IN_MODULE
+)
+def constant_data(t: Translator) -> None:
+    type_, element = t.type, t.type.element
+    if type_.kind != Kind.array or not is_list(type_) or not element.is_integer() or type_.length == 0:
+        raise t.invalid(f"the constant's type is {type_.describe()}, expected an array of integers")
+    size, data = type_.length * element.size, t.module[t.at : t.end]
+    given = (t.spec_constants or {}).get(decorations.operand_or(t, t.id, Decoration.SpecId, -1))
+    if given is not None and t.argument & Mark.specialised:
+        from vtn.specialisation import specialised_bytes
+
+        data = specialised_bytes(t, given, size)
+    elif len(data) != size + 3 & -4:
+        raise t.invalid(f"the array takes {size} bytes, and the instruction has {len(data)}")
+    numbers = [int.from_bytes(data[at : at + element.size], "little") for at in range(0, size, element.size)]
+    constants = {number: t.b.constant(element.shape, [number]) for number in dict.fromkeys(numbers)}
+    define_parts(t, [constants[number] for number in numbers])
+    t.marks[t.id] |= t.argument

@@ -1,0 +1,49 @@
+"""Partitioned subgroups, and Intel's shuffles and block transfers."""
+
+from nir import intr
+from nir.builder import Def, shape_of
+from vtn.rare.operands import next_word
+from vtn.spirv import op
+from vtn.spirv.enums import GroupOperation
+from vtn.table import CORE
+from vtn.translator import Translator
+from vtn.values import next_pointer
+
+_PARTITIONED = {
+    GroupOperation.PartitionedReduceEXT: intr.partitioned_reduce,
+    GroupOperation.PartitionedInclusiveScanEXT: intr.partitioned_inclusive_scan,
+    GroupOperation.PartitionedExclusiveScanEXT: intr.partitioned_exclusive_scan,
+}
+
+
+@CORE.handles(op.GroupNonUniformPartitionEXT)
+def partition(t: Translator) -> None:
+    value = t.ssa()
+    t.define(
+        t.b.intrinsic(intr.partition_float if t.operand_type().is_float() else intr.partition, t.type.shape, [value])
+    )
+
+
+def reduce_partitioned(t: Translator, operation: int, reduction: int, value: Def) -> None:
+    """The next operand is the ballot of the invocation's partition."""
+    if operation not in _PARTITIONED:
+        raise t.invalid(f"unknown group operation {operation}")
+    t.define(t.b.intrinsic(_PARTITIONED[operation], shape_of(value), [value, t.ssa()], [reduction]))
+
+
+@CORE.handles_each(
+    {op.SubgroupShuffleUpINTEL: intr.shuffle_up_intel, op.SubgroupShuffleDownINTEL: intr.shuffle_down_intel}
+)
+def shuffle_across_two(t: Translator) -> None:
+    t.define(t.b.intrinsic(t.argument, t.type.shape, [t.ssa(), t.ssa(), next_word(t)]))
+
+
+@CORE.handles(op.SubgroupBlockReadINTEL)
+def read_block(t: Translator) -> None:
+    t.define(t.b.intrinsic(intr.load_deref_block_intel, t.type.shape, [next_pointer(t)], [t.operand_access()]))
+
+
+@CORE.handles(op.SubgroupBlockWriteINTEL)
+def write_block(t: Translator) -> None:
+    deref, access = next_pointer(t), t.operand_access()
+    t.b.intrinsic(intr.store_deref_block_intel, 0, [deref, t.ssa()], [access])
