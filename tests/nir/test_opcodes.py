@@ -84,6 +84,7 @@ class Near(NamedTuple):
 
     value: float
     slack: float = 0
+    form: Format | None = None  # of a result that is held as an integer
 
 
 class Context(NamedTuple):
@@ -183,18 +184,14 @@ def dot(k, a, b):
     return reduce(lambda total, term: k.fl(add(total, term)), (k.fl(mul(*pair)) for pair in zip(a, b, strict=False)))
 
 
-def loose_sum(*terms):
+def loose_sum(*terms, form=None):
     """Where the order and precision of the additions is free."""
     total = reduce(add, terms)
-    return total if special(total) else Near(total, sum(abs(F(term)) for term in terms) / 2**50)
+    return Near(total, 0 if special(total) else sum(abs(F(term)) for term in terms) / 2**50, form)
 
 
 def products(a, b, left=BFLOAT, right=BFLOAT):
     return [mul(left.decode(i), right.decode(j)) for i, j in zip(a, b, strict=True)]
-
-
-class Bfloat(NamedTuple):
-    value: object
 
 
 def cube(_, v):
@@ -266,10 +263,6 @@ def to_norm(value, low, scale):
     )
 
 
-def exponent_of(a):
-    return math.frexp(a)[1] - 1
-
-
 def plain(function):
     return lambda _, *args: function(*args)
 
@@ -328,7 +321,7 @@ ORACLES = {
     "f(lt|ge|eq)u": lambda _, test, a, b: isnan(a) or isnan(b) or getattr(operator, test)(a, b),
     "funord": lambda _, a, b: isnan(a) or isnan(b),
     "fisfinite": plain(isfinite),
-    "fisnormal": lambda k, a: isfinite(a) and a != 0 and exponent_of(a) >= FORMATS[k.bits].least_exponent,
+    "fisnormal": lambda k, a: isfinite(a) and a != 0 and math.frexp(a)[1] > FORMATS[k.bits].least_exponent,
     "ball_[if]equal\\d+": lambda _, a, b: all(map(operator.eq, a, b)),
     "bany_[if]nequal\\d+": lambda _, a, b: any(map(operator.ne, a, b)),
     "fcopysign": plain(copysign),
@@ -368,8 +361,8 @@ ORACLES = {
     "fsinpi": lambda _, a: Near(sin_pi(a)),
     "fcospi": lambda _, a: Near(cos_pi(a)),
     "ftanpi": lambda _, a: Near(sin_pi(a) / cos_pi(a)),
-    "flogb": lambda _, a: abs(a) if special(a) else exponent_of(a) if a else -inf,
-    "filogb": lambda _, a: 2**31 - 1 if special(a) else exponent_of(a) if a else -(2**31),
+    "flogb": lambda _, a: abs(a) if special(a) else math.frexp(a)[1] - 1 if a else -inf,
+    "filogb": lambda _, a: 2**31 - 1 if special(a) else math.frexp(a)[1] - 1 if a else -(2**31),
     "ferf": guarded(math.erf, None),
     "ferfc": guarded(math.erfc, None),
     "ftgamma": guarded(math.gamma, lambda a: nan if a <= -1 else copysign(inf, a)),
@@ -394,7 +387,7 @@ ORACLES = {
     "f2bf(?:_r\\w+)?": lambda k, a: BFLOAT.encode(a, k.mode),
     "bfmul": lambda _, a, b: BFLOAT.encode(products([a], [b])[0]),
     "bffma": lambda _, a, b, c: BFLOAT.encode(add(products([a], [b])[0], BFLOAT.decode(c))),
-    "bfdot\\d+": lambda _, a, b: Bfloat(loose_sum(*products(a, b))),
+    "bfdot\\d+": lambda _, a, b: loose_sum(*products(a, b), form=BFLOAT),
     "(e4m3fn|e5m2)2f": lambda _, name, a: SMALL[name].decode(a),
     "f2(e4m3fn|e5m2)": lambda _, name, a: SMALL[name].encode(a),
     "f2e4m3fn_sat": lambda _, a: SMALL["e4m3fn"].encode(clamp(a, -448, 448)),
@@ -402,7 +395,7 @@ ORACLES = {
     "f2e4m3fn_satfn": lambda _, a: SMALL["e4m3fn"].encode(nan if isinf(a) else clamp(a, -448, 448)),
     "f16dot2_fadd": lambda _, a, b, c: loose_sum(*map(mul, a, b), c),
     "bfdot2_fadd": lambda _, a, b, c: loose_sum(*products(a, b), c),
-    "bfdot2_bfadd": lambda _, a, b, c: Bfloat(loose_sum(*products(a, b), BFLOAT.decode(c))),
+    "bfdot2_bfadd": lambda _, a, b, c: loose_sum(*products(a, b), BFLOAT.decode(c), form=BFLOAT),
     "(e4m3fn|e5m2)_?(e5m2|)_dot4_fadd": lambda _, left, right, a, b, c: loose_sum(
         *products(unpack(a, 8, 4), unpack(b, 8, 4), SMALL[left], SMALL[right or left]), c
     ),
@@ -528,12 +521,10 @@ def number(k, type_, code):
 
 def agrees(k, op, expected, code):
     bits = op.dest.bits or k.bits
-    form = FORMATS.get(bits) if op.dest.base == "float" else None
-    if isinstance(expected, Bfloat):
-        form, expected = BFLOAT, expected.value
+    value, slack, form = expected if isinstance(expected, Near) else (expected, None, None)
+    form = FORMATS[bits] if op.dest.base == "float" else form
     if form is None:
         return code == expected % (1 << bits)
-    value, slack = expected if isinstance(expected, Near) else (expected, None)
     if isinstance(value, L):
         value = F(*value.as_integer_ratio()) if value and np.isfinite(value) else float(value)
     wanted = form.encode(value, k.mode)
