@@ -77,10 +77,12 @@ static u32 resolve_word(nir_shader *s, const reader *r, const nir_field *field, 
     return field->format->style == NIR_STYLE_STRING ? resolve_name(s, r, value) : value;
 }
 
-static void resolve_names(nir_shader *s, const reader *r, handle h, u32 first, u32 step)
+HOT void resolve_names(nir_shader *s, const reader *r, handle h, u32 first, u32 step)
 {
-    for (u32 i = first; i < N(h)->ndata; i += step)
-        DATA(h)[i] = resolve_name(s, r, DATA(h)[i]);
+    u32 *data = DATA(h);
+    for (u32 i = first, count = N(h)->ndata; i < count; i += step)
+        if (data[i])
+            data[i] = resolve_name(s, r, data[i]);
 }
 
 static inline handle start_node(nir_shader *s, const reader *r, const command *c, u32 shape, u32 nsrc, u32 ndata)
@@ -122,7 +124,7 @@ static handle read_instr(nir_shader *s, reader *r, const command *c, u32 shape, 
     return make_instr(s, c, shape, take(s, r, nsrc), 1, nsrc, ndata);
 }
 
-static handle read_entity(nir_shader *s, reader *r, const command *c)
+HOT handle read_entity(nir_shader *s, reader *r, const command *c)
 {
     const char *words = take(s, r, c->count);
     handle h = new_raw_node(s, c->kind, c->op, 0, 0, c->count);
@@ -264,16 +266,18 @@ static void build_tagged(nir_shader *s, reader *r, const command *c, u32 ndata)
     place(s, h);
 }
 
-static void build_constant(nir_shader *s, reader *r, const command *c)
+HOT void build_constant(nir_shader *s, reader *r, u64 header)
 {
-    u32 bits = c->shape & 255, words = c->kind == NIR_KIND_UNDEF ? 0 : (c->shape >> 8) * (bits == 64 ? 2 : 1);
-    handle h = new_raw_node(s, c->kind, c->op, c->shape, 0, words);
-    N(h)->flags = c->flags;
-    read_words(s, r, DATA(h), words);
-    for (u32 i = 0; bits < 32 && i < words; i++)
-        DATA(h)[i] &= (1u << bits) - 1;
-    if (!(c->flags & NIR_POOLED))
-        place(s, h);
+    command c = decode(header);
+    check_shape(s, c.shape);
+    u32 bits = c.shape & 255, count = c.kind == NIR_KIND_UNDEF ? 0 : (c.shape >> 8) * (bits == 64 ? 2 : 1);
+    const char *words = take(s, r, count);
+    handle h = new_raw_node(s, c.kind, 0, c.shape, 0, count);
+    u32 *data = DATA(h), mask = bits < 32 ? (1u << bits) - 1 : UINT32_MAX;
+    for (u32 i = 0; i < count; i++)
+        data[i] = word_at(words, i) & mask;
+    if (!(N(h)->flags = c.flags & NIR_POOLED))
+        insert(s, h);
 }
 
 static void build_construct(nir_shader *s, reader *r, const command *c)
@@ -333,8 +337,6 @@ static void build_node(nir_shader *s, reader *r, const command *c)
     case NIR_KIND_INTRINSIC: build_intrinsic(s, r, c); break;
     case NIR_KIND_TEX: build_tagged(s, r, c, NIR_TEX_FIELD_COUNT); break;
     case NIR_KIND_PHI: build_tagged(s, r, c, 0); break;
-    case NIR_KIND_LOAD_CONST:
-    case NIR_KIND_UNDEF: build_constant(s, r, c); break;
     case NIR_KIND_CALL: place(s, read_instr(s, r, c, 0, c->count, 0)); break;
     case NIR_KIND_JUMP: place(s, read_instr(s, r, c, 0, 0, 0)); break;
     case NIR_KIND_MARKER: build_construct(s, r, c); break;
@@ -464,6 +466,8 @@ static void edit(nir_shader *s, reader *r, const command *c)
         REQUIRE(!is_constant(N(live(s, h))), h, "a constant has no flags");
         s->edited |= N(h)->kind == NIR_KIND_TEX;
         N(h)->flags = N(h)->kind == NIR_KIND_ALU ? c->flags & nir_op_infos[N(h)->op].fp_math : c->flags;
+        if (N(h)->kind == NIR_KIND_MARKER || N(h)->kind == NIR_KIND_FUNCTION)
+            check_node(s, h);
         return;
     }
     s->edited = true;
@@ -494,15 +498,18 @@ static void edit(nir_shader *s, reader *r, const command *c)
     }
 }
 
-RARE void run_other(nir_shader *s, reader *r, u64 header)
+/* Run a command whose words are `at` that place, and return where they end. */
+RARE const char *run_other(nir_shader *s, reader *r, const char *at, u64 header)
 {
     command c = decode(header);
+    r->at = at;
     if (c.kind <= NIR_KIND_FUNCTION) {
         build_node(s, r, &c);
     } else {
         s->unchecked = 0;
         edit(s, r, &c);
     }
+    return r->at;
 }
 
 #define START(kind, op) (NIR_KIND_##kind | (op) << 5)
@@ -523,6 +530,8 @@ RARE void run_commands(nir_shader *s, reader *outer)
             build_access(s, r, header, true);
         else if (start == START(DEREF, NIR_DEREF_ARRAY))
             build_part(s, r, header, NIR_DEREF_ARRAY);
+        else if ((start & 31) == NIR_KIND_LOAD_CONST || (start & 31) == NIR_KIND_UNDEF)
+            build_constant(s, r, header);
         else if (start == START(DEREF, NIR_DEREF_STRUCT))
             build_part(s, r, header, NIR_DEREF_STRUCT);
         else if (start == START(DEREF, NIR_DEREF_VAR))
@@ -530,7 +539,7 @@ RARE void run_commands(nir_shader *s, reader *outer)
         else if (start == START(DEREF, NIR_DEREF_PTR_AS_ARRAY))
             build_part(s, r, header, NIR_DEREF_PTR_AS_ARRAY);
         else
-            outer->at = r->at, run_other(s, outer, header), r->at = outer->at;
+            r->at = run_other(s, outer, r->at, header);
     }
     s->unchecked = 0;
 }
