@@ -4,6 +4,7 @@ driver.py     Simulator: SPIR-V or NIR in, a kernel or a graphics stage out
 compiler.py   NIR to blocks of steps, which are Python closures; alu.py and intrinsics/ make the steps
 machine.py    runs the blocks under masks; compute.py, opencl.py and graphics.py supply the invocations
 pointers.py   derefs to paths; access.py follows them into the regions of memory.py
+lifetimes.py and tables.py save memory
 checking/     uninitialised values and data races
 """
 

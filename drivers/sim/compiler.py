@@ -20,6 +20,7 @@ from drivers.sim.lifetimes import Lifetimes
 from drivers.sim.machine import Block, Copies, Edge, Machine, Program, Settings, Step
 from drivers.sim.pointers import Path, Pointers
 from drivers.sim.resources import ELEMENT_BITS
+from drivers.sim.tables import Tables
 
 Body = list[nir.Block | nir.If | nir.Loop]
 
@@ -59,6 +60,7 @@ class Compiler:
         self.info = shader.info
         self.program = Program(settings)
         self.pointers = Pointers(self)
+        self.tables = Tables()
         self.loop: _Loop | None = None
         self._lifetimes = Lifetimes()
         self._slots: dict[int, int] = {}
@@ -119,6 +121,7 @@ class Compiler:
         """A way to read and write through a path. `flags` are the instruction's access qualifiers."""
         if flags and flags & {"atomic", "volatile"}:
             self.note_polling(path.mode)
+        self.tables.use(path)
         return Access(self, path)
 
     def note_polling(self, mode: str) -> None:
@@ -223,6 +226,8 @@ class Compiler:
         for number, block in enumerate(self.program.blocks):
             block.number = number
         self.program.value_bytes = self._lifetimes.finish()
+        if not self.settings.check:
+            self.tables.share(self.program)
         return self.program
 
     def _declare(self, function: nir.Function) -> _Function:

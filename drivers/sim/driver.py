@@ -1,5 +1,6 @@
 """The simulated driver's entry point."""
 
+import dataclasses
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -110,11 +111,16 @@ class Simulator(Driver):
         return shader
 
     def _program(self, shader: nir.Shader) -> Program:
-        if self._settings.check:
+        settings = self._settings
+        if required := shader.info["subgroup_size"]:
+            if required not in SUBGROUP_SIZES:
+                raise Unsupported(f"the kernel requires subgroups of {required}, and the sizes are 4 to 128")
+            settings = dataclasses.replace(settings, subgroup_size=required)
+        if settings.check:
             from drivers.sim.checking.compiler import CheckingCompiler
 
-            return CheckingCompiler(shader, self._settings).compile()
-        return Compiler(shader, self._settings).compile()
+            return CheckingCompiler(shader, settings).compile()
+        return Compiler(shader, settings).compile()
 
     def _kernel(self, shader: nir.Shader) -> ComputeKernel:
         stage = _simulated_stage(shader, ("compute", "kernel"))

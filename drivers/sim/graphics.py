@@ -1,5 +1,7 @@
 """Graphics stages: moves inputs into a shader's variables, and its outputs out of them."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 import nir
@@ -88,23 +90,23 @@ class Invocations(Machine):
     def fill(self, storage: Storage, region: Region) -> None:
         super().fill(storage, region)
         if storage.mode == "shader_in":
-            self.read_inputs(storage, region)
+            self.read_inputs(storage, region, self.read_scalar)
 
-    def read_inputs(self, storage: Storage, region: Region, offset: Array | None = None) -> None:
-        """Fill an input variable. `offset` overrides the place in the pixel at which it is interpolated."""
+    def read_inputs(self, storage: Storage, region: Region, read: Callable[[Scalar], Array]) -> None:
         port = self.stage.ports[storage]
         for scalar in port.scalars.values():
-            value = self.padded(self.read_scalar(scalar, offset))
+            value = read(scalar)
             cells = _cells(region, port, scalar)
             count = min(len(cells), len(value)) if value.ndim == 2 else len(cells)
             cells[:count] = value[:count] if value.ndim == 2 else value
 
-    def read_scalar(self, scalar: Scalar, offset: Array | None) -> Array:
+    def read_scalar(self, scalar: Scalar, offset: Array | None = None) -> Array:
+        """`offset` overrides the place in the pixel at which it is interpolated."""
         if offset is not None:
             offset = offset[:, : self.inputs.lanes]
         elif scalar.place != "center" and self.stage.info.stage == "fragment":
             offset = self.inputs.centroid_offset() if scalar.place == "centroid" else self.inputs.sample_offset()
-        return self.inputs.read(scalar.slot, scalar.dtype, scalar.interpolation, offset)
+        return self.padded(self.inputs.read(scalar.slot, scalar.dtype, scalar.interpolation, offset))
 
     def emit(self, is_vertex: bool) -> None:
         """Emit a vertex, or end a primitive. A lane that has reached OutputVertices is ignored, which bounds memory."""

@@ -73,9 +73,7 @@ class Block:
     __slots__ = ("last", "leave", "number", "reached", "steps")
 
     def __init__(self) -> None:
-        self.steps: list[
-            tuple[Step, nir.Instr, Sequence[int]]
-        ] = []  # with the origin, and the slots that die
+        self.steps: list[tuple[Step, nir.Instr, Sequence[int]]] = []  # with the origin, and the slots that die
         self.leave: Step | None = None
         self.last: nir.Instr | None = None  # the instruction to blame for `leave`
         self.number = 0

@@ -135,6 +135,7 @@ class Pointers:
         """A step that puts a path's pointer in a slot. The last of its components is the one that counts bytes."""
         c, bits = self._compiler, deref.bit_size
         root = path.root
+        c.tables.use(path)
         if not isinstance(root, Storage):
             start = c.slot(root)
         elif root.mode in BUFFER_MODES and root.variable is not None:

@@ -155,3 +155,28 @@ def test_each_primitive_emits_its_own_number_of_vertices(load):
     emissions = stage.run(Inputs(2, values), Bindings()).emissions
     emitted = [each.values and each.values["Position", 0][each.mask].tolist() for each in emissions]
     assert (emitted, stage.info.output_primitive) == ([[1, 2], [4], None], "line_strip")
+
+
+def test_the_vertices_of_a_fragments_primitive(load):
+    source = """#extension GL_EXT_fragment_shader_barycentric : require
+    layout(location = 0) pervertexEXT in float given[];
+    layout(location = 0) out float color;
+    void main() { color = given[gl_PrimitiveID]; }"""
+    values = {(0, 0): np.float32([[1] * 4, [2] * 4, [3] * 4]), ("PrimitiveId", 0): np.int32([2, 0, 1, 2])}
+    assert load(source, "fragment").run(Inputs(4, values), Bindings()).values[0, 0].tolist() == [3, 1, 2, 3]
+
+
+def test_interpolation_at_a_vertex():
+    text = """shader: MESA_SHADER_FRAGMENT
+    decl_var shader_in INTERP_MODE_EXPLICIT none float given (VARYING_SLOT_VAR0.x)
+    decl_var shader_out float color (FRAG_RESULT_DATA0.x)
+    impl main {
+        %given = deref_var &given
+        %2 = load_const (2)
+        %value = @interp_deref_at_vertex (%given, %2)
+        %color = deref_var &color
+        @store_deref (%color, %value)
+    }"""
+    inputs = Inputs(4, {(0, 0): np.arange(12, dtype=np.float32).reshape(3, 4)})
+    outputs = drivers.Simulator().load_stage(nir.parse(text)).run(inputs, Bindings())
+    assert outputs.values[0, 0].tolist() == [8, 9, 10, 11]

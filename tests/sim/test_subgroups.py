@@ -55,6 +55,11 @@ class Lane:
         return functools.reduce(function, [self.rows[at][0] for at in self.active if keep(at)], first) % 2**32
 
 
+def words(places):
+    bits = sum(1 << at for at in places)
+    return [bits >> shift & 0xFFFFFFFF for shift in range(0, 128, 32)]
+
+
 def as_signed(x):
     return x - (x >> 31 << 32) if x >= 0 else x
 
@@ -66,7 +71,7 @@ MODELS = {
     "@vote_ieq (%flag)": lambda v: len(v.flagged) in (0, len(v.active)),
     "@quad_vote_any (%flag)": lambda v: any(at // 4 == v.place // 4 for at in v.flagged),
     "@quad_vote_all (%flag)": lambda v: all(at in v.flagged for at in v.active if at // 4 == v.place // 4),
-    "mov %ballot": lambda v: [sum(1 << at % 32 for at in v.flagged if at // 32 == word) for word in range(4)],
+    "mov %ballot": lambda v: words(v.flagged),
     "@inverse_ballot (%ballot)": lambda v: v.flag,
     "@ballot_bitfield_extract (%ballot, %index)": lambda v: v.index in v.flagged,
     "@ballot_bit_count_reduce (%ballot)": lambda v: len(v.flagged),
@@ -94,6 +99,17 @@ MODELS = {
     "@inclusive_scan (%x) (reduction_op=imul)": lambda v: v.fold(operator.mul, 1, lambda at: at <= v.place),
     "@exclusive_scan (%x) (reduction_op=umin)": lambda v: v.fold(min, 2**32 - 1, lambda at: at < v.place),
     "@exclusive_scan (%x) (reduction_op=ixor)": lambda v: v.fold(operator.xor, 0, lambda at: at < v.place),
+    "@partition (%flag)": lambda v: words(at for at in v.active if v.rows[at][3] == v.flag),
+    "@partitioned_reduce (%x, %ballot) (reduction_op=iadd)": lambda v: v.fold(operator.add, 0, v.flagged.__contains__),
+    "@partitioned_exclusive_scan (%x, %ballot) (reduction_op=ior)": lambda v: v.fold(
+        operator.or_, 0, lambda at: at in v.flagged and at < v.place
+    ),
+    "@quad_swizzle_amd (%x) (swizzle_mask=0x1b)": lambda v: v.read(v.place ^ 3) or 0,
+    "@masked_swizzle_amd (%x) (swizzle_mask=0x83f)": lambda v: v.read((v.place | 1) ^ 2) or 0,
+    "@write_invocation_amd (%x, %index, %0)": lambda v: v.x if v.place else v.index,
+    "@mbcnt_amd (%x, %index)": lambda v: (v.x % 2**v.place).bit_count() + v.index,
+    "@shuffle_up_intel (%0, %x, %index)": lambda v: v.read(v.place - v.index) if v.index <= v.place else 0,
+    "@shuffle_down_intel (%0, %x, %index)": lambda v: v.read(at) if (at := v.place + v.index - v.size) >= 0 else 0,
     "@load_subgroup_invocation": lambda v: v.place,
     "@load_subgroup_size": lambda v: v.size,
 }
@@ -101,7 +117,9 @@ MODELS = {
 
 @pytest.mark.parametrize("operation", MODELS)
 def test_operation(operation):
-    text = TEMPLATE.format(operation=f"%r = {operation}", swizzle="xyzw" if operation == "mov %ballot" else "xxxx")
+    text = TEMPLATE.format(
+        operation=f"%r = {operation}", swizzle="xyzw" if operation.split()[0] in ("mov", "@partition") else "xxxx"
+    )
     shader = nir.parse(text)
     for size in (4, 8, 16, 32, 64, 128):
         random, count = np.random.default_rng(size), 2 * INVOCATIONS

@@ -8,7 +8,7 @@ from drivers.sim.compiler import Compiler
 from drivers.sim.intrinsics import simulates
 from drivers.sim.lanes import Mask, at_lane, uniform
 from drivers.sim.layout import vector_pattern
-from drivers.sim.machine import Machine, Step
+from drivers.sim.machine import Fault, Machine, Step
 from drivers.sim.pointers import Path
 from drivers.sim.printf import format_message
 
@@ -48,6 +48,14 @@ def shader_clock(c: Compiler, instr: nir.Intrinsic) -> Step:
     def step(m: Machine) -> None:
         m.resources.clock += 1
         m.values[dest] = uniform(divmod(m.resources.clock, 1 << 32)[::-1])
+
+    return step
+
+
+@simulates("abort")
+def abort(c: Compiler, instr: nir.Intrinsic) -> Step:
+    def step(m: Machine) -> None:
+        raise Fault("the shader is aborted", m.mask.first)
 
     return step
 

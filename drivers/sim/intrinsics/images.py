@@ -201,6 +201,30 @@ def query(c: Compiler, instr: nir.Intrinsic) -> Step:
     return query_step(c, instr, instr.named["image"], instr.op.removeprefix("image_deref_"), type_)
 
 
+# OpenCL's channel orders and types, as SPIR-V numbers them.
+_ORDERS = {"R": 0, "A": 1, "RG": 2, "RGB": 4, "RGBA": 5, "BGRA": 6, "ARGB": 7, "D": 13, "DS": 14, "ABGR": 19}
+_SRGB_ORDERS = {"RGB": 15, "RGBA": 17, "BGRA": 18}
+_CHANNEL_TYPES = {
+    **{"SNORM8": 0, "SNORM16": 1, "UNORM8": 2, "SRGB8": 2, "UNORM16": 3, "SINT8": 7, "SINT16": 8, "SINT32": 9},
+    **{"UINT8": 10, "UINT16": 11, "UINT32": 12, "SFLOAT16": 13, "SFLOAT32": 14, "UNORM24": 15},
+}
+
+
+@simulates("image_deref_format", "image_deref_order")
+def query_format(c: Compiler, instr: nir.Intrinsic) -> Step:
+    wants_order, dtype = instr.op == "image_deref_order", number_type("uint", instr.bit_size)
+
+    def read(m: Machine, name: str, image: Image, mask: Mask) -> Array:
+        channels, kind = image.format.channels, image.format.kind
+        order = (_SRGB_ORDERS if kind == "SRGB" else _ORDERS).get("".join(channel.name for channel in channels))
+        answer = order if wants_order else _CHANNEL_TYPES.get(f"{kind}{channels[0].bits}")
+        if answer is None:
+            raise Unsupported(f"{name} is {image.format.name}, whose name in OpenCL is not simulated")
+        return np.array([[answer]], dtype)
+
+    return image_step(c, instr, instr.named["image"], read)
+
+
 @simulates("is_sparse_texels_resident")
 def is_resident(c: Compiler, instr: nir.Intrinsic) -> None:
     c.define_constant(instr, uniform(True, 1))

@@ -52,6 +52,7 @@ def load_step(c: Compiler, instr: nir.Intrinsic, path: Path) -> Step:
         return _system_value(c, instr, system_value_name(root.variable), path.offset // root.type.step)
     access = c.access(path, instr.indices.get("access", frozenset()))
     pattern, dest = vector_pattern(bits, tuple(range(components)), _step_of(path)), c.define(instr)
+    c.tables.load(path)
 
     def step(m: Machine) -> None:
         value = access.load(m, pattern)
@@ -92,6 +93,8 @@ def store_step(c: Compiler, instr: nir.Intrinsic, path: Path) -> Step:
     def step(m: Machine) -> None:
         access.store(m, pattern, m.values[source] if rows is None else m.values[source][rows])
 
+    if isinstance(value, nir.Const):
+        c.tables.store(path, step, pattern, c.program.values[source][rows or slice(None)])
     return step
 
 
@@ -195,12 +198,12 @@ def _reindex(resource: int, delta: int, dest: int) -> Step:
     return step
 
 
-@simulates("load_vulkan_descriptor")
-def load_descriptor(c: Compiler, instr: nir.Intrinsic) -> Step:
-    (resource,), dest = c.slots(instr), c.define(instr)
+@simulates("load_vulkan_descriptor", "arithmetic_fence")
+def unchanged(c: Compiler, instr: nir.Intrinsic) -> Step:
+    (source,), dest = c.slots(instr), c.define(instr)
 
     def step(m: Machine) -> None:
-        m.values[dest] = m.values[resource]
+        m.values[dest] = m.values[source]
 
     return step
 

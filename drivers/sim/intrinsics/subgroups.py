@@ -9,7 +9,7 @@ from drivers.errors import Unsupported
 from drivers.formats import Array
 from drivers.sim.compiler import Compiler
 from drivers.sim.intrinsics import simulates
-from drivers.sim.lanes import ballot_words, bit_patterns, floats, widen
+from drivers.sim.lanes import ballot_words, bit_patterns, floats, uniform, widen
 from drivers.sim.machine import Machine, Step
 from nir.evaluate import DTYPES, prepare
 
@@ -69,6 +69,16 @@ def _count(ballot: Array, among: Array) -> Array:
     return count
 
 
+def _write_invocation(m: Machine, size: int, value: Array, written: Array, index: Array) -> Array:
+    return np.where(m.system_value("subgroup_invocation") == index, written, value)
+
+
+def _count_below(m: Machine, size: int, mask: Array, addend: Array) -> Array:
+    words = np.concatenate([mask, mask.astype(np.uint64) >> 32]).astype(np.uint32)
+    total: Array = _count(words, m.system_value("subgroup_lt_mask")[:2]) + addend
+    return total
+
+
 def _find(op: str, size: int, ballot: Array) -> Array:
     """The lowest or highest bit that stands for a lane, or all ones."""
     found = prepare(op, 32)(ballot & ballot_words(np.arange(size)[None] >= 0))
@@ -93,6 +103,8 @@ _FUNCTIONS: dict[str, Callable[..., Array]] = {
     "ballot_bit_count_exclusive": lambda m, size, ballot: _count(ballot, m.system_value("subgroup_lt_mask")),
     "ballot_find_lsb": lambda m, size, ballot: _find("find_lsb", size, ballot),
     "ballot_find_msb": lambda m, size, ballot: _find("ufind_msb", size, ballot),
+    "write_invocation_amd": _write_invocation,
+    "mbcnt_amd": _count_below,
 }
 
 
@@ -138,6 +150,65 @@ def shuffle(c: Compiler, instr: nir.Intrinsic) -> Step:
         return value.take(lanes & ~within | source(lanes & within, *[row[0] for row in index]) & within, axis=1)
 
     return _function_step(c, instr, function, quad=instr.op.startswith("quad"))
+
+
+@simulates("quad_swizzle_amd", "masked_swizzle_amd")
+def swizzle_amd(c: Compiler, instr: nir.Intrinsic) -> Step:
+    """An inactive lane gives zero."""
+    mask, in_quads = instr.indices["swizzle_mask"], instr.op == "quad_swizzle_amd"
+
+    def function(m: Machine, size: int, value: Array) -> Array:
+        lanes, within = np.arange(m.lanes), 3 if in_quads else min(size, 32) - 1
+        place = mask >> 2 * (lanes & 3) if in_quads else (lanes & mask | mask >> 5) ^ mask >> 10
+        source: Array = lanes & ~within | place & within
+        return np.where(m.mask.bits, value, value.dtype.type(0))[:, source]
+
+    return _function_step(c, instr, function)
+
+
+@simulates("shuffle_up_intel", "shuffle_down_intel")
+def shuffle_intel(c: Compiler, instr: nir.Intrinsic) -> Step:
+    """The index counts through the subgroup's `low` values, and on through its `high` ones."""
+    is_up = instr.op == "shuffle_up_intel"
+
+    def function(m: Machine, size: int, low: Array, high: Array, delta: Array) -> Array:
+        lanes = np.arange(m.lanes)
+        place = lanes % size + size - delta[0] if is_up else lanes % size + delta[0]
+        low, high = (widen(value, m.lanes).take(lanes & -size | place % size, axis=1) for value in (low, high))
+        chosen: Array = np.where(place < size, low, high)
+        return chosen
+
+    return _function_step(c, instr, function)
+
+
+@simulates("partition", "partition_float")
+def partition(c: Compiler, instr: nir.Intrinsic) -> Step:
+    """The ballot of the lanes whose value is equal. A NaN is alone."""
+    is_float = instr.op == "partition_float"
+
+    def function(m: Machine, size: int, value: Array) -> Array:
+        runs = widen(floats(value) if is_float else value, m.lanes).reshape(len(value), -1, size)
+        equal = (runs[..., None] == runs[..., None, :]).all(axis=0) & m.mask.bits.reshape(-1, 1, size)
+        return ballot_words((equal | np.eye(size, dtype=bool)).reshape(-1, size))
+
+    return _function_step(c, instr, function)
+
+
+@simulates("partitioned_reduce", "partitioned_inclusive_scan", "partitioned_exclusive_scan")
+def partitioned(c: Compiler, instr: nir.Intrinsic) -> Step:
+    op, bits = instr.indices["reduction_op"], instr.bit_size
+    identity, run = _identity(op, bits), prepare(op, bits, c.info["float_controls_execution_mode"])
+    reach = {"partitioned_inclusive_scan": 1, "partitioned_exclusive_scan": 0}.get(instr.op, c.settings.subgroup_size)
+
+    def function(m: Machine, size: int, value: Array, ballot: Array) -> Array:
+        value, total = widen(value, m.lanes), np.full((len(value), m.lanes), identity)
+        for place in range(size):
+            theirs, active = (_to_each(each[:, place::size], size) for each in (value, m.mask.bits[None]))
+            counts = active & _bit(ballot, uniform(place)) & (place < m.system_value("subgroup_invocation") + reach)
+            total = np.where(counts, run(total, theirs), total)
+        return total
+
+    return _function_step(c, instr, function)
 
 
 def _identity(op: str, bits: int) -> Array:

@@ -1,6 +1,7 @@
 """Interpolation, emitting vertices, and the inputs and outputs that `nir.lower_io` has made of variables."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -54,8 +55,8 @@ def _offset_reader(c: Compiler, instr: nir.Intrinsic) -> Callable[[Invocations],
     return read
 
 
-def _load_anew(c: Compiler, instr: nir.Intrinsic, path: Path, offset: Callable[[Invocations], Array]) -> Step:
-    """Load from a copy of an input that is interpolated somewhere else."""
+def _load_anew(c: Compiler, instr: nir.Intrinsic, path: Path, read: Callable[[Invocations, Scalar], Array]) -> Step:
+    """Load from a copy of an input whose scalars `read` gives."""
     storage, load = path.root, load_step(c, instr, path)
     if not isinstance(storage, Storage) or storage.mode != "shader_in":
         raise Unsupported(f"{instr.op} is simulated only on an input variable")
@@ -63,7 +64,7 @@ def _load_anew(c: Compiler, instr: nir.Intrinsic, path: Path, offset: Callable[[
     def step(machine: Machine) -> None:
         m = _graphics(machine)
         regions, m.regions = m.regions, {storage: storage.allocate(m.lanes, 1)}
-        m.read_inputs(storage, m.regions[storage], offset(m))
+        m.read_inputs(storage, m.regions[storage], partial(read, m))
         load(m)
         m.regions = regions
 
@@ -72,7 +73,19 @@ def _load_anew(c: Compiler, instr: nir.Intrinsic, path: Path, offset: Callable[[
 
 @simulates("interp_deref_at_centroid", "interp_deref_at_sample", "interp_deref_at_offset")
 def interpolate(c: Compiler, instr: nir.Intrinsic) -> Step:
-    return _load_anew(c, instr, c.pointers.path(instr.named["deref"]), _offset_reader(c, instr))
+    path, offset = c.pointers.path(instr.named["deref"]), _offset_reader(c, instr)
+    return _load_anew(c, instr, path, lambda m, scalar: m.read_scalar(scalar, offset(m)))
+
+
+@simulates("interp_deref_at_vertex")
+def at_vertex(c: Compiler, instr: nir.Intrinsic) -> Step:
+    vertex = c.slot(instr.named["vertex"])
+
+    def read(m: Invocations, scalar: Scalar) -> Array:
+        corners = np.atleast_2d(m.read_scalar(scalar._replace(interpolation="explicit")))
+        return np.take_along_axis(corners, widen(m.values[vertex], m.lanes) % len(corners), axis=0)
+
+    return _load_anew(c, instr, c.pointers.path(instr.named["deref"]), read)
 
 
 @simulates(*(f"load_barycentric_{place}" for place in ("pixel", "centroid", "sample", "at_sample", "at_offset")))
@@ -132,4 +145,4 @@ def load_interpolated(c: Compiler, instr: nir.Intrinsic) -> Step:
     if source.op == "load_barycentric_pixel":
         return load_step(c, instr, path)
     offset = c.slot(source)
-    return _load_anew(c, instr, path, lambda m: widen(floats(m.values[offset]), m.lanes))
+    return _load_anew(c, instr, path, lambda m, scalar: m.read_scalar(scalar, widen(floats(m.values[offset]), m.lanes)))
