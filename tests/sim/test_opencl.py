@@ -144,10 +144,9 @@ def test_printf_reads_strings_through_pointers(kernel):
 
 
 @pytest.mark.parametrize("options", [{}, {"check": True}, {"optimize": True}], ids=str)
-def test_structs_by_value_images_and_samplers(options):
+def test_structs_by_value_images_and_literal_samplers(options):
     module = vtn.assemble((Path(__file__).parent / "shaders/kernel.spvasm").read_text())
     out, image = np.zeros(3, np.uint32), drivers.Image.of(np.uint32([[[5000, 0], [6000, 0]]]))
     struct = np.uint32([7, 0, 0, 0, 10, 20, 30, 0])
-    sampler = drivers.Sampler(address_mode_u="clamp_to_border", unnormalized_coordinates=True)
-    drivers.Simulator(**options).compile(module).launch(3, out, struct, image, sampler)
+    drivers.Simulator(**options).compile(module).launch(3, out, struct, image)
     assert out.tolist() == [17 + 17 + 5200, 10 + 27 + 6200, 10 + 37 + 200]
