@@ -16,7 +16,7 @@ from vtn.handlers.annotations import MAX_MEMBERS
 from vtn.spirv import enums, op
 from vtn.spirv.enums import AccessQualifier, Decoration, FPEncoding, ImageFormat, StorageClass
 from vtn.table import CORE, IN_MODULE
-from vtn.translator import Is, Translator
+from vtn.translator import Is, Mark, Translator
 from vtn.types import MAX_DEPTH, NO_TYPE, ROW, SHARED, SHARED_ROWS, UNCOUNTED, Kind, Trait, Type, unsigned
 
 _INDEX_AND_OFFSET: Final = 32 | 2 << 8
@@ -200,7 +200,8 @@ def array(t: Translator) -> None:
     length: i64 = 0
     if t.argument == op.TypeArray:
         length = t.literal()
-        if length == 0:
+        # A default of 0 is common where the pipeline always gives a value. NIR then has an array of no known size.
+        if length == 0 and t.marks[t.operand] & Mark.specialised == 0:
             raise t.invalid("an array cannot have a length of 0")
     stride = decorations.operand_or(t, t.id, Decoration.ArrayStride, element.size if t.kernel else i64(0))
     if stride == 0:
