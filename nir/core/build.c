@@ -111,7 +111,8 @@ HOT handle make_instr(nir_shader *s, const command *c, u32 shape, const char *wo
         handle def = word_at(words, 0);
         if (def >= h || !nodes[def].kind)
             refuse_source(s, h, i, def);
-        u64 aux = step == 3 ? pair_at(words, 1) : c->kind == NIR_KIND_ALU && nodes[def].comps > 1 ? IDENTITY_SWIZZLE : 0;
+        bool is_vector_operand = c->kind == NIR_KIND_ALU && nodes[def].comps > 1;
+        u64 aux = step == 3 ? pair_at(words, 1) : is_vector_operand ? IDENTITY_SWIZZLE : 0;
         u32 next = nodes[def].uses;
         srcs[u] = (source){def, h, 0, next, aux};
         srcs[next].prev = nodes[def].uses = u;
@@ -168,7 +169,10 @@ RARE void fold_into_pool(nir_shader *s, handle h)
     N(h)->flags = NIR_POOLED;
 }
 
-HOT void check_shape(nir_shader *s, u32 shape) { REQUIRE(is_shape(shape), 0, "no value is %ux%u", shape & 255, shape >> 8); }
+HOT void check_shape(nir_shader *s, u32 shape)
+{
+    REQUIRE(is_shape(shape), 0, "no value is %ux%u", shape & 255, shape >> 8);
+}
 
 HOT void build_alu(nir_shader *s, reader *r, u64 header)
 {

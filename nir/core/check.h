@@ -51,8 +51,8 @@ HOT void derive_deref(nir_shader *s, handle h, u32 *mode, u32 *type)
         REQUIRE(TYPE_MEMBERS + (u64)MEMBER_WORDS * member < N(whole)->ndata, h, "the struct has no member %u", member);
         *type = type_member(s, whole, member)[MEMBER_TYPE];
     } else {
-        REQUIRE(parent->op == NIR_DEREF_CAST || parent->op == NIR_DEREF_ARRAY || parent->op == NIR_DEREF_PTR_AS_ARRAY, h,
-                "deref_ptr_as_array needs a cast or an array element, to have a stride");
+        REQUIRE(parent->op == NIR_DEREF_CAST || parent->op == NIR_DEREF_ARRAY || parent->op == NIR_DEREF_PTR_AS_ARRAY,
+                h, "deref_ptr_as_array needs a cast or an array element, to have a stride");
         *type = whole;
     }
 }
@@ -72,6 +72,7 @@ HOT bool is_plain_access(const nir_shader *s, handle h, bool is_store)
 {
     handle deref = DEF(h, 0), value = is_store ? DEF(h, 1) : h;
     const u32 *indices = DATA(h);
-    return N(deref)->kind == NIR_KIND_DEREF && N(value)->bits && type_shape(deref_type(s, deref)) == shape_of(s, value) &&
-           indices[is_store] < 1u << NIR_ACCESS_COUNT && (!is_store || indices[0] - 1 < (1u << N(value)->comps) - 1);
+    return N(deref)->kind == NIR_KIND_DEREF && N(value)->bits &&
+           type_shape(deref_type(s, deref)) == shape_of(s, value) && indices[is_store] < 1u << NIR_ACCESS_COUNT &&
+           (!is_store || indices[0] - 1 < (1u << N(value)->comps) - 1);
 }

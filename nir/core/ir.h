@@ -201,6 +201,7 @@ static inline bool is_op(const nir_shader *s, handle h, unsigned kind, unsigned 
 {
     return N(h)->kind == kind && N(h)->op == op;
 }
+
 static inline bool is_constant(const node *n) { return n->kind == NIR_KIND_LOAD_CONST || n->kind == NIR_KIND_UNDEF; }
 static inline bool is_instr(const node *n) { return n->kind >= NIR_KIND_ALU && n->kind <= NIR_KIND_JUMP; }
 
@@ -292,7 +293,11 @@ enum { TYPE_DEPTH, TYPE_LEAVES, TYPE_ELEMENT, TYPE_LENGTH, TYPE_STRIDE };   /* a
 enum { TYPE_SCOPE = 3, TYPE_ROWS, TYPE_COLUMNS, TYPE_USE };                 /* coopmat, after its element */
 enum { TYPE_NAME = 2, TYPE_MEMBERS, MEMBER_NAME = 0, MEMBER_TYPE, MEMBER_OFFSET, MEMBER_WORDS }; /* struct */
 
-static inline unsigned type_base(const nir_shader *s, u32 type) { return type & TYPE_IMMEDIATE ? type & 31 : N(type)->op; }
+static inline unsigned type_base(const nir_shader *s, u32 type)
+{
+    return type & TYPE_IMMEDIATE ? type & 31 : N(type)->op;
+}
+
 static inline unsigned type_comps(u32 type) { return type >> 5 & 31; }
 static inline unsigned type_columns(u32 type) { return type >> 10 & 7; }
 static inline bool type_row_major(u32 type) { return type >> 13 & 1; }
@@ -374,14 +379,21 @@ typedef struct {
     u32 count;
 } cfg;
 
-/* Sets each node's `block`, spoils the markers' `tmp`, and refuses misplaced jumps and phis. The result lives in scratch memory. */
+/* Sets each node's `block`, spoils the markers' `tmp`, and refuses misplaced jumps and phis.
+ * The result lives in scratch memory. */
 cfg cfg_build(nir_shader *s, handle function);
 
 /* The block that an edge leaves. */
-static inline u32 edge_block(const nir_shader *s, handle edge) { return N(edge)->block - (N(edge)->kind == NIR_KIND_MARKER); }
+static inline u32 edge_block(const nir_shader *s, handle edge)
+{
+    return N(edge)->block - (N(edge)->kind == NIR_KIND_MARKER);
+}
 
 /* For a reachable `b`. */
-static inline bool dominates(const cfg *g, u32 a, u32 b) { return g->blocks[b].first - g->blocks[a].first < g->blocks[a].size; }
+static inline bool dominates(const cfg *g, u32 a, u32 b)
+{
+    return g->blocks[b].first - g->blocks[a].first < g->blocks[a].size;
+}
 
 /* validate.c */
 

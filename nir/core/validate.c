@@ -60,7 +60,8 @@ HOT void check_source(nir_shader *s, walk *w, handle h, u32 u, u32 used)
                     def->func ? "a source belongs to another function" : "a source is unset or was removed");
     } else if (def->bits) {
         /* Passes rely on this order in unreachable code as well. */
-        REQUIRE(N(h)->kind == NIR_KIND_PHI ? def->block <= used : def->seen, h, "a value is used before its definition");
+        REQUIRE(N(h)->kind == NIR_KIND_PHI ? def->block <= used : def->seen, h,
+                "a value is used before its definition");
         if (w->g->blocks[used].idom != UNREACHABLE && !dominates(w->g, def->block, used) && !w->stray)
             w->stray = h;
     }
@@ -71,7 +72,7 @@ RARE void check_from(nir_shader *s, walk *w, handle h, u32 first)
     bool is_phi = N(h)->kind == NIR_KIND_PHI;
     if (is_phi)
         check_phi_edges(s, h, w->g);
-    for (u32 u = first, end = N(h)->src + N(h)->nsrc; u < end; u++) /* an if reads its condition in the block before it */
+    for (u32 u = first, end = N(h)->src + N(h)->nsrc; u < end; u++) /* an if reads in the block before it */
         check_source(s, w, h, u, edge_block(s, is_phi ? s->srcs[u].aux : h));
 }
 
@@ -104,8 +105,8 @@ static void check_function_flags(nir_shader *s)
     FOR_FUNCTIONS(function) {
         entry_points += N(function)->flags & NIR_FUNCTION_FLAG_ENTRYPOINT;
         REQUIRE(entry_points <= 1, function, "a shader has one entry point at most");
-        REQUIRE(!(N(function)->flags & NIR_FUNCTION_FLAG_EXTERNAL) || N(BEGIN(function))->next == END(function), function,
-                "an external function cannot have a body");
+        REQUIRE(!(N(function)->flags & NIR_FUNCTION_FLAG_EXTERNAL) || N(BEGIN(function))->next == END(function),
+                function, "an external function cannot have a body");
     }
 }
 

@@ -321,6 +321,23 @@ def test_no_use_of_the_builder_crashes_the_core(harm, seeds=range(60)):
         survives(program.b.shader, program.random)
 
 
+@pytest.mark.parametrize(
+    ("body", "offset", "message"),
+    [
+        ("loop { %a = @elect\n break }\n %b = inot %a", 0, "used outside"),
+        ("loop { }", 0, "never ends"),
+        ("loop { %a = @elect\n if %a { break }\n break }", 1, "other than a last break"),
+        ("loop { break }", 2, "no if, else, loop"),
+    ],
+)
+def test_collapse_refuses_what_would_break_the_shader(body, offset, message):
+    shader = nir.parse(f"impl main {{\n{body}\n}}")
+    before = str(shader)
+    with pytest.raises(nir.ValidationError, match=message):
+        ssa.collapse(shader, [shader.entrypoint.body[1].handle + offset])
+    assert str(shader) == before
+
+
 TEXTS = [path.read_text() for path in sorted(Path(__file__).parent.rglob("*.nir"))]
 TOKEN = re.compile(r"%\w+|\d+|\w+")
 

@@ -3,7 +3,7 @@
 
 bool is_zero(const nir_shader *s, handle h, bool is_float)
 {
-    if (N(h)->kind != NIR_KIND_LOAD_CONST)
+    if (!is_const(s, h))
         return false;
     for (unsigned c = 0; c < N(h)->comps; c++)
         if (const_value(s, h, c) << (64 - N(h)->bits) << is_float) /* which drops the sign */

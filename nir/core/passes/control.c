@@ -57,7 +57,8 @@ static void check_loop(nir_shader *s, const cfg *g, handle h)
         FOR_BETWEEN(inner, h, h + 1)
             FOR_USES(u, inner) {
                 u32 block = N(s->srcs[u].user)->block;
-                REQUIRE(block >= N(h)->block && block < N(h + 1)->block, inner, "a value of the loop is used outside it");
+                REQUIRE(block >= N(h)->block && block < N(h + 1)->block, inner,
+                        "a value of the loop is used outside it");
             }
     }
 }

@@ -117,7 +117,10 @@ static operand sorted_operand(const nir_shader *s, handle h, u32 i)
     return (a.def != b.def ? a.def < b.def : a.aux < b.aux) == !i ? a : b;
 }
 
-static u64 identity(const node *n) { return n->kind | n->flags << 8 | n->bits << 16 | n->comps << 24 | (u64)n->op << 32; }
+static u64 identity(const node *n)
+{
+    return n->kind | n->flags << 8 | n->bits << 16 | n->comps << 24 | (u64)n->op << 32;
+}
 
 static u64 mix(u64 hash, u64 word)
 {

@@ -18,7 +18,10 @@ handle emit_const(nir_shader *s, handle at, u32 shape, u64 value)
     return emit(s, at, new_const(s, shape, values));
 }
 
-handle emit_undef(nir_shader *s, handle at, u32 shape) { return emit(s, at, new_node(s, NIR_KIND_UNDEF, 0, shape, 0, 0)); }
+handle emit_undef(nir_shader *s, handle at, u32 shape)
+{
+    return emit(s, at, new_node(s, NIR_KIND_UNDEF, 0, shape, 0, 0));
+}
 
 handle emit_alu(nir_shader *s, handle at, unsigned op, u32 shape, const source *srcs)
 {
@@ -84,7 +87,10 @@ handle emit_store(nir_shader *s, handle at, handle deref, handle value, u32 acce
     return emit(s, at, h);
 }
 
-handle emit_jump(nir_shader *s, handle at, unsigned jump) { return emit(s, at, new_node(s, NIR_KIND_JUMP, jump, 0, 0, 0)); }
+handle emit_jump(nir_shader *s, handle at, unsigned jump)
+{
+    return emit(s, at, new_node(s, NIR_KIND_JUMP, jump, 0, 0, 0));
+}
 
 static handle emit_construct(nir_shader *s, handle at, unsigned first, unsigned last)
 {

@@ -35,8 +35,13 @@ handle entry_point(const nir_shader *s); /* or 0 */
 void resize_sources(nir_shader *s, handle h, u32 count);
 
 static inline handle first_node(const nir_shader *s, handle function) { return N(BEGIN(function))->next; }
+static inline bool is_const(const nir_shader *s, handle h) { return N(h)->kind == NIR_KIND_LOAD_CONST; }
 static inline bool is_marker(const nir_shader *s, handle h, unsigned op) { return is_op(s, h, NIR_KIND_MARKER, op); }
-static inline bool is_intrinsic(const nir_shader *s, handle h, unsigned op) { return is_op(s, h, NIR_KIND_INTRINSIC, op); }
+static inline bool is_intrinsic(const nir_shader *s, handle h, unsigned op)
+{
+    return is_op(s, h, NIR_KIND_INTRINSIC, op);
+}
+
 static inline bool is_first_source(const nir_shader *s, u32 u) { return N(s->srcs[u].user)->src == u; }
 
 static inline void move_before(nir_shader *s, handle at, handle h)

@@ -40,7 +40,7 @@ static u32 find_part(nir_shader *s, forest *f, handle deref)
     u64 index = UINT64_MAX;
     if (N(deref)->op == NIR_DEREF_STRUCT)
         index = DATA(deref)[NIR_DEREF_FIELD_MEMBER];
-    else if (N(DEF(deref, 1))->kind == NIR_KIND_LOAD_CONST)
+    else if (is_const(s, DEF(deref, 1)))
         index = const_value(s, DEF(deref, 1), 0);
     if (index >= type_length(s, type)) {
         PUSH(f->culprits, deref);
@@ -100,7 +100,7 @@ static handle component_index(const nir_shader *s, handle deref)
 
 static bool is_known_component(const nir_shader *s, handle index, handle vector)
 {
-    return N(index)->kind == NIR_KIND_LOAD_CONST && const_value(s, index, 0) < N(vector)->comps;
+    return is_const(s, index) && const_value(s, index, 0) < N(vector)->comps;
 }
 
 static handle extract(nir_shader *s, handle at, handle vector, handle index)
@@ -125,7 +125,8 @@ static handle merge(nir_shader *s, handle store, handle old, handle index)
     if (index && !is_known_component(s, index, old)) {
         static const u64 counting[MAX_COMPONENTS] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
         handle numbers = emit(s, store, new_const(s, N(index)->bits | comps << 8, counting));
-        handle is_it = emit_alu(s, store, NIR_OP_IEQ, 1 | comps << 8, SOURCES({index}, SWIZZLED(numbers, IDENTITY_SWIZZLE)));
+        handle is_it = emit_alu(s, store, NIR_OP_IEQ, 1 | comps << 8,
+                                SOURCES({index}, SWIZZLED(numbers, IDENTITY_SWIZZLE)));
         return emit_alu(s, store, NIR_OP_BCSEL, shape_of(s, old),
                         SOURCES(SWIZZLED(is_it, IDENTITY_SWIZZLE), {value}, SWIZZLED(old, IDENTITY_SWIZZLE)));
     }
@@ -191,7 +192,7 @@ static bool lost_a_pin(const nir_shader *s, const forest *f)
 {
     for (u32 i = 0; i < f->culprits.count; i++) {
         handle h = f->culprits.at[i];
-        if (!N(h)->kind || (is_op(s, h, NIR_KIND_DEREF, NIR_DEREF_ARRAY) && N(DEF(h, 1))->kind == NIR_KIND_LOAD_CONST))
+        if (!N(h)->kind || (is_op(s, h, NIR_KIND_DEREF, NIR_DEREF_ARRAY) && is_const(s, DEF(h, 1))))
             return true;
     }
     return false;

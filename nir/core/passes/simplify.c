@@ -79,7 +79,7 @@ static void propagate_copy(nir_shader *s, simplifier *w, handle h)
 RARE void simplify_alu(nir_shader *s, simplifier *w, handle h)
 {
     u64 values[MAX_COMPONENTS];
-    if (w->rules & FOLD && N(DEF(h, 0))->kind == NIR_KIND_LOAD_CONST && fold_alu(s, h, values))
+    if (w->rules & FOLD && is_const(s, DEF(h, 0)) && fold_alu(s, h, values))
         replace(s, w, FOLD, h, emit(s, h, new_const(s, shape_of(s, h), values)));
     else if (w->rules & COPY_PROP && is_copy(N(h)->op))
         propagate_copy(s, w, h);
@@ -87,15 +87,20 @@ RARE void simplify_alu(nir_shader *s, simplifier *w, handle h)
 
 static bool has_layout(const nir_shader *s, u32 mode)
 {
-    if (mode == NIR_MODE_SHARED && s->info[NIR_INFO_SHARED_MEMORY_EXPLICIT_LAYOUT])
-        return true;
-    return mode > NIR_MODE_IMAGE && mode != NIR_MODE_SHARED && (mode < NIR_MODE_TASK_PAYLOAD || mode > NIR_MODE_HIT_OBJECT_ATTRIB);
+    switch (mode) {
+    case NIR_MODE_FUNCTION_TEMP: case NIR_MODE_SHADER_TEMP: case NIR_MODE_SHADER_IN: case NIR_MODE_SHADER_OUT:
+    case NIR_MODE_SYSTEM: case NIR_MODE_UNIFORM: case NIR_MODE_IMAGE: case NIR_MODE_TASK_PAYLOAD:
+    case NIR_MODE_SHADER_CALL_DATA: case NIR_MODE_RAY_HIT_ATTRIB: case NIR_MODE_HIT_OBJECT_ATTRIB:
+        return false;
+    default: return mode != NIR_MODE_SHARED || s->info[NIR_INFO_SHARED_MEMORY_EXPLICIT_LAYOUT];
+    }
 }
 
 static bool is_opaque(const nir_shader *s, handle deref)
 {
     u32 mode = deref_mode(s, deref), base = type_base(s, deref_type(s, deref));
-    return (mode == NIR_MODE_UNIFORM || mode == NIR_MODE_IMAGE) && base >= NIR_BASE_BARE_SAMPLER && base <= NIR_BASE_IMAGE;
+    return (mode == NIR_MODE_UNIFORM || mode == NIR_MODE_IMAGE) && base >= NIR_BASE_BARE_SAMPLER &&
+           base <= NIR_BASE_IMAGE;
 }
 
 /* Whether a cast tells an access nothing that `from` does not. */
@@ -148,7 +153,7 @@ RARE void clean_deref(nir_shader *s, simplifier *w, handle h)
 
 static bool same_constant(const nir_shader *s, handle a, handle b)
 {
-    return N(a)->kind == NIR_KIND_LOAD_CONST && N(b)->kind == NIR_KIND_LOAD_CONST &&
+    return is_const(s, a) && is_const(s, b) &&
            !memcmp(DATA(a), DATA(b), N(a)->ndata * sizeof(u32));
 }
 
@@ -170,7 +175,7 @@ RARE void remove_trivial_phi(nir_shader *s, simplifier *w, handle h)
     }
     if (!value) {
         value = emit_undef(s, first_node(s, function), shape_of(s, h));
-    } else if (is_partial && N(value)->kind == NIR_KIND_LOAD_CONST) {
+    } else if (is_partial && is_const(s, value)) {
         value = emit(s, first_node(s, function), copy_node(s, value));
     } else if (is_partial) {
         if (!w->g.count)
@@ -187,7 +192,7 @@ HOT bool simplify_node(nir_shader *s, simplifier *w, handle h)
 {
     const node *n = N(h);
     if (n->kind == NIR_KIND_ALU) {
-        if (!is_copy(n->op) && (N(DEF(h, n->nsrc - 1))->kind != NIR_KIND_LOAD_CONST || N(DEF(h, 0))->kind != NIR_KIND_LOAD_CONST))
+        if (!is_copy(n->op) && !(is_const(s, DEF(h, n->nsrc - 1)) && is_const(s, DEF(h, 0))))
             return false;
         simplify_alu(s, w, h);
     } else if (n->kind == NIR_KIND_DEREF) {
@@ -195,7 +200,7 @@ HOT bool simplify_node(nir_shader *s, simplifier *w, handle h)
             return false;
         clean_deref(s, w, h);
     } else if (n->kind == NIR_KIND_INTRINSIC) {
-        if (!n->nsrc || N(DEF(h, 0))->kind != NIR_KIND_LOAD_CONST || !(w->rules & FOLD))
+        if (!n->nsrc || !is_const(s, DEF(h, 0)) || !(w->rules & FOLD))
             return false;
         handle value = fold_intrinsic(s, h);
         if (value)
@@ -219,7 +224,8 @@ unsigned simplify(nir_shader *s, handle function, unsigned rules)
         if (simplify_node(s, &w, h)) {
             if (!N(h)->kind)
                 continue;
-            if (N(h)->kind == NIR_KIND_PHI && (N(done)->kind == NIR_KIND_PHI ? N(done)->tmp : is_marker(s, done, NIR_MARKER_LOOP)))
+            bool heads_loop = N(done)->kind == NIR_KIND_PHI ? N(done)->tmp : is_marker(s, done, NIR_MARKER_LOOP);
+            if (N(h)->kind == NIR_KIND_PHI && heads_loop)
                 revisit(s, &w, h);
         }
         done = h;
