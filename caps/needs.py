@@ -199,9 +199,8 @@ def reason(profile: Profile, need: Need) -> str:
 
 
 def fix(profile: Profile, need: Need) -> str:
-    if not need.vulkan or profile.environment != "vulkan":
-        return need.yaml
-    return f"{need.yaml}  # {need.vulkan}"
+    in_vulkan = need.vulkan if profile.environment == "vulkan" else ""
+    return f"{need.yaml}  # {in_vulkan}" if in_vulkan else need.yaml
 
 
 def explanation(profile: Profile, requirements: Sequence[Requirement], places: Mapping[Requirement, str]) -> str:

@@ -6,7 +6,7 @@ A token is a version ("VK_VERSION_1_2"), an extension, a subgroup bit, a boolean
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 from caps._vulkan_table import EXTENSION_ENABLES, GUARANTEES, PROVIDERS, QUALIFIED
@@ -183,7 +183,8 @@ def spirv_enabler(spirv: tuple[int, int]) -> str:
     return f"Vulkan {dotted(least_vulkan(spirv))}" + (" or VK_KHR_spirv_1_4" if spirv == (1, 4) else "")
 
 
-def enabler(tokens: Iterable[str]) -> str:
+@cache
+def enabler(tokens: tuple[str, ...]) -> str:
     """What to enable, in words: "shaderInt8 (Vulkan 1.2 or VK_KHR_shader_float16_int8)"."""
 
     def words(token: str) -> str:
