@@ -332,4 +332,14 @@ def pointer_difference(t: Translator) -> None:
     offset = components_of(first) - 1
     distance = b.alu2(alu.isub, b.channel(first, offset), b.channel(second, offset))
     stride = pointer.stride if pointer.stride != 0 else pointer.element.size
-    t.define(resize(t, b.alu2(alu.idiv, distance, b.imm(stride, bits_of(distance))), t.type.shape & 255, True))
+    if (
+        pointer.mode == Mode.shared
+        and not t.kernel
+        and (pointer.element.kind != Kind.scalar or stride != pointer.element.size)
+    ):
+        # The driver may lay out shared memory as it likes, so only a step of the pointer tells an element's size.
+        following = b.deref_array(b.deref_cast(first, 0, 0, pointer.stride), b.imm(1), Deref.ptr_as_array)
+        size = b.alu2(alu.isub, following, first)
+    else:
+        size = b.imm(stride, bits_of(distance))
+    t.define(resize(t, b.alu2(alu.idiv, distance, size), t.type.shape & 255, True))

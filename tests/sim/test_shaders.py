@@ -1,4 +1,4 @@
-"""Each shader in shaders/ reads noise from binding 0 and fills binding 1, here and on lavapipe."""
+"""Whole compute shaders. Each .comp in shaders/ reads noise from binding 0 and fills binding 1, as on lavapipe."""
 
 from pathlib import Path
 
@@ -39,3 +39,20 @@ def test_every_form_gives_what_lavapipe_does(path, glsl, vulkan):
         for check in (False, True):
             simulator = drivers.Simulator(subgroup_size=vulkan.subgroup_size, check=check)
             assert run(simulator.load(nir.parse(str(shader)) if check else shader), path.stem) == expected, form
+
+
+@pytest.mark.parametrize("limit", [4000, 4096], ids=["guarded", "whole"])
+def test_large_batches_of_consecutive_elements(limit, glsl):
+    source = f"""struct Item {{ float first; vec3 rest; }};
+    layout(binding = 0) buffer B {{ Item items[]; }};
+    layout(local_size_x = 64) in;
+    void main() {{
+        uint i = gl_GlobalInvocationID.x;
+        if (i < {limit} && i % 3 != 0) items[i].rest = items[i].rest.zxy + items[{limit - 1} - i].first;
+    }}"""
+    for rows in limit, 5000:
+        items = np.arange(8 * rows, dtype=np.float32).reshape(rows, 8)
+        expected, chosen = items.copy(), np.flatnonzero(np.arange(limit) % 3)
+        expected[chosen, 4:7] = items[chosen][:, [6, 4, 5]] + items[limit - 1 - chosen, :1]
+        drivers.Simulator().compile(glsl(source)).dispatch(64, {0: items})
+        assert items.tolist() == expected.tolist()
