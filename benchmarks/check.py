@@ -1,4 +1,4 @@
-"""CPU time of `spirv-caps check` on a folder of modules against five profiles, start-up aside.
+"""CPU time of `spirv-caps check` on a folder of modules against five profiles, in one process and start-up aside.
 
 Usage: python benchmarks/check.py FOLDER
 """
@@ -28,7 +28,7 @@ def seconds(*arguments: str) -> float:
 
 if __name__ == "__main__":
     assert vtn.COMPILED, "install the compiled build first"
-    check = ["check", *(word for name in PROFILES for word in ("--caps", name)), sys.argv[1]]
+    check = ["check", *(word for name in PROFILES for word in ("--caps", name)), "-j1", sys.argv[1]]
     print(f"check         {seconds(*check):.2f} s")
     print(f"check --json  {seconds(*check, '--json'):.2f} s")
     print(f"needs         {seconds('needs', sys.argv[1]):.2f} s")

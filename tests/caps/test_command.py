@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -70,6 +72,16 @@ def test_a_bad_file_does_not_stop_the_rest(run):
     assert (status, "local_size_id" in out) == (1, True)
     assert run("needs --yaml -o out.yaml shaders")[0] == 1
     assert not Path("out.yaml").exists()
+
+
+@pytest.mark.slow
+def test_several_processes_print_the_same(run):
+    Path("shaders/cut.spv").write_bytes(b"\x03\x02\x23\x07\0\0")
+    line = "check --caps vulkan-1.1 --caps radv shaders"
+    result = subprocess.run(
+        [sys.executable, "-m", "vtn.cli.caps", *line.split(), "-j3"], capture_output=True, text=True
+    )
+    assert (result.returncode, result.stdout, result.stderr) == run(line)
 
 
 def test_needs_in_each_form(run):

@@ -9,7 +9,7 @@ from typing import Any
 
 import caps
 from vtn.cli import common
-from vtn.cli.options import add_shader_options
+from vtn.cli.options import add_shader_options, parse_jobs
 from vtn.errors import printable
 
 PROGRAM = "spirv-caps"
@@ -54,6 +54,8 @@ def _parser() -> common.Parser:
     check = command("check", _check, "a table of shaders against profiles, with every reason for each no")
     check.add_argument("--caps", action="append", required=True, metavar="PROFILE", help="give it once for each")
     check.add_argument("-q", "--quiet", action="store_true", help="leave out the shaders that pass everywhere")
+    jobs_help = "use N processes; 0 is one for each core (default: up to 8, for hundreds of files)"
+    check.add_argument("-j", "--jobs", type=parse_jobs, metavar="N", help=jobs_help)
     for sub in (needs, check):
         sub.add_argument("files", nargs="+", metavar="FILE")
         add_shader_options(sub)

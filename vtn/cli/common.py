@@ -117,6 +117,16 @@ def load_profile(program: str, source: str) -> caps.Profile:
         return caps.load_caps(source)
 
 
+def can_fork() -> bool:
+    """What a child process writes to a stream that a Python caller has swapped in would be lost."""
+    return hasattr(os, "fork") and sys.stdout is sys.__stdout__ and sys.stderr is sys.__stderr__
+
+
+def keep_heap() -> None:
+    """Once it has freed a block this large, glibc stops handing the heap back to the kernel after each shader."""
+    bytes(16 << 20)
+
+
 def status_of(error: Error) -> int:
     """A file that is not there is a wrong call; anything else about an input is a refusal."""
     return WRONG_CALL if isinstance(error.__cause__, (FileNotFoundError, NotADirectoryError)) else REFUSED

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import atexit
 import gc
-import os
-import sys
 import warnings
 
 import nir
@@ -68,9 +66,8 @@ def _process(job: Job, paths: list[str], output: TextIO) -> int:
         output.flush()
         return max((outcome.status for outcome in outcomes), default=common.SUCCESS)
 
-    # Once it has freed a block this large, glibc stops handing the heap back to the kernel after each shader.
-    bytes(16 << 20)
-    if job.options.jobs == 1 or len(paths) == 1 or not _can_fork():
+    common.keep_heap()
+    if job.options.jobs == 1 or len(paths) == 1 or not common.can_fork():
         return max(write([job.process(path)]) for path in paths)
 
     from vtn.cli.parallel import WorkerFailed, run_in_order
@@ -88,11 +85,6 @@ def _painter(output: TextIO, options: Namespace) -> Callable[[str], str]:
         if wants_colour(output):
             return highlight
     return str
-
-
-def _can_fork() -> bool:
-    """What a child process writes to a stream that a Python caller has swapped in would be lost."""
-    return hasattr(os, "fork") and sys.stdout is sys.__stdout__ and sys.stderr is sys.__stderr__
 
 
 def _find_pass(name: str) -> Callable[[nir.Shader], object]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import sys
 import time
-import warnings
 from argparse import Namespace
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -17,10 +18,12 @@ from caps.features import dotted
 from caps.needs import Need, reflection_notes
 from vtn.cli import common
 from vtn.cli.caps import PROGRAM, json_text, table, write
-from vtn.errors import Error, Location, SpirvWarning, printable
+from vtn.errors import Error, Location, printable
 from vtn.needs import Module, Needs, Reason, Verdict, check
 
 _PATIENCE = 0.5  # seconds before a progress bar is worth importing
+_FILES_A_PROCESS = 200  # with fewer, starting one does not pay
+_MOST_PROCESSES = 8  # unless more are asked for
 
 
 class _Failure(NamedTuple):
@@ -29,38 +32,56 @@ class _Failure(NamedTuple):
     status: int
 
 
-def _read_each(options: Namespace, paths: list[str], use: Callable[[str, Module], None]) -> list[_Failure]:
-    """Hand over each module that can be read. One that cannot is reported, and does not stop the rest."""
+class _Row(NamedTuple):
+    """All that one shader adds to the output of check."""
+
+    cells: list[str]
+    text: str  # its reasons and hints, or its JSON
+    failure: _Failure | None
+
+
+def _read(options: Namespace, path: str) -> Module:
     choice = {"entry_point": options.entry, "stage": options.stage, "spec_constants": options.spec_constants}
-    failures = []
-    with warnings.catch_warnings(action="ignore", category=SpirvWarning):  # spirv2nir shows them
-        for path in _with_progress(paths):
-            try:
-                use(path, Module(common.read_input(path), opengl=options.opengl, **choice))
-            except Error as error:
-                common.report(PROGRAM, error)
-                failures.append(_Failure(path, str(error), common.status_of(error)))
-    return failures
+    return Module(common.read_input(path), opengl=options.opengl, **choice)
 
 
-def _with_progress(paths: list[str]) -> Iterator[str]:
-    deadline = time.monotonic() + _PATIENCE
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[int], None]]:
+    """A function to call with the number of files just done. Only this process draws."""
+    deadline, owner = time.monotonic() + _PATIENCE, os.getpid()
     on_terminal = sys.stderr is not None and sys.stderr.isatty()
-    for done, path in enumerate(paths):
-        if on_terminal and time.monotonic() > deadline:
+    done = 0
+    bar = None
+
+    def advance(files: int) -> None:
+        nonlocal done, bar
+        done += files
+        if bar:
+            bar.update(bar.task_ids[0], completed=done)
+        elif on_terminal and time.monotonic() > deadline and os.getpid() == owner:
             from rich.console import Console
             from rich.progress import Progress
 
-            with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-                yield from bar.track(paths[done:], len(paths), completed=done, description="Reading shaders")
-            return
-        yield path
+            bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True, redirect_stdout=False))
+            bar.add_task("Reading shaders", total=total, completed=done)
+
+    common.keep_heap()
+    with ExitStack() as stack:
+        yield advance
 
 
 def run_needs(options: Namespace) -> int:
     paths = common.expand(options.files)
     needs = Needs()
-    failures = _read_each(options, paths, lambda _, module: needs.add(module))
+    failures = []
+    with _progress(len(paths)) as advance:
+        for path in paths:
+            try:
+                needs.add(_read(options, path))
+            except Error as error:
+                common.report(PROGRAM, error)
+                failures.append(_Failure(path, str(error), common.status_of(error)))
+            advance(1)
     status = max((failure.status for failure in failures), default=common.SUCCESS)
     if options.json:
         lines = [json_text(_needs_data(needs, failures))]
@@ -123,34 +144,74 @@ def _location_data(location: Location) -> dict[str, Any]:
 
 def run_check(options: Namespace) -> int:
     profiles = _columns(options.caps)
-    paths = common.expand(options.files)
-    verdicts: dict[str, list[Verdict]] = {}
-    several_entries = set()
+    paths = list(dict.fromkeys(common.expand(options.files)))
+    jobs = options.jobs or min(os.cpu_count() or 1, _MOST_PROCESSES, len(paths) // _FILES_A_PROCESS) or 1
+    jobs = jobs if common.can_fork() else 1
 
-    def judge(path: str, module: Module) -> None:
-        verdicts[path] = [check(module, profile) for profile in profiles]
-        if len(module.entry_points) > 1:
-            several_entries.add(path)
+    def judge(path: str) -> _Row:
+        advance(jobs)  # the other processes keep about the same pace
+        return _row(options, profiles, path)
 
-    failures = {failure.path: failure for failure in _read_each(options, paths, judge)}
-    refused = {path for path, row in verdicts.items() if not all(row)}
-    paths = list(dict.fromkeys(paths))
-    listed = [path for path in paths if not options.quiet or path in refused or path in failures]
+    with _progress(len(paths)) as advance:
+        rows = dict(zip(paths, map(judge, paths) if jobs == 1 else _in_parallel(paths, jobs, judge), strict=True))
+    failures = [row.failure for row in rows.values() if row.failure]
+    for failure in failures:
+        common.report(PROGRAM, failure.message)
+
+    refused = {path: row for path, row in rows.items() if set(row.cells) != {"yes"}}
+    listed = refused if options.quiet else rows
     if options.json:
-        shaders = [_shader_data(path, verdicts.get(path, []), failures.get(path)) for path in listed]
-        head = json.dumps({"ok": not (refused or failures), "profiles": [profile.name for profile in profiles]})
+        head = json.dumps({"ok": not refused, "profiles": [profile.name for profile in profiles]})
         # A shader to a line: indented JSON takes longer to write than the shaders take to check.
-        lines = [head.removesuffix("}") + ', "shaders": [', ",\n".join(map(json.dumps, shaders)), "]}"]
+        lines = [head.removesuffix("}") + ', "shaders": [', ",\n".join(row.text for row in listed.values()), "]}"]
     else:
-        lines = list(_verdict_table(profiles, listed, verdicts, colour=not options.output and _wants_colour()))
-        for path in listed:
-            lines += _details(path, verdicts.get(path, []), path in several_entries)
-        lines.append("")
+        lines = list(_verdict_table(profiles, listed, colour=not options.output and _wants_colour()))
+        lines += [*(row.text for row in listed.values() if row.text), ""]
         for index, profile in enumerate(profiles):
-            passed = sum(bool(row[index]) for row in verdicts.values())
+            passed = sum(row.cells[index] == "yes" for row in rows.values())
             lines.append(f"{profile.name}: {passed} of {len(paths)} pass")
     write(options, lines, [*paths, *options.caps])
-    return max([common.REFUSED if refused else common.SUCCESS, *(failure.status for failure in failures.values())])
+    return max([common.REFUSED if refused else common.SUCCESS, *(failure.status for failure in failures)])
+
+
+def _row(options: Namespace, profiles: list[caps.Profile], path: str) -> _Row:
+    try:
+        module = _read(options, path)
+        verdicts = [check(module, profile) for profile in profiles]
+    except Error as error:
+        failure = _Failure(path, str(error), common.status_of(error))
+        text = json.dumps(_shader_data(path, [], failure)) if options.json else ""
+        return _Row(["error"] * len(profiles), text, failure)
+    if options.json:
+        text = json.dumps(_shader_data(path, verdicts, None))
+    else:
+        text = "\n".join(_details(path, verdicts, name_entries=len(module.entry_points) > 1))
+    return _Row(list(map(str, verdicts)), text, None)
+
+
+def _in_parallel(paths: list[str], jobs: int, judge: Callable[[str], _Row]) -> list[_Row]:
+    """The table needs all the rows, so the processes take turns to add theirs to one scratch file."""
+    import pickle
+    import tempfile
+
+    from vtn.cli.parallel import WorkerFailed, run_in_order
+
+    with tempfile.TemporaryFile() as scratch:
+
+        def keep(batch: list[_Row]) -> int:
+            pickle.dump(batch, scratch)
+            scratch.flush()
+            return common.SUCCESS
+
+        try:
+            run_in_order(PROGRAM, paths, jobs, judge, keep)
+        except WorkerFailed as failure:
+            raise SystemExit(failure.status) from None
+        scratch.seek(0)
+        rows: list[_Row] = []
+        while len(rows) < len(paths):
+            rows += pickle.load(scratch)
+    return rows
 
 
 def _columns(arguments: list[str]) -> list[caps.Profile]:
@@ -171,15 +232,10 @@ def _wants_colour() -> bool:
     return wants_colour(sys.stdout)
 
 
-def _verdict_table(
-    profiles: list[caps.Profile], paths: list[str], verdicts: dict[str, list[Verdict]], colour: bool
-) -> Iterator[str]:
-    def cells(path: str) -> list[str]:
-        return list(map(str, verdicts[path])) if path in verdicts else ["error"] * len(profiles)
-
-    names = [printable(path) for path in paths]
-    rows = [[name, *cells(path)] for name, path in zip(names, paths, strict=True)]
-    heading, *lines = table([["shader", *(profile.name for profile in profiles)], *rows])
+def _verdict_table(profiles: list[caps.Profile], rows: dict[str, _Row], colour: bool) -> Iterator[str]:
+    names = list(map(printable, rows))
+    cells = [[name, *row.cells] for name, row in zip(names, rows.values(), strict=True)]
+    heading, *lines = table([["shader", *(profile.name for profile in profiles)], *cells])
     yield heading
     for name, line in zip(names, lines, strict=True):
         yield name + re.sub(r"\w+", _paint, line[len(name) :]) if colour else line
