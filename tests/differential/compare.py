@@ -1,0 +1,101 @@
+"""Runs a random program in each of its forms, and beside an answer that owes nothing to the project.
+
+python -m tests.differential.compare flow 0 1000     # seeds 0 to 999; also `arithmetic` and `kernel`
+python -m tests.differential.compare flow 17 --show  # the assembly of one
+"""
+
+import argparse
+import sys
+
+import numpy as np
+
+import drivers
+import nir
+import vtn
+
+from .arithmetic import Arithmetic
+from .interpreter import trace_of
+from .programs import INVOCATIONS, Program
+
+KINDS = {
+    "flow": Program,
+    "kernel": lambda seed, size: Program(seed, size, kernel=True),
+    "arithmetic": lambda seed, size: Arithmetic(seed, 2 * size),
+}
+DEFAULT_SIZE = 6
+
+
+def module_of(program):
+    return vtn.assemble(str(program), (1, 3))
+
+
+def forms(module):
+    """One shader, changed in place from each form to the next."""
+    shader = vtn.spirv_to_nir(module)
+    yield "as translated", shader
+    for name, passes in [
+        ("to_ssa", ["to_ssa"]),
+        ("optimize", ["optimize"]),
+        ("lowering", ["lower_explicit_io", "optimize"]),
+    ]:
+        for each in passes:
+            nir.PASSES[each](shader)
+        yield f"after {name}", shader
+    yield "after a trip through text", nir.parse(str(shader))
+
+
+def run(kernel, program):
+    data = program.data.copy() if isinstance(program, Arithmetic) else np.zeros((INVOCATIONS, 2), np.uint32)
+    if isinstance(program, Program) and program.kernel:
+        kernel.launch(INVOCATIONS, data, local_size=INVOCATIONS)
+    else:
+        kernel.dispatch(1, {0: data})
+    return data
+
+
+def differences(program, device=None):
+    """Each pair that disagrees, in words. A kernel has no device, and arithmetic no interpretation."""
+    module = module_of(program)
+    simulator = drivers.Simulator(subgroup_size=device.subgroup_size if device else 8)
+    results = {name: run(simulator.load(shader), program) for name, shader in forms(module)}
+    if device:
+        results["on the device"] = run(device.compile(module), program)
+    first = results["as translated"]
+    if isinstance(program, Program):
+        results["when interpreted"] = first.copy()
+        results["when interpreted"][:, 0] = [trace_of(program, invocation) for invocation in range(INVOCATIONS)]
+    found = []
+    for name, result in results.items():
+        for place in np.argwhere(result != first)[:1].tolist():
+            found.append(f"word {place} is {first[*place]:#x} as translated, and {result[*place]:#x} {name}")
+    return found
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("kind", choices=KINDS)
+    parser.add_argument("first", type=int)
+    parser.add_argument("end", type=int, nargs="?")
+    parser.add_argument("--size", type=int, default=DEFAULT_SIZE, help="about how many constructs a program has")
+    parser.add_argument("--show", action="store_true")
+    parser.add_argument("--no-device", action="store_true")
+    arguments = parser.parse_args()
+    seeds = range(arguments.first, arguments.end or arguments.first + 1)
+    if arguments.show:
+        return print(KINDS[arguments.kind](arguments.first, arguments.size))
+    device = None if arguments.no_device or arguments.kind == "kernel" else drivers.Vulkan("llvmpipe")
+    failed = 0
+    for seed in seeds:
+        try:
+            found = differences(KINDS[arguments.kind](seed, arguments.size), device)
+        except (vtn.Error, nir.Error, drivers.ExecutionError) as error:
+            found = [f"{type(error).__name__}: {error}"]
+        failed += bool(found)
+        for difference in found:
+            print(f"{arguments.kind} {seed}: {difference}", flush=True)
+    print(f"{len(seeds)} programs, {failed} with a difference")
+    return bool(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
