@@ -5,6 +5,7 @@ core/eval_loop.h runs the kernels.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from string import Template, ascii_lowercase
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 # Results depend on the first flag. The others let float loops vectorise, and change no result.
 COMPILE_FLAGS = ("-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math")
 
+_NEEDS_NEWER_CPU = re.compile(r"\b(fmaf?|floor|ceil|trunc|rint)\(")
 _WIDTHS = (1, 8, 16, 32, 64)
 _FLOAT_FACTS = {
     16: {"min_normal": "0x1p-14", "fl": "round_to_half", "fma": "fma", "nextafter": "next_half"},
@@ -40,6 +42,8 @@ def emit_evaluators(ops: Sequence[AluOp]) -> Iterator[str]:
             if body not in names:
                 names[body] = f"eval_{op.name}_{bits}" if bits else f"eval_{op.name}"
                 yield ""
+                if _NEEDS_NEWER_CPU.search(body):
+                    yield "ALSO_FOR_NEWER_CPUS"
                 yield f"static void {names[body]}(size_t count, void *const *planes, unsigned controls)"
                 yield from ("{", body, "}")
             kernels[bits] = names[body]

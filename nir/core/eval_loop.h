@@ -17,6 +17,13 @@ enum { GROUP = 16, BLOCK = 256, MAX_SRCS = 16, MAX_PLANES = 33, WIDTHS = 5 };
 #define INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
+/* Plain x86-64 has no instruction to fuse or to round, and a call for each lane is six times as slow. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define ALSO_FOR_NEWER_CPUS __attribute__((target_clones("fma", "default")))
+#else
+#define ALSO_FOR_NEWER_CPUS
+#endif
+
 /* At -O2, gcc vectorises a loop only if it can see that it needs no scalar tail and no overlap check. */
 #define FOR_EACH_LANE(count) INDEPENDENT for (size_t lane = 0, end = (count) / GROUP * GROUP; lane != end; lane++)
 
