@@ -1,6 +1,6 @@
 """The simulator beside lavapipe, with its shader cache off: a compile and a small dispatch, and a large dispatch.
 
-    python benchmarks/dispatch.py [--repeat N]
+    python benchmarks/dispatch.py [--repeat N] [--cpu-time]
 
 It needs glslang on PATH, the `vulkan` extra, and lavapipe (tools/toolchain). Each figure is the best of N runs in a
 process of its own, so that the peak memory is that run's. Both drivers must give the same results.
@@ -46,25 +46,26 @@ void main() { uint i = gl_GlobalInvocationID.x;"""
 SMALL, LARGE = 64, 1 << 20
 
 
-def measure(driver_name: str, module: bytes, repeat: int) -> tuple[float, float, float, str]:
+def measure(driver_name: str, module: bytes, repeat: int, cpu_time: bool) -> tuple[float, float, float, str]:
     """Seconds to compile and dispatch a few, seconds to dispatch many, peak MiB, and a digest of the results."""
     import numpy as np
 
     import drivers
 
     driver = drivers.Simulator() if driver_name == "simulator" else drivers.Vulkan("llvmpipe")
+    clock = time.process_time if cpu_time else time.perf_counter
     small, large = [], []
     for _ in range(5 * repeat):
         data = np.arange(SMALL, dtype=np.uint32)
-        start = time.perf_counter()
+        start = clock()
         kernel = driver.compile(module)
         kernel.dispatch(SMALL // 64, {0: data})
-        small.append(time.perf_counter() - start)
+        small.append(clock() - start)
     for _ in range(repeat):
         data = np.arange(LARGE, dtype=np.uint32)
-        start = time.perf_counter()
+        start = clock()
         kernel.dispatch(LARGE // 64, {0: data})
-        large.append(time.perf_counter() - start)
+        large.append(clock() - start)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     return min(small), min(large), peak, hashlib.sha256(data).hexdigest()
 
@@ -72,7 +73,8 @@ def measure(driver_name: str, module: bytes, repeat: int) -> tuple[float, float,
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--repeat", type=int, default=3)
-    repeat = parser.parse_args().repeat
+    parser.add_argument("--cpu-time", action="store_true", help="add up all threads' time: steadier on a busy machine")
+    options = parser.parse_args()
     os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"
 
     import vtn
@@ -84,7 +86,10 @@ def main() -> None:
     for name, body in SHADERS.items():
         module = compile_source(PROLOGUE + body + "}", "compute")
         with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-            ours, theirs = (pool.apply(measure, (driver, module, repeat)) for driver in ("simulator", "lavapipe"))
+            ours, theirs = (
+                pool.apply(measure, (driver, module, options.repeat, options.cpu_time))
+                for driver in ("simulator", "lavapipe")
+            )
         if ours[3] != theirs[3]:
             raise SystemExit(f"{name}: the two drivers give different results")
         print(
