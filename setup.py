@@ -11,56 +11,33 @@ sys.path.insert(0, os.getcwd())  # the build reads the opcode tables
 from nir.codegen.extension import core_extension
 
 # What runs once per instruction, or once per module. Tables and rare handlers stay interpreted.
-HOT = [
-    "nir/builder.py",
-    "nir/passes/ssa.py",
-    "nir/control.py",
-    "nir/nodes.py",
-    "nir/passes/dead_cf.py",
-    "nir/passes/flow.py",
-    "nir/passes/matcher.py",
-    "nir/reader.py",
-    "nir/shader.py",
-    "nir/text/flow.py",
-    "nir/text/instructions.py",
-    "nir/text/scanner.py",
-    "nir/text/symbols.py",
-    "nir/types.py",
-    "vtn/builtins.py",
-    "vtn/coopmat.py",
-    "vtn/decorations.py",
-    "vtn/dispatch.py",
-    "vtn/float_controls.py",
-    "vtn/floats.py",
-    "vtn/flow/[!_]*.py",
-    "vtn/handlers/[!_]*.py",
-    "vtn/layouts.py",
-    "vtn/memory.py",
-    "vtn/options.py",
-    "vtn/producers.py",
-    "vtn/survey.py",
-    "vtn/table.py",
-    "vtn/translate.py",
-    "vtn/translator.py",
-    "vtn/types.py",
-    "vtn/values.py",
-    "vtn/variables.py",
-    "vtn/spirv/assembler.py",
-    "vtn/spirv/disassembler.py",
-    "vtn/spirv/literals.py",
-    "vtn/spirv/tokens.py",
-    "vtn/spirv/words.py",
-]
+# Each group is one library: calls inside it can be inlined, and the groups compile side by side.
+HOT = {
+    "_spirv2nir_translator": """
+        nir/builder.py nir/passes/ssa.py nir/shader.py nir/types.py
+        vtn/builtins.py vtn/coopmat.py vtn/decorations.py vtn/dispatch.py vtn/float_controls.py vtn/floats.py
+        vtn/flow/[!_]*.py vtn/handlers/[!_]*.py vtn/memory.py vtn/options.py vtn/producers.py vtn/spirv/words.py
+        vtn/table.py vtn/translate.py vtn/translator.py vtn/types.py vtn/values.py vtn/variables.py""",
+    "_spirv2nir_library": """
+        nir/control.py nir/nodes.py nir/passes/dead_cf.py nir/passes/flow.py nir/passes/matcher.py nir/reader.py
+        nir/text/flow.py nir/text/instructions.py nir/text/scanner.py nir/text/symbols.py""",
+    "_spirv2nir_assembler": """
+        vtn/spirv/assembler.py vtn/spirv/disassembler.py vtn/spirv/literals.py vtn/spirv/tokens.py""",
+    "_spirv2nir_gate": "vtn/layouts.py vtn/survey.py",
+}
+# mypyc's error paths make its small functions look too large to inline.
+C_FLAGS = ["-fno-semantic-interposition", "-fno-plt", "-fvisibility=hidden", "--param=max-inline-insns-auto=70"]
 
 extensions = [core_extension()]
 if os.environ.get("SPIRV2NIR_INTERPRETED") != "1":
     from mypyc.build import mypycify
 
-    paths = [path for pattern in HOT for path in sorted(glob(pattern))]
+    groups = [([path for part in parts.split() for path in sorted(glob(part))], name) for name, parts in HOT.items()]
     # The build has no NumPy or stubs, which only the modules that stay interpreted need.
-    compiled = mypycify(["--follow-imports=silent", *paths], opt_level="2", debug_level="0", group_name="_spirv2nir")
+    arguments = ["--follow-imports=silent", *(path for paths, _ in groups for path in paths)]
+    compiled = mypycify(arguments, separate=groups, opt_level="2", debug_level="0")
     for extension in compiled:
-        extension.extra_compile_args = [*extension.extra_compile_args, "-fno-semantic-interposition"]
+        extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS, "-Wno-unused-command-line-argument"]
     extensions = compiled + extensions
 
 setup(ext_modules=extensions, options={"build_ext": {"parallel": os.cpu_count()}})
