@@ -5,6 +5,7 @@ compiler.py   NIR to blocks of steps, which are Python closures; alu.py and intr
 machine.py    runs the blocks under masks; compute.py, opencl.py and graphics.py supply the invocations
 pointers.py   derefs to paths; access.py follows them into the regions of memory.py
 lifetimes.py and tables.py save memory
+shares.py     cooperative matrices, as each invocation's share
 checking/     uninitialised values and data races
 """
 

@@ -40,6 +40,10 @@ class Access:
         self.offset = max(-_FAR, min(path.offset, _FAR))
         self.root = -1 if isinstance(path.root, Storage) else c.slot(path.root)
 
+    def add_offsets(self, slot: int) -> None:
+        """Each lane points further on, by the bytes that a slot then holds for it."""
+        self.indices.append((slot, 1, 0))
+
     # Where it points
 
     def displacement(self, m: Machine, mask: Mask, verb: str) -> tuple[Offset, Mask | None]:

@@ -162,6 +162,32 @@ class Compiler:
         self._finish(leave)
         self._begin(after)
 
+    def call_repeatedly(
+        self, function: nir.Function, arguments: list[int], callers: Callable[[Machine], Array | None]
+    ) -> None:
+        """Call a function again and again, in the lanes for which `callers` gives true, until it gives None."""
+        head, body, latch, after = Block(), Block(), Block(), Block()
+        again, skip, done = Edge(head, []), Edge(latch, []), Edge(after, [])
+        chosen = self.constant(zeros(1, 1))
+        split = _fork(lambda m: m.values[chosen], Edge(body, []), skip)
+
+        def decide(m: Machine) -> None:
+            if (lanes := callers(m)) is None:
+                m.send(done, m.mask)
+            else:
+                m.values[chosen] = lanes
+                split(m)
+
+        self._go(again)
+        self._begin(head)
+        self._finish(decide)
+        self._begin(body)
+        self.call(function, arguments)
+        self._go(skip)
+        self._begin(latch)
+        self._go(again)
+        self._begin(after)
+
     def halt_unless(self, goes_on: Callable[[Machine], Array]) -> None:
         """End the invocations for which a function gives false."""
         after = Block()

@@ -31,6 +31,15 @@ class Resources:
         self.arguments: dict[int, Array | Descriptor] = {}  # a kernel's, by number
         self.clock = 0
         self._buffers: dict[int, Region] = {}
+        self._aliases: dict[Region, Region] = {}
+
+    def address_of(self, region: Region) -> int:
+        """A physical address for a bound buffer, which lasts as long as the dispatch."""
+        if not self._aliases:
+            self.spaces.append(AddressSpace(1 << 32, 1 << 40, 1 << 24))
+        if region not in self._aliases:
+            self._aliases[region] = Region(region.name, "global", region.data)
+        return self.spaces[-1].address_of(self._aliases[region])
 
     def buffer(self, index: int, lane: int) -> Region:
         region = self._buffers.get(index)

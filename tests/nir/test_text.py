@@ -13,7 +13,7 @@ import nir
 import vtn
 from nir import fields, op, types
 from nir.builder import B32, BOOL, Builder, handle_of, shape
-from nir.enums import VAR_FIELDS, Base, Jump, Mode, VarField
+from nir.enums import VAR_FIELDS, Base, Jump, MatrixUse, Mode, Scope, VarField
 from nir.intrinsics import INTRINSICS
 from nir.opcodes import ALU_OPS
 from nir.text import spelling
@@ -235,13 +235,20 @@ def test_every_intrinsic(row):
     b.word(B32)
     b.word(0)
     b.enter_function(function)
-    pointer = b.deref_var(b.variable(0, types.UINT, Mode.shared))
+    matrix = b.coopmat_type(types.UINT, Scope.subgroup, 8, 8, MatrixUse.accumulator)
+    given = {
+        "deref": b.deref_var(b.variable(0, types.UINT, Mode.shared)),
+        "matrix": b.deref_var(b.variable(0, matrix, Mode.function_temp)),
+        "function": function,
+    }
 
     def size(operand):
         return 0 if operand.rule == "none" else shape(operand.bits or 32, operand.components or 1)
 
-    srcs = [{"deref": pointer, "function": function}.get(src.rule) or b.undef(size(src)) for src in row.srcs.values()]
+    srcs = [given.get(src.rule) or b.undef(size(src)) for src in row.srcs.values()]
     indices = [0 if name == "param_idx" else random_word(b, rng, fields.INDICES[name]) for name in row.indices]
+    if row.name == "convert_alu_types":
+        indices[:2] = Base.float, Base.int
     b.fp = rng.getrandbits(7)
     b.intrinsic(INTRINSICS.index(row), size(row.dest), srcs, indices)
     assert_round_trip(b.finish())

@@ -26,7 +26,10 @@ from drivers.sim.machine import Step
 if TYPE_CHECKING:
     from drivers.sim.compiler import Compiler
 
-TOPICS = ("memory", "atomics", "subgroups", "images", "textures", "fragment", "varyings", "debug", "kernels")
+TOPICS = (
+    *("memory", "atomics", "subgroups", "images", "textures", "fragment", "varyings", "debug", "kernels"),
+    *("matrices", "tensors", "vendors"),
+)
 
 Maker = Callable[["Compiler", Any], Step | None]
 _M = TypeVar("_M", bound=Maker)

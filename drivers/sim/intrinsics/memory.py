@@ -140,15 +140,6 @@ def memcpy_deref(c: Compiler, instr: nir.Intrinsic) -> Step:
     return step
 
 
-@simulates("cmat_construct")
-def cmat_construct(c: Compiler, instr: nir.Intrinsic) -> Step:
-    """A variable holds each invocation's share of a cooperative matrix as an array."""
-    deref, value = instr.operands
-    path, source = c.pointers.path(deref), c.slot(value)
-    access, pattern = c.access(path), vector_pattern(value.bit_size, tuple(range(layout.length_of(path.type))))
-    return lambda m: access.store(m, pattern, m.values[source])
-
-
 @simulates("deref_buffer_array_length", "get_ssbo_size")
 def array_length(c: Compiler, instr: nir.Intrinsic) -> Step:
     (operand,) = instr.operands
