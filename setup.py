@@ -11,20 +11,16 @@ sys.path.insert(0, os.getcwd())  # the build reads the opcode tables
 from nir.codegen.extension import core_extension
 
 # What runs once per instruction, or once per module. Tables and rare handlers stay interpreted.
-# Each group is one library: calls inside it can be inlined, and the groups compile side by side.
-HOT = {
-    "_spirv2nir_translator": """
-        nir/builder.py nir/passes/ssa.py nir/shader.py nir/types.py
-        vtn/builtins.py vtn/coopmat.py vtn/decorations.py vtn/dispatch.py vtn/float_controls.py vtn/floats.py
-        vtn/flow/[!_]*.py vtn/handlers/[!_]*.py vtn/memory.py vtn/options.py vtn/producers.py vtn/spirv/words.py
-        vtn/table.py vtn/translate.py vtn/translator.py vtn/types.py vtn/values.py vtn/variables.py""",
-    "_spirv2nir_library": """
-        nir/control.py nir/nodes.py nir/passes/dead_cf.py nir/passes/flow.py nir/passes/matcher.py nir/reader.py
-        nir/text/flow.py nir/text/instructions.py nir/text/scanner.py nir/text/symbols.py""",
-    "_spirv2nir_assembler": """
-        vtn/spirv/assembler.py vtn/spirv/disassembler.py vtn/spirv/literals.py vtn/spirv/tokens.py""",
-    "_spirv2nir_gate": "vtn/layouts.py vtn/survey.py",
-}
+HOT = """
+    nir/builder.py nir/passes/ssa.py nir/shader.py nir/types.py
+    vtn/builtins.py vtn/coopmat.py vtn/decorations.py vtn/dispatch.py vtn/float_controls.py vtn/floats.py
+    vtn/flow/[!_]*.py vtn/handlers/[!_]*.py vtn/memory.py vtn/options.py vtn/producers.py vtn/spirv/words.py
+    vtn/table.py vtn/translate.py vtn/translator.py vtn/types.py vtn/values.py vtn/variables.py vtn/walk.py
+    vtn/layouts.py vtn/survey.py
+    vtn/spirv/assembler.py vtn/spirv/disassembler.py vtn/spirv/literals.py vtn/spirv/tokens.py
+    nir/control.py nir/nodes.py nir/passes/dead_cf.py nir/passes/flow.py nir/passes/matcher.py nir/reader.py
+    nir/text/flow.py nir/text/instructions.py nir/text/scanner.py nir/text/symbols.py
+"""
 # mypyc's error paths make its small functions look too large to inline.
 C_FLAGS = ["-fno-semantic-interposition", "-fno-plt", "-fvisibility=hidden", "--param=max-inline-insns-auto=70"]
 
@@ -32,10 +28,9 @@ extensions = [core_extension()]
 if os.environ.get("SPIRV2NIR_INTERPRETED") != "1":
     from mypyc.build import mypycify
 
-    groups = [([path for part in parts.split() for path in sorted(glob(part))], name) for name, parts in HOT.items()]
+    paths = [path for pattern in HOT.split() for path in sorted(glob(pattern))]
     # The build has no NumPy or stubs, which only the modules that stay interpreted need.
-    arguments = ["--follow-imports=silent", *(path for paths, _ in groups for path in paths)]
-    compiled = mypycify(arguments, separate=groups, opt_level="2", debug_level="0")
+    compiled = mypycify(["--follow-imports=silent", *paths], group_name="_spirv2nir", opt_level="2", debug_level="0")
     for extension in compiled:
         extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS, "-Wno-unused-command-line-argument"]
     extensions = compiled + extensions

@@ -168,7 +168,7 @@ class Builder:
     def splat(self, result: i64, value: i64) -> Def:
         """A constant with the bits of `value` in each component."""
         made = self.start_constant(result)
-        for _ in range(result >> 8):
+        for _component in range(result >> 8):
             self.word(value)
             if result & 255 == 64:
                 self.word(value >> 32)
@@ -304,7 +304,7 @@ class Builder:
     def phi(self, result: i64, count: i64) -> Def:
         """Its sources are unset until `set_phi_src`."""
         made = self._start(Kind.phi, 0, result, 0, count)
-        for _ in range(count):
+        for _source in range(count):
             self._two_sources(0, 0)
         return made
 

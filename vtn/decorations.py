@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from typing import Final
 
-from librt.vecs import append, vec
+from librt.vecs import extend, vec
 from mypy_extensions import i64
 
 from nir.enums import Access, Interp, VarField, VarFlag
 from vtn.spirv.enums import Decoration
-from vtn.translator import Is, Mark, Translator
+from vtn.translator import Is, Mark, Translator, zeros
 
 MAX_DECORATIONS: Final = 1 << 22
 NO_MEMBER: Final = -1
@@ -182,7 +182,7 @@ def decorate(t: Translator, target: i64, member: i64, decoration: i64, operands:
     rule = _RULES[decoration]
     action = rule & 15
     if member != NO_MEMBER:
-        if rule & MEMBER == 0 and decoration != MEMBER_NAME:
+        if rule & MEMBER == 0:
             t.warn(f"{_name(decoration)} does not belong on a member of a struct, and is ignored")
             return
     elif target != 0:
@@ -197,12 +197,25 @@ def decorate(t: Translator, target: i64, member: i64, decoration: i64, operands:
     sort = t.sort_of(target)
     if sort != Is.undefined and sort < Is.string:
         raise t.invalid(f"{t.describe(target)} is decorated after it is defined")
-    entry = len(t.decorations)
-    if entry > 2 * MAX_DECORATIONS:
-        raise t.untranslatable(f"the module has more than {MAX_DECORATIONS} decorations")
-    notes = t.notes[target]
-    t.decorations = append(append(t.decorations, operands | notes >> 32 << 32), decoration | (member + 1) << 32)
+    add_entry(t, target, member, decoration, operands)
+
+
+def add_entry(t: Translator, target: i64, member: i64, decoration: i64, operands: i64) -> None:
+    entry, notes = t.next_entry, t.notes[target]
+    if entry == len(t.decorations):
+        _make_room(t)
+    t.next_entry = entry + 2
+    entries = t.decorations
+    entries[entry] = operands | notes >> 32 << 32
+    entries[entry + 1] = decoration | (member + 1) << 32
     t.notes[target] = notes & 0xFFFFFFFF | entry << 32
+
+
+def _make_room(t: Translator) -> None:
+    """Storing an item is much cheaper than appending one."""
+    if t.next_entry > 2 * MAX_DECORATIONS:
+        raise t.untranslatable(f"the module has more than {MAX_DECORATIONS} decorations")
+    t.decorations = extend(t.decorations, zeros(min(3 * t.next_entry, 2 * MAX_DECORATIONS + 2 - t.next_entry)))
 
 
 def first_entry(t: Translator, id_: i64) -> i64:

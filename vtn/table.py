@@ -18,12 +18,20 @@ from vtn.translator import Translator
 Handler: TypeAlias = Callable[[Translator], None]
 Interceptor: TypeAlias = Callable[[Translator, i64], bool]
 
-# A row is these flags | argument << 8.
+# A row is these flags | lead << 8 | argument << 24. The lead is the first number that its handler was given.
 HAS_TYPE: Final = 1
 HAS_RESULT: Final = 2
 IN_FUNCTION: Final = 4
 IN_MODULE: Final = 8
 ANYWHERE: Final = 12
+
+
+def lead_in(row: i64) -> i64:
+    return row >> 8 & 0xFFFF
+
+
+def argument_in(row: i64) -> i64:
+    return row >> 24
 
 
 @final
@@ -35,11 +43,8 @@ class Table:
         self.handlers: Final[list[Handler | None]] = [None] * size
         self.rows: Final = vec[i64]([0] * size)
 
-    def add(self, number: i64, handler: Handler, argument: i64, where: i64) -> None:
-        if self.handlers[number] is not None:
-            raise ValueError(f"instruction {number} of {self.name} has two handlers")
-        self.rows[number] |= where | argument << 8
-        self.handlers[number] = handler
+    def argument(self, number: i64) -> i64:
+        return argument_in(self.rows[number])
 
     def handles(self, *numbers: int, where: int = IN_FUNCTION) -> Callable[[Handler], Handler]:
         """A decorator. The argument is the instruction's number."""
@@ -50,7 +55,10 @@ class Table:
 
         def register(handler: Handler) -> Handler:
             for number, argument in arguments.items():
-                self.add(number, handler, argument, where)
+                if self.handlers[number] is not None:
+                    raise ValueError(f"instruction {number} of {self.name} has two handlers")
+                self.rows[number] |= where | next(iter(arguments)) << 8 | argument << 24
+                self.handlers[number] = handler
             return handler
 
         return register

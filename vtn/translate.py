@@ -10,11 +10,11 @@ from mypy_extensions import i64
 import nir
 from caps import Profile, load_caps
 from nir.shader import Shader
-from vtn.dispatch import run
 from vtn.errors import InvalidSpirv, Location, NotTranslatable
 from vtn.flow.blocks import find_functions
-from vtn.flow.calls import check_recursion, declare, translate_body
+from vtn.flow.calls import check_recursion, declare
 from vtn.flow.kernels import wrap_kernel
+from vtn.flow.structure import translate_body
 from vtn.handlers import (  # noqa: F401  (importing a module fills the tables with its handlers)
     alu,
     annotations,
@@ -37,6 +37,7 @@ from vtn.spirv.words import as_module, without_padding
 from vtn.table import CORE
 from vtn.translator import HEADER_BYTES, MAX_BOUND, NO_STAGE, Is, Translator
 from vtn.types import Kind
+from vtn.walk import run
 
 COMPILED: Final = not hasattr(run, "__code__")  # whether mypyc built this
 

@@ -35,6 +35,7 @@ NO_STAGE: Final = -1
 ACCESS: Final = 255
 SORT: Final = 15 << 8
 _NO_HANDLERS: Final[list[Any]] = []
+_ZEROS: Final = vec[i64]([0] * 4096)
 
 
 class Is:
@@ -88,6 +89,11 @@ class Mark:
     not_for_function: Final = 1 << 23
 
 
+def zeros(count: i64) -> vec[i64]:
+    """A slice is copied at once, where a new vec is filled item by item."""
+    return _ZEROS[:count] if count <= len(_ZEROS) else vec[i64]([0] * count)
+
+
 def _ids_in_use(module: bytes) -> i64:
     """The id bound. A module may claim a far larger one than it needs, and then its words give a lower one."""
     bound = i64(read_u32_le(module, 12))
@@ -130,15 +136,16 @@ class Translator:
         # Ids
         size = _ids_in_use(module)
         self.size = size
-        self.values: Final = vec[i64]([0] * size)
-        self.marks: Final = vec[i64]([0] * size)
-        self.notes: Final = vec[i64]([0] * size)
-        self.derefs: Final = vec[i64]([0] * size)
+        self.values: Final = zeros(size)
+        self.marks: Final = zeros(size)
+        self.notes: Final = zeros(size)
+        self.derefs: Final = zeros(size)
         self.shared_types: Final = SHARED
         self.types = vec[Type](capacity=16)
         self.forward_pointers: dict[int, Type] = {}
         self.leaves = vec[i64](capacity=32)
-        self.decorations = vec[i64]([0, 0], capacity=64)  # see vtn.decorations
+        self.decorations = zeros(56)  # see vtn.decorations
+        self.next_entry: i64 = 2
         self.scoped = vec[i64](capacity=16)  # the ids whose deref goes out of scope with the construct that made it
         self.definitions = vec[i64]()  # by id, the offset of its instruction; empty until a handler needs it
         self.fields = vec[i64]()  # of the variable being made
@@ -214,6 +221,8 @@ class Translator:
     def text_at(self, offset: i64) -> bytes:
         """A string that `string` has checked."""
         end = offset
+        while (word := self.word_at(end)) - 0x01010101 & ~word & 0x80808080 == 0:  # no byte of it is zero
+            end += 4
         while self.module[end] != 0:
             end += 1
         return self.module[offset:end]
@@ -243,6 +252,10 @@ class Translator:
         while self.word() >> 24 != 0:
             pass
         return start
+
+    def last_string(self) -> i64:
+        """The same for the last operand, whose end is known."""
+        return self.at if self.more() and self.word_at(self.end - 4) >> 24 == 0 else self.string()
 
     # Ids
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from librt.vecs import append, vec
+from librt.vecs import append, extend
 from mypy_extensions import i64
 
 from nir import intr
@@ -29,7 +29,7 @@ from vtn.decorations import (
     operands_of,
 )
 from vtn.spirv.enums import Decoration, StorageClass
-from vtn.translator import ACCESS, FIRST_DEF, Is, Mark, Translator
+from vtn.translator import ACCESS, FIRST_DEF, Is, Mark, Translator, zeros
 from vtn.types import UNCOUNTED, Kind, Trait, Type
 
 # Beside the fields that NIR has, each row of `Translator.fields` holds these, plus one; zero is "not decorated".
@@ -76,7 +76,7 @@ def make_variable(t: Translator, id_: i64, pointer: Type) -> i64:
     if entry == 0 and mode <= Mode.shader_temp and not t.more():
         return t.b.variable(t.name_of(id_), word, mode)
 
-    t.fields = vec[i64]([0] * _ROW)
+    t.fields = zeros(_ROW)
     t.fields[VarField.name] = t.name_of(id_)
     t.fields[VarField.type] = word
     t.fields[VarField.mode] = mode
@@ -202,8 +202,7 @@ def _split_block(t: Translator, type_: Type) -> None:
 
     for member in block.members:
         row = len(t.fields)
-        for index in range(_ROW):
-            t.fields = append(t.fields, t.fields[index])
+        t.fields = extend(t.fields, t.fields[:_ROW])
         t.fields[row + VarField.name] = t.fields[row + VarField.initializer] = t.fields[row + _LOCATION] = 0
         t.fields[row + VarField.type] = member.word
     entry = first_entry(t, block.id)

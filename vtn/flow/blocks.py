@@ -38,9 +38,11 @@ def _roles() -> vec[i64]:
 _ROLES: Final = _roles()
 
 
-@CORE.handles(*OUTLINED[1:], op.Branch, op.BranchConditional, op.Switch)
 def outlined(t: Translator) -> None:
     """This pass and vtn.flow.graph read these, so the walk has nothing left to do."""
+
+
+CORE.handles(*OUTLINED[1:], op.Branch, op.BranchConditional, op.Switch)(outlined)
 
 
 def find_functions(t: Translator, start: i64) -> vec[Function]:

@@ -15,9 +15,6 @@ from nir.builder import FROM_TEXT, Def
 from nir.enums import FunctionFlag, Info, Mode
 from vtn import decorations, memory
 from vtn.flow.function import Function
-from vtn.flow.graph import analyse
-from vtn.flow.structure import Emitter
-from vtn.handlers.pointers import store_late_initializers
 from vtn.handlers.preamble import STAGE_NAMES
 from vtn.spirv import op
 from vtn.spirv.enums import Decoration, FunctionControl, FunctionParameterAttribute
@@ -29,7 +26,7 @@ from vtn.values import cast, define_value, leaf_of, next_of_type
 MAX_PARAMETERS: Final = 1 << 16
 
 
-def _flags(t: Translator, function: Function) -> i64:
+def function_flags(t: Translator, function: Function) -> i64:
     if function.id == t.entry and not _is_wrapped(t, function):
         return FunctionFlag.entrypoint
     if len(function.blocks) == 1:
@@ -61,7 +58,7 @@ def declare(t: Translator, number: i64) -> Function:
         t.start = function.start
         raise t.invalid(f"the function has {len(function.parameters)} parameters, and its type {len(type_.members)}")
     decorations.check_place(t, function.id, decorations.FUNCTION)
-    flags, has_result = _flags(t, function), type_.element.kind != Kind.void
+    flags, has_result = function_flags(t, function), type_.element.kind != Kind.void
     if flags == FunctionFlag.noinline and STAGE_NAMES[t.stage] in t.options.profile.options.dont_inline:
         b.set_info(Info.honor_dont_inline, 1)
     count: i64 = 1 if has_result else 0
@@ -102,7 +99,7 @@ def _leaf_parameter(t: Translator, type_: Type, index: i64) -> Def:
     return t.b.deref_cast(value, Mode.function_temp, type_.word) if type_.kind == Kind.coopmat else value
 
 
-def _define_parameters(t: Translator, function: Function) -> None:
+def define_parameters(t: Translator, function: Function) -> None:
     count: i64 = 0
     t.result_type = function.type.element
     if t.result_type.kind != Kind.void:
@@ -140,24 +137,6 @@ def own_copy(t: Translator, deref: Def, type_: Type) -> Def:
     copy = memory.temporary(t, type_, 0)
     t.b.intrinsic(intr.copy_deref, 0, [copy, deref], [0, 0])
     return copy
-
-
-def translate_body(t: Translator, number: i64) -> None:
-    function, b = t.functions[number], t.b
-    if len(function.blocks) == 1:
-        return
-    t.caller = number
-    b.fp = 0
-    b.enter_function(function.handle)
-    _define_parameters(t, function)
-    if function.id == t.entry:
-        store_late_initializers(t)
-    analyse(t, function)
-    emitter = Emitter(t, function)
-    emitter.emit()
-    if emitter.breaks_dominance:
-        b.set_flags(function.handle, _flags(t, function) | FunctionFlag.repair)
-    t.close_scope(0)
 
 
 def emit_call(t: Translator, callee: Function, arguments: vec[i64]) -> None:
@@ -203,10 +182,12 @@ def call(t: Translator) -> None:
         t.declare(t.id, Is.other, NO_TYPE, 0)
 
 
-@CORE.handles(op.Return, op.Unreachable)
 def return_nothing(t: Translator) -> None:
     if t.argument == op.Return and t.result_type.kind != Kind.void:
         raise t.invalid(f"the function must return a value of type {t.result_type.describe()}")
+
+
+CORE.handles(op.Return, op.Unreachable)(return_nothing)
 
 
 @CORE.handles(op.ReturnValue)

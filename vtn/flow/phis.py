@@ -53,7 +53,9 @@ class Phis:
             entry = stores[entry + 3]
 
 
-@CORE.handles(op.Phi)
 def phi(t: Translator) -> None:
     deref, t.derefs[t.id] = t.derefs[t.id], 0
     define_value(t, memory.load(t, deref, t.type, 0, True))
+
+
+CORE.handles(op.Phi)(phi)

@@ -17,15 +17,17 @@ from mypy_extensions import i64
 from nir import op as alu
 from nir import types
 from nir.builder import B32, BOOL, Def, bits_of, shape_of
-from nir.enums import Control, Jump, Mode
-from vtn.dispatch import run
+from nir.enums import Control, FunctionFlag, Jump, Mode
+from vtn.flow.calls import define_parameters, function_flags
 from vtn.flow.function import DEMOTED, NO_BLOCK, Block, Function
-from vtn.flow.graph import falls_to, is_outside
+from vtn.flow.graph import analyse, falls_to, is_outside
 from vtn.flow.phis import Phis
 from vtn.handlers.debug import end_location
+from vtn.handlers.pointers import store_late_initializers
 from vtn.spirv import op
 from vtn.translator import Translator
 from vtn.types import Kind
+from vtn.walk import run
 
 _NO_EXIT: Final = 0x7FFFFFFF
 
@@ -35,6 +37,24 @@ _CASE: Final = 1
 _ELSE: Final = 2
 _END_IF: Final = 3
 _END_LOOP: Final = 4
+
+
+def translate_body(t: Translator, number: i64) -> None:
+    function, b = t.functions[number], t.b
+    if len(function.blocks) == 1:
+        return
+    t.caller = number
+    b.fp = 0
+    b.enter_function(function.handle)
+    define_parameters(t, function)
+    if function.id == t.entry:
+        store_late_initializers(t)
+    analyse(t, function)
+    emitter = Emitter(t, function)
+    emitter.emit()
+    if emitter.breaks_dominance:
+        b.set_flags(function.handle, function_flags(t, function) | FunctionFlag.repair)
+    t.close_scope(0)
 
 
 @final
@@ -219,7 +239,8 @@ class Emitter:
         any_other: Def = 0
         for at in range(block.first_target + 1, block.end_target):
             literal = b.start_constant(shape_of(selector))
-            for _ in range(2 if bits_of(selector) == 64 else 1):
+            b.word(t.word())
+            if bits_of(selector) == 64:
                 b.word(t.word())
             t.word()
             if targets[at] != default:

@@ -42,7 +42,11 @@ def unary(t: Translator) -> None:
     t.define(t.b.alu1(t.argument, t.ssa()))
 
 
-@CORE.handles_each(
+def binary(t: Translator) -> None:
+    define_binary(t, t.argument, t.ssa(), t.ssa())
+
+
+CORE.handles_each(
     {
         op.IAdd: alu.iadd,
         op.ISub: alu.isub,
@@ -70,19 +74,21 @@ def unary(t: Translator) -> None:
         op.ULessThanEqual: alu.uge | SWAPPED,
         op.SLessThanEqual: alu.ige | SWAPPED,
     }
-)
-@GLSL.handles_each({glsl.UMin: alu.umin, glsl.SMin: alu.imin, glsl.UMax: alu.umax, glsl.SMax: alu.imax})
-def binary(t: Translator) -> None:
-    define_binary(t, t.argument, t.ssa(), t.ssa())
+)(binary)
+GLSL.handles_each({glsl.UMin: alu.umin, glsl.SMin: alu.imin, glsl.UMax: alu.umax, glsl.SMax: alu.imax})(binary)
 
 
 def define_binary(t: Translator, opcode: i64, left: Def, right: Def) -> None:
     t.define(t.b.alu2(opcode, left, right) if opcode < SWAPPED else t.b.alu2(opcode - SWAPPED, right, left))
 
 
-@CORE.handles_each({op.ShiftLeftLogical: alu.ishl, op.ShiftRightLogical: alu.ushr, op.ShiftRightArithmetic: alu.ishr})
 def shift(t: Translator) -> None:
     t.define(t.b.alu2(t.argument, t.ssa(), next_count(t)))
+
+
+CORE.handles_each({op.ShiftLeftLogical: alu.ishl, op.ShiftRightLogical: alu.ushr, op.ShiftRightArithmetic: alu.ishr})(
+    shift
+)
 
 
 def next_count(t: Translator) -> Def:
@@ -176,7 +182,12 @@ def float_unary(t: Translator) -> None:
     t.define(t.b.alu1(t.argument, t.ssa()))
 
 
-@CORE.handles_each(
+def float_binary(t: Translator) -> None:
+    float_controls.apply(t, t.type)
+    t.define(t.b.alu2(t.argument, t.ssa(), t.ssa()))
+
+
+CORE.handles_each(
     {
         op.FAdd: alu.fadd,
         op.FSub: alu.fsub,
@@ -186,11 +197,8 @@ def float_unary(t: Translator) -> None:
         op.FMod: alu.fmod,
         op.VectorTimesScalar: alu.fmul,
     }
-)
-@GLSL.handles_each({glsl.Pow: alu.fpow, glsl.Atan2: alu.fatan2})
-def float_binary(t: Translator) -> None:
-    float_controls.apply(t, t.type)
-    t.define(t.b.alu2(t.argument, t.ssa(), t.ssa()))
+)(float_binary)
+GLSL.handles_each({glsl.Pow: alu.fpow, glsl.Atan2: alu.fatan2})(float_binary)
 
 
 @CORE.handles_each({op.FmaKHR: alu.ffma})
@@ -226,7 +234,12 @@ def _next_compared(t: Translator) -> Def:
     return value
 
 
-@CORE.handles_each(
+def compare(t: Translator) -> None:
+    opcode = i64(alu.fneu) if t.argument == alu.fneo and t.options.relax_nan_checks else t.argument
+    define_binary(t, opcode, _next_compared(t), t.ssa())
+
+
+CORE.handles_each(
     {
         op.FOrdEqual: alu.feq,
         op.FUnordEqual: alu.fequ,
@@ -244,10 +257,7 @@ def _next_compared(t: Translator) -> Def:
         op.Ordered: alu.ford,
         op.Unordered: alu.funord,
     }
-)
-def compare(t: Translator) -> None:
-    opcode = i64(alu.fneu) if t.argument == alu.fneo and t.options.relax_nan_checks else t.argument
-    define_binary(t, opcode, _next_compared(t), t.ssa())
+)(compare)
 
 
 @CORE.handles(op.IsNan)

@@ -22,14 +22,18 @@ def _next_member(t: Translator) -> i64:
     return member
 
 
-@CORE.handles(op.Decorate, op.DecorateId, op.DecorateString, where=IN_MODULE)
 def decorate_id(t: Translator) -> None:
     read_decoration(t, t.next_id(), NO_MEMBER)
 
 
-@CORE.handles(op.MemberDecorate, op.MemberDecorateString, op.MemberDecorateIdEXT, where=IN_MODULE)
+CORE.handles(op.Decorate, op.DecorateId, op.DecorateString, where=IN_MODULE)(decorate_id)
+
+
 def decorate_member(t: Translator) -> None:
     read_decoration(t, t.next_id(), _next_member(t))
+
+
+CORE.handles(op.MemberDecorate, op.MemberDecorateString, op.MemberDecorateIdEXT, where=IN_MODULE)(decorate_member)
 
 
 @CORE.handles(op.DecorationGroup, where=IN_MODULE)

@@ -88,9 +88,11 @@ def replicate_from(t: Translator) -> None:
     t.define_leaves(first)
 
 
-@CORE.handles(op.CompositeConstruct)
 def construct(t: Translator) -> None:
     construct_from(t)
+
+
+CORE.handles(op.CompositeConstruct)(construct)
 
 
 @CORE.handles(op.CompositeConstructReplicateEXT)
@@ -105,7 +107,6 @@ def _next_index(t: Translator, type_: Type) -> i64:
     return index
 
 
-@CORE.handles(op.CompositeExtract)
 def extract(t: Translator) -> None:
     value = next_value(t)
     type_ = t.operand_type()
@@ -120,6 +121,9 @@ def extract(t: Translator) -> None:
     if not type_.is_like(t.type):
         raise t.invalid(f"the part is of type {type_.describe()}, but the result of {t.type.describe()}")
     define_value(t, value)
+
+
+CORE.handles(op.CompositeExtract)(extract)
 
 
 def with_component(t: Translator, vector: Def, index: i64, scalar: Def) -> Def:
@@ -161,7 +165,6 @@ def insert(t: Translator) -> None:
     t.define_leaves(made)
 
 
-@CORE.handles(op.VectorShuffle)
 def shuffle(t: Translator) -> None:
     first, second, b = t.ssa(), t.ssa(), t.b
     count, split = t.remaining(), components_of(first)
@@ -193,6 +196,9 @@ def shuffle(t: Translator) -> None:
     t.define(made)
 
 
+CORE.handles(op.VectorShuffle)(shuffle)
+
+
 @CORE.handles(op.VectorExtractDynamic)
 def extract_dynamic(t: Translator) -> None:
     t.define(select_component(t, t.ssa(), t.ssa()))
@@ -221,7 +227,6 @@ def copy(t: Translator) -> None:
     copy_result(t, t.next_id())
 
 
-@CORE.handles(op.Select)
 def select(t: Translator) -> None:
     type_, b = t.type, t.b
     condition, if_true, if_false = t.ssa(), next_of_type(t, type_), next_of_type(t, type_)
@@ -237,6 +242,9 @@ def select(t: Translator) -> None:
     for index in range(type_.leaves):
         t.add_leaf(b.alu3(alu.bcsel, condition, t.leaves[if_true + index], t.leaves[if_false + index]))
     t.define_leaves(first)
+
+
+CORE.handles(op.Select)(select)
 
 
 def _select_matrices(t: Translator, condition: Def, if_true: i64, if_false: i64) -> None:

@@ -61,12 +61,14 @@ def _define_scalar(t: Translator, low: i64, high: i64) -> None:
         t.notes[t.id] = low
 
 
-@CORE.handles_each({op.Constant: Mark.constant, op.SpecConstant: _SPECIALISED}, IN_MODULE)
 def number(t: Translator) -> None:
     type_ = t.type
     if type_.kind != Kind.scalar or type_.base == Base.bool:
         raise t.invalid(f"the constant's type is {type_.describe()}, expected an integer or a float")
     _define_scalar(t, t.word(), t.word() if type_.size == 8 else i64(0))
+
+
+CORE.handles_each({op.Constant: Mark.constant, op.SpecConstant: _SPECIALISED}, IN_MODULE)(number)
 
 
 def _boolean(t: Translator, value: i64) -> None:
@@ -85,10 +87,12 @@ def false(t: Translator) -> None:
     _boolean(t, 0)
 
 
-@CORE.handles_each({op.ConstantComposite: Mark.constant, op.SpecConstantComposite: _SPECIALISED}, IN_MODULE)
 def composite(t: Translator) -> None:
     construct_from(t)
     _finish_composite(t)
+
+
+CORE.handles_each({op.ConstantComposite: Mark.constant, op.SpecConstantComposite: _SPECIALISED}, IN_MODULE)(composite)
 
 
 @CORE.handles_each(
@@ -145,7 +149,7 @@ def operation(t: Translator) -> None:
         return
     if not _computes(opcode) or CORE.rows[opcode] & HAS_TYPE == 0:
         raise t.invalid("OpSpecConstantOp cannot hold this operation")
-    t.argument = CORE.rows[opcode] >> 8
+    t.argument = CORE.argument(opcode)
     handler_of(t, opcode)(t)
     _finish(t, _SPECIALISED)
 

@@ -156,7 +156,6 @@ def _to_small_float(t: Translator, value: Def, source: str, rounding: i64) -> De
     return b.alu1(alu.f2e4m3fn if t.type.base == Base.e4m3fn_t else alu.f2e5m2, value)
 
 
-@CORE.handles(op.FConvert, op.ConvertSToF, op.ConvertUToF)
 def to_float(t: Translator) -> None:
     value, type_ = t.ssa(), t.operand_type()
     source = "f" if t.argument == op.FConvert else "i" if t.argument == op.ConvertSToF else "u"
@@ -170,6 +169,9 @@ def to_float(t: Translator) -> None:
         t.define(convert_with_intrinsic(t, value, base, t.type.base, rounding_of(t), False))
     else:
         t.define(_to_float(t, value, source, t.type.shape & 255, rounding_of(t)))
+
+
+CORE.handles(op.FConvert, op.ConvertSToF, op.ConvertUToF)(to_float)
 
 
 def bitcast(t: Translator, value: Def, result: i64) -> Def:
@@ -217,13 +219,15 @@ def _next_bits(t: Translator) -> Def:
     return value
 
 
-@CORE.handles(op.Bitcast)
 def cast_bits(t: Translator) -> None:
     value = _next_bits(t)
     if shape_of(value) != t.type.shape:
         packing = _PACKS.get((int(shape_of(value)), int(t.type.shape)))
         value = t.b.alu1(packing, value) if packing is not None else bitcast(t, value, t.type.shape)
     t.define(value)
+
+
+CORE.handles(op.Bitcast)(cast_bits)
 
 
 @CORE.handles(op.ConvertPtrToU, op.ConvertUToPtr)

@@ -6,7 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from vtn.decorations import MEMBER_NAME, decorate
+from vtn.decorations import MEMBER_NAME, add_entry
 from vtn.spirv import debug_info, op
 from vtn.spirv.enums import SourceLanguage
 from vtn.table import ANYWHERE, CORE, DEBUG_INFO, IN_MODULE
@@ -27,23 +27,27 @@ def source(t: Translator) -> None:
     t.from_hlsl = t.word() == SourceLanguage.HLSL
 
 
-@CORE.handles(op.Name, where=IN_MODULE)
 def name(t: Translator) -> None:
-    target, text = t.next_id(), t.string()
+    target, text = t.next_id(), t.last_string()
     if t.marks[target] & Mark.literal == 0:
         t.notes[target] = t.notes[target] >> 32 << 32 | text
 
 
-@CORE.handles(op.MemberName, where=IN_MODULE)
+CORE.handles(op.Name, where=IN_MODULE)(name)
+
+
 def member_name(t: Translator) -> None:
     target, member = t.next_id(), t.word()
     if member < 1 << 16 and t.sort_of(target) == Is.undefined:
-        decorate(t, target, member, MEMBER_NAME, t.string())
+        add_entry(t, target, member, MEMBER_NAME, t.last_string())
+
+
+CORE.handles(op.MemberName, where=IN_MODULE)(member_name)
 
 
 @CORE.handles(op.String, where=IN_MODULE)
 def string(t: Translator) -> None:
-    t.declare(t.id, Is.string, NO_TYPE, t.string())
+    t.declare(t.id, Is.string, NO_TYPE, t.last_string())
 
 
 def string_node(t: Translator, id_: i64) -> i64:
@@ -61,9 +65,11 @@ def _set_location(t: Translator, file: i64, line: i64, column: i64) -> None:
         t.has_location = True
 
 
-@CORE.handles(op.Line, where=ANYWHERE)
 def line(t: Translator) -> None:
     _set_location(t, t.next_id(), t.word(), t.word())
+
+
+CORE.handles(op.Line, where=ANYWHERE)(line)
 
 
 @CORE.handles(op.NoLine, where=ANYWHERE)

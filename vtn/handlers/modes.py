@@ -35,7 +35,6 @@ def _field(t: Translator) -> i64:
     return t.argument >> 16 & 255
 
 
-@CORE.handles(op.ExecutionMode, op.ExecutionModeId, where=IN_MODULE)
 def execution_mode(t: Translator) -> None:
     if t.next_id() != t.entry or t.entry == 0:
         return
@@ -43,6 +42,9 @@ def execution_mode(t: Translator) -> None:
         t.late_modes = append(t.late_modes, t.start)
     else:
         _dispatch(t)
+
+
+CORE.handles(op.ExecutionMode, op.ExecutionModeId, where=IN_MODULE)(execution_mode)
 
 
 def finish_modes(t: Translator) -> None:
@@ -66,7 +68,7 @@ def _dispatch(t: Translator) -> None:
         from vtn.declined import why_no_rule
 
         raise why_no_rule(t, "ExecutionMode", mode)
-    t.argument = MODES.rows[mode] >> 8
+    t.argument = MODES.argument(mode)
     if 1 << t.stage & t.argument != 0:
         handler(t)
     else:

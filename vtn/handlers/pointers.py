@@ -37,12 +37,14 @@ _KNOWN_MEMORY_OPERANDS: Final = 63
 _COPIED_BY_LEAF: Final = Trait.opaque | Trait.matrices
 
 
-@CORE.handles(op.Variable, where=ANYWHERE)
 def variable(t: Translator) -> None:
     t.expect_result(Kind.pointer)
     if t.word() != t.type.storage:
         raise t.invalid("the variable's storage class is not that of its type")
     define_variable(t)
+
+
+CORE.handles(op.Variable, where=ANYWHERE)(variable)
 
 
 def define_variable(t: Translator) -> None:
@@ -133,14 +135,6 @@ def _descriptor_chain(t: Translator, base: i64, pointer: Type) -> None:
         raise t.invalid(f"the chain ends at {type_.describe()}, and the result does not point at that")
 
 
-@CORE.handles_each(
-    {
-        op.AccessChain: 0,
-        op.InBoundsAccessChain: IN_BOUNDS,
-        op.PtrAccessChain: _STEPS_POINTER,
-        op.InBoundsPtrAccessChain: _STEPS_POINTER | IN_BOUNDS,
-    }
-)
 def access_chain(t: Translator) -> None:
     base = t.next_id()
     pointer = t.type_of(base)
@@ -157,6 +151,16 @@ def access_chain(t: Translator) -> None:
     if steps:
         deref = step_pointer(t, deref, pointer.stride)
     walk_chain(t, deref, pointer.element)
+
+
+CORE.handles_each(
+    {
+        op.AccessChain: 0,
+        op.InBoundsAccessChain: IN_BOUNDS,
+        op.PtrAccessChain: _STEPS_POINTER,
+        op.InBoundsPtrAccessChain: _STEPS_POINTER | IN_BOUNDS,
+    }
+)(access_chain)
 
 
 def step_pointer(t: Translator, deref: Def, stride: i64) -> Def:
@@ -227,7 +231,6 @@ class MemoryOperands:
             make_available(t, self.available, pointer.mode)
 
 
-@CORE.handles(op.Load)
 def load(t: Translator) -> None:
     id_, type_ = t.next_id(), t.type
     pointer = t.type_of(id_)
@@ -251,7 +254,9 @@ def load(t: Translator) -> None:
         t.derefs[t.id] = i64(0) if held else deref
 
 
-@CORE.handles(op.Store)
+CORE.handles(op.Load)(load)
+
+
 def store(t: Translator) -> None:
     deref = next_pointer(t)
     pointer = t.operand_type()
@@ -265,6 +270,9 @@ def store(t: Translator) -> None:
     operands = MemoryOperands(t)
     memory.store(t, operands.aligned(t, deref, pointer), type_, value, access | operands.access)
     operands.after_write(t, pointer)
+
+
+CORE.handles(op.Store)(store)
 
 
 def _stored_as(t: Translator, value: i64, type_: Type) -> i64:

@@ -23,13 +23,13 @@ STAGE_NAMES: Final = [
     *("raygen", "any_hit", "closest_hit", "miss", "intersection", "callable", "kernel"),
 ]
 _STAGE_OF_MODEL: Final = {model: STAGE_NAMES.index(name) for model, name in STAGES.items()}
+_IS_CAPABILITY: Final = bytes([number in CAPABILITIES for number in range(max(CAPABILITIES) + 1)])
 _SET_NUMBERS: Final = {table.name.encode(): number for number, table in enumerate(EXTENDED)}
 
 
-@CORE.handles(op.Capability, where=IN_MODULE)
 def capability(t: Translator) -> None:
     number = t.word()
-    if number not in CAPABILITIES:
+    if number >= len(_IS_CAPABILITY) or _IS_CAPABILITY[number] == 0:
         raise t.invalid(f"unknown capability {number}")
     if number == Capability.DemoteToHelperInvocation:
         t.has_demote = True
@@ -37,16 +37,19 @@ def capability(t: Translator) -> None:
         t.require(("capability", number))
 
 
+CORE.handles(op.Capability, where=IN_MODULE)(capability)
+
+
 @CORE.handles(op.Extension, where=IN_MODULE)
 def extension(t: Translator) -> None:
-    name = t.string()
+    name = t.last_string()
     if t.gated:
         t.require(("extension", t.text_at(name).decode(errors="replace")))
 
 
 @CORE.handles(op.ExtInstImport, where=IN_MODULE)
 def import_set(t: Translator) -> None:
-    name = t.text_at(t.string())
+    name = t.text_at(t.last_string())
     number = _SET_NUMBERS.get(name)
     if number is None:
         if not name.startswith(b"NonSemantic.") and name not in (b"OpenCL.DebugInfo.100", b"DebugInfo"):
@@ -55,7 +58,6 @@ def import_set(t: Translator) -> None:
     t.declare(t.id, Is.extended_set, NO_TYPE, number)
 
 
-@CORE.handles(op.ExtInst, op.ExtInstWithForwardRefsKHR, where=ANYWHERE)
 def extended(t: Translator) -> None:
     table = EXTENDED[t.next_of(Is.extended_set)]
     number = t.word()
@@ -67,13 +69,15 @@ def extended(t: Translator) -> None:
     if handler is not None:
         if not t.in_function and table.rows[number] & IN_MODULE == 0:
             raise t.invalid("this instruction cannot stand outside a function")
-        t.argument = table.rows[number] >> 8
+        t.argument = table.argument(number)
         handler(t)
     if t.sort_of(t.id) == Is.undefined:
         t.declare(t.id, Is.other, NO_TYPE, 0)
 
 
-@CORE.handles(op.MemoryModel, where=IN_MODULE)
+CORE.handles(op.ExtInst, op.ExtInstWithForwardRefsKHR, where=ANYWHERE)(extended)
+
+
 def memory_model(t: Translator) -> None:
     addressing, model = t.word(), t.word()
     if addressing == AddressingModel.Physical32 or addressing == AddressingModel.Physical64:
@@ -88,7 +92,9 @@ def memory_model(t: Translator) -> None:
         t.b.set_info(Info.vulkan_memory_model, 1)
 
 
-@CORE.handles(op.EntryPoint, where=IN_MODULE)
+CORE.handles(op.MemoryModel, where=IN_MODULE)(memory_model)
+
+
 def entry_point(t: Translator) -> None:
     model, function, name = t.word(), t.next_id(), t.string()
     stage: i64 = _STAGE_OF_MODEL.get(model, NO_STAGE)
@@ -111,3 +117,6 @@ def entry_point(t: Translator) -> None:
     while t.more():
         listed = t.next_id()
         t.marks[listed] |= Mark.interface
+
+
+CORE.handles(op.EntryPoint, where=IN_MODULE)(entry_point)

@@ -16,7 +16,7 @@ from vtn.handlers.annotations import MAX_MEMBERS
 from vtn.spirv import enums, op
 from vtn.spirv.enums import AccessQualifier, Decoration, FPEncoding, ImageFormat, StorageClass
 from vtn.table import CORE, IN_MODULE
-from vtn.translator import Is, Mark, Translator
+from vtn.translator import Is, Mark, Translator, zeros
 from vtn.types import MAX_DEPTH, NO_TYPE, ROW, SHARED, SHARED_ROWS, UNCOUNTED, Kind, Trait, Type, unsigned
 
 _INDEX_AND_OFFSET: Final = 32 | 2 << 8
@@ -107,9 +107,18 @@ def _next_part(t: Translator) -> Type:
     return part
 
 
-@CORE.handles(op.TypeVoid, where=IN_MODULE)
+def _remaining_parts(t: Translator) -> list[Type]:
+    parts = [NO_TYPE] * t.remaining()
+    for index in range(t.remaining()):
+        parts[index] = _next_part(t)
+    return parts
+
+
 def void(t: Translator) -> None:
     _declare(t, NO_TYPE)
+
+
+CORE.handles(op.TypeVoid, where=IN_MODULE)(void)
 
 
 @CORE.handles(op.TypeBool, where=IN_MODULE)
@@ -117,7 +126,6 @@ def boolean(t: Translator) -> None:
     _declare_scalar(t, Base.bool, 1)
 
 
-@CORE.handles(op.TypeInt, where=IN_MODULE)
 def integer(t: Translator) -> None:
     bits, signed = t.word(), t.word()
     if bits != 32 and bits != 64 and bits != 16 and bits != 8:
@@ -127,7 +135,9 @@ def integer(t: Translator) -> None:
     _declare_scalar(t, base if signed != 0 else base + 1, bits)
 
 
-@CORE.handles(op.TypeFloat, where=IN_MODULE)
+CORE.handles(op.TypeInt, where=IN_MODULE)(integer)
+
+
 def floating(t: Translator) -> None:
     bits = t.word()
     base: i64 = Base.float if bits == 32 else Base.double if bits == 64 else Base.float16_t if bits == 16 else Base.void
@@ -138,7 +148,9 @@ def floating(t: Translator) -> None:
     _declare_scalar(t, base, bits)
 
 
-@CORE.handles(op.TypeVector, where=IN_MODULE)
+CORE.handles(op.TypeFloat, where=IN_MODULE)(floating)
+
+
 def vector(t: Translator) -> None:
     scalar = t.next_type()
     if scalar.kind != Kind.scalar or scalar.id != 0:
@@ -150,6 +162,9 @@ def vector(t: Translator) -> None:
         declare_odd_vector(t, scalar, length)
     else:
         declare_vector(t, scalar, length)
+
+
+CORE.handles(op.TypeVector, where=IN_MODULE)(vector)
 
 
 def declare_vector(t: Translator, scalar: Type, length: i64) -> None:
@@ -194,7 +209,6 @@ def matrix(t: Translator) -> None:
     define_type(t, type_)
 
 
-@CORE.handles(op.TypeArray, op.TypeRuntimeArray, where=IN_MODULE)
 def array(t: Translator) -> None:
     element = _next_part(t)
     length: i64 = 0
@@ -211,6 +225,9 @@ def array(t: Translator) -> None:
     if element.held != element.word:
         type_.held = t.b.array_type(element.held, length, stride)
     define_type(t, type_)
+
+
+CORE.handles(op.TypeArray, op.TypeRuntimeArray, where=IN_MODULE)(array)
 
 
 def _with_matrix_layout(t: Translator, type_: Type, stride: i64, row_major: bool) -> i64:
@@ -234,16 +251,15 @@ _WORD: Final = 4
 _GATHERED: Final = 5
 
 
-@CORE.handles(op.TypeStruct, where=IN_MODULE)
 def struct(t: Translator) -> None:
     count = t.remaining()
     if count > MAX_MEMBERS:
         raise t.untranslatable(f"a struct has {count} members, and the limit is {MAX_MEMBERS}")
     type_ = Type(Kind.struct, 0, NO_TYPE)
-    type_.members = [_next_part(t) for _ in range(count)]
-    type_.member_info = vec[i64]([0] * count)
+    type_.members = _remaining_parts(t)
+    type_.member_info = zeros(count)
     type_.length = count
-    gathered = vec[i64]([0] * (_GATHERED * count))
+    gathered = zeros(_GATHERED * count)
     flags = _gather_members(t, type_, gathered)
 
     type_.leaves = type_.slots = 0
@@ -270,6 +286,9 @@ def struct(t: Translator) -> None:
             gathered[_GATHERED * index + _WORD] = type_.members[index].held
         type_.held = _struct_node(t, type_, gathered, flags)
     define_type(t, type_)
+
+
+CORE.handles(op.TypeStruct, where=IN_MODULE)(struct)
 
 
 def built_struct(t: Translator, name: bytes, names: list[bytes], members: list[Type]) -> Type:
@@ -354,7 +373,6 @@ def forward_pointer(t: Translator) -> None:
     type_.id = id_
 
 
-@CORE.handles(op.TypePointer, where=IN_MODULE)
 def pointer(t: Translator) -> None:
     storage, pointee = t.word(), t.next_type()
     is_plain = t.notes[t.id] >> 32 == 0 and not t.kernel and t.pointer == B32 and not t.forward_pointers
@@ -374,6 +392,9 @@ def pointer(t: Translator) -> None:
     type_.stride = decorations.operand_or(t, t.id, Decoration.ArrayStride, pointee.size if t.kernel else i64(0))
     point_at(t, type_, pointee)
     define_type(t, type_)
+
+
+CORE.handles(op.TypePointer, where=IN_MODULE)(pointer)
 
 
 def point_at(t: Translator, type_: Type, pointee: Type) -> None:
@@ -398,12 +419,14 @@ def point_at(t: Translator, type_: Type, pointee: Type) -> None:
         VARIABLES.apply(t)
 
 
-@CORE.handles(op.TypeFunction, where=IN_MODULE)
 def function(t: Translator) -> None:
     type_ = Type(Kind.function, types.VOID, t.next_type())
     if t.more():
-        type_.members = [_next_part(t) for _ in range(t.remaining())]
+        type_.members = _remaining_parts(t)
     define_type(t, type_)
+
+
+CORE.handles(op.TypeFunction, where=IN_MODULE)(function)
 
 
 def _opaque_type(t: Translator, kind: i64, word: i64, element: Type) -> Type:

@@ -33,7 +33,7 @@ def _compute(t: Translator, id_: int) -> None:
     t.type, t.id, opcode = t.next_type(), t.next_id(), t.word()
     handler = find_handler(CORE, opcode)
     assert handler is not None
-    t.argument = CORE.rows[opcode] >> 8
+    t.argument = CORE.argument(opcode)
     t.marks[id_] = marks & ~SORT
     handler(t)
     t.keep_deref(id_, deref_of(t, id_))

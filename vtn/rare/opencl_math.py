@@ -9,7 +9,7 @@ from vtn.handlers import glsl
 from vtn.handlers.composites import select_component
 from vtn.handlers.conversions import resize
 from vtn.spirv import opencl as cl
-from vtn.table import IN_FUNCTION, OPENCL, Handler
+from vtn.table import OPENCL, Handler
 from vtn.translator import Translator
 
 _SAME_NAME = """acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi erf erfc exp exp2 exp10
@@ -19,8 +19,7 @@ _APPROXIMATE = "cos exp exp2 exp10 log log2 log10 sin sqrt tan"
 
 def _serve(handler: Handler, **opcodes: int) -> None:
     """The keywords are OpenCL's names, and their values the handler's arguments."""
-    for name, argument in opcodes.items():
-        OPENCL.add(getattr(cl, name), handler, argument, IN_FUNCTION)
+    OPENCL.handles_each({getattr(cl, name): argument for name, argument in opcodes.items()})(handler)
 
 
 _serve(simple.float_unary, **{name: getattr(alu, f"f{name}") for name in _SAME_NAME.split()})

@@ -40,7 +40,7 @@ def run_core(t: Translator, opcode: int) -> None:
     """The core's handler of an opcode, on the operands that are left."""
     handler = CORE.handlers[opcode]
     assert handler is not None
-    t.argument = CORE.rows[opcode] >> 8
+    t.argument = CORE.argument(opcode)
     handler(t)
 
 
