@@ -4,12 +4,12 @@ from nir.passes.matcher import RuleSet
 from nir.passes.rules import LATE_RULES, RULES
 from nir.shader import Shader
 
-_MAIN, _LATE = RuleSet(RULES), RuleSet(LATE_RULES)
+MAIN, _LATE = RuleSet(RULES), RuleSet(LATE_RULES)
 
 
 def opt_algebraic(shader: Shader) -> bool:
     """Simplify arithmetic, as far as each instruction's float flags and the shader's float modes allow."""
-    return _MAIN(shader)
+    return MAIN(shader)
 
 
 def opt_algebraic_late(shader: Shader) -> bool:

@@ -7,10 +7,10 @@ from mypy_extensions import i64
 from nir import intr
 from nir import reader as r
 from nir.builder import Builder
-from nir.enums import Access, DerefField, Jump, Kind, Marker, Mode
+from nir.enums import Access, DerefField, FunctionFlag, Jump, Kind, Marker, Mode
 from nir.intrinsics import CAN_ELIMINATE, CAN_REORDER, INTRINSICS
 from nir.passes.flow import Flow
-from nir.passes.matcher import fold
+from nir.passes.matcher import Rewriter, RuleSet
 from nir.passes.ssa import collapse
 from nir.shader import Shader
 
@@ -19,25 +19,25 @@ _ACCESS: Final = [row.indices.index("access") if "access" in row.indices else -1
 _UNSHARED: Final = frozenset(
     [Mode.function_temp, Mode.shader_temp, Mode.shader_in, Mode.uniform, Mode.ubo, Mode.push_const, Mode.constant]
 )
+_NO_RULES: Final = RuleSet([])
 
 
-def opt_dead_cf(shader: Shader) -> bool:
-    """Remove the branches never taken, unreachable code, ifs and loops with no effect, and loops that run once."""
+def opt_dead_cf(shader: Shader, rules: RuleSet = _NO_RULES) -> bool:
+    """Remove the branches never taken, unreachable code, ifs and loops with no effect, and loops that run once.
+
+    What follows a removed branch is folded, and rewritten by the `rules`, in case that decides another.
+    """
     progress = collapse(shader, [])
-    functions = [function.handle for function in shader.functions]
-    decided = [marker for function in functions for marker in _Branches(shader).decide(function)]
+    branches = _Branches(shader, rules)
+    decided = [marker for function in shader.functions for marker in branches.decide(function.handle)]
     if decided:
+        branches.rewriter.b.finish()
         progress |= collapse(shader, decided)
-    b, once = Builder(shader), []
-    removed = False
-    for function in functions:
-        flow = Flow(shader, function)
-        if _mark_effects(flow):
-            _remove_unmarked(b, flow)
-            removed = True
-        once += [loop + 1 for loop in flow.jumps if loop in flow.marked and _runs_once(flow, loop)]
+    flow = Flow(shader)
+    removed = _mark_effects(flow)
+    once = [loop + 1 for loop in flow.jumps if loop != 0 and flow.is_marked(loop) and _runs_once(flow, loop)]
     if removed:
-        b.finish()
+        _remove_unmarked(Builder(shader), flow)
     if once:
         collapse(shader, once)
     return progress or removed or len(once) > 0
@@ -47,21 +47,14 @@ def opt_dead_cf(shader: Shader) -> bool:
 class _Branches:
     """Finds the ifs that always go one way.
 
-    Deciding one can make a phi constant, and so the next condition. Following that here takes one walk, where
-    taking turns with constant folding would take one for each link of the chain.
+    Deciding one can leave a phi with one value, which may decide the next condition. Following that here takes one
+    walk, where taking turns with the other passes would take one for each link of the chain.
     """
 
-    def __init__(self, shader: Shader) -> None:
+    def __init__(self, shader: Shader, rules: RuleSet) -> None:
         self.at = r.Scanner(shader)
-        self.b = Builder(shader)
-        self.b.set_cursor(0)
-        self.known: dict[int, int] = {}  # the constant that a value turns out to be
+        self.rewriter = Rewriter(shader, rules)
         self.dead_edges: set[int] = set()
-
-    def constant(self, value: i64) -> i64:
-        if value in self.known:
-            return self.known[value]
-        return value if self.at.seek(value) == Kind.load_const else 0
 
     def decide(self, function: i64) -> list[int]:
         """The marker that starts each branch to keep."""
@@ -95,32 +88,25 @@ class _Branches:
                 if live and op == Jump.break_:
                     has_exit[-1] = True
                 live = False
-            elif live and kept and (kind == Kind.alu or (kind == Kind.phi and not in_header)):
-                self.evaluate(handle)
+            elif live and kept and kind == Kind.alu and self.rewriter.progress:
+                self.rewriter.settle(handle)
+            elif live and kept and kind == Kind.phi and not in_header:
+                self.resolve(handle)
             handle = following
+        if kept:  # a value that took a phi's place dominates its uses only once the other arm is gone
+            at.seek(function)
+            self.rewriter.b.set_flags(function, at.get(r.FLAGS) | FunctionFlag.repair)
         return kept
 
     def outcome(self, condition: i64) -> i64:
         """-1 if it is unknown."""
-        constant = self.constant(condition)
-        if constant == 0:
-            return -1
-        if constant != condition:
-            self.b.flush()
-        self.at.seek(constant)
-        return self.at.datum(0)
+        return self.at.datum(0) if self.at.seek(condition) == Kind.load_const else -1
 
-    def evaluate(self, handle: i64) -> None:
+    def resolve(self, phi: i64) -> None:
         at = self.at
-        is_phi = at.kind == Kind.phi
-        sources = [at.source(i) for i in range(at.get(r.NSRC)) if not is_phi or at.aux(i) not in self.dead_edges]
-        constants: list[int] = [self.constant(source) for source in sources]
-        if 0 in constants:
-            return
-        if not is_phi:
-            self.known[handle] = fold(self.b, at, handle, constants)
-        elif len(set(constants)) == 1:
-            self.known[handle] = constants[0]
+        values = {at.source(i) for i in range(at.get(r.NSRC)) if at.aux(i) not in self.dead_edges}
+        if len(values) == 1:
+            self.rewriter.replace(phi, values.pop())
 
 
 def _mark_effects(flow: Flow) -> bool:
@@ -139,7 +125,7 @@ def _mark_effects(flow: Flow) -> bool:
     if not constructs:
         return False
     flow.mark(roots)
-    return not flow.marked.issuperset(constructs)
+    return not all(flow.is_marked(handle) for handle in constructs)
 
 
 def _has_effect(at: r.Scanner) -> bool:
@@ -157,13 +143,14 @@ def _sees_others(at: r.Scanner) -> bool:
 
 
 def _remove_unmarked(b: Builder, flow: Flow) -> None:
-    dead = [handle for handle in flow.nodes if handle not in flow.marked]
+    dead = [handle for handle in flow.nodes if not flow.is_marked(handle)]
     for handle in dead:
         if flow.at.seek(handle) == Kind.phi:
             for index in range(flow.at.get(r.NSRC)):
                 b.set_src(handle, index, handle)  # so that nothing uses what comes after it
     for handle in reversed(dead):
         b.remove(handle)
+    b.finish()
 
 
 def _runs_once(flow: Flow, loop: i64) -> bool:

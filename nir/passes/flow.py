@@ -1,10 +1,12 @@
-"""What a function's instructions depend on, through values and through control flow."""
+"""What a shader's instructions depend on, through values and through control flow."""
 
 from typing import final
 
+from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
 from nir import reader as r
+from nir._core import lib
 from nir.enums import Jump, Kind, Marker
 from nir.shader import Shader
 
@@ -17,22 +19,29 @@ class Flow:
     a loop needs its breaks and continues.
     """
 
-    def __init__(self, shader: Shader, function: i64) -> None:
-        self.at = at = r.Scanner(shader)
-        self.nodes: list[int] = []  # instructions, ifs and loops, in program order
-        self.needs: dict[int, int] = {}  # the construct that each needs, or 0
+    def __init__(self, shader: Shader) -> None:
+        self.at = r.Scanner(shader)
+        self.nodes = vec[i64]()  # instructions, ifs and loops, in program order
         self.loops: dict[int, int] = {}  # the innermost loop around each intrinsic that is in one
         self.jumps: dict[int, list[int]] = {0: []}  # of each loop; under 0, the returns and halts
-        self.marked: set[int] = set()
-        constructs, loops = [0], [0]
-        merged: i64 = 0
+        # By handle, of the nodes that are not marked: the construct that each needs, or else its function.
+        count: i64 = lib.nir_next_handle(shader.core)
+        self._needs = vec[i64]([0] * count)
+        for function in shader.functions:
+            self._add(function.handle)
+
+    def _add(self, function: i64) -> None:
+        at = self.at
+        constructs: list[int] = [function]
+        loops = [0]
+        merged = function
         at.seek(function + 1)
         handle = at.get(r.NEXT)
         while handle != function + 2:
             kind, op = at.seek(handle), at.op
             if kind != Kind.marker or op == Marker.if_ or op == Marker.loop:
-                self.nodes.append(handle)
-                self.needs[handle] = merged if kind == Kind.phi else constructs[-1]
+                self.nodes = append(self.nodes, handle)
+                self._needs[handle] = merged if kind == Kind.phi else constructs[-1]
             if kind == Kind.intrinsic and len(loops) > 1:
                 self.loops[handle] = loops[-1]
             elif kind == Kind.jump:
@@ -48,18 +57,21 @@ class Flow:
                     loops.pop()
             handle = at.get(r.NEXT)
 
-    def mark(self, roots: list[int]) -> list[int]:
+    def is_marked(self, node: i64) -> bool:
+        return self._needs[node] == 0
+
+    def mark(self, roots: list[int]) -> vec[i64]:
         """Gives the nodes that were not marked before."""
-        at, pending, found = self.at, list(roots), []
-        while pending:
-            handle = pending.pop()
-            if handle in self.marked or handle not in self.needs:
+        at, needs, pending, found = self.at, self._needs, vec[i64](roots), vec[i64]()
+        while len(pending) != 0:
+            pending, handle = pop(pending)
+            if needs[handle] == 0:
                 continue
-            self.marked.add(handle)
-            found.append(handle)
-            pending.append(self.needs[handle])
+            found, pending = append(found, handle), append(pending, needs[handle])
+            needs[handle] = 0
             if at.seek(handle) == Kind.marker and at.op == Marker.loop:
-                pending += self.jumps[handle]
+                for jump in self.jumps[handle]:
+                    pending = append(pending, jump)
             for index in range(at.get(r.NSRC)):
-                pending.append(at.source(index))
+                pending = append(pending, at.source(index))
         return found

@@ -19,9 +19,9 @@ def propagate_invariant(shader: Shader) -> bool:
     """Make exact whatever an invariant output depends on, through values, memory and branch conditions."""
     if not has_invariant_output(shader):
         return False
-    flows = [Flow(shader, function.handle) for function in shader.functions]
+    flow = Flow(shader)
     # Values cross calls through pointers, which are not followed: with several functions, all of them count.
-    needed = _feeding(flows[0]) if len(flows) == 1 else [handle for flow in flows for handle in flow.nodes]
+    needed = _feeding(flow) if len(shader.functions) == 1 else list(flow.nodes)
     at, b, progress = r.Scanner(shader), Builder(shader), False
     for handle in needed:
         if at.seek(handle) == Kind.alu and ALU_OPS[at.op].fp_math & _FLAGS & ~at.get(r.FLAGS):
@@ -62,7 +62,7 @@ def _accesses(at: r.Scanner, handle: i64) -> list[tuple[int, int, bool]]:
     return [target for target in targets if target[0] in _WRITABLE]
 
 
-def _feeding(flow: Flow) -> set[int]:
+def _feeding(flow: Flow) -> list[int]:
     at, roots = flow.at, list(flow.jumps[0])
     writes: dict[int, dict[int, list[int]]] = {mode: {} for mode in _WRITABLE}  # by mode, then by variable
     for handle in flow.nodes:
@@ -78,4 +78,4 @@ def _feeding(flow: Flow) -> set[int]:
                 for mode, variable, _ in _accesses(at, handle):
                     for written in [variable, 0] if variable else list(writes[mode]):
                         roots += writes[mode].pop(written, [])
-    return flow.marked
+    return [handle for handle in flow.nodes if flow.is_marked(handle)]

@@ -107,7 +107,7 @@ class RuleSet:
         return found
 
     def __call__(self, shader: Shader) -> bool:
-        return _Rewriter(shader, self).run()
+        return Rewriter(shader, self).run()
 
 
 def _fits(srcs: list[_Term], index: i64, kind: i64) -> bool:
@@ -128,15 +128,6 @@ def _is_identity(swizzle: i64, count: i64) -> bool:
     return swizzle == IDENTITY if count == 16 else (swizzle ^ IDENTITY) & ((1 << 4 * count) - 1) == 0
 
 
-def fold(b: Builder, scanner: r.Scanner, alu: i64, constants: list[int]) -> i64:
-    """The pooled constant that an instruction gives for these sources. The builder must have no cursor."""
-    scanner.seek(alu)
-    made = b.start_alu(scanner.op, scanner.shape(), len(constants))
-    for index, constant in enumerate(constants):
-        b.swizzled(constant, scanner.aux(index))
-    return handle_of(made)
-
-
 @final
 class _Value:
     """Some components of a value."""
@@ -155,7 +146,7 @@ _UNBOUND: Final = _Value(0, 0, 0, 0, False)
 
 
 @final
-class _Rewriter:
+class Rewriter:
     def __init__(self, shader: Shader, rules: RuleSet) -> None:
         check(shader)
         self.rules = rules
@@ -228,7 +219,11 @@ class _Rewriter:
         sources: list[int] = [at.source(index) for index in range(count)]
         if any(at.seek(source) != Kind.load_const for source in sources):
             return False
-        self.replace(handle, fold(self.b, at, handle, sources))
+        at.seek(handle)
+        made = self.b.start_alu(at.op, at.shape(), count)  # with no cursor, the builder folds
+        for index, source in enumerate(sources):
+            self.b.swizzled(source, at.aux(index))
+        self.replace(handle, handle_of(made))
         return True
 
     def replace(self, old: i64, new: i64) -> None:
@@ -341,7 +336,7 @@ class _Rewriter:
 
     def emit(self, opcode: i64, bits: i64, count: i64, srcs: list[_Value]) -> _Value:
         constant = all(src.constant for src in srcs)
-        self.b.set_cursor(0 if constant else self.cursor)  # with no cursor, the builder folds
+        self.b.set_cursor(0 if constant else self.cursor)
         made = handle_of(self.b.start_alu(opcode, shape(bits, count), len(srcs)))
         for src in srcs:
             self.b.swizzled(src.handle, src.swizzle)

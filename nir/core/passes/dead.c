@@ -137,7 +137,7 @@ static u64 hash_node(const nir_shader *s, handle h)
     }
     for (u32 i = 0; i < N(h)->ndata; i++)
         hash = mix(hash, DATA(h)[i]);
-    return hash | 1;
+    return hash;
 }
 
 static bool are_equal(const nir_shader *s, handle a, handle b)
@@ -157,16 +157,24 @@ bool opt_cse(nir_shader *s, handle function)
 {
     bool progress = false;
     cfg g = cfg_build(s, function);
-    table latest = {0};
+    u32 values = 1;
+    FOR_BODY(h, function) values += N(h)->bits != 0;
+    u32 room = 1u << (32 - __builtin_clz(values + values / 2));
+    struct { u32 check; handle h; } *latest = scratch_alloc(s, room, sizeof *latest); /* small, to stay in the cache */
     FOR_BODY(h, function) {
         if (!can_merge(s, h) || g.blocks[N(h)->block].idom == UNREACHABLE)
             continue;
-        handle *other = table_at(s, &latest, hash_node(s, h));
-        if (*other && are_equal(s, *other, h) && dominates(&g, N(*other)->block, N(h)->block)) {
-            replace_node(s, h, *other);
+        u64 hash = hash_node(s, h);
+        u32 i = hash & (room - 1);
+        while (latest[i].h && latest[i].check != hash >> 32)
+            i = (i + 1) & (room - 1);
+        handle other = latest[i].h;
+        if (other && are_equal(s, other, h) && dominates(&g, N(other)->block, N(h)->block)) {
+            replace_node(s, h, other);
             progress = true;
         } else {
-            *other = h;
+            latest[i].check = hash >> 32;
+            latest[i].h = h;
         }
     }
     return progress;
