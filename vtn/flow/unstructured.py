@@ -4,6 +4,9 @@ Loops are the strongly connected components of the graph; those nested in one ar
 its header (Steensgaard, "Sequentializing program dependence graphs for irreducible programs", 1993). A component with
 several entries gets a new header: each edge to an entry stores that entry's number, and the header branches on it.
 That keeps every definition's dominance, since no block of a component dominates one of its entries.
+
+That search goes over a block once for each loop around it. Where every loop has one entry, as nearly always, Tarjan's
+("Testing flow graph reducibility", 1974) finds the same loops in one go.
 """
 
 from __future__ import annotations
@@ -17,7 +20,7 @@ from vtn.flow.function import NO_BLOCK, Block, Function
 from vtn.spirv import op
 from vtn.translator import Translator
 
-MAX_LOOP_DEPTH: Final = 1024
+MAX_LOOP_DEPTH: Final = 64  # in a function that has a loop with several entries
 
 
 def find_loops(t: Translator, function: Function) -> None:
@@ -28,19 +31,71 @@ def find_loops(t: Translator, function: Function) -> None:
         block.merge = block.continue_target = NO_BLOCK
         for at in range(block.first_target, block.end_target):
             goes_back = goes_back or function.targets[at] <= index
-    if not goes_back:
+    if not goes_back or _find_reducible_loops(function):
         return
     regions: list[tuple[int, set[int], int]] = [(1, set(range(2, len(function.blocks))), 0)]
     while regions:
         header, inside, depth = regions.pop()
         if depth > MAX_LOOP_DEPTH:
-            raise t.untranslatable(f"loops are nested more than {MAX_LOOP_DEPTH} deep")
+            raise t.untranslatable(f"loops are nested more than {MAX_LOOP_DEPTH} deep, and one has several entries")
         regions += [(inner, body, depth + 1) for inner, body in _loops_in(function, header, inside)]
 
 
 def _targets(function: Function, index: int) -> list[int]:
     block = function.blocks[index]
     return [function.targets[at] for at in range(block.first_target, block.end_target)]
+
+
+def _find_reducible_loops(function: Function) -> bool:
+    """Merge each loop into its header, from the innermost out. Changes nothing if it meets one with a second entry."""
+    count = len(function.blocks)
+    first, last = [0] * count, [0] * count  # each block's run in `order`, from 1: itself and its descendants
+    preds: list[list[int]] = [[] for _ in range(count)]
+    order: list[int] = []
+    pending = [1]  # blocks to enter, and, negated, blocks to leave
+    while pending:
+        index = pending.pop()
+        if index < 0:
+            last[-index] = len(order)
+        elif first[index] == 0:
+            order.append(index)
+            first[index] = len(order)
+            pending.append(-index)
+            for target in _targets(function, index):
+                preds[target].append(index)
+                pending.append(target)
+    preds[1] = order  # so that the function counts as the outermost loop
+
+    homes = list(range(count))
+    exits: dict[int, set[int]] = {}
+    for header in reversed(order):
+        body = {_home(homes, pred) for pred in preds[header] if first[header] <= first[pred] <= last[header]}
+        if body:
+            exits[header] = set()
+        pending = [member for member in body if member != header]
+        while pending:
+            member = pending.pop()
+            for source in {_home(homes, pred) for pred in preds[member]} - {header, member}:
+                if not first[header] <= first[source] <= last[header]:
+                    return False
+                if source in exits:
+                    exits[source].add(member)
+                if source not in body:
+                    body.add(source)
+                    pending.append(source)
+        for member in body:
+            homes[member] = header
+    for header, targets in exits.items():
+        function.blocks[header].exits = vec[i64](sorted(targets))
+    return True
+
+
+def _home(homes: list[int], index: int) -> int:
+    """The header of the outermost loop around a block that has been found so far, or the block."""
+    while homes[index] != index:
+        homes[index] = homes[homes[index]]
+        index = homes[index]
+    return index
 
 
 def _components(function: Function, header: int, inside: set[int]) -> list[list[int]]:
