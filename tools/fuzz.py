@@ -25,11 +25,12 @@ from mutate import Mutant, Seed
 
 import nir
 import vtn
+from nir._core import lib
 
 ROOT = Path(__file__).parents[1]
 PROFILES = ("vulkan-1.0", "vulkan-1.3", "opengl-4.6", "opencl-3.0", "moltenvk", "radv", "lavapipe")
 LONGEST_SECONDS = 1.0
-LARGEST_TO_PARSE = 1 << 20  # bytes of text; a module may well ask for a shader that is large and within the limits
+MOST_NODES = 50_000  # a small module may well ask for a large shader, which is then only validated
 _VARIABLE_PART = re.compile(r'"[^"]*"|\'[^\']*\'|0x\w+|(?:u?int|b?float|bool)\w*|\d+|\(.*?\)')
 _EMBEDDED = re.compile(r"^ *OpCapability.*?OpFunctionEnd(?=\s*(?:END|\[|\Z))", re.DOTALL | re.MULTILINE)
 
@@ -61,13 +62,14 @@ def check_error(module: bytes, error: vtn.Error) -> None:
 
 def check_text(shader: nir.Shader) -> None:
     text = nir.to_text(shader, locations=True)
-    if len(text) <= LARGEST_TO_PARSE:
-        assert nir.to_text(nir.parse(text), locations=True) == text, "the text changes when it is parsed"
+    assert nir.to_text(nir.parse(text), locations=True) == text, "the text changes when it is parsed"
 
 
 def check_shader(shader: nir.Shader, rng: random.Random, thorough: bool) -> None:
     """The passes in C are always run. Parsing and the passes in Python are slower, and run if `thorough`."""
     nir.validate(shader)
+    if lib.nir_next_handle(shader.core) > MOST_NODES:
+        return
     str(shader)
     names = [name for name, run in nir.PASSES.items() if thorough or run.__module__ == nir.to_ssa.__module__]
     rng.shuffle(names)
