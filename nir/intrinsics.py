@@ -67,6 +67,13 @@ _MEMORY = [
     _row("vulkan_resource_reindex", SAME, "desc_type", PURE, resource=SAME, delta=B32),
     _row("load_vulkan_descriptor", SAME, "desc_type", PURE, resource=SAME),
     _row("barrier", NONE, "execution_scope memory_scope mem_semantics mem_modes"),
+    # OpenGL's atomic counters. Each gives the old value.
+    *(_row(f"atomic_counter_{name}_deref", B32, counter=DEREF) for name in ("read", "inc", "post_dec")),
+    *(
+        _row(f"atomic_counter_{name}_deref", B32, counter=DEREF, data=B32)
+        for name in ("add", "min", "max", "and", "or", "xor", "exchange")
+    ),
+    _row("atomic_counter_comp_swap_deref", B32, counter=DEREF, compare=B32, data=B32),
 ]
 
 

@@ -727,6 +727,28 @@ class Methods:
         return self.intrinsic("load_vulkan_descriptor", resource, desc_type=desc_type)
     def barrier(self, *, execution_scope: str | None = None, memory_scope: str | None = None, mem_semantics: Iterable[str] | None = None, mem_modes: Iterable[str] | None = None) -> Intrinsic:
         return self.intrinsic("barrier", execution_scope=execution_scope, memory_scope=memory_scope, mem_semantics=mem_semantics, mem_modes=mem_modes)
+    def atomic_counter_read_deref(self, counter: Operand) -> Intrinsic:
+        return self.intrinsic("atomic_counter_read_deref", counter)
+    def atomic_counter_inc_deref(self, counter: Operand) -> Intrinsic:
+        return self.intrinsic("atomic_counter_inc_deref", counter)
+    def atomic_counter_post_dec_deref(self, counter: Operand) -> Intrinsic:
+        return self.intrinsic("atomic_counter_post_dec_deref", counter)
+    def atomic_counter_add_deref(self, counter: Operand, data: Operand) -> Intrinsic:
+        return self.intrinsic("atomic_counter_add_deref", counter, data)
+    def atomic_counter_min_deref(self, counter: Operand, data: Operand) -> Intrinsic:
+        return self.intrinsic("atomic_counter_min_deref", counter, data)
+    def atomic_counter_max_deref(self, counter: Operand, data: Operand) -> Intrinsic:
+        return self.intrinsic("atomic_counter_max_deref", counter, data)
+    def atomic_counter_and_deref(self, counter: Operand, data: Operand) -> Intrinsic:
+        return self.intrinsic("atomic_counter_and_deref", counter, data)
+    def atomic_counter_or_deref(self, counter: Operand, data: Operand) -> Intrinsic:
+        return self.intrinsic("atomic_counter_or_deref", counter, data)
+    def atomic_counter_xor_deref(self, counter: Operand, data: Operand) -> Intrinsic:
+        return self.intrinsic("atomic_counter_xor_deref", counter, data)
+    def atomic_counter_exchange_deref(self, counter: Operand, data: Operand) -> Intrinsic:
+        return self.intrinsic("atomic_counter_exchange_deref", counter, data)
+    def atomic_counter_comp_swap_deref(self, counter: Operand, compare: Operand, data: Operand) -> Intrinsic:
+        return self.intrinsic("atomic_counter_comp_swap_deref", counter, compare, data)
     def convert_alu_types(self, value: Operand, *, src_type: str | None = None, dest_type: str | None = None, rounding_mode: str | None = None, saturate: bool | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
         return self.intrinsic("convert_alu_types", value, src_type=src_type, dest_type=dest_type, rounding_mode=rounding_mode, saturate=saturate, bit_size=bit_size, num_components=num_components)
     def image_deref_load(self, image: Operand, coord: Operand, sample: Operand, lod: Operand, *, image_dim: str | None = None, image_array: bool | None = None, format: str | None = None, access: Iterable[str] | None = None, dest_type: str | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:

@@ -8,6 +8,7 @@ from mypy_extensions import i64
 
 from nir.enums import Access, Info, Mode, Stage, VarField, VarFlag
 from nir.slots import Slot
+from vtn import producers
 from vtn.spirv.enums import BuiltIn
 from vtn.translator import Translator
 
@@ -195,7 +196,7 @@ def connect(t: Translator, row: i64, built_in: i64) -> None:
         flags = VarFlag.per_primitive
     elif slot == Slot.SYSTEM_VALUE_SAMPLE_ID or slot == Slot.SYSTEM_VALUE_SAMPLE_POS:
         t.b.set_info(Info.uses_sample_shading, 1)
-    elif slot == Slot.SYSTEM_VALUE_HELPER_INVOCATION and t.has_demote:
+    elif slot == Slot.SYSTEM_VALUE_HELPER_INVOCATION and (t.has_demote or producers.kill_demotes(t)):
         t.fields[row + VarField.access] |= Access.volatile
     t.fields[row + VarField.slot] = slot
     t.fields[row + VarField.flags] |= flags

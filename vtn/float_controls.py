@@ -62,6 +62,8 @@ def gather(t: Translator, mode: i64) -> None:
         if type_.kind != Kind.scalar or not type_.is_float():
             raise t.invalid(f"FPFastMathDefault is for the type {type_.describe()}, expected a float scalar")
         base, mask = type_.base, t.literal()
+        if not t.operand_type().is_integer() or t.operand_type().size != 4:
+            raise t.unexpected(t.operand, "a 32-bit integer, as it is the mask of FPFastMathDefault")
         if t.marks[t.operand] & Mark.specialised != 0:
             raise t.invalid(f"the mask of FPFastMathDefault cannot be the specialisation constant %{t.operand}")
         _check_mask(t, mask, "FPFastMathDefault")

@@ -7,6 +7,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from nir.enums import Stage
+from vtn.spirv.enums import Capability
 from vtn.translator import Translator
 
 _GLSLANG: Final = 8
@@ -32,9 +33,12 @@ def omits_barrier_semantics(t: Translator) -> bool:
     return t.stage == Stage.compute and _is_glslang(t) and _version(t) < 3
 
 
-def means_demote_by_kill(t: Translator) -> bool:
+def kill_demotes(t: Translator) -> bool:
     """HLSL's discard leaves a helper invocation, but older compilers wrote OpKill for it."""
-    return (_tool(t) == _DXC and not t.has_demote) or (_is_glslang(t) and t.from_hlsl)
+    if t.options.discard_is_demote:
+        return True
+    is_discard = (_tool(t) == _DXC and not t.has_demote) or (_is_glslang(t) and t.from_hlsl)
+    return is_discard and t.options.profile.allows(("capability", Capability.DemoteToHelperInvocation))
 
 
 def initializes_local_memory(t: Translator) -> bool:

@@ -72,6 +72,7 @@ class Trait:
     traversal: Final = 1 << 12  # a ray query or a hit object
     untyped: Final = 1 << 13  # a pointer; see vtn.rare.untyped
     indirect: Final = 1 << 14  # a pointer whose variables are reached through an address that the driver gives
+    offsets: Final = 1 << 15  # is or holds a pointer that is not physical, so its null value is not all zeros
 
 
 _NO_MEMBERS: Final[list[Type]] = []

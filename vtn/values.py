@@ -11,6 +11,7 @@ from nir import intr
 from nir.builder import Def, shape_of
 from nir.enums import Mode
 from vtn import coopmat
+from vtn.spirv.enums import StorageClass
 from vtn.translator import ACCESS, FIRST_DEF, Is, Mark, Translator
 from vtn.types import Kind, Trait, Type, leaf_types
 from vtn.variables import descriptor_index, descriptor_type, variable_of
@@ -136,6 +137,10 @@ def cast(t: Translator, address: Def, type_: Type) -> Def:
             address, Mode.image if type_.traits & Trait.storage_image != 0 else Mode.uniform, type_.word
         )
     pointee = type_.element
+    if type_.storage == StorageClass.AtomicCounter:
+        from vtn.rare.counters import counter_type
+
+        return t.b.deref_cast(address, type_.mode, counter_type(t, pointee))
     return t.b.deref_cast(address, type_.mode, pointee.held if is_held(type_) else pointee.word, type_.stride)
 
 

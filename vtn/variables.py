@@ -94,6 +94,10 @@ def make_variable(t: Translator, id_: i64, pointer: Type) -> i64:
         _connect(t, 0)
         t.marks[id_] |= t.fields[VarField.access]
         _split_block(t, type_)
+    elif pointer.storage == StorageClass.AtomicCounter:
+        from vtn.rare.counters import counter_type
+
+        t.fields[VarField.type] = counter_type(t, type_)
     elif mode == Mode.image:
         image = type_.innermost()
         t.fields[VarField.format] = image.format
@@ -144,7 +148,11 @@ def _initializer(t: Translator, id_: i64, pointer: Type) -> i64:
     marks, sort, type_ = t.marks[value_id], t.sort_of(value_id), pointer.element
     if marks & Mark.undef != 0 or (pointer.mode == Mode.shared and producers.initializes_local_memory(t)):
         return 0
-    if marks & Mark.null != 0 and type_.kind != Kind.pointer:
+    if marks & Mark.null != 0 and type_.traits & Trait.offsets != 0:
+        from vtn.values import value_of
+
+        value_of(t, value_id)  # makes its leaves
+    elif marks & Mark.null != 0 and type_.kind != Kind.pointer:
         if pointer.storage == StorageClass.Workgroup:
             t.b.set_info(Info.zero_initialize_shared_memory, 1)
         return t.b.start_initializer(0)

@@ -19,7 +19,7 @@ from vtn.handlers.preamble import STAGE_NAMES
 from vtn.spirv import op
 from vtn.spirv.enums import Decoration, FunctionControl, FunctionParameterAttribute
 from vtn.table import CORE
-from vtn.translator import Is, Translator
+from vtn.translator import Is, Mark, Translator
 from vtn.types import NO_TYPE, Kind, Type, leaf_types
 from vtn.values import cast, define_value, leaf_of, next_of_type
 
@@ -110,6 +110,8 @@ def define_parameters(t: Translator, function: Function) -> None:
         t.type, t.id = t.next_type(), t.new_id()
         if not t.type.is_like(type_):
             raise t.invalid(f"the parameter is of type {t.type.describe()}, and the function's has {type_.describe()}")
+        if t.marks[t.id] & Mark.not_for_variable != 0:
+            decorations.check_place(t, t.id, decorations.VALUE)
         if type_.is_composite():
             first = t.start_leaves(type_)
             for leaf in leaf_types(type_, []):
@@ -218,7 +220,11 @@ def check_recursion(t: Translator) -> None:
                 free = append(free, callee)
             at += 2
         done += 1
-    for number in t.called:
-        if callers[number] != 0:
-            t.start = t.functions[number].start
-            raise t.invalid(f"{t.describe(t.functions[number].id)} is reached by recursion, which is not allowed")
+    if done < len(t.called):
+        # Each that stays has a caller that stays, so going up for long enough ends on a cycle.
+        above = {t.calls[at + 1]: t.calls[at] for at in range(0, len(t.calls), 2) if callers[t.calls[at]] != 0}
+        number = min(above)
+        for _ in range(len(above)):
+            number = above[number]
+        t.start = t.functions[number].start
+        raise t.invalid(f"{t.describe(t.functions[number].id)} is reached by recursion, which is not allowed")

@@ -13,7 +13,7 @@ from nir.enums import Access, Atomic, Mode, Scope
 from vtn.handlers.barriers import ACQUIRING, RELEASING, barrier, modes_of, next_scope, ordering_of, own_modes
 from vtn.handlers.images import load_texel, start_texel_access, store_texel, texel_of
 from vtn.spirv import op
-from vtn.spirv.enums import MemorySemantics
+from vtn.spirv.enums import MemorySemantics, StorageClass
 from vtn.table import CORE
 from vtn.translator import ACCESS, Is, Translator
 from vtn.types import Kind
@@ -36,11 +36,13 @@ class _Target:
             raise t.unexpected(id_, "a pointer to a scalar or vector")
         self.id = id_
         self.type = pointer.element
+        self.is_counter = pointer.storage == StorageClass.AtomicCounter
         self.deref: Def = deref_of(t, id_) if t.sort_of(id_) != Is.texel else i64(0)
         self.scope = next_scope(t)
         semantics = t.literal()
         self.ordering = ordering_of(semantics)
-        self.modes = modes_of(t, semantics) | own_modes(pointer.mode if self.deref != 0 else i64(Mode.image))
+        mode = i64(Mode.ssbo) if self.is_counter else pointer.mode if self.deref != 0 else i64(Mode.image)
+        self.modes = modes_of(t, semantics) | own_modes(mode)
         volatile = Access.volatile if semantics & MemorySemantics.Volatile != 0 else 0
         self.access: i64 = t.marks[id_] & ACCESS | Access.coherent | volatile
 
@@ -54,6 +56,12 @@ class _Target:
         """`compare` is 0 but for a compare and exchange."""
         b, count = t.b, 1 if compare == 0 else 2
         self.release(t)
+        if self.is_counter:
+            from vtn.rare.counters import update_counter
+
+            old = update_counter(t, self.deref, operation, compare, data)
+            self.acquire(t)
+            return old
         if self.deref != 0:
             made = b.start_intrinsic(
                 intr.deref_atomic if compare == 0 else intr.deref_atomic_swap, self.type.shape, 1 + count
@@ -73,6 +81,9 @@ class _Target:
         return made
 
     def store(self, t: Translator, value: Def) -> None:
+        if self.is_counter:
+            self.update(t, Atomic.xchg, 0, value)
+            return
         self.release(t)
         if self.deref != 0:
             t.b.store_deref(self.deref, value, self.access | Access.atomic)
@@ -86,7 +97,9 @@ def load(t: Translator) -> None:
     target = _Target(t)
     target.release(t)
     access, type_ = target.access | Access.atomic, target.type
-    if target.deref != 0:
+    if target.is_counter:
+        t.define(t.b.intrinsic(intr.atomic_counter_read_deref, type_.shape, [target.deref]))
+    elif target.deref != 0:
         t.define(t.b.load_deref(target.deref, type_.shape, access))
     else:
         texel = texel_of(t, target.id)

@@ -11,7 +11,6 @@ from nir.enums import Jump
 from vtn import float_controls, producers
 from vtn.flow.function import DEMOTED
 from vtn.spirv import glsl, op
-from vtn.spirv.enums import Capability
 from vtn.table import CORE, GLSL
 from vtn.translator import Translator
 from vtn.values import next_pointer
@@ -82,17 +81,9 @@ def is_helper(t: Translator) -> None:
     t.define(t.b.start_intrinsic(intr.is_helper_invocation, BOOL, 0))
 
 
-def _kill_demotes(t: Translator) -> bool:
-    if t.options.discard_is_demote:
-        return True
-    return producers.means_demote_by_kill(t) and t.options.profile.allows(
-        ("capability", Capability.DemoteToHelperInvocation)
-    )
-
-
 @CORE.handles(op.Kill, op.TerminateInvocation)
 def kill(t: Translator) -> None:
-    demotes = (t.argument == op.Kill or t.options.lower_terminate_to_discard) and _kill_demotes(t)
+    demotes = (t.argument == op.Kill or t.options.lower_terminate_to_discard) and producers.kill_demotes(t)
     t.b.start_intrinsic(intr.demote if demotes else intr.terminate, 0, 0)
     t.leaves_by = DEMOTED if demotes else Jump.halt
 

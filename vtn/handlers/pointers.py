@@ -57,10 +57,16 @@ def define_variable(t: Translator) -> None:
         t.define_deref(t.b.deref_var(make_variable(t, id_, type_), type_.shape), 0)
         t.marks[id_] &= ~Mark.not_for_value
         store_late_initializers(t)
-    elif t.marks[id_] & Mark.interface != 0 or (t.more() and t.marks[_peek_id(t)] & Mark.constant == 0):
+    elif _is_interface(t, type_) or (t.more() and t.marks[_peek_id(t)] & Mark.constant == 0):
         t.declare(id_, Is.variable, type_, make_variable(t, id_, type_))
     else:
         t.declare(id_, Is.declared, type_, t.start)
+
+
+def _is_interface(t: Translator, pointer: Type) -> bool:
+    """A ray stage has one hit attribute and one incoming payload, but producers list unused ones too."""
+    is_listed = t.marks[t.id] & Mark.interface != 0
+    return is_listed and pointer.mode != Mode.ray_hit_attrib and pointer.mode != Mode.shader_call_data
 
 
 def _peek_id(t: Translator) -> i64:

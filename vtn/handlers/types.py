@@ -269,7 +269,7 @@ def struct(t: Translator) -> None:
         type_.leaves = min(type_.leaves + member.leaves, UNCOUNTED)
         type_.slots = min(type_.slots + member.slots, UNCOUNTED)
         type_.depth = max(type_.depth, member.depth + 1)
-        type_.traits |= member.traits & (Trait.opaque | Trait.matrices)
+        type_.traits |= member.traits & (Trait.opaque | Trait.matrices | Trait.offsets)
         align = member.align if flags & StructFlag.packed == 0 else i64(1)
         offset = (type_.size + align - 1) & -align
         if t.kernel and gathered[row + _OFFSET] == 0:
@@ -363,6 +363,8 @@ def pointer_type(t: Translator, storage: i64) -> Type:
     type_.size = type_.align = 4 if address == B32 else 8
     if type_.mode >= Mode.global_ and type_.mode <= Mode.generic:
         type_.traits = Trait.physical | (Trait.indirect if mode == Mode.constant else 0)
+    else:
+        type_.traits = Trait.offsets
     return type_
 
 
