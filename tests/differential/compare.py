@@ -29,9 +29,8 @@ def module_of(program):
     return vtn.assemble(str(program), (1, 3))
 
 
-def forms(module):
-    """One shader, changed in place from each form to the next."""
-    shader = vtn.spirv_to_nir(module)
+def forms(shader):
+    """The shader, changed in place from each form to the next."""
     yield "as translated", shader
     for name, passes in [
         ("to_ssa", ["to_ssa"]),
@@ -57,7 +56,7 @@ def differences(program, device=None):
     """Each pair that disagrees, in words. A kernel has no device, and arithmetic no interpretation."""
     module = module_of(program)
     simulator = drivers.Simulator(subgroup_size=device.subgroup_size if device else 8)
-    results = {name: run(simulator.load(shader), program) for name, shader in forms(module)}
+    results = {name: run(simulator.load(shader), program) for name, shader in forms(vtn.spirv_to_nir(module))}
     if device:
         results["on the device"] = run(device.compile(module), program)
     first = results["as translated"]

@@ -1,0 +1,29 @@
+"""What modules mean, shown by running them. runner.py has the format of the files under cases/.
+
+A case that draws is an Amber script in tests/conformance/semantics/ instead.
+"""
+
+from pathlib import Path
+
+import pytest
+
+from . import runner
+
+CASES = Path(__file__).with_name("cases")
+
+
+@runner.each_case(CASES)
+def test_case(path):
+    runner.check_case(path)
+
+
+@pytest.mark.slow
+@runner.each_case(CASES, holding="; output:")
+def test_lavapipe_agrees(path, vulkan):
+    runner.check_on_device(path, vulkan)
+
+
+@pytest.mark.slow
+@runner.each_case(CASES)
+def test_spirv_val_agrees(path, tool):
+    runner.check_validity(path, tool)
