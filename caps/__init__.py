@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from caps.profile import ALL, STAGES, Limits, Options, Profile, ProfileError, ProfileWarning
+from caps.profile import ALL, LOADED_BUILTINS, STAGES, Limits, Options, Profile, ProfileError, ProfileWarning
 
 TYPE_CHECKING = False  # importing typing would slow start-up
 if TYPE_CHECKING:
@@ -40,8 +40,8 @@ def load_caps(source: Source = "all") -> Profile:
     """The profile of a built-in name, a YAML or Vulkan Profiles JSON file, or a mapping in either's shape."""
     if isinstance(source, Profile):
         return source
-    if source == "all":
-        return ALL
+    if isinstance(source, str) and source in LOADED_BUILTINS:
+        return LOADED_BUILTINS[source]
     from caps.loading import load
 
     return load(source)

@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
 from typing import Any
 
 from caps import document, values
-from caps.profile import ALL, Profile, ProfileError, ProfileWarning
+from caps.profile import LOADED_BUILTINS, Profile, ProfileError, ProfileWarning
 
 MAX_FILE_BYTES = 32 << 20  # a device report is a quarter of a MiB
 MAX_YAML_BYTES = 256 << 10
@@ -62,9 +61,10 @@ def load_each(source: object, chain: tuple[str, ...] = ()) -> list[Profile]:
     return _load_file(path, chosen, chain)
 
 
-@cache
 def builtin(name: str) -> Profile:
-    return ALL if name == "all" else _load_file(os.path.join(_FOLDER, f"{name}.yaml"), None, ())[0]
+    if name not in LOADED_BUILTINS:
+        LOADED_BUILTINS[name] = _load_file(os.path.join(_FOLDER, f"{name}.yaml"), None, ())[0]
+    return LOADED_BUILTINS[name]
 
 
 def _load_file(path: str, chosen: str | None, chain: tuple[str, ...]) -> list[Profile]:

@@ -148,8 +148,9 @@ class Profile(_Record):
 
         super().__init__(**fields)
         self.unrestricted: bool  # every requirement is allowed
-        self._verdicts: dict[Requirement, bool]
-        vars(self).update(unrestricted=is_unrestricted(self), _verdicts={})
+        self.known_allowed: set[Requirement]  # these two are what `allows` has answered so far
+        self._known_refused: set[Requirement]
+        vars(self).update(unrestricted=is_unrestricted(self), known_allowed=set(), _known_refused=set())
 
     def with_environment(self, environment: str) -> Profile:
         if environment not in ENVIRONMENTS:
@@ -161,15 +162,17 @@ class Profile(_Record):
         return copy
 
     def allows(self, requirement: Requirement) -> bool:
-        if self.unrestricted:
+        if self.unrestricted or requirement in self.known_allowed:
             return True
-        verdict = self._verdicts.get(requirement)
-        if verdict is None:
-            from caps.rules import allows
+        if requirement in self._known_refused:
+            return False
+        from caps.rules import allows
 
-            if len(self._verdicts) > 4096:  # modules choose the sizes and names, so there is no end to them
-                self._verdicts.clear()
-            verdict = self._verdicts[requirement] = allows(self, requirement)
+        verdict = allows(self, requirement)
+        known = self.known_allowed if verdict else self._known_refused
+        if len(known) > 4096:  # modules choose the sizes and names, so there is no end to them
+            known.clear()
+        known.add(requirement)
         return verdict
 
     def has_vulkan(self, name: str) -> bool:
@@ -202,6 +205,7 @@ class _Everything(Profile):
             unknown_extensions=True,
             options=Options(dont_inline=frozenset(STAGES)),
             unrestricted=True,
+            known_allowed=set(),
         )
 
     @property
@@ -227,3 +231,4 @@ class _Everything(Profile):
 
 
 ALL: Profile = _Everything()
+LOADED_BUILTINS = {"all": ALL}

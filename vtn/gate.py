@@ -40,4 +40,4 @@ def requirements_of(
 
 @cache
 def _everything(environment: str) -> Options:
-    return Options(caps.ALL.with_environment(environment))
+    return Options(caps.ALL.with_environment(environment), gathers=True)

@@ -15,7 +15,7 @@ from vtn.spirv.enums import Decoration
 from vtn.translator import Translator
 from vtn.types import SHARED_TYPES, Kind, Type
 
-HUGE: Final = 1 << 60  # sizes stop growing here
+_HUGE: Final = 1 << 60  # sizes stop growing here
 
 
 class Has:
@@ -44,82 +44,77 @@ def aligned(offset: i64, align: i64) -> i64:
     return (offset + align - 1) & -align
 
 
+def capped(size: i64) -> i64:
+    return size if size < _HUGE else i64(_HUGE)
+
+
 def _times(count: i64, size: i64) -> i64:
-    return count * size if size == 0 or count <= HUGE // size else HUGE
+    return count * size if size == 0 or count <= _HUGE // size else i64(_HUGE)
 
 
 def _misaligned(offset: i64, align: i64) -> i64:
     """What it takes to put an array, matrix or struct at this offset, or to give it this stride."""
-    return Has.scalar if offset & (align - 1) != 0 else Has.std430 if offset & 15 != 0 else 0
+    return i64(Has.scalar) if offset & (align - 1) != 0 else i64(Has.std430) if offset & 15 != 0 else i64(0)
 
 
-def _vector(component: i64, length: i64, has: i64) -> Layout:
-    return Layout(component * length, component * (length if length <= 2 else 4), has)
+def _vector(component: i64, length: i64) -> Layout:
+    has = component if component <= 2 else i64(0)
+    return Layout(component * length, component * (length if length <= 2 else i64(4)), has)
 
 
 def _array(element: Layout, length: i64, stride: i64) -> Layout:
     layout = Layout(_times(length, aligned(element.size, element.align)), element.align, element.has)
     if stride != 0:
         layout.has |= _misaligned(stride, element.align)
-        layout.extent = min(_times(length - 1, stride) + element.extent, HUGE) if length != 0 else 0
+        layout.extent = capped(_times(length - 1, stride) + element.extent) if length != 0 else i64(0)
     return layout
+
+
+_ADDRESS: Final = Layout(8, 8, 0)
 
 
 @final
 class Layouts:
     def __init__(self, t: Translator) -> None:
-        self.t = t
-        self.known: list[Layout | None] = [None] * (SHARED_TYPES + len(t.types))
+        self.t: Final = t
+        self.known: list[Layout | None] | None = None  # most modules need none measured
 
     def of(self, type_: Type) -> Layout:
-        index = type_.tag >> 32
-        found = self.known[index]
-        if found is not None:
-            return found
-        pending = [type_]
-        while len(pending) != 0:
-            top = pending[-1]
-            waiting = len(pending)
-            if top.kind == Kind.struct:
-                for member in top.members:
-                    self._ask(member, pending)
-            elif top.kind == Kind.array:
-                self._ask(top.element, pending)
-            if len(pending) == waiting:
-                pending.pop()
-                if self.known[top.tag >> 32] is None:
-                    self.known[top.tag >> 32] = self._measure(top)
-        return self.known[index] or _NOTHING
-
-    def _ask(self, type_: Type, pending: list[Type]) -> None:
-        if self.known[type_.tag >> 32] is None:
-            pending.append(type_)
-
-    def _measure(self, type_: Type) -> Layout:
-        if type_.kind == Kind.struct:
-            return self._struct(type_)
-        if type_.kind == Kind.array:
-            return _array(self.of(type_.element), type_.length, type_.stride)
-        if type_.kind == Kind.matrix:
+        """Recursion is bounded by MAX_DEPTH, at one call for each level."""
+        kind = type_.kind
+        if kind == Kind.scalar or kind == Kind.vector:
+            return _vector(type_.size if kind == Kind.scalar else type_.element.size, type_.length)
+        if kind == Kind.matrix:
             return self._matrices(type_, 0, False)
-        if type_.kind == Kind.pointer:
-            return Layout(8, 8, 0)
-        if type_.kind != Kind.scalar and type_.kind != Kind.vector:
-            return _NOTHING
-        component = type_.size if type_.kind == Kind.scalar else type_.element.size
-        return _vector(component, type_.length, component if component <= 2 else 0)
+        if kind != Kind.array and kind != Kind.struct:
+            return _ADDRESS if kind == Kind.pointer else _NOTHING
+        known, index = self.known, (type_.tag >> 32) - SHARED_TYPES
+        if known is None:
+            known = self.known = [None] * len(self.t.types)
+        found = known[index]
+        if found is None:
+            if kind == Kind.array:
+                found = _array(self.of(type_.element), type_.length, type_.stride)
+            else:
+                for member in type_.members:
+                    if member.kind == Kind.array or member.kind == Kind.struct:
+                        self.of(member)
+                found = self._struct(type_)
+            known[index] = found
+        return found
 
     def _matrices(self, type_: Type, stride: i64, row_major: bool) -> Layout:
         """A matrix or arrays of them, laid out as the member that holds them says."""
-        arrays: list[Type] = []
-        while type_.kind == Kind.array:
-            arrays.append(type_)
-            type_ = type_.element
-        component, rows, columns = type_.element.element.size, type_.element.length, type_.length
-        vector = _vector(component, columns if row_major else rows, component if component <= 2 else 0)
+        matrix = type_.innermost()
+        rows, columns = matrix.element.length, matrix.length
+        vector = _vector(matrix.element.element.size, columns if row_major else rows)
         layout = _array(vector, rows if row_major else columns, stride)
-        for array in reversed(arrays):
-            layout = _array(layout, array.length, array.stride)
+        if type_ is not matrix:
+            arrays = [type_]
+            while arrays[-1].element is not matrix:
+                arrays.append(arrays[-1].element)
+            for array in reversed(arrays):
+                layout = _array(layout, array.length, array.stride)
         return layout
 
     def _struct(self, type_: Type) -> Layout:
@@ -146,20 +141,21 @@ class Layouts:
             part = self.of(member)
             if strides[index] != 0 and member.innermost().kind == Kind.matrix:
                 part = self._matrices(member, strides[index] >> 1, strides[index] & 1 != 0)
-            whole.size = min(aligned(whole.size, part.align) + part.size, HUGE)
+            whole.size = capped(aligned(whole.size, part.align) + part.size)
             whole.align = max(whole.align, part.align)
             whole.has |= part.has
             if offset < 0:
                 continue
-            whole.extent = max(whole.extent, min(offset + part.extent, HUGE))
-            whole.has |= Has.scalar if offset < padded else Has.std430 if offset < padded16 else 0
+            whole.extent = max(whole.extent, capped(offset + part.extent))
+            if offset < padded16 or offset < padded:
+                whole.has |= i64(Has.scalar) if offset < padded else i64(Has.std430)
             if member.is_composite():
                 whole.has |= _misaligned(offset, part.align)
                 if member.kind != Kind.matrix:  # DXC packs into a matrix's padding, and spirv-val lets it
                     padded, padded16 = aligned(offset + part.extent, part.align), aligned(offset + part.extent, 16)
             elif offset & (part.align - 1) != 0:
                 straddles = (offset & 15) + part.size > 16 and offset & 15 != 0
-                whole.has |= Has.scalar if straddles else Has.relaxed
+                whole.has |= i64(Has.scalar) if straddles else i64(Has.relaxed)
         whole.size = aligned(whole.size, whole.align)
         return whole
 

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import TYPE_CHECKING, Any, Final, final
 
 if TYPE_CHECKING:
     from caps.profile import Profile
 
+_LAYOUTS: Final = frozenset(("relaxed_block_layout", "uniform_buffer_standard_layout", "scalar_block_layout"))
+
 
 @final
 class Options:
-    def __init__(self, profile: Profile) -> None:
+    """With `gathers`, a translation notes all that the module requires, and not just what may be missing."""
+
+    def __init__(self, profile: Profile, gathers: bool = False) -> None:
         options = profile.options
         self.profile = profile
         self.unrestricted: bool = profile.unrestricted
+        self.allowed: Final[set[Any]] = set() if gathers else profile.known_allowed
+        self.any_layout: bool = not gathers and (self.unrestricted or profile.features >= _LAYOUTS)
         self.vulkan: bool = profile.environment == "vulkan"
         self.relax_nan_checks: bool = options.relax_nan_checks
         self.force_tex_non_uniform: bool = options.force_tex_non_uniform

@@ -14,7 +14,7 @@ from mypy_extensions import i64
 from nir.enums import Access, Base, Dim, Mode, Stage
 from vtn import decorations
 from vtn.handlers.preamble import STAGE_NAMES
-from vtn.layouts import HUGE, Has, Layouts, aligned
+from vtn.layouts import Has, Layouts, aligned, capped
 from vtn.spirv import op
 from vtn.spirv.enums import (
     BuiltIn,
@@ -79,7 +79,6 @@ _RIVAL_MODES: Final = {
     ExecutionMode.RoundingModeRTE: (ExecutionMode.RoundingModeRTZ, "rounding"),
 }
 _IGNORES_SPECIAL_VALUES: Final = FPFastMathMode.NSZ | FPFastMathMode.NotInf | FPFastMathMode.NotNaN
-_STENCIL_MODES: Final = (ExecutionMode.StencilRefUnchangedFrontAMD, ExecutionMode.StencilRefLessBackAMD)
 _COUNT_LIMITS: Final = {  # by execution mode and stage
     (ExecutionMode.OutputVertices, Stage.tess_ctrl): "max_tessellation_patch_size",
     (ExecutionMode.OutputVertices, Stage.tess_eval): "max_tessellation_patch_size",
@@ -118,16 +117,21 @@ def survey(t: Translator) -> None:
 @final
 class _Survey:
     def __init__(self, t: Translator) -> None:
-        self.t = t
-        self.stage: str = STAGE_NAMES[t.stage]
-        self.layouts = Layouts(t)
+        self.t: Final = t
+        self.stage: Final[str] = STAGE_NAMES[t.stage]
+        self.layouts: Final = Layouts(t)
+        self.has_small_types = False  # of 8 or 16 bits
+        self.has_untyped_pointers = False
+        self.has_clip = False
+        self.has_cull = False
         self.has_fast_math = False
         self.saw_group = False
         self.size_at: i64 = 0
         self.shared_at: i64 = 0
         self.shared_plain: i64 = 0  # these two are bytes; blocks alias each other
         self.shared_blocks: i64 = 0
-        self.distances = vec[i64]([0, 0])  # clip and cull together, of the inputs and of the outputs
+        self.distances_in: i64 = 0  # these two count clip and cull together
+        self.distances_out: i64 = 0
 
     def feature(self, name: str) -> None:
         self.t.require(("feature", name))
@@ -143,11 +147,11 @@ class _Survey:
     def word(self, index: i64) -> i64:
         """Of the current instruction, or 0 past its end."""
         t = self.t
-        return t.word_at(t.start + 4 * index) if index < t.word_at(t.start) >> 16 else 0
+        return t.word_at(t.start + 4 * index) if index < t.word_at(t.start) >> 16 else i64(0)
 
     def id(self, index: i64) -> i64:
         id_ = self.word(index)
-        return id_ if id_ < self.t.size else 0
+        return id_ if id_ < self.t.size else i64(0)
 
     def type(self, index: i64) -> Type:
         return self.t.type_of(self.id(index))
@@ -155,7 +159,7 @@ class _Survey:
     def literal(self, index: i64) -> i64:
         """An integer constant's value, or -1."""
         id_ = self.id(index)
-        return self.t.notes[id_] if self.t.marks[id_] & Mark.literal != 0 else -1
+        return self.t.notes[id_] if self.t.marks[id_] & Mark.literal != 0 else i64(-1)
 
     # Declarations
 
@@ -167,14 +171,18 @@ class _Survey:
             t.start = start
             first = t.word_at(start)
             opcode = first & 0xFFFF
-            if opcode == op.Variable or opcode == op.UntypedVariableKHR:
+            if opcode == op.Decorate:
+                self.has_fast_math = self.has_fast_math or self.word(2) == Decoration.FPFastMathMode
+            elif opcode == op.Variable or opcode == op.UntypedVariableKHR:
                 if t.sort_of(self.id(2)) == Is.variable:
                     self.variable(self.id(2), opcode == op.Variable)
                 pointer = self.type(1)
                 if pointer.element.traits & Trait.block != 0:  # its layout counts whether or not it is used
                     self.block(pointer.element.innermost(), pointer.mode)
-            elif opcode == op.Decorate:
-                self.has_fast_math = self.has_fast_math or self.word(2) == Decoration.FPFastMathMode
+            elif opcode == op.TypeInt or opcode == op.TypeFloat:
+                self.has_small_types = self.has_small_types or self.word(2) < 32
+            elif opcode == op.Capability:
+                self.capability(self.word(1))
             elif opcode == op.ExecutionMode or opcode == op.ExecutionModeId:
                 if self.word(1) == t.entry:
                     self.execution_mode(self.word(2))
@@ -191,6 +199,11 @@ class _Survey:
             start += first >> 16 << 2
         self.workgroup()
 
+    def capability(self, number: i64) -> None:
+        self.has_clip = self.has_clip or number == Capability.ClipDistance
+        self.has_cull = self.has_cull or number == Capability.CullDistance
+        self.has_untyped_pointers = self.has_untyped_pointers or number == Capability.UntypedPointersKHR
+
     def execution_mode(self, mode: i64) -> None:
         t = self.t
         is_tessellation = t.stage == Stage.tess_ctrl or t.stage == Stage.tess_eval
@@ -206,9 +219,9 @@ class _Survey:
         elif mode == ExecutionMode.DerivativeGroupQuadsKHR or mode == ExecutionMode.DerivativeGroupLinearKHR:
             if t.stage == Stage.task or t.stage == Stage.mesh:
                 self.feature("mesh_task_derivatives")
-        elif mode >= _STENCIL_MODES[0] and mode <= _STENCIL_MODES[1]:
+        elif mode >= ExecutionMode.StencilRefUnchangedFrontAMD and mode <= ExecutionMode.StencilRefLessBackAMD:
             self.feature("early_and_late_fragment_tests")
-        elif name := _COUNT_LIMITS.get((int(mode), int(t.stage))):
+        elif t.stage != Stage.fragment and (name := _COUNT_LIMITS.get((int(mode), int(t.stage)))):
             self.limit(name, self.word(3))
 
     def workgroup(self) -> None:
@@ -228,18 +241,29 @@ class _Survey:
         type_ = pointer.element if is_typed else self.type(4)
         inner = type_.innermost()
         if mode == Mode.shared:
-            self.shared(type_, has_initializer=self.word(4 if is_typed else 5) != 0)
+            self.shared(type_, has_initializer=self.word(i64(4) if is_typed else i64(5)) != 0)
         elif mode == Mode.task_payload:
             self.limit("max_task_payload_bytes", self.layouts.of(type_).size)
         elif mode == Mode.push_const:
             t.require(("push_constant_bytes", self.layouts.of(type_).extent))
         elif mode == Mode.shader_in or mode == Mode.shader_out:
-            self.varying(id_, inner, type_, 0 if mode == Mode.shader_in else 1)
+            self.varying(id_, inner, type_, mode == Mode.shader_in)
         elif inner.kind == Kind.image and (inner.dim() == Dim.subpass or inner.dim() == Dim.subpass_ms):
             if decorations.find(t, id_, Decoration.InputAttachmentIndex) == 0:
                 self.vulkan_feature("input_attachment_without_index")
-        elif (mode == Mode.ssbo or mode == Mode.image) and t.stage <= Stage.fragment and _is_writable(t, id_, inner):
+        elif mode == Mode.ssbo or mode == Mode.image:
+            self.storage(id_, inner)
+
+    def storage(self, id_: i64, inner: Type) -> None:
+        t = self.t
+        access = t.marks[id_] | inner.access
+        if t.stage <= Stage.fragment and access & Access.readonly == 0 and _has_writable_part(inner):
             self.feature("fragment_stores_and_atomics" if t.stage == Stage.fragment else "vertex_stores_and_atomics")
+        if inner.kind == Kind.image and inner.format == 0:
+            if access & Access.writeonly == 0:
+                self.vulkan_feature("image_read_without_format")
+            if access & Access.readonly == 0:
+                self.vulkan_feature("image_write_without_format")
 
     def shared(self, type_: Type, has_initializer: bool) -> None:
         t = self.t
@@ -250,14 +274,24 @@ class _Survey:
         elif type_.traits & Trait.block != 0:
             self.shared_blocks = max(self.shared_blocks, layout.extent)
         else:
-            self.shared_plain = min(aligned(self.shared_plain, layout.align) + layout.size, HUGE)
+            self.shared_plain = capped(aligned(self.shared_plain, layout.align) + layout.size)
         if has_initializer:
             self.vulkan_feature("zero_initialize_workgroup_memory")
 
     def block(self, type_: Type, mode: i64) -> None:
-        if not self.t.vulkan or mode not in _SMALL_STORAGE:
+        if not self.t.vulkan:
             return
-        has = self.layouts.of(type_).has
+        if mode == Mode.ubo and type_.kind == Kind.struct and type_.length != 0:
+            last = type_.members[type_.length - 1]
+            if last.kind == Kind.array and last.length == 0:
+                self.feature("uniform_buffer_unsized_array")
+        can_fail = self.has_small_types or mode == Mode.shared or not self.t.options.any_layout
+        if can_fail and mode in _SMALL_STORAGE:
+            self.layout(self.layouts.of(type_).has, mode)
+
+    def layout(self, has: i64, mode: i64) -> None:
+        if self.has_untyped_pointers:  # small values may be accessed in whole words; if not, a capability says so
+            has &= ~(Has.bits8 | Has.bits16)
         if has & Has.bits8 != 0:  # which allows 16 bits too
             self.feature(_SMALL_STORAGE[mode][0])
         elif has & Has.bits16 != 0:
@@ -269,34 +303,36 @@ class _Survey:
             self.feature("relaxed_block_layout")
         if mode == Mode.ubo and has & Has.std430 != 0:
             self.feature("uniform_buffer_standard_layout")
-        if mode == Mode.ubo and type_.length != 0:
-            last = type_.members[type_.length - 1]
-            if last.kind == Kind.array and last.length == 0:
-                self.feature("uniform_buffer_unsized_array")
 
-    def varying(self, id_: i64, inner: Type, type_: Type, direction: i64) -> None:
+    def varying(self, id_: i64, inner: Type, type_: Type, is_input: bool) -> None:
         t = self.t
-        if self.layouts.of(inner).has & Has.bits16 != 0:
+        if self.has_small_types and self.layouts.of(inner).has & Has.bits16 != 0:
             self.vulkan_feature("input_output_16bit")
+        if not self.has_clip and not self.has_cull:
+            return
         entry = decorations.first_entry(t, inner.id if inner.kind == Kind.struct else id_)
         while entry != 0:
             if decorations.decoration_of(t, entry) == Decoration.BuiltIn:
                 member = decorations.member_of(t, entry)
                 array = inner.members[member] if member >= 0 and inner.kind == Kind.struct else type_
-                self.built_in(decorations.operand_of(t, entry), array, direction)
+                self.built_in(decorations.operand_of(t, entry), array, is_input)
             entry = decorations.next_entry(t, entry)
 
-    def built_in(self, built_in: i64, array: Type, direction: i64) -> None:
+    def built_in(self, built_in: i64, array: Type, is_input: bool) -> None:
         if (built_in != BuiltIn.ClipDistance and built_in != BuiltIn.CullDistance) or array.kind != Kind.array:
             return
         is_clip = built_in == BuiltIn.ClipDistance
         # Every gl_PerVertex has both arrays. The capability says that one is used.
-        if ("capability", Capability.ClipDistance if is_clip else Capability.CullDistance) in self.t.requirements:
+        if self.has_clip if is_clip else self.has_cull:
             length = array.element.length if array.element.kind == Kind.array else array.length
             self.limit("max_clip_distances" if is_clip else "max_cull_distances", length)
-            if self.distances[direction] != 0:
-                self.limit("max_clip_and_cull_distances", self.distances[direction] + length)
-            self.distances[direction] += length
+            before = self.distances_in if is_input else self.distances_out
+            if before != 0:
+                self.limit("max_clip_and_cull_distances", before + length)
+            if is_input:
+                self.distances_in += length
+            else:
+                self.distances_out += length
 
     # Float controls
 
@@ -334,7 +370,7 @@ class _Survey:
         while start < stop:
             first = t.word_at(start)
             opcode = first & 0xFFFF
-            rule = _RULES[opcode] if opcode < len(_RULES) else 0
+            rule = _RULES[opcode] if opcode < len(_RULES) else i64(0)
             if rule != 0:
                 t.start = start
                 self.instruction(opcode, rule)
@@ -417,8 +453,8 @@ class _Survey:
                     self.limit(f"max_{name}" if offset > 0 else f"min_{name}", offset)
 
 
-def _is_writable(t: Translator, id_: i64, inner: Type) -> bool:
-    """Whether it lacks NonWritable, on itself or on every member."""
-    if (t.marks[id_] | inner.access) & Access.readonly != 0:
-        return False
-    return inner.kind != Kind.struct or any(info & Access.readonly == 0 for info in inner.member_info)
+def _has_writable_part(type_: Type) -> bool:
+    shared: i64 = Access.readonly  # by all members
+    for info in type_.member_info:
+        shared &= info
+    return type_.kind != Kind.struct or shared == 0

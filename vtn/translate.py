@@ -34,6 +34,7 @@ from vtn.handlers.modes import finish_modes
 from vtn.handlers.preamble import STAGE_NAMES
 from vtn.options import Options
 from vtn.spirv.words import as_module, without_padding
+from vtn.survey import survey
 from vtn.table import CORE
 from vtn.translator import HEADER_BYTES, MAX_BOUND, NO_STAGE, Is, Translator
 from vtn.types import Kind
@@ -83,7 +84,7 @@ def options_for(caps: Any) -> Options:
 
 
 def _check_gate(t: Translator) -> None:
-    if t.gated:
+    if len(t.requirements) != 0:
         from vtn.gate import check
 
         check(t)
@@ -102,7 +103,7 @@ def prepare(
     stage: str | None,
     spec_constants: Mapping[int, Any] | None,
 ) -> Translator:
-    """With `gated`, the translator gathers all that the module requires of a profile."""
+    """With `gated`, the translator gathers what the module requires, but for what the profile is known to allow."""
     module = _module_of(words)
     version, bound = i64(read_u32_le(module, 4)), i64(read_u32_le(module, 12))
     if version & ~0xFF00 != 0x10000:
@@ -181,7 +182,5 @@ def _walk(t: Translator) -> None:
         t.start = entry.start
         wrap_kernel(t, entry)
     if t.gated:
-        from vtn.survey import survey
-
         survey(t)
     t.b.finish()

@@ -198,7 +198,8 @@ class Translator:
 
     def require(self, requirement: tuple[Any, ...]) -> None:
         """Note what the profile must allow. Test `gated` first, to save making the tuple."""
-        self.requirements.setdefault(requirement, self.start >> 2)
+        if requirement not in self.options.allowed:
+            self.requirements.setdefault(requirement, self.start >> 2)
 
     def describe(self, id_: i64) -> str:
         name = self.name_of(id_) & ~FROM_TEXT

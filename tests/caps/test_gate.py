@@ -59,6 +59,9 @@ def test_needs_are_enough_and_each_is_needed(path, tool):
     for change in lesser:
         assert refuses(module, content | change), change
         assert not vtn.check(module, content | change), change
+    # A translation skips the rules that its profile cannot fail, and what the profile has allowed before.
+    for name in ("radv", "moltenvk", "vulkan-1.0"):
+        assert refuses(module, name) == refuses(module, name) == (not vtn.check(module, name)), name
 
 
 def test_sizes_are_those_after_specialisation():
