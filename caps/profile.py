@@ -42,7 +42,7 @@ class ProfileError(ValueError):
 
 
 class ProfileWarning(UserWarning):
-    """A file holds several profiles, and none was chosen."""
+    """A file holds several profiles and none was chosen, or gives a limit that no device can have."""
 
 
 class _Record:

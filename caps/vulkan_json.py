@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import reduce
@@ -10,14 +11,17 @@ from typing import Any
 
 from caps import values, vulkan
 from caps.document import limit_value
-from caps.features import SPIRV_OF_VULKAN, dotted
+from caps.features import FEATURES, SPIRV_OF_VULKAN, dotted
 from caps.loading import BUILTIN_NAMES, MAX_EXTENDS, builtin, errors_in, read_file
-from caps.profile import Limits, Profile, ProfileError
+from caps.profile import Limits, Profile, ProfileError, ProfileWarning
 from caps.rules import SUBGROUP_SIZES, wider
 
 MAX_BLOCK_USES = 2000  # in one call, over all profiles; the roadmap file has 60
 
 _LIMIT_NAMES = {member: name for name, member in vulkan.LIMIT_MEMBERS.items()}
+_SWITCHES = {token for feature in FEATURES.values() for token in feature.vulkan}
+_TRUTHS = ("true", "false", "1", "0")
+_NESTED = ("features", "properties", "limits")  # in VkPhysicalDeviceFeatures2, ...Properties2 and ...Properties
 _CORE_MEMBERS = {  # VkPhysicalDeviceSubgroupProperties has shorter names than VkPhysicalDeviceVulkan11Properties
     "supportedStages": "subgroupSupportedStages",
     "supportedOperations": "subgroupSupportedOperations",
@@ -81,10 +85,13 @@ class _Block:
             structs = _mapping(content, section)
             for struct in structs:
                 members = _mapping(structs, struct)
-                for member, value in {**members, **_mapping(members, "limits")}.items():
-                    self._add(str(struct), str(member), value, is_feature=section == "features")
+                for inner in _NESTED:
+                    members = {**members, **_mapping(members, inner)}
+                for member, value in members.items():
+                    if value is not None:
+                        self._add(str(struct), str(member), value)
 
-    def _add(self, struct: str, member: str, value: object, *, is_feature: bool) -> None:
+    def _add(self, struct: str, member: str, value: object) -> None:
         if "SubgroupProperties" in struct:
             member = _CORE_MEMBERS.get(member, member)
         if member == "subgroupSupportedOperations":
@@ -98,10 +105,9 @@ class _Block:
             # 0 stands for a feature that is absent. The NV structs repeat the standard ones' names.
             if value not in (0, [0, 0, 0]) and not struct.endswith("NV"):
                 is_stages = name.endswith("_stages")
-                _widen(self.limits, name, _stages(member, value) if is_stages else limit_value(name, member, value))
-        elif is_feature or isinstance(value, bool) or re.match("shader.*Float|subgroupQuad|meshAndTask", member):
-            is_on = values.boolean(member, value)
-            (self.tokens if is_on else self.denied).add(vulkan.member_token(struct, member))
+                _widen(self.limits, name, _stages(member, value) if is_stages else _limit(name, member, value))
+        elif (token := vulkan.member_token(struct, member)) in _SWITCHES or values.scalar(value) in _TRUTHS:
+            (self.tokens if values.boolean(member, value) else self.denied).add(token)
 
 
 class _Library:
@@ -188,6 +194,17 @@ def _in_range(limits: Limits) -> Limits:
     return limits.replace(min_subgroup_size=low and min(low, size), max_subgroup_size=high and max(high, size))
 
 
+def _limit(name: str, member: str, value: object) -> object:
+    """Exporters have written wrapped and made-up numbers, and one of those should not cost the whole file."""
+    try:
+        return limit_value(name, member, int(value) if isinstance(value, float) and value.is_integer() else value)
+    except ProfileError as error:
+        if not isinstance(value, int):
+            raise
+        warnings.warn(f"{error.message}; using what the Vulkan version guarantees", ProfileWarning, stacklevel=2)
+        return None
+
+
 def _widen(limits: dict[str, Any], name: str, value: object) -> None:
     if value is not None:
         limits[name] = wider(name, limits.get(name, value), value)
@@ -195,6 +212,8 @@ def _widen(limits: dict[str, Any], name: str, value: object) -> None:
 
 def _flags(member: str, value: object, bits: tuple[str, ...]) -> list[str]:
     """The bits of a mask, given as a number or as Vulkan's names, without their prefix and suffix."""
+    if isinstance(value, str) and value.startswith("VK_"):
+        value = value.replace("|", " ").split()
     if isinstance(value, int):
         return [bit for index, bit in enumerate(bits) if value >> index & 1]
     if not isinstance(value, list) or not all(isinstance(name, str) for name in value):

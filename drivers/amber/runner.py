@@ -148,11 +148,12 @@ class _Run:
         lowest, highest = limits.min_subgroup_size or usual, limits.max_subgroup_size or usual
         if self.device:
             lowest, highest = self.device.subgroup_sizes
+        lowest, highest = (max(size, _SIMULATED_SUBGROUP_SIZES[0]) for size in (lowest, highest))
         if not isinstance(wanted, int):
             return chosen or {"MIN": lowest, "MAX": highest}.get(wanted or "")
         if self.profile.unrestricted and not self.device:
             lowest, highest = _SIMULATED_SUBGROUP_SIZES
-        if not max(lowest, _SIMULATED_SUBGROUP_SIZES[0]) <= wanted <= highest:
+        if not lowest <= wanted <= highest:
             raise Unsupported(f"the script needs subgroups of {wanted}, and the sizes are {lowest} to {highest}")
         return wanted
 

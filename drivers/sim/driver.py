@@ -51,7 +51,8 @@ class Simulator(Driver):
     ) -> None:
         self.caps = load_caps(caps)
         self.optimize = optimize
-        self.subgroup_size = self.caps.limits.subgroup_size if subgroup_size is None else subgroup_size
+        usual = max(self.caps.limits.subgroup_size, SUBGROUP_SIZES[0])  # files of requirements say 1, for "any"
+        self.subgroup_size = usual if subgroup_size is None else subgroup_size
         if self.subgroup_size not in SUBGROUP_SIZES:
             raise UsageError(f"the subgroup size is {self.subgroup_size!r}, expected a power of two from 4 to 128")
         if not isinstance(step_limit, int) or step_limit < 1:

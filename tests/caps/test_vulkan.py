@@ -70,6 +70,25 @@ def test_what_versions_and_extensions_imply():
     assert "int16" not in device("1.4.304", **features(shaderInt16=False)).features
 
 
+def test_the_structs_that_wrap_the_core_ones():
+    profile = device(
+        features={"VkPhysicalDeviceFeatures2": {"sType": "VK_X", "pNext": None, "features": {"shaderInt16": 1}}},
+        properties={"VkPhysicalDeviceProperties2KHR": {"properties": {"limits": {"maxPushConstantsSize": 256.0}}}},
+    )
+    assert caps.diff("vulkan-1.1", profile) == {
+        "features.int16": (False, True),
+        "limits.max_push_constant_bytes": (128, 256),
+    }
+    with pytest.raises(ProfileError, match="shaderInt16 is 'maybe'"):
+        device(**features(shaderInt16="maybe"))
+
+
+@pytest.mark.parametrize("member", [{"minTexelOffset": 2**32 - 8}, {"subgroupSize": 43}, {"maxPushConstantsSize": -1}])
+def test_an_impossible_limit_is_passed_over(member):
+    with pytest.warns(ProfileWarning, match=next(iter(member))):
+        assert not caps.diff("vulkan-1.1", device(properties={"VkPhysicalDeviceProperties": {"limits": member}}))
+
+
 def test_stage_masks():
     def stages(*names):
         mask = [f"VK_SHADER_STAGE_{name}" for name in names]
@@ -109,6 +128,7 @@ def test_a_parent_is_found_beside_the_file_or_built_in(tmp_path):
         child("VP_child")
 
 
+@pytest.mark.filterwarnings("ignore::caps.ProfileWarning")
 def test_damaged_json_gives_profiles_or_a_profile_error():
     rng = random.Random(3)
     junk = [None, True, -1, 1.5, 10**30, "", "x", "VP_new", [], [[]], [1], ["a", {}], {}, {"a": 1}, [0, 0]]
