@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from drivers.amber import Options, Result
 
 _SUFFIXES = (".amber", ".vkscript", ".shader_test")
+_SCRIPTS_A_PROCESS = 4  # with fewer, starting one does not pay
+_MOST_PROCESSES = 8  # unless more are asked for
 _COLORS = {"PASS": "\x1b[32m", "FAIL": "\x1b[1;31m", "SKIP": "\x1b[33m"}
 
 
@@ -43,7 +45,8 @@ def _parser() -> common.Parser:
     add("--step-limit", type=_positive, metavar="N", help="stop a shader that runs longer than this")
     add("--png", metavar="DIR", help="save each script's last framebuffer in this folder")
     add("--device", metavar="NAME", help="use a real Vulkan device, by its index or a part of its name")
-    add("-j", "--jobs", type=_positive, default=1, metavar="N", help="run this many scripts at once")
+    jobs_help = "run this many scripts at once (default: up to 8, for many scripts)"
+    add("-j", "--jobs", type=_positive, metavar="N", help=jobs_help)
     return parser
 
 
@@ -85,7 +88,9 @@ def _results(paths: list[str], options: Options, arguments: argparse.Namespace) 
         for path in paths
     ]
     run = functools.partial(_run_one, options, arguments.png)
-    if min(arguments.jobs, len(jobs)) == 1:
+    usual = min(os.cpu_count() or 1, _MOST_PROCESSES, len(jobs) // _SCRIPTS_A_PROCESS) if options.device is None else 1
+    processes = min(arguments.jobs or usual, len(jobs))
+    if processes <= 1:
         yield from map(run, jobs)
         return
     import multiprocessing
@@ -93,7 +98,7 @@ def _results(paths: list[str], options: Options, arguments: argparse.Namespace) 
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
     context = multiprocessing.get_context(None if options.device is None else "spawn")  # A device survives no fork.
-    pool = ProcessPoolExecutor(min(arguments.jobs, len(jobs)), context, signal.signal, (signal.SIGINT, signal.SIG_DFL))
+    pool = ProcessPoolExecutor(processes, context, signal.signal, (signal.SIGINT, signal.SIG_DFL))
     try:
         yield from pool.map(run, jobs)
     except BrokenExecutor:

@@ -85,7 +85,8 @@ def run_script(path: str, options: Options | None = None, data: bytes | None = N
 def _skip_reason(error: Exception) -> str:
     """One line. Under each thing that a profile lacks, the message says how to add it; spirv-caps shows that part."""
     heading, *lines = str(getattr(error, "message", error)).split("\n")
-    return " ".join([heading, "; ".join(line.strip() for line in lines if not line.startswith("    "))]).strip()
+    lacking = [line.strip() for line in lines if not line.startswith("    ") and not line.endswith(":")]
+    return f"{heading} {'; '.join(lacking)}".strip()
 
 
 @functools.cache

@@ -13,6 +13,9 @@ from vtn.spirv.words import as_module
 _TARGET = re.compile(r"(?:vulkan(1\.[0-4]))?(?:spv(1\.[0-6]))?")
 _SPIRV_OF_VULKAN = {"1.0": "1.0", "1.1": "1.3", "1.2": "1.5", "1.3": "1.6", "1.4": "1.6"}
 _HEX_BYTE = re.compile(r"(?:0[xX])?[0-9a-fA-F]{1,2}")
+_INCLUDE = re.compile(r"#\s*include\b")
+_MOST_COMPILED = 64
+_compiled: dict[tuple[str | None, ...], bytes] = {}
 
 
 def spirv_version(target: str) -> str:
@@ -34,10 +37,22 @@ def build(shader: Shader, default_target: str | None) -> bytes:
             from vtn.spirv.assembler import assemble
 
             return assemble(source, spirv_version(target) if target else None)
-        from vtn.glslang import compile_source
+        return _compile(shader, source, target)
 
-        hlsl = shader.language == "HLSL"
-        return compile_source(source, shader.stage, target=target, hlsl=hlsl, file=shader.path, lines=True)
+
+def _compile(shader: Shader, source: str, target: str | None) -> bytes:
+    """Starting glslang is most of a script's time, and the scripts of a suite share many shaders."""
+    from vtn.glslang import compile_source
+
+    key, hlsl = (source, shader.stage, shader.language, target), shader.language == "HLSL"
+    module = _compiled.get(key)
+    if module is None:
+        module = compile_source(source, shader.stage, target=target, hlsl=hlsl, file=shader.path, lines=True)
+        if not _INCLUDE.search(source):
+            if len(_compiled) == _MOST_COMPILED:
+                _compiled.clear()
+            _compiled[key] = module
+    return module
 
 
 def _from_hex(source: str) -> bytes:

@@ -92,6 +92,7 @@ def test_skips_have_a_reason(text, reason):
     result = run(text, caps="vulkan-1.0")
     assert result.status == "SKIP"
     assert reason in result.reasons[0]
+    assert not result.reasons[0].endswith(":")
 
 
 @pytest.mark.parametrize(
@@ -166,6 +167,23 @@ def test_glsl_errors_are_placed_in_the_script(tool, monkeypatch):
     assert "needs glslang on PATH: install" in run(script).reasons[0]
 
 
+def test_a_shader_is_compiled_again_only_if_it_could_differ(tool, monkeypatch, tmp_path):
+    tool("glslang")
+    plain = "#version 450\nlayout(binding = 0) buffer B { int v; };\nvoid main() { v = 7; }\n"
+    including = "#version 450\n#extension GL_GOOGLE_include_directive : require\n" + '#include "body.h"\n'
+
+    def status(source, value):
+        script = f"{HEAD}SHADER compute c GLSL\n{source}END\n{PIPELINE}RUN p 1 1 1\nEXPECT b IDX 0 EQ {value}"
+        return run_script(str(tmp_path / "a.amber"), data=script.encode()).status
+
+    for value in "89":
+        (tmp_path / "body.h").write_text(plain.partition("\n")[2].replace("7", value))
+        assert status(including, value) == "PASS"
+    assert status(plain, 7) == "PASS"
+    monkeypatch.setenv("PATH", "")
+    assert status(plain, 7) == "PASS"
+
+
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_the_command(tmp_path, capsys, jobs):
     (tmp_path / "a.amber").write_text(HEAD + "EXPECT b IDX 0 EQ 5")
@@ -218,3 +236,10 @@ def test_damaged_scripts_end_with_a_reason():
     for path, data in mutations(seed=0, count=300):
         result = run_script(path, Options(step_limit=1000), data)
         assert bool(result.reasons) == (result.status != "PASS")
+
+
+def test_a_profile_that_allows_any_subgroup_size_runs():
+    profile = {"extends": "vulkan-1.1", "limits": {"subgroup_size": 1}}
+    smallest = PIPELINE.replace("END", "SUBGROUP c\nREQUIRED_SIZE MIN\nEND\nEND")
+    for pipeline in (PIPELINE, smallest):
+        assert run(HEAD + COPY + pipeline + "RUN p 1 1 1", caps=profile).status == "PASS"
