@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.strings import read_u32_le
 from librt.vecs import vec
 from mypy_extensions import i64
 
@@ -40,6 +41,7 @@ class _Rule:
     cooperative: Final = 6
     image: Final = 7  # these two have the word of their image operands << 8
     gather: Final = 8
+    declaration: Final = 9
 
 
 def _rules() -> vec[i64]:
@@ -51,6 +53,10 @@ def _rules() -> vec[i64]:
         ],
         _Rule.atomic: [*range(op.AtomicLoad, op.AtomicXor + 1), op.AtomicFMinEXT, op.AtomicFMaxEXT, op.AtomicFAddEXT],
         _Rule.bits: [op.BitFieldInsert, op.BitFieldSExtract, op.BitFieldUExtract, op.BitReverse, op.BitCount],
+        _Rule.declaration: [
+            *(op.Capability, op.EntryPoint, op.ExecutionMode, op.ExecutionModeId, op.Variable, op.UntypedVariableKHR),
+            *(op.TypeInt, op.TypeFloat, op.TypePointer, op.TypeCooperativeMatrixKHR),
+        ],
         _Rule.fma: [op.FmaKHR],
         _Rule.clock: [op.ReadClockKHR],
         _Rule.cooperative: [*range(op.CooperativeMatrixLoadKHR, op.CooperativeMatrixLengthKHR + 1)],
@@ -166,42 +172,47 @@ class _Survey:
     def declarations(self) -> None:
         t = self.t
         start: i64 = HEADER_BYTES
-        stop = t.functions[0].start
+        module, rules, stop = t.module, _RULES, t.functions[0].start
         while start < stop:
-            t.start = start
-            first = t.word_at(start)
+            first = i64(read_u32_le(module, start))
             opcode = first & 0xFFFF
-            if opcode == op.Decorate:
-                self.has_fast_math = self.has_fast_math or self.word(2) == Decoration.FPFastMathMode
-            elif opcode == op.Variable or opcode == op.UntypedVariableKHR:
-                if t.sort_of(self.id(2)) == Is.variable:
-                    self.variable(self.id(2), opcode == op.Variable)
-                pointer = self.type(1)
-                if pointer.element.traits & Trait.block != 0:  # its layout counts whether or not it is used
-                    self.block(pointer.element.innermost(), pointer.mode)
-            elif opcode == op.TypeInt or opcode == op.TypeFloat:
-                self.has_small_types = self.has_small_types or self.word(2) < 32
-            elif opcode == op.Capability:
-                self.capability(self.word(1))
-            elif opcode == op.ExecutionMode or opcode == op.ExecutionModeId:
-                if self.word(1) == t.entry:
-                    self.execution_mode(self.word(2))
-            elif opcode == op.TypePointer:
-                if self.word(2) == StorageClass.PhysicalStorageBuffer:
-                    self.block(self.type(3), Mode.global_)
-            elif opcode == op.TypeCooperativeMatrixKHR:
-                if self.literal(3) == Scope.Workgroup:
-                    self.feature("cooperative_matrix_workgroup_scope")
-            elif opcode == op.EntryPoint and start + 12 == t.entry_name_at:
-                self.size_at = start
-                if self.word(1) == ExecutionModel.TaskEXT:
-                    self.feature("task_shading")
+            if opcode < len(rules) and rules[opcode] == _Rule.declaration:
+                t.start = start
+                self.declaration(opcode)
             start += first >> 16 << 2
         self.workgroup()
+
+    def declaration(self, opcode: i64) -> None:
+        """Its handler has read the operands that it must have, so they need no checks here."""
+        t, start = self.t, self.t.start
+        if opcode == op.TypePointer:
+            if t.word_at(start + 8) == StorageClass.PhysicalStorageBuffer:
+                self.block(self.type(3), Mode.global_)
+        elif opcode == op.Variable or opcode == op.UntypedVariableKHR:
+            id_, pointer = t.word_at(start + 8), t.type_of(t.word_at(start + 4))
+            if t.sort_of(id_) == Is.variable:
+                self.variable(id_, opcode == op.Variable)
+            if pointer.element.traits & Trait.block != 0:  # its layout counts whether or not it is used
+                self.block(pointer.element.innermost(), pointer.mode)
+        elif opcode == op.TypeInt or opcode == op.TypeFloat:
+            self.has_small_types = self.has_small_types or t.word_at(start + 8) < 32
+        elif opcode == op.Capability:
+            self.capability(t.word_at(start + 4))
+        elif opcode == op.ExecutionMode or opcode == op.ExecutionModeId:
+            if self.word(1) == t.entry:
+                self.execution_mode(self.word(2))
+        elif opcode == op.TypeCooperativeMatrixKHR:
+            if self.literal(3) == Scope.Workgroup:
+                self.feature("cooperative_matrix_workgroup_scope")
+        elif start + 12 == t.entry_name_at:
+            self.size_at = start
+            if self.word(1) == ExecutionModel.TaskEXT:
+                self.feature("task_shading")
 
     def capability(self, number: i64) -> None:
         self.has_clip = self.has_clip or number == Capability.ClipDistance
         self.has_cull = self.has_cull or number == Capability.CullDistance
+        self.has_fast_math = self.has_fast_math or number == Capability.FloatControls2
         self.has_untyped_pointers = self.has_untyped_pointers or number == Capability.UntypedPointersKHR
 
     def execution_mode(self, mode: i64) -> None:
@@ -367,14 +378,15 @@ class _Survey:
 
     def body(self, start: i64, stop: i64) -> None:
         t = self.t
+        module, rules, has_fast_math = t.module, _RULES, self.has_fast_math
         while start < stop:
-            first = t.word_at(start)
+            first = i64(read_u32_le(module, start))
             opcode = first & 0xFFFF
-            rule = _RULES[opcode] if opcode < len(_RULES) else i64(0)
-            if rule != 0:
+            rule = rules[opcode] if opcode < len(rules) else i64(0)
+            if rule != 0 and rule != _Rule.declaration:
                 t.start = start
                 self.instruction(opcode, rule)
-            if self.has_fast_math:
+            if has_fast_math:
                 t.start = start
                 self.decorated(opcode)
             start += first >> 16 << 2
