@@ -31,7 +31,7 @@ VEC2 = Operand(components=2)
 VEC4 = Operand(components=4)
 
 # What passes may do with an instruction.
-CAN_ELIMINATE = 1  # drop it when its result is unused, unless its access is volatile or atomic
+CAN_ELIMINATE = 1  # drop it when its result is unused, unless it is a volatile access to memory
 CAN_REORDER = 2  # merge it with an equal one that dominates it
 VARIADIC = 4  # any further sources may follow
 PURE = CAN_ELIMINATE | CAN_REORDER

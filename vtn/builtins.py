@@ -6,7 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from nir.enums import Access, Info, Mode, Stage, VarField, VarFlag
+from nir.enums import Access, Info, Interp, Mode, Stage, VarField, VarFlag
 from nir.slots import Slot
 from vtn import producers
 from vtn.spirv.enums import BuiltIn
@@ -69,7 +69,7 @@ SLOTS: Final = {
             BuiltIn.ViewIndex: Slot.SYSTEM_VALUE_VIEW_INDEX,
             # Fragments
             BuiltIn.FragCoord: Slot.SYSTEM_VALUE_FRAG_COORD,
-            BuiltIn.PointCoord: Slot.VARYING_SLOT_PNTC,
+            BuiltIn.PointCoord: Slot.SYSTEM_VALUE_POINT_COORD,
             BuiltIn.FrontFacing: Slot.SYSTEM_VALUE_FRONT_FACE,
             BuiltIn.SampleId: Slot.SYSTEM_VALUE_SAMPLE_ID,
             BuiltIn.SamplePosition: Slot.SYSTEM_VALUE_SAMPLE_POS,
@@ -184,8 +184,8 @@ def connect(t: Translator, row: i64, built_in: i64) -> None:
         from vtn.spirv.grammar import name_of
 
         raise t.invalid(f"the built-in {name_of('BuiltIn', built_in)} cannot be an {'out' if is_output else 'in'}put")
-    if slot == Slot.SYSTEM_VALUE_PRIMITIVE_ID and t.stage == Stage.fragment:
-        slot = Slot.VARYING_SLOT_PRIMITIVE_ID
+    if slot == Slot.VARYING_SLOT_VIEWPORT and t.stage == Stage.fragment:
+        t.fields[row + VarField.interpolation] = Interp.flat
     elif slot == Slot.SYSTEM_VALUE_FIRST_VERTEX and not t.vulkan:
         slot = Slot.SYSTEM_VALUE_BASE_VERTEX  # OpenGL's is 0 in a draw without indices
     elif slot == Slot.VARYING_SLOT_CLIP_DIST0 or slot == Slot.VARYING_SLOT_CULL_DIST0:

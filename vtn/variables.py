@@ -91,6 +91,8 @@ def make_variable(t: Translator, id_: i64, pointer: Type) -> i64:
     if (t.stage == Stage.task or t.stage == Stage.mesh) and _is_per_task(t, id_, type_):
         t.fields[VarField.mode] = Mode.task_payload
     elif mode == Mode.shader_in or mode == Mode.shader_out or t.fields[_BUILT_IN] != 0:
+        if type_.traits & Trait.qualified != 0 and is_anywhere_on(t, type_.innermost().id, Decoration.Patch):
+            t.fields[VarField.flags] |= VarFlag.patch  # glslang says so of a block's members alone
         _connect(t, 0)
         t.marks[id_] |= t.fields[VarField.access]
         _split_block(t, type_)
@@ -196,6 +198,29 @@ def _is_per_vertex(t: Translator) -> bool:
     return flags & VarFlag.per_vertex != 0 or (t.stage >= Stage.tess_ctrl and t.stage <= Stage.geometry)
 
 
+def _members_agree(t: Translator, struct: Type) -> bool:
+    """Whether the variable can say all that its members' decorations do, and so stay whole."""
+    if struct.length == 0:
+        return False
+    fields = t.fields
+    first = i64(0) if fields[_LOCATION] != 0 else i64(_ROW)
+    location, located = fields[first + VarField.location], fields[first + _LOCATION] != 0
+    for index in range(struct.length):
+        row = (index + 1) * _ROW
+        if (
+            fields[row + _BUILT_IN] != 0
+            or (fields[row + _LOCATION] != 0 and (not located or fields[row + VarField.location] != location))
+            or fields[row + VarField.interpolation] != fields[_ROW + VarField.interpolation]
+            or (fields[row + VarField.flags] ^ fields[_ROW + VarField.flags]) & ~VarFlag.mediump != 0
+            or fields[row + VarField.flags] & VarFlag.xfb != 0
+            or fields[row + VarField.component] != fields[VarField.component]
+            or fields[row + VarField.stream] != fields[VarField.stream]
+        ):
+            return False
+        location += struct.members[index].slots
+    return True
+
+
 def _split_block(t: Translator, type_: Type) -> None:
     """Give each member of an I/O block a variable of its own, which `to_ssa` puts in the block's place."""
     if type_.traits & (Trait.block | Trait.qualified) == 0:
@@ -203,6 +228,7 @@ def _split_block(t: Translator, type_: Type) -> None:
     block = type_.element if type_.kind == Kind.array and _is_per_vertex(t) else type_
     if block.kind == Kind.array and type_.traits & Trait.qualified == 0:
         return  # whole, it keeps its elements' locations
+    is_plain_block = block.kind != Kind.array and type_.traits & Trait.block != 0
     copies: i64 = 1
     while block.kind == Kind.array:
         copies = min(copies * block.length, UNCOUNTED)
@@ -218,6 +244,14 @@ def _split_block(t: Translator, type_: Type) -> None:
         if member_of(t, entry) != NO_MEMBER:
             _apply(t, (member_of(t, entry) + 1) * _ROW, entry)
         entry = next_entry(t, entry)
+    if not is_plain_block and _members_agree(t, block):
+        if t.fields[_LOCATION] == 0:
+            t.fields[VarField.location] = t.fields[_ROW + VarField.location]
+            t.fields[_LOCATION] = t.fields[_ROW + _LOCATION]
+        t.fields[VarField.interpolation] = t.fields[_ROW + VarField.interpolation]
+        t.fields[VarField.flags] |= t.fields[_ROW + VarField.flags] & ~VarFlag.mediump
+        _connect(t, 0)
+        return
 
     # A member without a Location follows the one before it.
     location, located = t.fields[VarField.location], t.fields[_LOCATION]

@@ -30,6 +30,7 @@ _SYSTEM_VALUES = {
     "vertices_in": ("PatchVertices", "i4", 1),
     "tess_coord": ("TessCoord", "f4", 3),
     "frag_coord": ("FragCoord", "f4", 4),
+    "point_coord": ("PointCoord", "f4", 2),
     "front_face": ("FrontFacing", "?", 1),
     "sample_id": ("SampleId", "i4", 1),
     "sample_pos": ("SamplePosition", "f4", 2),

@@ -153,7 +153,7 @@ def compare_exchange(t: Translator) -> None:
 @CORE.handles(op.AtomicFlagTestAndSet)
 def set_flag(t: Translator) -> None:
     target, b = _Target(t), t.b
-    old = target.update(t, Atomic.xchg, 0, b.splat(target.type.shape, -1))
+    old = target.update(t, Atomic.cmpxchg, b.splat(target.type.shape, 0), b.splat(target.type.shape, -1))
     t.define(b.alu2(alu.ine, old, b.imm(0, bits_of(old))))
 
 

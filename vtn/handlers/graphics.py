@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from mypy_extensions import i64
 
 from nir import intr
 from nir import op as alu
 from nir.builder import BOOL, Def, shape_of
-from nir.enums import Jump
+from nir.enums import Jump, Mode, Scope, Semantics
 from vtn import float_controls, producers
 from vtn.flow.function import DEMOTED
+from vtn.handlers.barriers import barrier
 from vtn.spirv import glsl, op
 from vtn.table import CORE, GLSL
 from vtn.translator import Translator
 from vtn.values import next_pointer
+
+_INTERLOCKED: Final = 1 << Mode.image | 1 << Mode.ssbo | 1 << Mode.global_
 
 
 def _derivative(t: Translator, intrinsic: i64, value: Def) -> Def:
@@ -65,15 +70,22 @@ def interpolate(t: Translator) -> None:
     t.define(t.b.intrinsic(t.argument, t.type.shape, sources))
 
 
-@CORE.handles_each(
-    {
-        op.DemoteToHelperInvocation: intr.demote,
-        op.BeginInvocationInterlockEXT: intr.begin_invocation_interlock,
-        op.EndInvocationInterlockEXT: intr.end_invocation_interlock,
-    }
-)
-def plain(t: Translator) -> None:
-    t.b.start_intrinsic(t.argument, 0, 0)
+@CORE.handles(op.DemoteToHelperInvocation)
+def demote(t: Translator) -> None:
+    t.b.start_intrinsic(intr.demote, 0, 0)
+
+
+@CORE.handles(op.BeginInvocationInterlockEXT)
+def begin_interlock(t: Translator) -> None:
+    """A critical section sees what the one before it wrote."""
+    t.b.start_intrinsic(intr.begin_invocation_interlock, 0, 0)
+    barrier(t, Scope.none, Scope.device, Semantics.acq, _INTERLOCKED)
+
+
+@CORE.handles(op.EndInvocationInterlockEXT)
+def end_interlock(t: Translator) -> None:
+    barrier(t, Scope.none, Scope.device, Semantics.rel, _INTERLOCKED)
+    t.b.start_intrinsic(intr.end_invocation_interlock, 0, 0)
 
 
 @CORE.handles(op.IsHelperInvocationEXT)

@@ -55,7 +55,7 @@ def finish_modes(t: Translator) -> None:
         _dispatch(t)
     if 1 << t.stage & _WORKGROUPS == 0:
         return
-    if t.workgroup_size[0] == 0 and t.kernel:
+    if t.workgroup_size[0] == 0:
         t.b.set_info(Info.workgroup_size_variable, 1)
     for axis in range(3):
         t.b.set_info(Info.workgroup_size_x + axis, t.workgroup_size[axis])

@@ -26,6 +26,7 @@ from vtn.values import (
     expect_type,
     is_held,
     load_descriptor,
+    next_of_type,
     next_pointer,
     next_value,
     value_of,
@@ -237,6 +238,10 @@ class MemoryOperands:
             make_available(t, self.available, pointer.mode)
 
 
+def is_block_array(pointer: Type) -> bool:
+    return pointer.traits & Trait.descriptor != 0 and pointer.element.kind == Kind.array
+
+
 def load(t: Translator) -> None:
     id_, type_ = t.next_id(), t.type
     pointer = t.type_of(id_)
@@ -244,6 +249,11 @@ def load(t: Translator) -> None:
         raise t.unexpected(id_, "a pointer")
     if type_ is not pointer.element and not type_.is_like(pointer.element):
         raise t.invalid(f"the pointer is to {pointer.element.describe()}, but the result is {type_.describe()}")
+    if is_block_array(pointer):
+        from vtn.rare.block_arrays import load_array
+
+        define_value(t, load_array(t, id_, MemoryOperands(t)))
+        return
     if pointer.traits & Trait.descriptor != 0 and pointer.mode == Mode.uniform:
         t.define(load_descriptor(t, value_of(t, id_), pointer))
         return
@@ -264,8 +274,16 @@ CORE.handles(op.Load)(load)
 
 
 def store(t: Translator) -> None:
-    deref = next_pointer(t)
-    pointer = t.operand_type()
+    id_ = t.next_id()
+    pointer = t.type_of(id_)
+    if pointer.kind != Kind.pointer:
+        raise t.unexpected(id_, "a pointer")
+    if is_block_array(pointer):
+        from vtn.rare.block_arrays import store_array
+
+        store_array(t, id_, next_of_type(t, pointer.element), MemoryOperands(t))
+        return
+    deref = deref_of(t, id_)
     access = t.operand_access() | _forced_access(t, pointer)
     value, type_ = next_value(t), pointer.element
     if t.operand_type() is not type_:
@@ -292,6 +310,13 @@ def _stored_as(t: Translator, value: i64, type_: Type) -> i64:
 
 @CORE.handles(op.CopyMemory, op.CopyMemorySized)
 def copy_memory(t: Translator) -> None:
+    to, from_ = t.next_id(), t.next_id()
+    if t.argument == op.CopyMemory and (is_block_array(t.type_of(to)) or is_block_array(t.type_of(from_))):
+        from vtn.rare.block_arrays import copy_array
+
+        copy_array(t, to, from_)
+        return
+    t.at -= 8
     target, target_type, target_access = next_pointer(t), t.operand_type(), t.operand_access()
     source, source_type, source_access = next_pointer(t), t.operand_type(), t.operand_access()
     size = t.ssa() if t.argument == op.CopyMemorySized else i64(0)

@@ -71,7 +71,12 @@ static inline bool has_side_effect(const nir_shader *s, handle h)
 {
     if (N(h)->kind != NIR_KIND_INTRINSIC)
         return N(h)->kind >= NIR_KIND_CALL;
-    return !(nir_intr_infos[N(h)->op].flags & NIR_CAN_ELIMINATE) || is_volatile(s, h);
+    if (!(nir_intr_infos[N(h)->op].flags & NIR_CAN_ELIMINATE))
+        return true;
+    /* Nothing observes an atomic load, whose ordering is in its barriers, nor the read of a system value. */
+    int access = nir_intr_infos[N(h)->op].access;
+    return access >= 0 && DATA(h)[access] & NIR_ACCESS_VOLATILE &&
+           !(N(h)->op == NIR_INTR_LOAD_DEREF && deref_mode(s, DEF(h, 0)) == NIR_MODE_SYSTEM);
 }
 
 /* A deref that names a part of its parent. Types bound how deep these nest, so code may recurse along them. */
@@ -146,7 +151,7 @@ bool fold_tex(nir_shader *s, handle h);
 handle fold_intrinsic(nir_shader *s, handle h); /* its value, or 0; its first source is a constant */
 
 /* simplify.c: applies the `rules`, and returns those that changed something. */
-enum { FOLD = 1, COPY_PROP = 2, CLEAN_DEREFS = 4, REMOVE_PHIS = 8, ALL_RULES = 15 };
+enum { FOLD_ALU = 1, FOLD_REST = 2, FOLD = 3, COPY_PROP = 4, CLEAN_DEREFS = 8, REMOVE_PHIS = 16, ALL_RULES = 31 };
 unsigned simplify(nir_shader *s, handle function, unsigned rules);
 
 /* dead.c */

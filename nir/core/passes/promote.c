@@ -206,8 +206,8 @@ bool lower_vars_to_ssa(nir_shader *s, handle function, bool clean)
         bool promoted = N(END(function))->next != BEGIN(function) && promote(s, &f, function);
         if (!clean || (round && !promoted))
             return progress | promoted;
-        if (promoted)
-            simplify(s, function, ALL_RULES);
+        if (promoted) /* Arithmetic may decide an index. The other instructions stay as written, as they do in Mesa. */
+            simplify(s, function, ALL_RULES & ~FOLD_REST);
         progress |= remove_dead_variables(s, function) | promoted;
         if (!lost_a_pin(s, &f))
             break;

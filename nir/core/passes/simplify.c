@@ -79,7 +79,7 @@ static void propagate_copy(nir_shader *s, simplifier *w, handle h)
 RARE void simplify_alu(nir_shader *s, simplifier *w, handle h)
 {
     u64 values[MAX_COMPONENTS];
-    if (w->rules & FOLD && is_const(s, DEF(h, 0)) && fold_alu(s, h, values))
+    if (w->rules & FOLD_ALU && is_const(s, DEF(h, 0)) && fold_alu(s, h, values))
         replace(s, w, FOLD, h, emit(s, h, new_const(s, shape_of(s, h), values)));
     else if (w->rules & COPY_PROP && is_copy(N(h)->op))
         propagate_copy(s, w, h);
@@ -200,7 +200,7 @@ HOT bool simplify_node(nir_shader *s, simplifier *w, handle h)
             return false;
         clean_deref(s, w, h);
     } else if (n->kind == NIR_KIND_INTRINSIC) {
-        if (!n->nsrc || !is_const(s, DEF(h, 0)) || !(w->rules & FOLD))
+        if (!n->nsrc || !is_const(s, DEF(h, 0)) || !(w->rules & FOLD_REST))
             return false;
         handle value = fold_intrinsic(s, h);
         if (value)
@@ -208,7 +208,7 @@ HOT bool simplify_node(nir_shader *s, simplifier *w, handle h)
     } else if (n->kind == NIR_KIND_PHI && w->rules & REMOVE_PHIS) {
         N(h)->tmp = false;
         remove_trivial_phi(s, w, h);
-    } else if (n->kind == NIR_KIND_TEX && w->rules & FOLD) {
+    } else if (n->kind == NIR_KIND_TEX && w->rules & FOLD_REST) {
         w->done |= fold_tex(s, h) ? FOLD : 0;
     } else {
         return false;

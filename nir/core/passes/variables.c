@@ -199,6 +199,16 @@ static void redirect_members(nir_shader *s, handle h, handle members)
     remove_node(s, h);
 }
 
+/* Of a variable or deref, and of the derefs of its parts. */
+static void set_mode(nir_shader *s, handle h, u32 mode)
+{
+    DATA(h)[N(h)->kind == NIR_KIND_DEREF ? NIR_DEREF_FIELD_MODE : NIR_VAR_FIELD_MODE] = mode;
+    FOR_USES(u, h)
+        if ((is_op(s, s->srcs[u].user, NIR_KIND_DEREF, NIR_DEREF_VAR) || is_part(N(s->srcs[u].user))) &&
+            is_first_source(s, u))
+            set_mode(s, s->srcs[u].user, mode);
+}
+
 typedef struct { u32 key[6]; } sort_key; /* ends in the variable */
 
 static int compare_keys(const void *a, const void *b)
@@ -231,6 +241,10 @@ bool split_per_member_structs(nir_shader *s)
                         field(s, h, NIR_VAR_FIELD_COMPONENT), field(s, h, NIR_VAR_FIELD_INDEX), h});
         }
         redirect_members(s, block, members);
+        for (handle h = members; h < members + count; h++)
+            if (var_mode(s, block) == NIR_MODE_SHADER_IN &&
+                field(s, h, NIR_VAR_FIELD_SLOT) >= NIR_SLOT_SYSTEM_VALUE_SUBGROUP_SIZE)
+                set_mode(s, h, NIR_MODE_SYSTEM);
         progress = true;
     }
     if (made.count)
@@ -260,15 +274,6 @@ static bool stays_within(const nir_shader *s, handle h, handle function)
     return true;
 }
 
-static void make_derefs_local(nir_shader *s, handle h)
-{
-    FOR_USES(u, h)
-        if (N(s->srcs[u].user)->kind == NIR_KIND_DEREF) {
-            DATA(s->srcs[u].user)[NIR_DEREF_FIELD_MODE] = NIR_MODE_FUNCTION_TEMP;
-            make_derefs_local(s, s->srcs[u].user);
-        }
-}
-
 /* Only the entry point can have them: another function's locals would not last from one call to the next. */
 bool lower_global_vars_to_local(nir_shader *s)
 {
@@ -278,8 +283,7 @@ bool lower_global_vars_to_local(nir_shader *s)
     bool progress = false;
     FOR_GLOBALS(variable)
         if (var_mode(s, variable) == NIR_MODE_SHADER_TEMP && stays_within(s, variable, entry)) {
-            DATA(variable)[NIR_VAR_FIELD_MODE] = NIR_MODE_FUNCTION_TEMP;
-            make_derefs_local(s, variable);
+            set_mode(s, variable, NIR_MODE_FUNCTION_TEMP);
             move_before(s, BEGIN(entry), variable);
             progress = true;
         }
