@@ -237,11 +237,16 @@ class Bindings:
 
 
 def _elements(value: object) -> list[object]:
+    value = _paired(value)
     if isinstance(value, SampledImage) or not isinstance(value, list | tuple):
         return [value]
+    return [_paired(item) for item in value]
+
+
+def _paired(value: object) -> object:
     if isinstance(value, tuple) and len(value) == 2 and isinstance(value[0], Image) and isinstance(value[1], Sampler):
-        return [SampledImage(*value)]
-    return list(value)
+        return SampledImage(*value)
+    return value
 
 
 def _descriptor(value: object, what: str) -> Descriptor:

@@ -231,6 +231,8 @@ class Semantics:
     rel: Final = 2
     available: Final = 4
     visible: Final = 8
+    arrive: Final = 16  # the halves of a split control barrier; one with neither is both
+    wait: Final = 32
 
 
 class Atomic:

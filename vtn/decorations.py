@@ -108,6 +108,8 @@ RULES: Final = {
         Decoration.MaxByteOffsetId,
         Decoration.Uniform,
         Decoration.UniformId,
+        Decoration.CacheControlLoadINTEL,
+        Decoration.CacheControlStoreINTEL,
     ),
     # These say what the instructions that use the object say again
     **_rules(

@@ -24,12 +24,6 @@ FOLDER = Path(__file__).with_name("passes")
 DIRECTIVE = re.compile(r"^ *// (passes|check|check-not|count|unchanged|error)(?: (\d+))?(?:: (.*))?$", re.MULTILINE)
 
 
-def pattern(text):
-    parts = re.split(r"\{\{(.*?\}*)\}\}", text.strip())
-    literal = (r"\s+".join(map(re.escape, re.split(" +", part))) for part in parts)
-    return re.compile("".join(f"(?:{parts[i]})" if i % 2 else part for i, part in enumerate(literal)))
-
-
 def run_pass(shader, name):
     before = str(shader)
     progress = nir.PASSES[name](shader)
@@ -46,7 +40,7 @@ def results(shader):
 
 
 @pytest.mark.parametrize("path", sorted(FOLDER.rglob("*.nir")), ids=lambda path: str(path.relative_to(FOLDER)))
-def test_pass_file(path):
+def test_pass_file(path, check_text):
     source = path.read_text()
     directives = DIRECTIVE.findall(source)
     names = [name for kind, _, text in directives if kind == "passes" for name in text.split()]
@@ -57,20 +51,14 @@ def test_pass_file(path):
     for name in names[:-1]:
         run_pass(shader, name)
     for expected in [text for kind, _, text in directives if kind == "error"]:
-        with pytest.raises(nir.Error, match=pattern(expected)):
+        with pytest.raises(nir.Error) as raised:
             nir.PASSES[names[-1]](shader)
+        check_text(str(raised.value), [("check", "", expected)])
         return
     run_pass(shader, names[-1])
 
-    result, position = str(shader), 0
-    for kind, count, text in directives:
-        if kind == "check":
-            found = pattern(text).search(result, position)
-            assert found, f"no {text!r} after offset {position} of\n{result}"
-            position = found.end()
-        elif kind in ("check-not", "count"):
-            assert len(list(pattern(text).finditer(result))) == int(count or 0), f"{kind}: {text!r} in\n{result}"
-        elif kind == "unchanged":
-            assert result == str(original)
+    check_text(str(shader), directives)
+    if any(kind == "unchanged" for kind, _, _ in directives):
+        assert str(shader) == str(original)
     if shader.stage == "compute" and any((v.name, v.mode) == ("data", "ssbo") for v in original.variables):
         assert results(shader) == results(original)

@@ -222,7 +222,7 @@ def insert_dynamic(t: Translator) -> None:
     t.define(b.alu3(alu.bcsel, b.alu2(alu.ieq, index, lanes), scalar, vector))
 
 
-@CORE.handles(op.CopyObject, op.CopyLogical, op.ExpectKHR, op.FreezeKHR)
+@CORE.handles(op.CopyObject, op.CopyLogical, op.ExpectKHR)
 def copy(t: Translator) -> None:
     copy_result(t, t.next_id())
 

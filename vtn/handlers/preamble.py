@@ -53,7 +53,9 @@ def import_set(t: Translator) -> None:
     number = _SET_NUMBERS.get(name)
     if number is None:
         if not name.startswith(b"NonSemantic.") and name not in (b"OpenCL.DebugInfo.100", b"DebugInfo"):
-            raise t.untranslatable(f'the extended instruction set "{name.decode(errors="replace")}" has no handlers')
+            from vtn.declined import why_no_set
+
+            raise why_no_set(t, name.decode(errors="replace"))
         number = EXTENDED.index(NON_SEMANTIC)
     t.declare(t.id, Is.extended_set, NO_TYPE, number)
 

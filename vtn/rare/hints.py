@@ -9,7 +9,8 @@ from vtn.table import CORE
 from vtn.translator import Translator
 
 
-@CORE.handles(op.AssumeTrueKHR, op.LifetimeStart, op.LifetimeStop, op.UntypedPrefetchKHR)
+@CORE.handles(op.AssumeTrueKHR, op.LifetimeStart, op.LifetimeStop, op.LoopControlINTEL)
+@CORE.handles(op.UntypedPrefetchKHR, op.SubgroupBlockPrefetchINTEL)
 def promise(t: Translator) -> None:
     pass
 

@@ -11,7 +11,8 @@ from vtn.spirv import op
 from vtn.spirv.enums import Decoration
 from vtn.table import CORE, IN_MODULE
 from vtn.translator import Mark, Translator
-from vtn.types import Kind
+from vtn.types import Kind, Trait
+from vtn.values import copy_result, expect_type, leaf_of, value_of
 
 
 @CORE.handles_each(
@@ -42,6 +43,25 @@ def count_zeros(t: Translator) -> None:
     else:
         count = b.alu2(alu.umin, b.alu1(alu.find_lsb, value), b.imm(bits_of(value)))
     t.define(resize(t, count, t.type.shape & 255, False))
+
+
+@CORE.handles(op.BitwiseFunctionINTEL)
+def bitwise_function(t: Translator) -> None:
+    """Bit `a + 2b + 4c` of the table is the result for those bits of the operands."""
+    operands, table, b = [t.ssa(), t.ssa(), t.ssa()], t.literal(), t.b
+    if table > 255:
+        raise t.unexpected(t.operand, "a truth table of 8 bits")
+    zero = b.splat(t.type.shape, 0)
+    terms = [b.alu1(alu.inot, zero) if table >> row & 1 else zero for row in range(8)]
+    for operand in operands:
+        pairs = zip(terms[::2], terms[1::2], strict=True)
+        terms = [b.alu2(alu.ixor, low, b.alu2(alu.iand, operand, b.alu2(alu.ixor, low, high))) for low, high in pairs]
+    t.define(terms[0])
+
+
+@CORE.handles_each({op.ConvertFToBF16INTEL: alu.f2bf, op.ConvertBF16ToFINTEL: alu.bf2f})
+def convert_bfloat16(t: Translator) -> None:
+    t.define(t.b.alu1(t.argument, t.ssa()))
 
 
 # By the bases of the two vectors and of the result.
@@ -78,6 +98,26 @@ def _next_typed(t: Translator) -> tuple[int, Def]:
 @CORE.handles(op.ArithmeticFenceEXT)
 def fence(t: Translator) -> None:
     t.define(t.b.intrinsic(intr.arithmetic_fence, t.type.shape, [t.ssa()]))
+
+
+@CORE.handles(op.FreezeKHR)
+def freeze(t: Translator) -> None:
+    """Each use of an undef may see other bits. No pass looks through a fence, so all uses of its result agree."""
+    id_, type_ = t.next_id(), t.type
+    if type_.kind == Kind.pointer or type_.traits & (Trait.matrices | Trait.opaque):
+        copy_result(t, id_)
+        return
+    expect_type(t, id_, type_)
+    value = value_of(t, id_)
+    leaves = [leaf_of(t, value, index) for index in range(type_.leaves)]
+    frozen = [t.b.intrinsic(intr.arithmetic_fence, shape_of(leaf), [leaf]) for leaf in leaves]
+    if not type_.is_composite():
+        t.define(frozen[0])
+        return
+    first = t.start_leaves(type_)
+    for leaf in frozen:
+        t.add_leaf(leaf)
+    t.define_leaves(first)
 
 
 @CORE.handles_each(

@@ -159,12 +159,17 @@ def size_of(t: Translator) -> None:
 # Copies
 
 
-@CORE.handles(op.GroupAsyncCopy)
+@CORE.handles(op.GroupAsyncCopy, op.UntypedGroupAsyncCopyKHR)
 def copy_together(t: Translator) -> None:
     """The work-items share out the elements. The stride is for the side that is not in local memory."""
     expect_workgroup_scope(t)
     target, target_type, source, b = next_pointer(t), t.operand_type(), next_pointer(t), t.b
     bits, size = bits_of(target), target_type.element.size
+    untyped_size = 0
+    if t.argument == op.UntypedGroupAsyncCopyKHR:
+        byte = types.vector(Base.uint8_t, 1)
+        target, source = b.deref_cast(target, target_type.mode, byte), b.deref_cast(source, t.operand_type().mode, byte)
+        untyped_size = resize(t, t.ssa(), bits, False)
     count, stride = resize(t, t.ssa(), bits, False), resize(t, t.ssa(), bits, False)
     sizes = system_value(t, Slot.SYSTEM_VALUE_WORKGROUP_SIZE, types.vector(Base.uint, 3), shape(32, 3))
     items = b.alu2(alu.imul, b.alu2(alu.imul, b.channel(sizes, 0), b.channel(sizes, 1)), b.channel(sizes, 2))
@@ -172,7 +177,12 @@ def copy_together(t: Translator) -> None:
     with counted_loop(t, resize(t, first, bits, False), count, resize(t, items, bits, False)) as index:
         strided = b.alu2(alu.imul, index, stride)
         to, from_ = (index, strided) if target_type.mode == Mode.shared else (strided, index)
-        b.intrinsic(intr.copy_deref, 0, [_element(t, target, size, to), _element(t, source, size, from_)], [0, 0])
+        sides = (target, to), (source, from_)
+        if untyped_size:
+            starts = [_element(t, pointer, 1, b.alu2(alu.imul, at, untyped_size)) for pointer, at in sides]
+            b.intrinsic(intr.memcpy_deref, 0, [*starts, untyped_size], [0, 0])
+        else:
+            b.intrinsic(intr.copy_deref, 0, [_element(t, pointer, size, at) for pointer, at in sides], [0, 0])
     t.define(t.ssa())
 
 

@@ -1,7 +1,9 @@
-"""Partitioned subgroups, and Intel's shuffles and block transfers."""
+"""Partitioned subgroups, split barriers, and Intel's shuffles and block transfers."""
 
 from nir import intr
 from nir.builder import Def, shape_of
+from nir.enums import Scope, Semantics
+from vtn.handlers.barriers import modes_of, next_scope, ordering_of
 from vtn.rare.operands import next_word
 from vtn.spirv import op
 from vtn.spirv.enums import GroupOperation
@@ -47,3 +49,12 @@ def read_block(t: Translator) -> None:
 def write_block(t: Translator) -> None:
     deref, access = next_pointer(t), t.operand_access()
     t.b.intrinsic(intr.store_deref_block_intel, 0, [deref, t.ssa()], [access])
+
+
+@CORE.handles_each({op.ControlBarrierArriveINTEL: Semantics.arrive, op.ControlBarrierWaitINTEL: Semantics.wait})
+def split_barrier(t: Translator) -> None:
+    execution, scope, semantics = next_scope(t), next_scope(t), t.literal()
+    ordering, modes = ordering_of(semantics), modes_of(t, semantics)
+    if ordering == 0 or modes == 0:
+        scope, ordering, modes = Scope.none, 0, 0
+    t.b.intrinsic(intr.barrier, 0, [], [execution, scope, ordering | t.argument, modes])

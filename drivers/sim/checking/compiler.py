@@ -55,7 +55,8 @@ class CheckingCompiler(Compiler):
         op = instr.op
         if op.startswith("store_"):
             assert isinstance(instr, nir.Intrinsic)
-            self.emit(_carry_out(self.slot(instr.named["value"]), instr.indices["wrmask"]))
+            value = instr.named["value"]
+            self.emit(_carry_out(self.slot(value), instr.indices.get("wrmask", (1 << value.num_components) - 1)))
         elif op in _PADDED or "atomic" in op or op == "printf":
             assert isinstance(instr, nir.Intrinsic)
             for value in instr.operands:

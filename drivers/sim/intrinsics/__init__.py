@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 TOPICS = (
     *("memory", "atomics", "subgroups", "images", "textures", "fragment", "varyings", "debug", "kernels"),
-    *("matrices", "tensors", "vendors"),
+    *("matrices", "tensors"),
 )
 
 Maker = Callable[["Compiler", Any], Step | None]

@@ -208,6 +208,6 @@ def load_param(c: Compiler, instr: nir.Intrinsic) -> None:
 def barrier(c: Compiler, instr: nir.Intrinsic) -> Step | None:
     """In lockstep, all that a barrier would wait for has happened already."""
     scope = instr.indices["execution_scope"]
-    if not c.settings.check or scope in ("NONE", "INVOCATION"):
+    if not c.settings.check or scope in ("NONE", "INVOCATION") or "ARRIVE" in instr.indices["mem_semantics"]:
         return None
     return lambda m: m.races.barrier(m, scope == "SUBGROUP") if m.races else None

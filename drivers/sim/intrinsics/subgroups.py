@@ -9,12 +9,13 @@ from drivers.errors import Unsupported
 from drivers.formats import Array
 from drivers.sim.compiler import Compiler
 from drivers.sim.intrinsics import simulates
-from drivers.sim.lanes import ballot_words, bit_patterns, floats, uniform, widen
+from drivers.sim.lanes import ballot_words, bit_patterns, floats, uniform, widen, zeros
+from drivers.sim.layout import vector_pattern
 from drivers.sim.machine import Machine, Step
 from nir.evaluate import DTYPES, prepare
 
 
-def function_step(c: Compiler, instr: nir.Intrinsic, function: Callable[..., Array], quad: bool = False) -> Step:
+def _function_step(c: Compiler, instr: nir.Intrinsic, function: Callable[..., Array], quad: bool = False) -> Step:
     """`function` takes the machine, the size of a subgroup (or quad) and the operands."""
     size = 4 if quad else c.settings.subgroup_size
     slots, dest = c.slots(instr), c.define(instr)
@@ -110,7 +111,7 @@ _FUNCTIONS: dict[str, Callable[..., Array]] = {
 
 @simulates(*_FUNCTIONS)
 def simple(c: Compiler, instr: nir.Intrinsic) -> Step:
-    return function_step(c, instr, _FUNCTIONS[instr.op], quad=instr.op.startswith("quad"))
+    return _function_step(c, instr, _FUNCTIONS[instr.op], quad=instr.op.startswith("quad"))
 
 
 @simulates("ballot")
@@ -120,7 +121,7 @@ def ballot(c: Compiler, instr: nir.Intrinsic) -> Step:
     def function(m: Machine, size: int, value: Array) -> Array:
         return _to_each(ballot_words((value & m.mask.bits).reshape(-1, size), dtype, components), size)
 
-    return function_step(c, instr, function)
+    return _function_step(c, instr, function)
 
 
 # The lane to read, from a lane's own place in its subgroup or quad, and the operand.
@@ -149,7 +150,7 @@ def shuffle(c: Compiler, instr: nir.Intrinsic) -> Step:
         lanes, within = np.arange(m.lanes), min(cluster or size, size) - 1
         return value.take(lanes & ~within | source(lanes & within, *[row[0] for row in index]) & within, axis=1)
 
-    return function_step(c, instr, function, quad=instr.op.startswith("quad"))
+    return _function_step(c, instr, function, quad=instr.op.startswith("quad"))
 
 
 @simulates("quad_swizzle_amd", "masked_swizzle_amd")
@@ -163,7 +164,7 @@ def swizzle_amd(c: Compiler, instr: nir.Intrinsic) -> Step:
         source: Array = lanes & ~within | place & within
         return np.where(m.mask.bits, value, value.dtype.type(0))[:, source]
 
-    return function_step(c, instr, function)
+    return _function_step(c, instr, function)
 
 
 @simulates("shuffle_up_intel", "shuffle_down_intel")
@@ -178,7 +179,26 @@ def shuffle_intel(c: Compiler, instr: nir.Intrinsic) -> Step:
         chosen: Array = np.where(place < size, low, high)
         return chosen
 
-    return function_step(c, instr, function)
+    return _function_step(c, instr, function)
+
+
+@simulates("load_deref_block_intel", "store_deref_block_intel")
+def block_transfer(c: Compiler, instr: nir.Intrinsic) -> Step:
+    """Each component is a run of memory with an element for each invocation of the subgroup."""
+    value, size = instr.named.get("value", instr), c.settings.subgroup_size
+    access, offsets = c.access(c.pointers.path(instr.named["deref"]), instr.indices["access"]), c.constant(zeros(64, 1))
+    pattern = vector_pattern(value.bit_size, tuple(range(0, value.num_components * size, size)))
+    slot = c.define(instr) if value is instr else c.slot(value)
+    access.add_offsets(offsets)
+
+    def step(m: Machine) -> None:
+        m.values[offsets] = m.system_value("subgroup_invocation").astype(np.uint64) * (value.bit_size // 8)
+        if value is instr:
+            m.values[slot] = access.load(m, pattern)
+        else:
+            access.store(m, pattern, m.values[slot])
+
+    return step
 
 
 @simulates("partition", "partition_float")
@@ -191,13 +211,13 @@ def partition(c: Compiler, instr: nir.Intrinsic) -> Step:
         equal = (runs[..., None] == runs[..., None, :]).all(axis=0) & m.mask.bits.reshape(-1, 1, size)
         return ballot_words((equal | np.eye(size, dtype=bool)).reshape(-1, size))
 
-    return function_step(c, instr, function)
+    return _function_step(c, instr, function)
 
 
 @simulates("partitioned_reduce", "partitioned_inclusive_scan", "partitioned_exclusive_scan")
 def partitioned(c: Compiler, instr: nir.Intrinsic) -> Step:
     op, bits = instr.indices["reduction_op"], instr.bit_size
-    identity, run = identity_of(op, bits), prepare(op, bits, c.info["float_controls_execution_mode"])
+    identity, run = _identity(op, bits), prepare(op, bits, c.info["float_controls_execution_mode"])
     reach = {"partitioned_inclusive_scan": 1, "partitioned_exclusive_scan": 0}.get(instr.op, c.settings.subgroup_size)
 
     def function(m: Machine, size: int, value: Array, ballot: Array) -> Array:
@@ -208,10 +228,10 @@ def partitioned(c: Compiler, instr: nir.Intrinsic) -> Step:
             total = np.where(counts, run(total, theirs), total)
         return total
 
-    return function_step(c, instr, function)
+    return _function_step(c, instr, function)
 
 
-def identity_of(op: str, bits: int) -> Array:
+def _identity(op: str, bits: int) -> Array:
     dtype, top = DTYPES[bits], (1 << bits) - 1
     integers = {"iadd": 0, "ior": 0, "ixor": 0, "umax": 0, "imul": 1, "iand": top, "umin": top}
     integers |= {"imin": top >> 1, "imax": top ^ top >> 1}
@@ -224,7 +244,7 @@ def identity_of(op: str, bits: int) -> Array:
 @simulates("reduce", "inclusive_scan", "exclusive_scan")
 def reduce(c: Compiler, instr: nir.Intrinsic) -> Step:
     indices, kind, bits = instr.indices, instr.op, instr.bit_size
-    identity = identity_of(indices["reduction_op"], bits)
+    identity = _identity(indices["reduction_op"], bits)
     run = prepare(indices["reduction_op"], bits, c.info["float_controls_execution_mode"])
 
     def combine(a: Array, b: Array) -> Array:
@@ -243,4 +263,4 @@ def reduce(c: Compiler, instr: nir.Intrinsic) -> Step:
             runs[:, 1 << power :] = combine(runs[:, : -(1 << power)], runs[:, 1 << power :])
         return runs.reshape(len(value), -1)
 
-    return function_step(c, instr, function)
+    return _function_step(c, instr, function)

@@ -75,7 +75,7 @@ def tex(c: Compiler, instr: nir.Tex) -> Step:
     op, named, flags = instr.op, instr.named, instr.flags
     if op in _QUERIES:
         return query_step(c, instr, named["texture_deref"], _QUERIES[op], image_type(instr.dim, "array" in flags))
-    if op.endswith("_amd"):
+    if op.endswith(("_amd", "_qcom")):
         raise Unsupported(f"the texture instruction {op} is not simulated")
     if op in ("txf", "txf_ms"):
         kinds = {"coord": "coord", "offset": "offset", "lod": "lod", "sample": "ms_index"}
