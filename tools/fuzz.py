@@ -32,6 +32,7 @@ PROFILES = ("vulkan-1.0", "vulkan-1.3", "opengl-4.6", "opencl-3.0", "moltenvk", 
 LONGEST_SECONDS = 1.0
 MOST_NODES = 50_000  # a small module may well ask for a large shader, which is then only validated
 _VARIABLE_PART = re.compile(r'"[^"]*"|\'[^\']*\'|0x\w+|(?:u?int|b?float|bool)\w*|\d+|\(.*?\)')
+_LINE_KIND = re.compile(r"^ *(?:(\d\w*) +%\d+ = (@?\w+)|(@\w+|decl_var \w+ \w+|\w+:))", re.MULTILINE)
 _EMBEDDED = re.compile(r"^ *OpCapability.*?OpFunctionEnd(?=\s*(?:END|\[|\Z))", re.DOTALL | re.MULTILINE)
 
 
@@ -65,12 +66,15 @@ def check_text(shader: nir.Shader) -> None:
     assert nir.to_text(nir.parse(text), locations=True) == text, "the text changes when it is parsed"
 
 
-def check_shader(shader: nir.Shader, rng: random.Random, thorough: bool) -> None:
-    """The passes in C are always run. Parsing and the passes in Python are slower, and run if `thorough`."""
+def check_shader(shader: nir.Shader, rng: random.Random, thorough: bool, seen: set[object]) -> None:
+    """The passes in C are always run. Parsing and those in Python are slower: they run if `thorough`, or if the
+    shader has a kind of line that has not been `seen`."""
     nir.validate(shader)
     if lib.nir_next_handle(shader.core) > MOST_NODES:
         return
-    str(shader)
+    kinds = set(_LINE_KIND.findall(str(shader))) - seen
+    seen |= kinds
+    thorough = thorough or bool(kinds)
     names = [name for name, run in nir.PASSES.items() if thorough or run.__module__ == nir.to_ssa.__module__]
     rng.shuffle(names)
     if thorough:
@@ -83,7 +87,7 @@ def check_shader(shader: nir.Shader, rng: random.Random, thorough: bool) -> None
             check_text(copy) if thorough else str(copy)
 
 
-def check(module: bytes, rng: random.Random, thorough: bool = True) -> vtn.Error | None:
+def check(module: bytes, rng: random.Random, thorough: bool, seen: set[object]) -> vtn.Error | None:
     """Gives the refusal under `all`, if there is one. Any exception is a fault of ours."""
     refusal, choice = None, {}
     if rng.random() < 0.1:
@@ -100,7 +104,7 @@ def check(module: bytes, rng: random.Random, thorough: bool = True) -> vtn.Error
             check_error(module, error)
             refusal = refusal or (error if caps == "all" else None)
         else:
-            check_shader(shader, rng, thorough and caps == "all")
+            check_shader(shader, rng, thorough and caps == "all", seen)
     if thorough:
         with suppress(vtn.Error):
             needs = vtn.find_needs(module)
@@ -120,6 +124,7 @@ class Fuzzer:
         self.seeds = [Seed(module) for module in seeds]
         self.found: list[Seed] = []
         self.endings: set[tuple[object, ...]] = set()
+        self.lines: set[object] = set()
         self.counts: Counter[str] = Counter()
 
     def mutant(self) -> bytes:
@@ -129,7 +134,10 @@ class Fuzzer:
         return Mutant(self.rng, seed, donor).module()
 
     def check(self, module: bytes, thorough: bool) -> None:
-        error = check(module, self.rng, thorough)
+        known = len(self.lines)
+        error = check(module, self.rng, thorough, self.lines)
+        if len(self.lines) > known:
+            self.seeds.append(Seed(module))
         self.counts[type(error).__name__ if error else "translated"] += 1
         if error and error.location.instruction:
             word = error.location.word
@@ -173,7 +181,8 @@ def main() -> int:
                 path.write_bytes(module)
                 trail = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames[:-6:-1])
                 print(f"{path}: {type(error).__name__}: {str(error)[:300]}\n    {trail}", flush=True)
-    print(f"{dict(fuzzer.counts)}; {len(fuzzer.endings)} kinds of refusal; {faults.total()} faults")
+    kinds = f"{len(fuzzer.endings)} kinds of refusal, {len(fuzzer.lines)} of line"
+    print(f"{dict(fuzzer.counts)}; {kinds}; {faults.total()} faults")
     for kind, count in faults.most_common():
         print(f"{count:6} {kind}")
     return 1 if faults else 0

@@ -23,5 +23,5 @@ def test_mutants_give_a_sound_shader_or_a_located_error():
 def test_finding(path):
     """The first line is `; error: ` and a part of the message, or `; translates`."""
     said = path.read_text().partition("\n")[0].partition("; error: ")[2]
-    error = fuzz.check(vtn.read_module(path), random.Random(0))
+    error = fuzz.check(vtn.read_module(path), random.Random(0), thorough=True, seen=set())
     assert said in str(error) if said else error is None
