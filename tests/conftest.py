@@ -5,12 +5,13 @@ The tests use the installed build where there is one, and the checkout otherwise
 
 import importlib.util
 import os
-import re
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
+
+from . import checks
 
 ROOT = Path(__file__).parents[1]
 TOOLCHAIN = Path(os.environ.get("SPIRV_TOOLCHAIN") or Path.home() / ".cache/spirv-toolchain")
@@ -37,27 +38,9 @@ def _first(name, pattern, *prefixes):
     return found[0] if found else _missing(name)
 
 
-def _pattern(text):
-    parts = re.split(r"\{\{(.*?\}*)\}\}", text.strip())
-    literal = (r"\s+".join(map(re.escape, re.split(" +", part))) for part in parts)
-    return re.compile("".join(f"(?:{parts[i]})" if i % 2 else part for i, part in enumerate(literal)))
-
-
 @pytest.fixture(scope="session")
 def check_text():
-    """Holds text to the check, check-not and count directives of a case, each given as (kind, count, text)."""
-
-    def check(result, directives):
-        position = 0
-        for kind, count, text in directives:
-            if kind == "check":
-                found = _pattern(text).search(result, position)
-                assert found, f"no {text!r} after offset {position} of\n{result}"
-                position = found.end()
-            elif kind in ("check-not", "count"):
-                assert len(list(_pattern(text).finditer(result))) == int(count or 0), f"{kind}: {text!r} in\n{result}"
-
-    return check
+    return checks.check_text
 
 
 @pytest.fixture(scope="session")

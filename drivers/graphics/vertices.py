@@ -29,6 +29,7 @@ class _VertexInputs(Inputs):
             ("VertexIndex", 0): vertex,
             ("InstanceIndex", 0): instance,
             ("BaseVertex", 0): np.full(len(vertex), call.first_vertex),
+            ("IndexedBaseVertex", 0): np.full(len(vertex), 0 if call.indices is None else call.first_vertex),
             ("BaseInstance", 0): np.full(len(vertex), call.first_instance),
         }
         super().__init__(len(vertex), built_ins)

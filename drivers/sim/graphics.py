@@ -20,7 +20,7 @@ from nir.datatypes import align
 _SYSTEM_VALUES = {
     "vertex_id": ("VertexIndex", "i4", 1),
     "instance_index": ("InstanceIndex", "i4", 1),
-    "base_vertex": ("BaseVertex", "i4", 1),
+    "base_vertex": ("IndexedBaseVertex", "i4", 1),
     "first_vertex": ("BaseVertex", "i4", 1),
     "base_instance": ("BaseInstance", "i4", 1),
     "draw_id": ("DrawIndex", "i4", 1),

@@ -80,6 +80,8 @@ def edge_value(random, kind, width):
 class Arithmetic:
     """`data` has a row for each input, and then one for each operation's result."""
 
+    version = (1, 3)
+
     def __init__(self, seed, size):
         random = self.random = Random(seed)
         self.numbers = count()
@@ -209,7 +211,11 @@ class Arithmetic:
             return emit("FAdd", type_, converted, self.number(0, width))
         return emit("Select", type_, self.test(), a, b)
 
+    def header(self):
+        return HEADER
+
     def __str__(self):
         constants = [f"{name} = {text}" for name, text in self.constants.items()]
         start = "%main = OpFunction %void None %entry\n%start = OpLabel"
-        return "\n".join([HEADER, *self.decorations, TYPES, *constants, start, *self.code, "OpReturn\nOpFunctionEnd\n"])
+        code = [start, *self.code, "OpReturn\nOpFunctionEnd\n"]
+        return "\n".join([self.header(), *self.decorations, TYPES, *constants, *code])

@@ -1,6 +1,6 @@
 """Runs a random program in each of its forms, and beside an answer that owes nothing to the project.
 
-python -m tests.differential.compare flow 0 1000     # seeds 0 to 999; also `arithmetic` and `kernel`
+python -m tests.differential.compare flow 0 1000     # seeds 0 to 999; also `arithmetic`, `kernel` and `strict`
 python -m tests.differential.compare flow 17 --show  # the assembly of one
 """
 
@@ -16,17 +16,21 @@ import vtn
 from .arithmetic import Arithmetic
 from .interpreter import trace_of
 from .programs import INVOCATIONS, Program
+from .strict import Strict
 
 KINDS = {
     "flow": Program,
     "kernel": lambda seed, size: Program(seed, size, kernel=True),
     "arithmetic": lambda seed, size: Arithmetic(seed, 2 * size),
+    "strict": lambda seed, size: Strict(seed, 3 * size),
 }
 DEFAULT_SIZE = 6
+# Mesa 26.2.3 loses two rare kinds of branch: see skipped_join and nested_switches in tests/semantics/cases/flow/.
+ASTRAY = "on the device, which the interpreter contradicts too"
 
 
 def module_of(program):
-    return vtn.assemble(str(program), (1, 3))
+    return vtn.assemble(str(program), program.version)
 
 
 def forms(shader):
@@ -62,7 +66,9 @@ def differences(program, device=None):
     first = results["as translated"]
     if isinstance(program, Program):
         results["when interpreted"] = first.copy()
-        results["when interpreted"][:, 0] = [trace_of(program, invocation) for invocation in range(INVOCATIONS)]
+        traces = results["when interpreted"][:, 0] = [trace_of(program, index) for index in range(INVOCATIONS)]
+        if device and results["on the device"][:, 0].tolist() != traces:
+            results[ASTRAY] = results.pop("on the device")
     found = []
     for name, result in results.items():
         for place in np.argwhere(result != first)[:1].tolist():
@@ -82,17 +88,18 @@ def main():
     seeds = range(arguments.first, arguments.end or arguments.first + 1)
     if arguments.show:
         return print(KINDS[arguments.kind](arguments.first, arguments.size))
-    device = None if arguments.no_device or arguments.kind == "kernel" else drivers.Vulkan("llvmpipe")
-    failed = 0
+    device = None if arguments.no_device or arguments.kind in ("kernel", "strict") else drivers.Vulkan("llvmpipe")
+    failed = astray = 0
     for seed in seeds:
         try:
             found = differences(KINDS[arguments.kind](seed, arguments.size), device)
         except (vtn.Error, nir.Error, drivers.ExecutionError) as error:
             found = [f"{type(error).__name__}: {error}"]
-        failed += bool(found)
+        failed += any(not difference.endswith(ASTRAY) for difference in found)
+        astray += any(difference.endswith(ASTRAY) for difference in found)
         for difference in found:
             print(f"{arguments.kind} {seed}: {difference}", flush=True)
-    print(f"{len(seeds)} programs, {failed} with a difference")
+    print(f"{len(seeds)} programs, {failed} with a difference, and {astray} that the device gets wrong")
     return bool(failed)
 
 

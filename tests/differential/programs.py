@@ -88,6 +88,8 @@ class Function:
 
 
 class Program:
+    version = (1, 3)
+
     def __init__(self, seed, size, kernel=False):
         self.random, self.kernel = Random(seed), kernel
         self.numbers = count()

@@ -23,9 +23,14 @@ def test_beside_the_interpreter(kind, seed):
     assert differences(KINDS[kind](seed, 2 * DEFAULT_SIZE)) == []
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_pass_changes_a_bit_of_a_strict_shader(seed):
+    assert differences(KINDS["strict"](seed, DEFAULT_SIZE)) == []
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_programs_are_valid(kind, tool):
-    command = [tool("spirv-val"), "--target-env", "spv1.3" if kind == "kernel" else "vulkan1.1", "-"]
+    command = [tool("spirv-val"), "--target-env", "spv1.3" if kind == "kernel" else "vulkan1.2", "-"]
     for seed in SEEDS:
         result = subprocess.run(command, input=module_of(KINDS[kind](seed, DEFAULT_SIZE)), capture_output=True)
         assert result.returncode == 0, (seed, result.stderr.decode())

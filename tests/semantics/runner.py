@@ -19,6 +19,7 @@
 ; input: 1 -2 0.5 nan   the 32-bit words of the input, for this run and later ones. &2 is the address of binding 2
 ; bind 2: {data: 1 2}   a buffer, likewise. With `image: [format, width, height]`, and perhaps `levels` or `layers`,
                         an image; with `sampler: {...}` a sampler, or both. A list is a descriptor array
+; draw: {count: 2}      a vertex shader runs with these arguments of `draw`. A fragment shader covers 2x2 pixels
 ; output: 3 0x10 -0.0   the output, as translated and in each later form; with `passes`, after those alone
 ; no-device: reason     lavapipe is not asked for this output. Else it must agree, if the run has no options
 """
@@ -35,14 +36,28 @@ import yaml
 import drivers
 import nir
 import vtn
+from drivers.graphics.pipeline import SimulatedPipeline
 
+from ..checks import check_text, pattern
 from ..differential.compare import forms
-from ..nir.test_pass_files import pattern
 from .shorthand import expand
 
 EXPECTATIONS = ("check", "check-not", "count", "same", "warning", "error", "output")
-SETTINGS = ("run", "edit", "drop", "generator", "invalid", "located", "input", "bind", "no-device")
+SETTINGS = ("run", "edit", "drop", "generator", "invalid", "located", "input", "bind", "draw", "no-device")
 DIRECTIVE = re.compile(rf"^; ({'|'.join(SETTINGS + EXPECTATIONS)})(?: (\d+))?(?:: (.*))?$")
+# The vertex shader of fragment cases. It passes its position on at location 0.
+COVER_SOURCE = """
+OpDecorate %corner Location 0
+OpDecorate %varying Location 0
+OpDecorate %position BuiltIn Position
+%corner = OpVariable %_ptr_Input_v4float Input
+%varying = OpVariable %_ptr_Output_v4float Output
+%position = OpVariable %_ptr_Output_v4float Output
+Main Vertex
+OpCopyMemory %varying %corner
+OpCopyMemory %position %corner
+"""
+COVER = vtn.assemble(expand(COVER_SOURCE, "1.0"))
 
 
 def each_case(folder, holding=""):
@@ -86,7 +101,7 @@ class Run:
 def runs_of(path):
     """Each run also gets `outputs`: for each that it expects, the text, and the input and bindings at that line."""
     lines = path.read_text().splitlines()
-    source = "\n".join(line for line in lines if not DIRECTIVE.match(line))
+    source = "\n".join(line for line in lines if not line.startswith(";"))
     runs, given = [], {0: "0"}
     for kind, number, text in (found.groups() for found in map(DIRECTIVE.match, lines) if found):
         if kind == "run" or not runs:
@@ -120,28 +135,33 @@ def descriptor(given):
     return tuple(parts) if len(parts) == 2 else parts[0] if parts else data
 
 
-def check_outputs(run, driver, kernel, is_opencl, form):
+def simulated(simulator, shader):
+    if shader.stage in ("compute", "kernel"):
+        return simulator.load(shader)
+    stages = {"vertex": simulator.compile_stage(COVER, "vertex"), shader.stage: simulator.load_stage(shader)}
+    return SimulatedPipeline(stages)
+
+
+def on_device(device, run, stage):
+    if stage == "compute":
+        return device.compile(run.module(), **{key: value for key, value in run.arguments.items() if key != "stage"})
+    return device.compile_graphics(**{"vertex": COVER, stage: run.module()})
+
+
+def check_outputs(run, driver, program, stage, form):
     for text, given in run.outputs:
         expected = words(text)
         bound = {number: descriptor(yaml.safe_load(text)) for number, text in given.items() if number}
         bound[1] = np.full(len(expected), 99, np.uint32)
         bound[0] = words(given[0], lambda number, bound=bound: driver.address_of(bound[number]))
-        if is_opencl:
-            kernel.launch(1, bound[0], bound[1])
+        if stage == "kernel":
+            program.launch(1, bound[0], bound[1])
+        elif stage == "compute":
+            program.dispatch(1, bound)
         else:
-            kernel.dispatch(1, bound)
+            corners = {0: np.float32([[-1, -1], [3, -1], [-1, 3]])} if stage == "fragment" else {}
+            program.draw((), corners, bound, size=(2, 2), **yaml.safe_load("".join(run.all("draw")) or "{}"))
         assert list(map(hex, bound[1])) == list(map(hex, expected)), f"{form}, from {given[0]}"
-
-
-def check_text(run, text):
-    position = 0
-    for kind, count, wanted in run.directives:
-        if kind == "check":
-            found = pattern(wanted).search(text, position)
-            assert found, f"no {wanted!r} after offset {position} of\n{text}"
-            position = found.end()
-        elif kind in ("check-not", "count"):
-            assert len(pattern(wanted).findall(text)) == int(count or 0), f"{kind}: {wanted!r} in\n{text}"
 
 
 def check_case(path):
@@ -161,23 +181,22 @@ def check_case(path):
             assert warning.category is vtn.SpirvWarning and pattern(text).search(str(warning.message))
         text = nir.to_text(shader, locations=bool(run.all("located")))
         assert str(nir.parse(text)) == str(shader)
-        check_text(run, text)
+        check_text(text, run.directives)
         if run.all("same"):
             assert text == first
         first = first or text
         if run.outputs:
             simulator = drivers.Simulator()
             for form, each in [("after its passes", shader)] if run.passes else forms(shader):
-                check_outputs(run, simulator, simulator.load(each), shader.stage == "kernel", form)
+                check_outputs(run, simulator, simulated(simulator, each), shader.stage, form)
 
 
 def check_on_device(path, device):
     for run in runs_of(path):
         is_portable = not (run.passes or run.all("no-device") or run.all("invalid") or "caps" in run.arguments)
-        if run.outputs and is_portable and "Main Kernel" not in run.source + str(run.all("edit")):
+        if run.outputs and is_portable and (stage := run.translate().stage) != "kernel":
             print("run:", run.arguments, run.directives)
-            arguments = {key: value for key, value in run.arguments.items() if key != "stage"}
-            check_outputs(run, device, device.compile(run.module(), **arguments), False, "on the device")
+            check_outputs(run, device, on_device(device, run, stage), stage, "on the device")
 
 
 def refusal(tool, module):

@@ -465,5 +465,5 @@ def check(case):
 
 def test_all_of_the_glsl_set_is_here():
     names = {name for name, number in vars(glsl).items() if name[0].isupper() and type(number) is int}
-    in_scripts = {"Modf", "Frexp", "InterpolateAtCentroid", "InterpolateAtSample", "InterpolateAtOffset"}
-    assert names - {case.opcode[1:] for case in CASES} == in_scripts | {"IMix"}  # IMix is reserved
+    in_cases = {"Modf", "Frexp", "InterpolateAtCentroid", "InterpolateAtSample", "InterpolateAtOffset"}
+    assert names - {case.opcode[1:] for case in CASES} == in_cases | {"IMix"}  # IMix is reserved

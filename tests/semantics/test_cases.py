@@ -1,7 +1,4 @@
-"""What modules mean, shown by running them. runner.py has the format of the files under cases/.
-
-A case that draws is an Amber script in tests/conformance/semantics/ instead.
-"""
+"""What modules mean, shown by running them. runner.py has the format of the files under cases/."""
 
 from pathlib import Path
 
