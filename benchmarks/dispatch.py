@@ -32,6 +32,13 @@ SHADERS = {
         }
         barrier();
         v[i] = sums[0];""",
+    "sort": """
+        uint a[8];
+        for (int k = 0; k < 8; k++) a[k] = v[i] * (k + 3) * 2654435761u >> 8;
+        for (int pass = 0; pass < 7; pass++)
+            for (int k = 0; k < 7 - pass; k++)
+                if (a[k] > a[k + 1]) { uint larger = a[k]; a[k] = a[k + 1]; a[k + 1] = larger; }
+        v[i] = a[3];""",
     "transform": """
         vec4 p = unpackUnorm4x8(v[i] * 0x01010101u);
         mat4 m = mat4(p, p.yzwx, p.zwxy, p.wxyz);

@@ -7,8 +7,9 @@ import numpy as np
 
 import nir
 from drivers.formats import Array
+from drivers.sim.lanes import FEW
 from drivers.sim.machine import Machine, Step
-from nir.evaluate import DTYPES, prepare
+from nir.evaluate import DTYPES, Evaluator, prepare
 from nir.opcodes import ALU_OPS, OP_NUMBERS
 
 if TYPE_CHECKING:
@@ -18,6 +19,13 @@ Rows = slice | Array | None  # a swizzle, as an index of a value's components
 Operand = tuple[int, Rows]
 
 _BITS = {dtype: bits for bits, dtype in DTYPES.items()}
+_DIVISIONS = {  # whether each is signed, and whether it gives the remainder
+    "udiv": (False, False),
+    "umod": (False, True),
+    "idiv": (True, False),
+    "imod": (True, True),
+    "irem": (True, True),
+}
 
 
 def operands_of(c: "Compiler", alu: nir.Alu) -> list[Operand]:
@@ -49,6 +57,8 @@ def alu_step(c: "Compiler", alu: nir.Alu) -> Step:
     unsized = _first_unsized(op)
     bits = 0 if unsized is None else _BITS[c.program.values[operands[unsized][0]].dtype]
     run = prepare(op, bits, c.info["float_controls_execution_mode"])
+    if op in _DIVISIONS:
+        run = _with_shortcut(run, *_DIVISIONS[op])
 
     if len(operands) == 2 and operands[0][1] is None and operands[1][1] is None:
         a, b = operands[0][0], operands[1][0]
@@ -64,6 +74,20 @@ def alu_step(c: "Compiler", alu: nir.Alu) -> Step:
         values[dest] = run(*[values[slot] if rows is None else values[slot][rows] for slot, rows in operands])
 
     return step
+
+
+def _with_shortcut(run: Evaluator, is_signed: bool, gives_remainder: bool) -> Evaluator:
+    """NumPy divides by one number by multiplying, ten times as fast as a division in each lane."""
+
+    def divide(a: Array, b: Array) -> Array:
+        if a.size <= FEW or b.size != 1 or not b.item():
+            return run(a, b)
+        if is_signed and max(int(a.max()), b.item()) >> 8 * a.itemsize - 1:
+            return run(a, b)
+        quotient: Array = a // b[0, 0]
+        return a - quotient * b[0, 0] if gives_remainder else quotient
+
+    return divide
 
 
 def _move(operand: Operand, dest: int) -> Step:

@@ -17,7 +17,7 @@ Dtype = np.dtype[Any]
 SIGNED: dict[int, Dtype] = {1: np.dtype(np.int8), 2: np.dtype(np.int16), 4: np.dtype(np.int32), 8: np.dtype(np.int64)}
 _SELECT = {dtype: prepare("bcsel", bits) for bits, dtype in DTYPES.items()}
 # Below this many elements NumPy's smaller overhead wins; above it, C's lack of branches does.
-_FEW = 1024
+FEW = 1024
 
 
 class Mask:
@@ -73,7 +73,7 @@ class Mask:
         """`new` in its lanes and `old` in the others."""
         if new is old or self.full:
             return new
-        if len(self.bits) <= _FEW or len(new) != len(old):
+        if len(self.bits) <= FEW or len(new) != len(old):
             return np.where(self.bits, new, old)
         return _SELECT[new.dtype](self.bits[None], new, old)
 

@@ -17,6 +17,8 @@ from nir import datatypes as t
 Offset = int | Array
 Owner = Literal["invocation", "group", "dispatch"]
 
+_MOST_PIECES = 16  # that one access takes one at a time
+
 
 class Region:
     """The memory of one buffer or variable. If `lanes_each` is not 0, each run of that many lanes has its own copy.
@@ -99,6 +101,68 @@ class Region:
         return isinstance(offset, int) and pattern.aligned and not offset & pattern.unit - 1
 
 
+class PrivateRegion(Region):
+    """A copy for each lane. What all lanes reach at one offset is held aside as a value, until the bytes are needed.
+
+    In `data` those pieces lie a whole variable apart, so each access would draw all of it through the cache.
+    """
+
+    def __init__(self, name: str, mode: str, data: Array, size: int, copies: int, lanes_each: int) -> None:
+        super().__init__(name, mode, data, size, copies, lanes_each)
+        self._held: dict[int, Array] = {}  # by offset, in units of `_dtype`
+        self._changed: set[int] = set()
+        self._dtype: Dtype = data.dtype
+
+    def view(self, dtype: Dtype) -> Array:
+        self._put_back()
+        return super().view(dtype)
+
+    def cells(self, offset: Offset, pattern: Pattern) -> tuple[Array, Array]:
+        self._put_back()
+        return super().cells(offset, pattern)
+
+    def read(self, offset: Offset, pattern: Pattern) -> Array:
+        units = self._units(offset, pattern)
+        if not units:
+            return super().read(offset, pattern)
+        pieces = [self._piece(unit) for unit in units]
+        lanes = max([piece.shape[1] for piece in pieces])
+        return pieces[0] if len(pieces) == 1 else np.concatenate([widen(piece, lanes) for piece in pieces])
+
+    def write(self, offset: Offset, pattern: Pattern, value: Array, mask: Mask) -> None:
+        units = self._units(offset, pattern)
+        if len(units) != len(value) or value.dtype != pattern.dtype:
+            super().write(offset, pattern, value, mask)
+            return
+        for unit, piece in zip(units, value[:, None], strict=True):
+            self._held[unit] = piece if mask.full else mask.merge(piece, self._piece(unit))
+        self._changed.update(units)
+
+    def _units(self, offset: Offset, pattern: Pattern) -> list[int]:
+        """The pieces that an access takes, or none if it must go to the bytes."""
+        if not self._is_column(offset, pattern) or len(pattern.units) > _MOST_PIECES:
+            return []
+        if pattern.dtype != self._dtype:
+            self._put_back()
+            self._dtype = pattern.dtype
+        first = int(offset) >> pattern.shift
+        return [first + unit for (unit,) in pattern.units.tolist()]
+
+    def _piece(self, unit: int) -> Array:
+        if unit not in self._held:
+            self._held[unit] = self._column(unit)[None].copy()
+        return self._held[unit]
+
+    def _column(self, unit: int) -> Array:
+        return super().view(self._dtype).reshape(self.copies, -1)[:, unit]
+
+    def _put_back(self) -> None:
+        for unit in self._changed:
+            self._column(unit)[:] = self._held[unit][0]
+        self._changed.clear()
+        self._held.clear()
+
+
 @dataclass(eq=False)
 class Storage:
     """A variable's memory, before a machine allocates it. `owner` says who shares one copy."""
@@ -115,7 +179,8 @@ class Storage:
         data = np.zeros((copies, t.align(self.size or 1, 4 if self.size <= 4 else 8)), np.uint8)
         if self.initial is not None:
             data[:, : len(self.initial)] = self.initial
-        region = Region(self.name, self.mode, data.reshape(-1), self.size, copies, lanes_each)
+        kind = PrivateRegion if lanes_each == 1 and copies > 1 else Region
+        region = kind(self.name, self.mode, data.reshape(-1), self.size, copies, lanes_each)
         region.initialized = self.initial is not None or self.mode not in ("function_temp", "shader_temp", "shared")
         return region
 

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 COMPILE_FLAGS = ("-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math")
 
 _NEEDS_NEWER_CPU = re.compile(r"\b(fmaf?|floor|ceil|trunc|rint)\(")
+_FASTER_WITH_AVX2 = (
+    *("bcsel", "imul", "ishl", "ishr", "ushr", "imin", "imax", "umin", "umax", "u2f32"),
+    *("ieq", "ine", "ilt", "ige", "ult", "uge", "feq", "fneu", "flt", "fge"),
+)
 _WIDTHS = (1, 8, 16, 32, 64)
 _FLOAT_FACTS = {
     16: {"min_normal": "0x1p-14", "fl": "round_to_half", "fma": "fma", "nextafter": "next_half"},
@@ -44,6 +48,8 @@ def emit_evaluators(ops: Sequence[AluOp]) -> Iterator[str]:
                 yield ""
                 if _NEEDS_NEWER_CPU.search(body):
                     yield "ALSO_FOR_NEWER_CPUS"
+                elif op.name in _FASTER_WITH_AVX2 and bits in (0, 32):
+                    yield "ALSO_FOR_AVX2"
                 yield f"static void {names[body]}(size_t count, void *const *planes, unsigned controls)"
                 yield from ("{", body, "}")
             kernels[bits] = names[body]

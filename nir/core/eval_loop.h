@@ -17,11 +17,14 @@ enum { GROUP = 16, BLOCK = 256, MAX_SRCS = 16, MAX_PLANES = 33, WIDTHS = 5 };
 #define INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
-/* Plain x86-64 has no instruction to fuse or to round, and a call for each lane is six times as slow. */
+/* Plain x86-64 has no instruction to fuse or to round, and a call for each lane is six times as slow.
+ * It also lacks vector forms of common integer operations. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define ALSO_FOR_NEWER_CPUS __attribute__((target_clones("fma", "default")))
+#define ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
 #else
 #define ALSO_FOR_NEWER_CPUS
+#define ALSO_FOR_AVX2
 #endif
 
 /* At -O2, gcc vectorises a loop only if it can see that it needs no scalar tail and no overlap check. */

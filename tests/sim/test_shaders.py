@@ -56,3 +56,20 @@ def test_large_batches_of_consecutive_elements(limit, glsl):
         expected[chosen, 4:7] = items[chosen][:, [6, 4, 5]] + items[limit - 1 - chosen, :1]
         drivers.Simulator().compile(glsl(source)).dispatch(64, {0: items})
         assert items.tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize(("divisor", "lowest"), [(7, 0), (7, -3000), (-7, 0)])
+def test_many_lanes_divide_by_one_number(divisor, lowest, glsl):
+    source = """layout(binding = 0) buffer B { ivec4 v[]; };
+    layout(push_constant) uniform P { int d; };
+    layout(local_size_x = 64) in;
+    void main() {
+        int x = v[gl_GlobalInvocationID.x].x;
+        v[gl_GlobalInvocationID.x] = ivec4(x / d, x % d, uint(x) / uint(d), uint(x) % uint(d));
+    }"""
+    numbers = np.arange(lowest, lowest + 4096, dtype=np.int32)
+    data = numbers[:, None].repeat(4, axis=1)
+    drivers.Simulator().compile(glsl(source)).dispatch(64, {0: data}, push_constants=np.int32([divisor]))
+    unsigned = np.divmod(numbers.view(np.uint32), np.int32(divisor).view(np.uint32))
+    expected = [np.trunc(numbers / divisor), numbers % divisor, *(part.view(np.int32) for part in unsigned)]
+    assert np.array_equal(data.T, expected)
