@@ -32,8 +32,10 @@ def _start(t: Translator) -> i64:
 
 
 def _spans_workgroup(t: Translator) -> bool:
-    """For the instructions of a kernel that may. This reads the scope if so."""
-    if t.argument & _UNSCOPED != 0 or not t.kernel:
+    """For the instructions of a kernel or compute shader that may. This reads the scope if so."""
+    opcode = t.word_at(t.start) & 0xFFFF
+    is_uniform = opcode <= op.GroupSMax or opcode >= op.GroupIMulKHR
+    if t.argument & _UNSCOPED != 0 or not (t.kernel or (is_uniform and t.stage == Stage.compute)):
         return False
     if next_scope(t) == Scope.workgroup:
         return True

@@ -10,7 +10,8 @@ from nir.enums import Base, Jump, Mode, Scope, Semantics, VarField
 from nir.slots import Slot
 from vtn.handlers.barriers import barrier, next_scope
 from vtn.handlers.conversions import resize
-from vtn.spirv.enums import GroupOperation
+from vtn.rare.operands import declares
+from vtn.spirv.enums import Capability, GroupOperation
 from vtn.translator import Translator
 from vtn.types import Type, unsigned
 
@@ -64,6 +65,8 @@ def _publish(t: Translator, condition: Def, deref: Def, value: Def) -> None:
 
 
 def _shared(t: Translator, type_: int) -> Def:
+    if declares(t, Capability.WorkgroupMemoryExplicitLayoutKHR):
+        raise t.untranslatable("an operation across a workgroup needs shared memory, which the module lays out itself")
     return t.b.deref_var(t.b.variable(t.b.string(b"group_scratch"), type_, Mode.shared), t.pointer)
 
 
