@@ -16,6 +16,7 @@ from mesa import Mesa
 import vtn
 from nir.enums import Stage
 from vtn import needs
+from vtn.cli import verdicts
 from vtn.cli.caps import main
 
 PROFILES = ("vulkan-1.3", "android-baseline-2022", "radv", "nvidia", "moltenvk")
@@ -23,8 +24,8 @@ ROUNDS = 5
 
 
 def ours(*arguments: str) -> None:
-    needs._judge.cache_clear()  # each round judges as a new process would
-    needs._verdict.cache_clear()
+    for memo in (needs._judge, needs._verdict, needs._reason, verdicts._verdict_json):
+        memo.cache_clear()  # each round judges as a new process would
     main([*arguments, "-o", os.devnull])
 
 

@@ -62,7 +62,8 @@ def builtin_names() -> list[str]:
 
 def unmet(profile: Profile, requirements: Iterable[Requirement]) -> list[Requirement]:
     """The requirements that the profile does not allow, in the order given."""
-    return [requirement for requirement in requirements if not profile.allows(requirement)]
+    known = profile.known_allowed
+    return [each for each in requirements if each not in known and not profile.allows(each)]
 
 
 def explain(profile: Profile, requirements: Iterable[Requirement], places: Mapping[Requirement, str] = {}) -> str:

@@ -202,8 +202,8 @@ def check(source: Any, profile: caps.Source, **choice: Any) -> Verdict:
 
 @lru_cache(maxsize=4096)
 def _judge(profile: Profile, required: Summary) -> Verdict:
-    lacking = tuple((entry, tuple(caps.unmet(profile, each))) for entry, each in required)
-    return _verdict(profile, lacking, tuple(each for each in settings.REFLECTION if each in required[0][1]))
+    lacking = tuple([(entry, tuple(caps.unmet(profile, each))) for entry, each in required])
+    return _verdict(profile, lacking, tuple([each for each in settings.REFLECTION if each in required[0][1]]))
 
 
 @lru_cache(maxsize=1024)
@@ -211,5 +211,10 @@ def _verdict(profile: Profile, lacking: Summary, reflection: tuple[Requirement, 
     reasons = []
     for need in settings.needs_beyond(profile, [requirement for _, each in lacking for requirement in each]):
         entries = tuple(entry for entry, each in lacking if not set(need.requirements).isdisjoint(each))
-        reasons.append(Reason(settings.reason(profile, need), settings.fix(profile, need), need, entries))
+        reasons.append(_reason(profile, need, entries))
     return Verdict(profile, tuple(reasons), tuple(settings.reflection_notes(reflection, profile)))
+
+
+@lru_cache(maxsize=1024)
+def _reason(profile: Profile, need: Need, entries: tuple[EntryPoint, ...]) -> Reason:
+    return Reason(settings.reason(profile, need), settings.fix(profile, need), need, entries)

@@ -145,7 +145,8 @@ def json_text(data: object) -> str:
 def table(rows: Iterable[Sequence[str]]) -> Iterator[str]:
     """Rows as lines with their columns aligned. A very long cell pushes only its own row."""
     rows = list(rows)
-    widths = [max((len(cell) for cell in column if len(cell) <= 100), default=0) for column in zip(*rows, strict=True)]
+    lengths = [set(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = [max((length for length in column if length <= 100), default=0) for column in lengths]
     return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 

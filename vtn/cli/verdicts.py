@@ -10,7 +10,7 @@ import time
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import caps
@@ -180,10 +180,10 @@ def _row(options: Namespace, profiles: list[caps.Profile], path: str) -> _Row:
         verdicts = [check(module, profile) for profile in profiles]
     except Error as error:
         failure = _Failure(path, str(error), common.status_of(error))
-        text = json.dumps(_shader_data(path, [], failure)) if options.json else ""
+        text = _shader_json(path, [], failure) if options.json else ""
         return _Row(["error"] * len(profiles), text, failure)
     if options.json:
-        text = json.dumps(_shader_data(path, verdicts, None))
+        text = _shader_json(path, verdicts, None)
     else:
         text = "\n".join(_details(path, verdicts, name_entries=len(module.entry_points) > 1))
     return _Row(list(map(str, verdicts)), text, None)
@@ -266,25 +266,22 @@ def _entry_text(reason: Reason) -> str:
     return ", in " + ", ".join(f"{printable(name)} ({stage})" for name, stage in reason.entry_points)
 
 
-def _shader_data(path: str, verdicts: list[Verdict], failure: _Failure | None) -> dict[str, Any]:
-    return {
-        "file": path,
-        "ok": not failure and all(verdicts),
-        "error": failure and failure.message,
-        "profiles": {verdict.profile.name: _verdict_data(verdict) for verdict in verdicts},
-    }
+def _shader_json(path: str, verdicts: list[Verdict], failure: _Failure | None) -> str:
+    head = json.dumps({"file": path, "ok": not failure and all(verdicts), "error": failure and failure.message})
+    return head.removesuffix("}") + ', "profiles": {' + ", ".join(map(_verdict_json, verdicts)) + "}}"
 
 
-def _verdict_data(verdict: Verdict) -> dict[str, Any]:
-    return {
+@lru_cache(maxsize=1024)  # most shaders share their verdict with others
+def _verdict_json(verdict: Verdict) -> str:
+    data = {
         "ok": bool(verdict),
         "unknown": verdict.unknown and str(verdict.unknown),
         "reasons": list(map(_reason_data, verdict.reasons)),
         "hints": verdict.hints,
     }
+    return f"{json.dumps(verdict.profile.name)}: {json.dumps(data)}"
 
 
-@cache
 def _reason_data(reason: Reason) -> dict[str, Any]:
     entries = [{"name": name, "stage": stage} for name, stage in reason.entry_points]
     return {**_need_data(reason.need), "what": reason.text, "entry_points": entries}
