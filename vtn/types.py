@@ -181,13 +181,22 @@ def unsigned(shape: i64) -> i64:
 
 
 def leaf_types(type_: Type, found: list[Type]) -> list[Type]:
-    """Append the type of each leaf. Recursion is bounded by MAX_DEPTH."""
+    """Append the type of each leaf."""
+    _add_leaf_types(type_, found, {})
+    return found
+
+
+def _add_leaf_types(type_: Type, found: list[Type], starts: dict[Type, int]) -> None:
+    """A type is walked once, however often it is repeated. Recursion is bounded by MAX_DEPTH."""
+    start = len(found)
     if not type_.is_composite():
         found.append(type_)
+    elif starts.setdefault(type_, start) != start:
+        found.extend(found[starts[type_] : starts[type_] + type_.leaves])
     elif type_.kind == Kind.struct:
         for member in type_.members:
             if member.leaves != 0:
-                leaf_types(member, found)
+                _add_leaf_types(member, found, starts)
     elif type_.leaves != 0:
-        found.extend(leaf_types(type_.element, []) * type_.length)
-    return found
+        _add_leaf_types(type_.element, found, starts)
+        found.extend(found[start:] * (type_.length - 1))

@@ -114,6 +114,16 @@ def test_past_the_limit_the_refusal_names_it(said):
         nir.to_ssa(vtn.spirv_to_nir(PAST_THE_LIMIT[said]()))
 
 
+def test_empty_members_cannot_multiply_the_work():
+    types = f"%E = OpTypeStruct\n%S0 = OpTypeStruct %uint {'%E ' * 16000}\n"
+    types += each(16, "%S{j} = OpTypeStruct %S{i} %S{i}") + "%null = OpConstantNull %S16\n"
+    types += "%P = OpTypePointer Private %S8\n%g = OpVariable %P Private\n%h = OpVariable %P Private"
+    body = "%r = OpCompositeExtract %S15 %null 0\n" + "OpCopyMemory %g %h\n" * 3000
+    shader = vtn.spirv_to_nir(module(body, declarations=types))
+    with pytest.raises(nir.LimitError, match="more than 4194304 instructions"):
+        nir.to_ssa(shader)
+
+
 def test_the_simulator_refuses_more_memory_than_its_limit():
     body = "%at = OpAccessChain %shared %g %in\nOpStore %at %in"
     words = with_array(2**29, body, "%shared = OpTypePointer Workgroup %uint")

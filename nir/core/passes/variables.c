@@ -118,12 +118,11 @@ static void copy_parts(nir_shader *s, handle copy, handle dst, handle src)
     } else if (type_shape(type)) {
         handle value = emit_load(s, copy, src, DATA(copy)[1]);
         emit_store(s, copy, dst, value, DATA(copy)[0]);
-    } else {
-        for (u32 i = 0; i < type_length(s, type); i++)
-            if (type_leaves(s, part_type(s, type, i))) {
-                handle part = emit_part(s, copy, dst, i);
-                copy_parts(s, copy, part, emit_part(s, copy, src, i));
-            }
+    } else if (type_leaves(s, type)) {
+        for (u32 i = 0; i < type_length(s, type); i++) { /* empty members too: the limit on nodes bounds the time */
+            handle part = emit_part(s, copy, dst, i);
+            copy_parts(s, copy, part, emit_part(s, copy, src, i));
+        }
     }
 }
 
@@ -134,8 +133,7 @@ bool split_var_copies(nir_shader *s, handle function)
     bool progress = false;
     FOR_BODY(h, function)
         if (is_intrinsic(s, h, NIR_INTR_COPY_DEREF) && can_split(s, DEF(h, 0), DEF(h, 1))) {
-            if (type_leaves(s, deref_type(s, DEF(h, 0))))
-                copy_parts(s, h, DEF(h, 0), DEF(h, 1));
+            copy_parts(s, h, DEF(h, 0), DEF(h, 1));
             remove_node(s, h);
             progress = true;
         }
