@@ -6,6 +6,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from vtn.spirv import grammar, op
+from vtn.spirv.enums import FPEncoding, StorageClass
 from vtn.spirv.shapes import SHAPES
 from vtn.spirv.words import HEADER_WORDS, unpack
 
@@ -20,6 +21,12 @@ DECLARATIONS = ("Type-Declaration", "Constant-Creation")
 PREAMBLE = ("Annotation", "Mode-Setting", "Debug", "Extension")
 BRANCHES = (op.Branch, op.BranchConditional, op.Switch, op.LoopMerge, op.SelectionMerge, op.Phi)
 ENDINGS = (op.Branch, op.BranchConditional, op.Switch, op.Return, op.ReturnValue, op.Kill, op.Unreachable)
+SCALARS = [
+    *((op.TypeInt, bits, signed) for bits in (8, 16, 32, 32, 64) for signed in (0, 1)),
+    *((op.TypeFloat, bits) for bits in (16, 32, 64) * 2),
+    *((op.TypeBool,), (op.TypeFloat, 16, FPEncoding.BFloat16KHR), (op.TypeFloat, 8, FPEncoding.Float8E4M3EXT)),
+]
+OPAQUE = (op.TypeVoid, op.TypeSampler, op.TypeAccelerationStructureKHR, op.TypeRayQueryKHR, op.TypeEvent)
 GROUPS = defaultdict(list)
 for _entry in ENTRIES.values():
     GROUPS[_entry.group].append(_entry)
@@ -67,6 +74,7 @@ class Index:
         self.encoded = [encode(instruction) for instruction in self.instructions]
         self.peers: dict[int, list[int]] = {}  # of an id: those of the same type, or that the same opcode made
         self.types: dict[int, int] = {}
+        self.storage: dict[int, int] = {}  # of each pointer type
         self.by_opcode: dict[int, list[int]] = defaultdict(list)  # places in `instructions`
         self.type_ids, self.constants, self.labels = [], [], []
         self.focus = None
@@ -77,6 +85,8 @@ class Index:
             if word == seed.focus:
                 self.focus = place
             word += len(instruction)
+            if opcode == op.TypePointer and len(instruction) > 2:
+                self.storage[instruction[1]] = instruction[2]
             if at:
                 id_ = instruction[at]
                 self.peers[id_] = classes[instruction[1] if at == 2 and opcode != op.Function else -opcode]
@@ -90,6 +100,12 @@ class Index:
         self.ids = list(self.peers) or [1]
         self.places = list(self.by_opcode.values())
         self.first_function = min(self.by_opcode.get(op.Function, [len(self.instructions)]))
+        idle = (*BRANCHES, *ENDINGS, op.Label, op.Function, op.FunctionParameter, op.FunctionEnd, op.Variable)
+        self.working = [
+            places
+            for opcode, places in self.by_opcode.items()
+            if places[0] > self.first_function and opcode not in idle
+        ]
 
 
 class Mutant:
@@ -98,6 +114,8 @@ class Mutant:
     def __init__(self, rng: random.Random, seed: Seed, donor: Seed) -> None:
         self.rng, self.index, self.donor = rng, seed.index, donor.index
         self.header, self.encoded = self.index.header.copy(), self.index.encoded.copy()
+        self.declarations: list[bytes] = []
+        self.storage = self.index.storage.copy()
 
     def module(self) -> bytes:
         rng = self.rng
@@ -106,6 +124,7 @@ class Mutant:
         for step in rng.choices(STEPS, k=rng.choice((1, 1, 1, 1, 2, 2, 3, 6))):
             place = self.place()
             step(self, place, list(self.index.instructions[place]))
+        self.encoded.insert(self.index.first_function, b"".join(self.declarations))
         return struct.pack("<5I", *self.header) + b"".join(self.encoded)
 
     def damaged(self, module: bytearray) -> bytes:
@@ -194,6 +213,64 @@ class Mutant:
         parameters = [word for entry in chosen for word in self.operands(entry.operands, place)]
         return [sum(entry.number for entry in chosen), *parameters]
 
+    # Types and values that the seed lacks
+
+    def declare(self, opcode: int, *operands: int) -> int:
+        """`operands` lacks the result."""
+        id_, at = self.new_id(), int(SHAPES[opcode][0])
+        self.declarations.append(encode((opcode, *operands[:at], id_, *operands[at:])))
+        return id_
+
+    def new_number(self, *choices: int) -> int:
+        return self.declare(op.Constant, self.declare(op.TypeInt, 32, 0), self.rng.choice(choices))
+
+    def new_type(self, depth: int = 0) -> int:
+        rng = self.rng
+        scalar = self.declare(*rng.choice(SCALARS))
+        part = self.new_type(depth + 1) if depth < 2 and rng.random() < 0.5 else scalar
+        match rng.randrange(16):
+            case 0 | 1 | 2 | 3:
+                return scalar
+            case 4 | 5 | 6:
+                return self.declare(op.TypeVector, scalar, rng.choice((2, 2, 3, 4, 4, 8, 16)))
+            case 7:
+                return self.declare(op.TypeVectorIdEXT, scalar, self.new_number(1, 2, 5, 17))
+            case 8:
+                column = self.declare(op.TypeVector, self.declare(op.TypeFloat, 32), rng.randint(2, 4))
+                return self.declare(op.TypeMatrix, column, rng.randint(2, 4))
+            case 9:
+                return self.declare(op.TypeArray, part, self.new_number(1, 2, 3, 4, 300))
+            case 10:
+                return self.declare(op.TypeStruct, *rng.choices((part, scalar), k=rng.randrange(4)))
+            case 11:
+                return self.pointer_to(part, rng.choice(ENUMERANTS["StorageClass"]).number)
+            case 12:
+                sizes = self.new_number(3), self.new_number(8, 16), self.new_number(16), self.new_number(0, 1, 2)
+                return self.declare(op.TypeCooperativeMatrixKHR, scalar, *sizes)
+            case 13:
+                dim, texel = rng.randrange(7), self.declare(*rng.choice(SCALARS[:-3]))
+                arrayed, multisampled = rng.randrange(2), rng.randrange(2) * (dim == 1)
+                image = self.declare(op.TypeImage, texel, dim, 0, arrayed, multisampled, rng.randrange(3), 0)
+                return rng.choice((image, self.declare(op.TypeSampledImage, image)))
+            case 14:
+                return self.declare(*rng.choice([(op.TypeRuntimeArray, part), *((opaque,) for opaque in OPAQUE)]))
+        return self.any_of(self.index.type_ids)
+
+    def pointer_to(self, type_: int, storage: int) -> int:
+        pointer = self.declare(op.TypePointer, storage, type_)
+        self.storage[pointer] = storage
+        return pointer
+
+    def new_value(self, type_: int) -> int:
+        if type_ in self.storage and self.rng.random() < 0.8:
+            return self.declare(op.Variable, type_, self.storage[type_])
+        return self.declare(self.rng.choice((op.ConstantNull, op.Undef)), type_)
+
+    def like(self, old: int, new: int) -> int:
+        """A pointer mostly stays one."""
+        storage = self.storage.get(old)
+        return self.pointer_to(new, storage) if storage is not None and self.rng.random() < 0.8 else new
+
     # Steps. Each is given a place and a copy of the instruction there.
 
     def change_operand(self, place: int, words: list[int]) -> None:
@@ -215,6 +292,31 @@ class Mutant:
             words[1 if result_at(tuple(words)) == 2 else -1] = self.any_of(self.index.type_ids)
             self.put(place, words)
 
+    def retype(self, _place: int, _: list[int]) -> None:
+        """Add a copy in which a type is swapped for a new one, in one place or in all, and store its result."""
+        rng, index, types = self.rng, self.index, self.index.types
+        if not index.working:
+            return
+        place = rng.choice(rng.choice(index.working))
+        original = list(index.instructions[place])
+        words = original.copy()
+        has_type = result_at(tuple(words)) == 2
+        typed = {at: types[word] for at, word in enumerate(words) if at and word in types}
+        if not typed:
+            return
+        chosen, new, share = rng.choice(list(typed)), self.new_type(), rng.choice((0, 0.5, 1, 1))
+        for at, old in typed.items():
+            if at == chosen or rng.random() < share * (1 if old == typed[chosen] else 0.3):
+                type_ = self.like(old, new)
+                words[1 if has_type and at == 2 else at] = type_ if has_type and at == 2 else self.new_value(type_)
+        if rng.random() < 0.3:
+            self.swap_opcode(words)
+        uses = []
+        if has_type:
+            words[2] = self.new_id()
+            uses = [[op.Store, self.new_value(self.pointer_to(words[1], StorageClass.Private)), words[2]]]
+        self.put(place, words, *uses, original)
+
     def change_enumerant(self, place: int, words: list[int]) -> None:
         operands = ENTRIES[words[0]].operands if words[0] in ENTRIES else ()
         if found := [(at, operand.kind) for at, operand in enumerate(operands, 1) if ENUMERANTS[operand.kind]]:
@@ -223,13 +325,16 @@ class Mutant:
             self.put(place, words)
 
     def change_opcode(self, place: int, words: list[int]) -> None:
+        self.swap_opcode(words)
+        self.put(place, words)
+
+    def swap_opcode(self, words: list[int]) -> None:
         rng = self.rng
         if words[0] == op.ExtInst and len(words) > 4:
             words[4] = rng.randrange(rng.choice((8, 82, 205)))
         else:
             alike = words[0] in ENTRIES and rng.random() < 0.8
             words[0] = rng.choice(GROUPS[ENTRIES[words[0]].group] if alike else IN_FUNCTIONS).number
-        self.put(place, words)
 
     def change_length(self, place: int, words: list[int]) -> None:
         at = self.rng.randint(1, len(words))
@@ -306,6 +411,7 @@ class Mutant:
 
 STEPS = [
     *[Mutant.change_operand] * 6,
+    *[Mutant.retype] * 12,
     *[Mutant.invent, Mutant.redirect, Mutant.change_opcode] * 3,
     *[Mutant.change_literal, Mutant.change_type, Mutant.change_enumerant, Mutant.decorate] * 2,
     *(Mutant.change_length, Mutant.change_stage, Mutant.move, Mutant.graft),

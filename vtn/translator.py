@@ -358,11 +358,13 @@ class Translator:
     def define(self, value: Def) -> None:
         """Give the result its SSA value."""
         type_ = self.type
-        if shape_of(value) != type_.shape:
+        if shape_of(value) != type_.shape or value < FIRST_DEF:
             raise self.mismatch(shape_of(value))
         self.declare(self.id, Is.value, type_, value)
 
     def mismatch(self, shape: i64) -> InvalidSpirv:
+        if shape == 0:
+            return self.invalid(f"the result's type is {self.type.describe()}, expected a scalar or vector")
         return self.invalid(f"the operands give {describe_shape(shape)}, but the type is {self.type.describe()}")
 
     def define_deref(self, deref: Def, access: i64) -> None:

@@ -272,5 +272,5 @@ class _ExplicitIo(Lowering):
 def _needs_deref(use: Src) -> bool:
     if isinstance(use.user, Intrinsic):
         operands = list(INTRINSICS[getattr(intr, use.user.op)].srcs.values())
-        return use.position < len(operands) and operands[use.position].rule == "deref"
+        return use.position < len(operands) and operands[use.position].rule in ("deref", "matrix")
     return isinstance(use.user, Deref) and use.position == 0

@@ -239,7 +239,7 @@ def integer_dot(t: Translator, form: int) -> bool:
 @_LONG.intercepts(op.GroupNonUniformAllEqual, op.SubgroupAllEqualKHR, op.GroupNonUniformPartitionEXT)
 def compare_invocations(t: Translator, opcode: int) -> bool:
     """Vectors are equal where each component is, and so are in the same partition."""
-    ids = _long_operands(t)
+    ids = [id_ for id_ in _long_operands(t) if _is_long(t.type_of(id_))]
     if not ids:
         return False
     t.define(_fold(t, alu.iand, _each_component(t, opcode, t.type, t.type_of(ids[0]).length)))
