@@ -51,7 +51,7 @@ class Need(NamedTuple):
         direct = [requirement for requirement in self.requirements if requirement not in implied]
         if own and not direct:
             return f"capability {capability_name(own[0])}, which {capability_name(implied[0][1])} implies"
-        return ", ".join(map(describe, direct))
+        return ", ".join(dict.fromkeys(map(describe, direct)))
 
     @property
     def vulkan(self) -> str:

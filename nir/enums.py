@@ -371,6 +371,7 @@ class VarFlag:
     secondary_viewport_relative: Final = 1 << 16  # the same in the second view, which adds `index` too
     tile_attachment: Final = 1 << 17
     track_finish_writing: Final = 1 << 18
+    interleaved: Final = 1 << 19  # an array of I/O blocks whose locations go block by block, so it is never split
 
 
 class VarField:

@@ -30,7 +30,7 @@ from vtn.decorations import (
 )
 from vtn.spirv.enums import Decoration, StorageClass
 from vtn.translator import ACCESS, FIRST_DEF, Is, Mark, Translator, zeros
-from vtn.types import UNCOUNTED, Kind, Trait, Type
+from vtn.types import Kind, Trait, Type
 
 # Beside the fields that NIR has, each row of `Translator.fields` holds these, plus one; zero is "not decorated".
 _BUILT_IN: Final = VAR_FIELDS
@@ -228,11 +228,10 @@ def _split_block(t: Translator, type_: Type) -> None:
     block = type_.element if type_.kind == Kind.array and _is_per_vertex(t) else type_
     if block.kind == Kind.array and type_.traits & Trait.qualified == 0:
         return  # whole, it keeps its elements' locations
-    is_plain_block = block.kind != Kind.array and type_.traits & Trait.block != 0
-    copies: i64 = 1
-    while block.kind == Kind.array:
-        copies = min(copies * block.length, UNCOUNTED)
-        block = block.element
+    is_arrayed = block.kind == Kind.array or (block is not type_ and t.stage == Stage.fragment)
+    is_plain_block = not is_arrayed and type_.traits & Trait.block != 0
+    is_interleaved = block.kind == Kind.array and t.fields[_LOCATION] != 0
+    block = block.innermost()
 
     for member in block.members:
         row = len(t.fields)
@@ -253,6 +252,9 @@ def _split_block(t: Translator, type_: Type) -> None:
         _connect(t, 0)
         return
 
+    if is_interleaved:
+        t.fields[VarField.flags] |= VarFlag.interleaved
+
     # A member without a Location follows the one before it.
     location, located = t.fields[VarField.location], t.fields[_LOCATION]
     for index in range(block.length):
@@ -261,7 +263,7 @@ def _split_block(t: Translator, type_: Type) -> None:
             location, located = t.fields[row + VarField.location], 1
         if t.fields[row + _BUILT_IN] == 0:
             t.fields[row + VarField.location], t.fields[row + _LOCATION] = location, located
-            location += copies * block.members[index].slots
+            location += block.members[index].slots
         _connect(t, row)
         made = _emit(t, row)
         if index == 0:

@@ -97,13 +97,13 @@ def port_of(stage: str, storage: Storage) -> Port:
     block, lengths = t.unwrap(type_)
     if not variable.members:
         found = list(_scalars(stage, variable, type_, 0, 0))
-    else:  # in an array of blocks, each member is an array
+    else:
         assert isinstance(block, t.Struct)
         found = []
+        locations = sum(_locations(vector) for _, vector in layout.vectors_of(block))
         for element in range(int(np.prod(lengths))):
             start = element * t.align(block.size, block.alignment)
             for member, part, offset in zip(variable.members, block.members, block.offsets, strict=True):
-                locations = sum(_locations(vector) for _, vector in layout.vectors_of(part.type))
                 found += _scalars(stage, member, part.type, start + offset, element * locations)
     port.scalars = {scalar.offset: scalar for scalar in found}
     return port

@@ -35,6 +35,7 @@ class _Place(NamedTuple):
     constant: int = 0
     element: Instr | None = None  # an index among the `length` scalars of a vector or a compact array
     length: int = 0
+    member: int | None = None  # of the outermost struct
 
 
 class _Io(Lowering):
@@ -83,7 +84,8 @@ class _Io(Lowering):
 
     def derefs_of(self, variable: Variable) -> list[Deref]:
         """Each after its parent. Empty if the variable has no slot, or a pointer to it is put to some other use."""
-        if variable.slot == "NONE" or variable.members or self.range_of(variable) >= _MAX_SLOTS:
+        is_unsplit = variable.members and "interleaved" not in variable.flags
+        if variable.slot == "NONE" or is_unsplit or self.range_of(variable) >= _MAX_SLOTS:
             return []
         derefs: list[Deref] = []
         pending = variable.uses
@@ -100,6 +102,8 @@ class _Io(Lowering):
         places: dict[Instr | None, _Place] = {}
         arrayed, compact, facts = self.is_arrayed(variable), "compact" in variable.flags, variable.fields
         facts["range"] = self.range_of(variable)
+        whole = {name: facts[name] for name in ("mode", "slot", "location", "range")}
+        members = {index: member.fields | whole for index, member in enumerate(variable.members)}
         for deref in derefs:
             self.before(deref)
             place = (
@@ -109,13 +113,16 @@ class _Io(Lowering):
             for use in deref.uses:
                 if isinstance(use.user, Intrinsic):
                     self.before(use.user)
-                    self.access(use.user, facts, place)
+                    self.access(use.user, members.get(place.member or 0, facts), place)
 
     def step(self, deref: Deref, at: _Place, arrayed: bool, compact: bool) -> _Place:
         outer, at, index = at.type, at._replace(type=deref.type), deref.index
         if index is None:
             self.slots(outer)
-            return at._replace(constant=at.constant + self.starts[outer][deref.member or 0])
+            return at._replace(
+                constant=at.constant + self.starts[outer][deref.member or 0],
+                member=deref.member if at.member is None else at.member,
+            )
         if arrayed and not at.vertex:
             return at._replace(vertex=self.resized(index))
         if isinstance(outer, Vector):

@@ -180,3 +180,20 @@ def test_interpolation_at_a_vertex():
     inputs = Inputs(4, {(0, 0): np.arange(12, dtype=np.float32).reshape(3, 4)})
     outputs = drivers.Simulator().load_stage(nir.parse(text)).run(inputs, Bindings())
     assert outputs.values[0, 0].tolist() == [8, 9, 10, 11]
+
+
+def test_an_array_of_blocks_has_its_locations_whatever_its_members_say(load):
+    """Only the fragment shader need say how a member is interpolated."""
+    vertex = """layout(location = 0) in vec2 corner;
+    layout(location = 0) out Block { float across; int number; } blocks[2];
+    void main() {
+        gl_Position = vec4(corner, 0, 1);
+        for (int i = 0; i < 2; i++) { blocks[i].across = corner.x * 2 + 2 + 10 * i; blocks[i].number = 7 + i; }
+    }"""
+    fragment = """layout(location = 0) in Block { float across; flat int number; } blocks[2];
+    layout(location = 0) out vec4 color;
+    void main() { color = vec4(blocks[0].across, blocks[0].number, blocks[1].across, blocks[1].number); }"""
+    target = np.zeros((4, 4, 4), np.float32)
+    pipeline = SimulatedPipeline({"vertex": load(vertex, "vertex"), "fragment": load(fragment, "fragment")})
+    pipeline.draw(drivers.Image.of(target), {0: CORNERS})
+    assert target[1, 2].tolist() == [2.5, 7, 12.5, 8]

@@ -10,7 +10,16 @@ from nir import intr
 from nir import op as alu
 from nir.builder import Def, bits_of
 from nir.enums import Access, Atomic, Mode, Scope
-from vtn.handlers.barriers import ACQUIRING, RELEASING, barrier, modes_of, next_scope, ordering_of, own_modes
+from vtn.handlers.barriers import (
+    ACQUIRING,
+    RELEASING,
+    barrier,
+    modes_of,
+    next_memory_scope,
+    next_semantics,
+    ordering_of,
+    own_modes,
+)
 from vtn.handlers.images import load_texel, start_texel_access, store_texel, texel_of
 from vtn.spirv import op
 from vtn.spirv.enums import MemorySemantics, StorageClass
@@ -38,8 +47,8 @@ class _Target:
         self.type = pointer.element
         self.is_counter = pointer.storage == StorageClass.AtomicCounter
         self.deref: Def = deref_of(t, id_) if t.sort_of(id_) != Is.texel else i64(0)
-        self.scope = next_scope(t)
-        semantics = t.literal()
+        self.scope = next_memory_scope(t)
+        semantics = next_semantics(t)
         self.ordering = ordering_of(semantics)
         mode = i64(Mode.ssbo) if self.is_counter else pointer.mode if self.deref != 0 else i64(Mode.image)
         self.modes = modes_of(t, semantics) | own_modes(mode)
@@ -145,7 +154,7 @@ def update(t: Translator) -> None:
 @CORE.handles(op.AtomicCompareExchange, op.AtomicCompareExchangeWeak)
 def compare_exchange(t: Translator) -> None:
     target = _Target(t)
-    t.literal()  # the semantics of failure are no stronger
+    next_semantics(t)  # the semantics of failure are no stronger
     data, compare = t.ssa(), t.ssa()
     t.define(target.update(t, Atomic.cmpxchg, compare, data))
 

@@ -12,7 +12,7 @@ from vtn import producers
 from vtn.spirv import enums, op
 from vtn.spirv.enums import MemorySemantics
 from vtn.table import CORE
-from vtn.translator import Translator
+from vtn.translator import Mark, Translator
 
 _SCOPES: Final = {
     enums.Scope.CrossDevice: Scope.device,
@@ -24,6 +24,9 @@ _SCOPES: Final = {
     enums.Scope.ShaderCallKHR: Scope.shader_call,
 }
 _BOTH_WAYS: Final = MemorySemantics.AcquireRelease | MemorySemantics.SequentiallyConsistent
+_STRONGEST: Final = (
+    _BOTH_WAYS | MemorySemantics.WorkgroupMemory | MemorySemantics.CrossWorkgroupMemory | MemorySemantics.ImageMemory
+)
 _BUFFERS: Final = 1 << Mode.ssbo | 1 << Mode.global_
 RELEASING: Final = Semantics.rel | Semantics.available
 ACQUIRING: Final = Semantics.acq | Semantics.visible
@@ -38,6 +41,22 @@ def scope_of(t: Translator, scope: i64) -> i64:
 
 def next_scope(t: Translator) -> i64:
     return scope_of(t, t.literal())
+
+
+def _next_or(t: Translator, strongest: i64) -> i64:
+    """A kernel may work out a scope or semantics as it runs, and then gets the strongest."""
+    id_ = t.next_id()
+    if t.kernel and t.marks[id_] & Mark.constant == 0 and t.type_of(id_).is_integer():
+        return strongest
+    return t.literal_of(id_)
+
+
+def next_memory_scope(t: Translator) -> i64:
+    return scope_of(t, _next_or(t, enums.Scope.Device))
+
+
+def next_semantics(t: Translator) -> i64:
+    return _next_or(t, _STRONGEST)
 
 
 def ordering_of(semantics: i64) -> i64:
@@ -103,13 +122,13 @@ def make_available(t: Translator, scope: i64, mode: i64) -> None:
 
 @CORE.handles(op.MemoryBarrier)
 def memory_barrier(t: Translator) -> None:
-    scope, semantics = next_scope(t), t.literal()
+    scope, semantics = next_memory_scope(t), next_semantics(t)
     barrier(t, Scope.none, scope, ordering_of(semantics), modes_of(t, semantics))
 
 
 @CORE.handles(op.ControlBarrier)
 def control_barrier(t: Translator) -> None:
-    execution, scope, semantics = next_scope(t), next_scope(t), t.literal()
+    execution, scope, semantics = next_scope(t), next_memory_scope(t), next_semantics(t)
     if semantics == 0 and execution >= Scope.workgroup and producers.omits_barrier_semantics(t):
         execution = scope = Scope.workgroup
         semantics = MemorySemantics.AcquireRelease | MemorySemantics.WorkgroupMemory

@@ -11,7 +11,7 @@ from nir.builder import BOOL, Def, bits_of, components_of, shape, shape_of
 from vtn import coopmat, memory
 from vtn.spirv import op
 from vtn.table import CORE
-from vtn.translator import Mark, Translator
+from vtn.translator import ACCESS, Is, Mark, Translator
 from vtn.types import Kind, Trait, Type
 from vtn.values import (
     add_leaves,
@@ -224,7 +224,13 @@ def insert_dynamic(t: Translator) -> None:
 
 @CORE.handles(op.CopyObject, op.CopyLogical, op.ExpectKHR)
 def copy(t: Translator) -> None:
-    copy_result(t, t.next_id())
+    id_ = t.next_id()
+    if t.sort_of(id_) != Is.texel:
+        copy_result(t, id_)
+        return
+    expect_type(t, id_, t.type)
+    t.declare(t.id, Is.texel, t.type_of(id_), t.values[id_])
+    t.marks[t.id] |= t.marks[id_] & ACCESS
 
 
 def select(t: Translator) -> None:

@@ -223,7 +223,8 @@ bool split_per_member_structs(nir_shader *s)
     LIST(sort_key) made = {0};
     bool progress = false;
     FOR_GLOBALS(block) {
-        if (!is_io_block(s, block) || field(s, block, NIR_VAR_FIELD_INITIALIZER) || !is_used_by_member(s, block))
+        if (!is_io_block(s, block) || field(s, block, NIR_VAR_FIELD_INITIALIZER) ||
+            field(s, block, NIR_VAR_FIELD_FLAGS) & NIR_VAR_FLAG_INTERLEAVED || !is_used_by_member(s, block))
             continue;
         u32 type = var_type(s, block), members = s->nnodes, count;
         while (type_base(s, type) == NIR_BASE_ARRAY)
