@@ -1,8 +1,10 @@
 """Build the C core and, unless SPIRV2NIR_INTERPRETED=1, compile the hot Python with mypyc."""
 
 import os
+import re
 import sys
 from glob import glob
+from pathlib import Path
 
 from setuptools import setup
 
@@ -15,13 +17,19 @@ HOT = """
     nir/builder.py nir/passes/ssa.py nir/shader.py nir/types.py
     vtn/builtins.py vtn/coopmat.py vtn/decorations.py vtn/dispatch.py vtn/float_controls.py vtn/floats.py
     vtn/flow/[!_]*.py vtn/handlers/[!_]*.py vtn/memory.py vtn/options.py vtn/producers.py vtn/spirv/words.py
-    vtn/table.py vtn/translate.py vtn/translator.py vtn/types.py vtn/values.py vtn/variables.py vtn/walk.py
+    vtn/table.py vtn/translate.py vtn/translator.py vtn/types.py vtn/values.py vtn/variables.py vtn/vectors.py
+    vtn/walk.py
     vtn/layouts.py vtn/survey.py
     vtn/spirv/assembler.py vtn/spirv/disassembler.py vtn/spirv/literals.py vtn/spirv/tokens.py
     nir/control.py nir/nodes.py nir/passes/dead_cf.py nir/passes/flow.py nir/passes/matcher.py nir/reader.py
     nir/text/flow.py nir/text/instructions.py nir/text/scanner.py nir/text/symbols.py
 """
-# mypyc's error paths make its small functions look too large to inline.
+# mypyc's error paths make small functions look too large to inline. These run several times for each instruction.
+INLINED = r"""
+    Translator___(word|word_at|more|next_id|new_id|next_type|type_of|sort_of|ssa|declare|mark|define|expect_result)
+    | Builder___(_start|_two_sources|_two_words|source|word) | Type___(is_like|is_composite) | vectors___(put|look_up)
+    | builder___result_shape | decorations___add_entry | values___next_value | walk____handle_\w+
+"""
 C_FLAGS = ["-fno-semantic-interposition", "-fno-plt", "-fvisibility=hidden", "--param=max-inline-insns-auto=70"]
 
 extensions = [core_extension()]
@@ -31,6 +39,9 @@ if os.environ.get("SPIRV2NIR_INTERPRETED") != "1":
     paths = [path for pattern in HOT.split() for path in sorted(glob(pattern))]
     # The build has no NumPy or stubs, which only the modules that stay interpreted need.
     compiled = mypycify(["--follow-imports=silent", *paths], group_name="_spirv2nir", opt_level="2", debug_level="0")
+    source = Path(compiled[0].sources[0])
+    definition = re.compile(rf"^(?=\w.*CPyDef_\w*?({INLINED})\(.*{{$)", re.MULTILINE | re.VERBOSE)
+    source.write_text(definition.sub("__attribute__((always_inline)) inline ", source.read_text()))
     for extension in compiled:
         extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS, "-Wno-unused-command-line-argument"]
     extensions = compiled + extensions

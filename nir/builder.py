@@ -90,7 +90,7 @@ class Builder:
         self.next = i64(FIRST_HANDLE if shader is None else int(lib.nir_next_handle(shader.core)))
         self._first = self.next
         self._out: Final = BytesWriter()
-        self._small_ints = vec[i64]([0] * _SMALL_INTS)
+        self._small_ints = vec[i64]()
 
     def flush(self, finish: bool = False) -> None:
         """Run the commands so far. With `finish`, also place constants, drop the cursor and check dominance."""
@@ -101,7 +101,7 @@ class Builder:
             self.shader.core, commands, len(commands), first, self.next, self.text, len(self.text), finish
         )
         if finish or result < 0:
-            self._small_ints = vec[i64]([0] * _SMALL_INTS)
+            self._small_ints = vec[i64]()
             self.next = self._first = result if result >= 0 else int(lib.nir_next_handle(self.shader.core))
         self.shader.check(result)
 
@@ -142,9 +142,14 @@ class Builder:
         write_u32_le(self._out, u32(word & 0xFFFFFFFF))
 
     def words_of(self, words: vec[i64], start: i64, end: i64) -> None:
-        while start < end:
-            write_u32_le(self._out, u32(words[start] & 0xFFFFFFFF))
-            start += 1
+        while start + 1 < end:
+            self._two_words(words[start], words[start + 1])
+            start += 2
+        if start < end:
+            self.word(words[start])
+
+    def _two_words(self, first: i64, second: i64) -> None:
+        write_i64_le(self._out, first & 0xFFFFFFFF | ((second & 0xFFFFFFFF ^ 1 << 31) - (1 << 31)) << 32)
 
     def _words(self, words: list[int]) -> None:
         for word in words:
@@ -177,6 +182,8 @@ class Builder:
     def imm(self, value: i64, bits: i64 = 32) -> Def:
         if bits != 32 or value < 0 or value >= _SMALL_INTS:
             return self.splat(shape(bits, 1), value)
+        if len(self._small_ints) == 0:
+            self._small_ints = vec[i64]([0] * _SMALL_INTS)
         if self._small_ints[value] == 0:
             self._small_ints[value] = self.splat(B32, value)
         return self._small_ints[value]
@@ -261,10 +268,8 @@ class Builder:
         """With a `type_` of 0, the cast keeps the mode and type of its parent, a deref."""
         made = self._start(Kind.deref, Deref.cast, shape_of(parent), 0, 1)
         self._two_sources(parent, mode)
-        self.word(type_)
-        self.word(stride)
-        self.word(align_mul)
-        self.word(align_offset)
+        self._two_words(type_, stride)
+        self._two_words(align_mul, align_offset)
         return made
 
     # Intrinsics, textures, calls and phis
@@ -351,9 +356,7 @@ class Builder:
     def array_type(self, element: i64, length: i64, stride: i64 = 0) -> i64:
         """A length of 0 is unsized."""
         made = self._start_type(Base.array, 0, 3)
-        self.word(element)
-        self.word(length)
-        self.word(stride)
+        self.member(element, length, stride)
         return made
 
     def start_struct_type(self, name: i64, members: i64, flags: i64 = 0) -> i64:
@@ -363,8 +366,7 @@ class Builder:
         return made
 
     def member(self, name: i64, type_: i64, offset: i64) -> None:
-        self.word(name)
-        self.word(type_)
+        self._two_words(name, type_)
         self.word(offset)
 
     def coopmat_type(self, element: i64, scope: i64, rows: i64, columns: i64, use: i64) -> i64:

@@ -16,7 +16,6 @@ if TYPE_CHECKING:  # translation needs none of these, so the methods import them
 
 _create: Final[Any] = lib.nir_create
 _destroy: Final[Any] = lib.nir_destroy
-_owned: Final[Any] = ffi.gc
 _print: Final[Any] = lib.nir_print
 _free_text: Final[Any] = lib.nir_free_text
 _new: Final[Any] = ffi.new
@@ -32,11 +31,17 @@ class Shader:
         """An empty shader, or the owner of `core`, a `nir_shader *`."""
         if core is None:
             core = _create()
-        if not core:
-            raise MemoryError
-        self.core: Any = _owned(core, _destroy)
+        self.core: Any = core
         self.epoch: i64 = 0  # counts the calls that may have changed the shader
         self.reader: Any = None  # a nir.reader.Reader, from the first read on
+        if not core:
+            raise MemoryError
+
+    def __del__(self) -> None:
+        """Cheaper than `ffi.gc`, which a small shader would feel."""
+        core, self.core = self.core, None
+        if core:
+            _destroy(core)
 
     def __str__(self) -> str:
         return _text(self, [], False)

@@ -11,6 +11,7 @@ from nir.slots import Slot
 from vtn import producers
 from vtn.spirv.enums import BuiltIn
 from vtn.translator import Translator
+from vtn.vectors import indexed, look_up
 
 # The slot of each as an input and as an output; NONE where it cannot be one.
 SLOTS: Final = {
@@ -164,12 +165,13 @@ SLOTS: Final = {
 }
 
 HEAPS: Final = {BuiltIn.ResourceHeapEXT: Mode.resource_heap, BuiltIn.SamplerHeapEXT: Mode.sampler_heap}
+_SLOTS: Final = indexed({built_in: slots[0] | slots[1] << 16 for built_in, slots in SLOTS.items()})
 
 
 def connect(t: Translator, row: i64, built_in: i64) -> None:
     """Fill in the slot, mode and flags of the variable whose fields start at `row`."""
-    slots = SLOTS.get(built_in)
-    if slots is None:
+    slots = look_up(_SLOTS, built_in)
+    if slots < 0:
         if built_in in HEAPS:  # whose indices need not be uniform
             t.fields[row + VarField.mode] = HEAPS[built_in]
             t.fields[row + VarField.access] |= Access.non_uniform
@@ -178,7 +180,7 @@ def connect(t: Translator, row: i64, built_in: i64) -> None:
 
         raise why_no_rule(t, "BuiltIn", built_in)
     is_output = t.fields[row + VarField.mode] == Mode.shader_out
-    slot: i64 = slots[1] if is_output else slots[0]
+    slot = slots >> 16 if is_output else slots & 0xFFFF
     flags: i64 = 0
     if slot == Slot.NONE:
         from vtn.spirv.grammar import name_of

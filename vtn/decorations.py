@@ -8,12 +8,13 @@ from __future__ import annotations
 
 from typing import Final
 
-from librt.vecs import extend, vec
+from librt.vecs import extend
 from mypy_extensions import i64
 
 from nir.enums import Access, Interp, VarField, VarFlag
 from vtn.spirv.enums import Decoration
-from vtn.translator import Is, Mark, Translator, zeros
+from vtn.translator import Is, Mark, Translator
+from vtn.vectors import indexed, look_up, put, zeros
 
 MAX_DECORATIONS: Final = 1 << 22
 NO_MEMBER: Final = -1
@@ -147,16 +148,7 @@ RULES: Final = {
     # HLSL reflection, which says nothing about what the shader does
     **_rules(_IDS | MEMBER, Does.nothing, Decoration.UserSemantic, Decoration.UserTypeGOOGLE, Decoration.CounterBuffer),
 }
-
-
-def _indexed() -> vec[i64]:
-    rules = vec[i64]([0] * (max(RULES) + 1))
-    for decoration, rule in RULES.items():
-        rules[decoration] = rule
-    return rules
-
-
-_RULES: Final = _indexed()
+_RULES: Final = indexed(RULES, 0)
 
 
 def does(decoration: i64) -> i64:
@@ -170,7 +162,7 @@ def argument_of(decoration: i64) -> i64:
 def read_decoration(t: Translator, target: i64, member: i64) -> None:
     """The decoration is the next operand."""
     decoration = t.word()
-    rule = _RULES[decoration] if decoration < len(_RULES) else i64(0)
+    rule = look_up(_RULES, decoration)
     if rule == 0:
         from vtn.declined import why_no_rule
 
@@ -193,7 +185,7 @@ def decorate(t: Translator, target: i64, member: i64, decoration: i64, operands:
             marks |= rule >> 32
         elif action == Does.floats:
             marks |= Mark.float_decorated
-        t.marks[target] |= marks
+        t.mark(target, marks)
     if action == Does.nothing and rule & _IDS == _IDS:
         return
     sort = t.sort_of(target)
@@ -210,7 +202,7 @@ def add_entry(t: Translator, target: i64, member: i64, decoration: i64, operands
     entries = t.decorations
     entries[entry] = operands | notes >> 32 << 32
     entries[entry + 1] = decoration | (member + 1) << 32
-    t.notes[target] = notes & 0xFFFFFFFF | entry << 32
+    put(t.notes, target, notes & 0xFFFFFFFF | entry << 32)
 
 
 def _make_room(t: Translator) -> None:

@@ -76,7 +76,7 @@ def gather(t: Translator, mode: i64) -> None:
         base = _BASES[bits]
     _check_modes(t, mode, base)
     if not any(known[:3] == (mode, base, mask) for known in t.float_modes):
-        t.float_modes.append((mode, base, mask, t.start))
+        t.float_modes += ((mode, base, mask, t.start),)
     settle(t)
 
 

@@ -25,6 +25,7 @@ from vtn.errors import InvalidSpirv, Location, NotTranslatable
 from vtn.flow.function import Function
 from vtn.options import Options
 from vtn.types import KIND_NAMES, MAX_LEAVES, NO_TYPE, SHARED, SHARED_TYPES, Kind, Type, describe_shape
+from vtn.vectors import put, zeros
 
 HEADER_BYTES: Final = 20
 MAX_BOUND: Final = 4_194_303  # the specification's universal limit
@@ -35,7 +36,7 @@ NO_STAGE: Final = -1
 ACCESS: Final = 255
 SORT: Final = 15 << 8
 _NO_HANDLERS: Final[list[Any]] = []
-_ZEROS: Final = vec[i64]([0] * 4096)
+_NONE: Final[tuple[Any, ...]] = ()
 
 
 class Is:
@@ -87,11 +88,7 @@ class Mark:
     not_for_variable: Final = 1 << 21
     not_for_type: Final = 1 << 22
     not_for_function: Final = 1 << 23
-
-
-def zeros(count: i64) -> vec[i64]:
-    """A slice is copied at once, where a new vec is filled item by item."""
-    return _ZEROS[:count] if count <= len(_ZEROS) else vec[i64]([0] * count)
+    wide: Final = 1 << 25  # it will be a 64-bit value
 
 
 def _ids_in_use(module: bytes) -> i64:
@@ -141,9 +138,9 @@ class Translator:
         self.notes: Final = zeros(size)
         self.derefs: Final = zeros(size)
         self.shared_types: Final = SHARED
-        self.types = vec[Type](capacity=16)
+        self.types = vec[Type](capacity=14)
         self.forward_pointers: dict[int, Type] = {}
-        self.leaves = vec[i64](capacity=32)
+        self.leaves = vec[i64]()
         self.decorations = zeros(56)  # see vtn.decorations
         self.next_entry: i64 = 2
         self.scoped = vec[i64](capacity=16)  # the ids whose deref goes out of scope with the construct that made it
@@ -164,7 +161,7 @@ class Translator:
         self.has_workgroup_constant = False  # one decorated WorkgroupSize, which overrides the execution modes
         self.late_modes = vec[i64]()  # the offsets of execution modes that need constants
         self.late_stores = vec[i64]()  # variables and initializers that are not constant, in pairs
-        self.float_modes: list[tuple[int, int, int, int]] = []  # see vtn.float_controls
+        self.float_modes: tuple[tuple[int, int, int, int], ...] = _NONE  # see vtn.float_controls
         self.float_defaults: i64 = 0
         self.has_fast_math_default = False
 
@@ -182,7 +179,7 @@ class Translator:
 
         self.gated = gated
         self.requirements: dict[tuple[Any, ...], int] = {}  # and the word offset of the first instruction with each
-        self.warnings: list[tuple[str, int]] = []
+        self.warnings: tuple[tuple[str, int], ...] = _NONE
 
     # Failure
 
@@ -194,7 +191,7 @@ class Translator:
 
     def warn(self, message: str) -> None:
         if len(self.warnings) < MAX_WARNINGS:
-            self.warnings.append((message, self.start >> 2))
+            self.warnings += ((message, self.start >> 2),)
 
     def require(self, requirement: tuple[Any, ...]) -> None:
         """Note what the profile must allow. Test `gated` first, to save making the tuple."""
@@ -243,9 +240,12 @@ class Translator:
     def word(self) -> i64:
         at = self.at
         if at >= self.end:
-            raise self.invalid("the instruction ends before its operands do")
+            raise self._cut_short()
         self.at = at + 4
         return i64(read_u32_le(self.module, at))
+
+    def _cut_short(self) -> InvalidSpirv:
+        return self.invalid("the instruction ends before its operands do")
 
     def string(self) -> i64:
         """Pass over a literal string, and give its offset."""
@@ -352,8 +352,11 @@ class Translator:
     # Results
 
     def declare(self, id_: i64, sort: i64, type_: Type, value: i64) -> None:
-        self.values[id_] = value
-        self.marks[id_] |= sort | type_.tag
+        put(self.values, id_, value)
+        self.mark(id_, sort | type_.tag)
+
+    def mark(self, id_: i64, marks: i64) -> None:
+        put(self.marks, id_, self.marks[id_] | marks)
 
     def define(self, value: Def) -> None:
         """Give the result its SSA value."""
@@ -369,12 +372,15 @@ class Translator:
 
     def define_deref(self, deref: Def, access: i64) -> None:
         self.define(deref)
-        self.derefs[self.id] = deref
-        self.marks[self.id] |= access
+        put(self.derefs, self.id, deref)
+        self.mark(self.id, access)
 
     def expect_result(self, kind: i64) -> None:
         if self.type.kind != kind:
-            raise self.invalid(f"the result's type is {self.type.describe()}, expected {KIND_NAMES[kind]}")
+            raise self._wrong_result(kind)
+
+    def _wrong_result(self, kind: i64) -> InvalidSpirv:
+        return self.invalid(f"the result's type is {self.type.describe()}, expected {KIND_NAMES[kind]}")
 
     # Composites
 
@@ -399,7 +405,7 @@ class Translator:
     # Scopes
 
     def keep_deref(self, id_: i64, deref: Def) -> Def:
-        self.derefs[id_] = deref
+        put(self.derefs, id_, deref)
         self.scoped = append(self.scoped, id_)
         return deref
 

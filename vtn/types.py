@@ -156,16 +156,19 @@ class Type:
             return f"%{self.id} ({KIND_NAMES[self.kind]})"
         if self.kind == Kind.pointer:
             return f"pointer to {self.element.describe()}"
+        if self.kind == Kind.function:
+            return KIND_NAMES[self.kind]
         return _BASE_NAMES[self.base] + (f"x{self.length}" if self.kind == Kind.vector else "")
 
 
 NO_TYPE: Final = Type(Kind.void, types.VOID, None)
 
 # Scalars, vectors and plain pointers to them are the same in every module, so each is made once, when first needed.
-# A row holds them by base and length. Row 0 has the values, and the others the pointers, by storage class.
+# A row holds them by base and length. Row 0 has the values. Each storage class has one for shaders' pointers,
+# and one for those of 64-bit kernels.
 ROW: Final = 16 * 8
-SHARED_ROWS: Final = 14
-SHARED_TYPES: Final = ROW * SHARED_ROWS
+SHARED_CLASSES: Final = 13
+SHARED_TYPES: Final = ROW * (1 + 2 * SHARED_CLASSES)
 SHARED: Final = vec[Type]([NO_TYPE] * SHARED_TYPES)
 
 

@@ -29,8 +29,9 @@ from vtn.decorations import (
     operands_of,
 )
 from vtn.spirv.enums import Decoration, StorageClass
-from vtn.translator import ACCESS, FIRST_DEF, Is, Mark, Translator, zeros
+from vtn.translator import ACCESS, FIRST_DEF, Is, Mark, Translator
 from vtn.types import Kind, Trait, Type
+from vtn.vectors import zeros
 
 # Beside the fields that NIR has, each row of `Translator.fields` holds these, plus one; zero is "not decorated".
 _BUILT_IN: Final = VAR_FIELDS

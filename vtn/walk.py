@@ -47,7 +47,11 @@ def run(t: Translator, start: i64, stop: i64) -> i64:
             t.id = 0
         t.argument = argument_in(row)
         b.fp = 0
-        _handle(t, opcode, lead_in(row) if t.overlays == 0 else i64(op.Nop))
+        lead = lead_in(row) if t.overlays == 0 else i64(op.Nop)
+        if place == IN_FUNCTION:
+            _handle_statement(t, opcode, lead)
+        else:
+            _handle_declaration(t, opcode, lead)
         if t.marks[t.id] & _UNUSUAL != 0:
             _check_result(t)
         if b.next > t.last_handle:
@@ -64,84 +68,91 @@ def _check_result(t: Translator) -> None:
         check_place(t, t.id, Mark.not_for_value)
 
 
-def _handle(t: Translator, opcode: i64, lead: i64) -> None:
-    """Call the table's handler. The most frequent are named here, as a compiled call by name is ten times cheaper.
+# A compiled call by name costs a tenth of one through the table, so the most frequent handlers are named here.
+# mypyc makes such calls only to undecorated functions, which is why these join the table after their definitions.
 
-    mypyc makes such calls only to undecorated functions, so these are put in the table after their definitions.
-    """
+
+def _handle_statement(t: Translator, opcode: i64, lead: i64) -> None:
     if lead == op.Load:
         pointers.load(t)
-    elif lead == op.Store:
-        pointers.store(t)
     elif lead == op.AccessChain:
         pointers.access_chain(t)
-    elif lead == op.Variable:
-        pointers.variable(t)
     elif lead == op.IAdd:
         alu.binary(t)
+    elif lead == op.Store:
+        pointers.store(t)
     elif lead == op.FAdd:
         alu.float_binary(t)
-    elif lead == op.ShiftLeftLogical:
-        alu.shift(t)
-    elif lead == op.FOrdEqual:
-        alu.compare(t)
     elif lead == op.CompositeExtract:
         composites.extract(t)
     elif lead == op.CompositeConstruct:
         composites.construct(t)
+    elif lead == op.Bitcast:
+        conversions.cast_bits(t)
+    elif lead == op.Return:
+        calls.return_nothing(t)
+    elif lead == op.FunctionParameter:
+        blocks.outlined(t)
+    elif lead == op.Variable:
+        pointers.variable(t)
+    elif lead == op.ExtInst:
+        preamble.extended(t)
+    elif lead == op.ShiftLeftLogical:
+        alu.shift(t)
+    elif lead == op.Phi:
+        phis.phi(t)
+    elif lead == op.FConvert:
+        conversions.to_float(t)
     elif lead == op.Select:
         composites.select(t)
     elif lead == op.VectorShuffle:
         composites.shuffle(t)
-    elif lead == op.Bitcast:
-        conversions.cast_bits(t)
-    elif lead == op.FConvert:
-        conversions.to_float(t)
-    elif lead == op.Constant:
-        constants.number(t)
-    elif lead == op.ConstantComposite:
-        constants.composite(t)
+    elif lead == op.FOrdEqual:
+        alu.compare(t)
+    elif lead == op.Line:
+        debug.line(t)
+    else:
+        handler_of(t, opcode)(t)
+
+
+def _handle_declaration(t: Translator, opcode: i64, lead: i64) -> None:
+    if lead == op.Decorate:
+        annotations.decorate_id(t)
     elif lead == op.TypePointer:
         types.pointer(t)
+    elif lead == op.Constant:
+        constants.number(t)
+    elif lead == op.Name:
+        debug.name(t)
+    elif lead == op.MemberDecorate:
+        annotations.decorate_member(t)
+    elif lead == op.MemberName:
+        debug.member_name(t)
+    elif lead == op.Variable:
+        pointers.variable(t)
+    elif lead == op.Capability:
+        preamble.capability(t)
     elif lead == op.TypeVector:
         types.vector(t)
     elif lead == op.TypeInt:
         types.integer(t)
-    elif lead == op.TypeFloat:
-        types.floating(t)
-    elif lead == op.TypeVoid:
-        types.void(t)
     elif lead == op.TypeStruct:
         types.struct(t)
     elif lead == op.TypeArray:
         types.array(t)
     elif lead == op.TypeFunction:
         types.function(t)
-    elif lead == op.Decorate:
-        annotations.decorate_id(t)
-    elif lead == op.MemberDecorate:
-        annotations.decorate_member(t)
-    elif lead == op.Name:
-        debug.name(t)
-    elif lead == op.MemberName:
-        debug.member_name(t)
-    elif lead == op.Line:
-        debug.line(t)
-    elif lead == op.Capability:
-        preamble.capability(t)
-    elif lead == op.ExtInst:
-        preamble.extended(t)
+    elif lead == op.ExecutionMode:
+        modes.execution_mode(t)
+    elif lead == op.ConstantComposite:
+        constants.composite(t)
+    elif lead == op.TypeVoid:
+        types.void(t)
+    elif lead == op.TypeFloat:
+        types.floating(t)
     elif lead == op.EntryPoint:
         preamble.entry_point(t)
     elif lead == op.MemoryModel:
         preamble.memory_model(t)
-    elif lead == op.ExecutionMode:
-        modes.execution_mode(t)
-    elif lead == op.Phi:
-        phis.phi(t)
-    elif lead == op.FunctionParameter:
-        blocks.outlined(t)
-    elif lead == op.Return:
-        calls.return_nothing(t)
     else:
         handler_of(t, opcode)(t)

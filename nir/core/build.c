@@ -107,6 +107,7 @@ HOT handle make_instr(nir_shader *s, const command *c, u32 shape, const char *wo
     node *nodes = s->nodes;
     source *srcs = s->srcs;
     nodes[h].flags = c->flags;
+#pragma GCC unroll 2
     for (u32 i = 0, u = nodes[h].src; i < nsrc; i++, u++, words += 4 * step) {
         handle def = word_at(words, 0);
         if (def >= h || !nodes[def].kind)
@@ -174,10 +175,11 @@ HOT void check_shape(nir_shader *s, u32 shape)
     REQUIRE(is_shape(shape), 0, "no value is %ux%u", shape & 255, shape >> 8);
 }
 
-HOT void build_alu(nir_shader *s, reader *r, u64 header)
+/* `sources` is the end of its header, which is a constant in the calls for the most common forms. */
+HOT void build_alu(nir_shader *s, reader *r, u64 header, u32 sources)
 {
     command c = decode(header);
-    c.kind = NIR_KIND_ALU;
+    c.kind = NIR_KIND_ALU, c.swizzled = sources & 1, c.count = sources >> 1;
     check_shape(s, c.shape);
     REQUIRE(c.op < NIR_OP_COUNT, 0, "there is no ALU opcode %u", c.op);
     const nir_op_info *info = &nir_op_infos[c.op];
@@ -187,12 +189,13 @@ HOT void build_alu(nir_shader *s, reader *r, u64 header)
         h = make_instr(s, &c, c.shape, take(s, r, 3 * c.count), 3, c.count, 0);
     } else {
         h = make_instr(s, &c, c.shape, take(s, r, c.count), 1, c.count, 0);
+#pragma GCC unroll 2
         for (u32 i = 0; i < c.count; i++)
             REQUIRE(!SRC(h, i)->aux || i >= info->nsrc || N(DEF(h, i))->comps == alu_src_comps(s, h, i), h,
                     "source %u of %s has %u components, expected %u", i, info->name, N(DEF(h, i))->comps,
                     alu_src_comps(s, h, i));
     }
-    check_alu(s, h);
+    check_alu(s, h, c.count);
     if (s->cursor)
         insert(s, h);
     else
@@ -517,6 +520,7 @@ RARE const char *run_other(nir_shader *s, reader *r, const char *at, u64 header)
 }
 
 #define START(kind, op) (NIR_KIND_##kind | (op) << 5)
+#define SOURCES(count, swizzled) ((count) << 1 | (swizzled))
 
 /* Apart from `run`, whose setjmp would keep everything out of registers. */
 RARE void run_commands(nir_shader *s, reader *outer)
@@ -526,8 +530,12 @@ RARE void run_commands(nir_shader *s, reader *outer)
         s->unchecked = s->nnodes;
         u64 header = read_pair(s, r);
         unsigned start = header & 0xffff;
-        if ((start & 31) == NIR_KIND_ALU)
-            build_alu(s, r, header);
+        if ((start & 31) == NIR_KIND_ALU && header >> 39 == SOURCES(2, false))
+            build_alu(s, r, header, SOURCES(2, false));
+        else if ((start & 31) == NIR_KIND_ALU && header >> 39 == SOURCES(1, true))
+            build_alu(s, r, header, SOURCES(1, true));
+        else if ((start & 31) == NIR_KIND_ALU)
+            build_alu(s, r, header, header >> 39);
         else if (start == START(INTRINSIC, NIR_INTR_LOAD_DEREF) && header >> 40 == 1)
             build_access(s, r, header, false);
         else if ((u32)header == START(INTRINSIC, NIR_INTR_STORE_DEREF) && header >> 40 == 2)

@@ -191,7 +191,7 @@ void check_node(nir_shader *s, handle h)
 {
     const node *n = N(h);
     switch (n->kind) {
-    case NIR_KIND_ALU: check_alu(s, h); break;
+    case NIR_KIND_ALU: check_alu(s, h, n->nsrc); break;
     case NIR_KIND_DEREF: check_deref(s, h); break;
     case NIR_KIND_INTRINSIC: check_intrinsic(s, h); break;
     case NIR_KIND_TEX:

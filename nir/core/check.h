@@ -5,16 +5,18 @@
 
 #define SHAPE_ARGS(h) N(h)->bits, N(h)->comps
 
-HOT void check_alu(nir_shader *s, handle h)
+/* `count` is how many sources it has, which a caller may know as a constant. */
+HOT void check_alu(nir_shader *s, handle h, u32 count)
 {
     const node *nodes = s->nodes, *n = &nodes[h];
     const nir_op_info *info = &nir_op_infos[n->op];
-    REQUIRE(n->nsrc == info->nsrc, h, "%s takes %u sources, not %u", info->name, info->nsrc, n->nsrc);
+    REQUIRE(count == info->nsrc, h, "%s takes %u sources, not %u", info->name, info->nsrc, count);
     REQUIRE((!info->dest.bits || info->dest.bits == n->bits) && (!info->dest.comps || info->dest.comps == n->comps), h,
             "%s cannot give a %ux%u value", info->name, SHAPE_ARGS(h));
     unsigned width = info->dest.bits ? 0 : n->bits;
     const source *src = SRC(h, 0);
-    for (u32 i = 0; i < info->nsrc; i++, src++) {
+#pragma GCC unroll 2
+    for (u32 i = 0; i < count; i++, src++) {
         const node *def = &nodes[src->def];
         REQUIRE(def->bits, h, "source %u of %s is not a value", i, info->name);
         unsigned bits = info->srcs[i].bits ? info->srcs[i].bits : width ? width : (width = def->bits);

@@ -24,6 +24,14 @@ static void check_phi_edges(nir_shader *s, handle h, const cfg *g)
         g->blocks[g->preds[here->preds + i]].succs[0] = N(h)->block;
 }
 
+HOT void place_at_start(nir_shader *s, handle original, handle placed, handle *last)
+{
+    insert_after(s, *last, placed);
+    N(placed)->block = N(placed)->loc = 0;
+    N(placed)->seen = true;
+    N(original)->tmp = *last = placed;
+}
+
 /* Give source `u` a constant or undef at the start of its function: `def` itself if no function has it yet.
  * A placed one's `tmp` is the copy made last. */
 static void place_constant(nir_shader *s, handle function, u32 u, handle *last)
@@ -36,10 +44,7 @@ static void place_constant(nir_shader *s, handle function, u32 u, handle *last)
         }
         set_use(s, u, placed = copy_node(s, def));
     }
-    insert_after(s, *last, placed);
-    N(placed)->block = N(placed)->loc = 0;
-    N(placed)->seen = true;
-    N(def)->tmp = *last = placed;
+    place_at_start(s, def, placed, last);
 }
 
 typedef struct {
@@ -76,20 +81,33 @@ RARE void check_from(nir_shader *s, walk *w, handle h, u32 first)
         check_source(s, w, h, u, edge_block(s, is_phi ? s->srcs[u].aux : h));
 }
 
+/* The common cases of check_source, which move no memory. */
+HOT bool is_plain_source(nir_shader *s, walk *w, const node *user, handle source)
+{
+    const node *def = N(source);
+    u32 used = user->block - (user->kind == NIR_KIND_MARKER);
+    if (def->func == user->func)
+        return !def->bits || (def->seen && (def->block == used || !def->block));
+    if (def->func || !w->place || !is_constant(def) || !(def->flags & NIR_POOLED))
+        return !def->func && def->kind == NIR_KIND_VARIABLE;
+    place_at_start(s, source, source, &w->last_placed);
+    return true;
+}
+
 /* Check that each source is defined in time. Where a definition does not dominate a use, return the user. */
 static handle check_sources(nir_shader *s, handle function, const cfg *g, bool place)
 {
     walk w = {g, place, BEGIN(function), 0};
+    node *nodes = s->nodes;
+    const source *srcs = s->srcs;
     for (handle h = N(BEGIN(function))->next; h != END(function);) {
-        node *nodes = s->nodes, *n = &nodes[h];
-        const source *src = &s->srcs[n->src], *end = src + n->nsrc;
-        if (n->kind < NIR_KIND_PHI) /* most sources are in the same block, or the first */
-            for (const node *def; src < end; src++)
-                if ((def = &nodes[src->def])->func != function || !def->seen || (def->block != n->block && def->block))
-                    break;
-        if (src < end || n->kind == NIR_KIND_PHI) {
-            check_from(s, &w, h, src - s->srcs);
-            n = N(h);
+        node *n = &nodes[h];
+        u32 u = n->src, end = u + n->nsrc;
+        while (u < end && n->kind != NIR_KIND_PHI && is_plain_source(s, &w, n, srcs[u].def))
+            u++;
+        if (u < end || n->kind == NIR_KIND_PHI) {
+            check_from(s, &w, h, u);
+            nodes = s->nodes, srcs = s->srcs, n = &nodes[h];
         }
         n->seen = true;
         h = n->next;

@@ -14,6 +14,7 @@ from vtn.spirv import op
 from vtn.table import CORE
 from vtn.translator import Is, Translator
 from vtn.types import NO_TYPE, Kind
+from vtn.vectors import indexed, look_up
 
 TERMINATORS: Final = [
     *(op.Branch, op.BranchConditional, op.Switch, op.Return, op.ReturnValue, op.Unreachable),
@@ -24,18 +25,7 @@ _BETWEEN_BLOCKS: Final = (op.Line, op.NoLine, op.Nop, op.ExtInst, op.ExtInstWith
 _ORDINARY: Final = 0
 _TERMINATOR: Final = 1
 _OTHER: Final = 2
-
-
-def _roles() -> vec[i64]:
-    roles = vec[i64]([0] * (max(TERMINATORS) + 1))
-    for opcode in [*OUTLINED, op.Phi]:
-        roles[opcode] = _OTHER
-    for opcode in TERMINATORS:
-        roles[opcode] = _TERMINATOR
-    return roles
-
-
-_ROLES: Final = _roles()
+_ROLES: Final = indexed(dict.fromkeys([*OUTLINED, op.Phi], _OTHER) | dict.fromkeys(TERMINATORS, _TERMINATOR), _ORDINARY)
 
 
 def outlined(t: Translator) -> None:
@@ -47,7 +37,7 @@ CORE.handles(*OUTLINED[1:], op.Branch, op.BranchConditional, op.Switch)(outlined
 
 def find_functions(t: Translator, start: i64) -> vec[Function]:
     """`start` is the offset of the first."""
-    functions = vec[Function]()
+    functions = vec[Function](capacity=2)
     size = i64(len(t.module))
     while start < size:
         head = i64(read_u32_le(t.module, start))
@@ -79,7 +69,7 @@ def _find_blocks(t: Translator, function: Function, start: i64) -> i64:
         opcode, end = head & 0xFFFF, start + (head >> 16 << 2)
         if end == start or end > size:
             raise bad_length(t, start)
-        role = roles[opcode] if opcode < len(roles) else i64(_ORDINARY)
+        role = look_up(roles, opcode)
         if block is none:
             t.seek(start)
             if opcode == op.Label:

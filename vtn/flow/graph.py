@@ -21,13 +21,15 @@ from vtn.flow.unstructured import find_loops
 from vtn.spirv import op
 from vtn.spirv.enums import LoopControl, SelectionControl
 from vtn.table import CORE, HAS_TYPE
-from vtn.translator import Is, Translator
+from vtn.translator import Is, Mark, Translator
+from vtn.vectors import zeros
 
 
 def analyse(t: Translator, function: Function) -> None:
-    wide = _wide_values(t, function) if t.has_int64 and len(function.blocks) > 2 else None
+    if t.has_int64 and any(_has_cases(t, block) for block in function.blocks):
+        _mark_wide_values(t, function)
     for index in range(1, len(function.blocks)):
-        _read_edges(t, function, function.blocks[index], wide)
+        _read_edges(t, function, function.blocks[index])
     if len(function.targets) == 0:
         function.blocks[1].is_live = True
         return
@@ -57,22 +59,22 @@ def _add_target(t: Translator, function: Function) -> None:
     function.targets = append(function.targets, target)
 
 
-def _wide_values(t: Translator, function: Function) -> set[int] | None:
-    """The function's 64-bit values, if it has a switch: the selector's width decides how long the literals are."""
-    if not any(t.word_at(block.terminator_at) & 0xFFFF == op.Switch for block in function.blocks):
-        return None
-    wide: set[int] = set()
+def _has_cases(t: Translator, block: Block) -> bool:
+    return t.word_at(block.terminator_at) & 0xFFFF == op.Switch and t.word_at(block.terminator_at) >> 16 > 3
+
+
+def _mark_wide_values(t: Translator, function: Function) -> None:
+    """The width of a switch's selector decides how long its literals are."""
     start = function.start
     while start < function.end:
         t.seek(start)
         opcode = t.word_at(start) & 0xFFFF
         if opcode < CORE.size and CORE.rows[opcode] & HAS_TYPE != 0 and t.type_of(t.next_id()).size == 8:
-            wide.add(t.word())
+            t.mark(t.next_id(), Mark.wide)
         start = t.end
-    return wide
 
 
-def _read_edges(t: Translator, function: Function, block: Block, wide: set[int] | None) -> None:
+def _read_edges(t: Translator, function: Function, block: Block) -> None:
     if block.merge_at != 0:
         _read_merge(t, function, block)
     t.seek(block.terminator_at)
@@ -86,7 +88,7 @@ def _read_edges(t: Translator, function: Function, block: Block, wide: set[int] 
         _add_target(t, function)
     elif block.opcode == op.Switch:
         selector = t.next_id()
-        is_wide = t.type_of(selector).size == 8 or (wide is not None and selector in wide)
+        is_wide = t.type_of(selector).size == 8 or t.marks[selector] & Mark.wide != 0
         _add_target(t, function)
         while t.more():
             t.at += 8 if is_wide else 4
@@ -114,7 +116,7 @@ def _read_merge(t: Translator, function: Function, block: Block) -> None:
 def _reverse_post_order(function: Function) -> vec[i64]:
     """A merge block and a continue target are visited first, so that they come after all that they close."""
     blocks, targets = function.blocks, function.targets
-    order = vec[i64]([0] * len(blocks))
+    order = zeros(len(blocks))
     position = len(blocks)
     stack = vec[i64]([1], capacity=32)  # blocks to enter, and, negated, blocks to leave
     while len(stack) != 0:

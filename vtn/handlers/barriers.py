@@ -13,16 +13,19 @@ from vtn.spirv import enums, op
 from vtn.spirv.enums import MemorySemantics
 from vtn.table import CORE
 from vtn.translator import Mark, Translator
+from vtn.vectors import indexed, look_up
 
-_SCOPES: Final = {
-    enums.Scope.CrossDevice: Scope.device,
-    enums.Scope.Device: Scope.device,
-    enums.Scope.Workgroup: Scope.workgroup,
-    enums.Scope.Subgroup: Scope.subgroup,
-    enums.Scope.Invocation: Scope.invocation,
-    enums.Scope.QueueFamily: Scope.queue_family,
-    enums.Scope.ShaderCallKHR: Scope.shader_call,
-}
+_SCOPES: Final = indexed(
+    {
+        enums.Scope.CrossDevice: Scope.device,
+        enums.Scope.Device: Scope.device,
+        enums.Scope.Workgroup: Scope.workgroup,
+        enums.Scope.Subgroup: Scope.subgroup,
+        enums.Scope.Invocation: Scope.invocation,
+        enums.Scope.QueueFamily: Scope.queue_family,
+        enums.Scope.ShaderCallKHR: Scope.shader_call,
+    }
+)
 _BOTH_WAYS: Final = MemorySemantics.AcquireRelease | MemorySemantics.SequentiallyConsistent
 _STRONGEST: Final = (
     _BOTH_WAYS | MemorySemantics.WorkgroupMemory | MemorySemantics.CrossWorkgroupMemory | MemorySemantics.ImageMemory
@@ -33,8 +36,8 @@ ACQUIRING: Final = Semantics.acq | Semantics.visible
 
 
 def scope_of(t: Translator, scope: i64) -> i64:
-    found: i64 = _SCOPES.get(scope, Scope.none)
-    if found == Scope.none:
+    found = look_up(_SCOPES, scope)
+    if found < 0:
         raise t.invalid(f"unknown scope {scope}")
     return found
 

@@ -17,13 +17,14 @@ from vtn.table import ANYWHERE, CORE, HAS_TYPE, IN_MODULE, handler_of
 from vtn.translator import Is, Mark, Translator
 from vtn.types import Kind, Trait
 from vtn.values import null_leaf
+from vtn.vectors import put
 
 _SPECIALISED: Final = Mark.constant | Mark.specialised
 
 
 def _finish(t: Translator, marks: i64) -> None:
     id_ = t.id
-    t.marks[id_] |= marks
+    t.mark(id_, marks)
     if t.notes[id_] >> 32 != 0:
         decorations.check_place(t, id_, decorations.CONSTANT)
         if decorations.operand_or(t, id_, Decoration.BuiltIn, -1) == BuiltIn.WorkgroupSize:
@@ -57,8 +58,8 @@ def _define_scalar(t: Translator, low: i64, high: i64) -> None:
     t.define(value)
     _finish(t, t.argument)
     if high == 0 and type_.base < Base.float16_t:
-        t.marks[t.id] |= Mark.literal
-        t.notes[t.id] = low
+        t.mark(t.id, Mark.literal)
+        put(t.notes, t.id, low)
 
 
 def number(t: Translator) -> None:

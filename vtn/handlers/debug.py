@@ -12,6 +12,7 @@ from vtn.spirv.enums import SourceLanguage
 from vtn.table import ANYWHERE, CORE, DEBUG_INFO, IN_MODULE
 from vtn.translator import Is, Mark, Translator
 from vtn.types import NO_TYPE
+from vtn.vectors import put
 
 _COPIED: Final = 1 << 31  # a string whose value is its NIR node
 
@@ -30,7 +31,7 @@ def source(t: Translator) -> None:
 def name(t: Translator) -> None:
     target, text = t.next_id(), t.last_string()
     if t.marks[target] & Mark.literal == 0:
-        t.notes[target] = t.notes[target] >> 32 << 32 | text
+        put(t.notes, target, t.notes[target] >> 32 << 32 | text)
 
 
 CORE.handles(op.Name, where=IN_MODULE)(name)

@@ -95,7 +95,7 @@ def next_index(t: Translator, bits: i64) -> Def:
     """An array index, sign-extended to the width of the pointer."""
     index = t.ssa()
     marks = t.marks[t.operand]
-    t.marks[t.id] |= marks & Access.non_uniform
+    t.mark(t.id, marks & Access.non_uniform)
     if bits_of(index) == bits:
         return index
     if marks & Mark.literal != 0 and t.literal_of(t.operand) < 128:
@@ -148,7 +148,7 @@ def access_chain(t: Translator) -> None:
     if pointer.kind != Kind.pointer or t.sort_of(base) == Is.type:
         raise t.unexpected(base, "a pointer")
     t.expect_result(Kind.pointer)
-    t.marks[t.id] |= t.marks[base] & ACCESS
+    t.mark(t.id, t.marks[base] & ACCESS)
     steps = t.argument & _STEPS_POINTER != 0
     is_descriptor = pointer.traits & Trait.descriptor != 0 and t.derefs[base] != t.values[base]
     if is_descriptor and (steps or pointer.element.kind != Kind.struct or not t.more()):

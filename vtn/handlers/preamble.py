@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Final
 
-from mypy_extensions import i64
-
 from nir.builder import B64, FROM_TEXT
 from nir.enums import Info, Stage
 from vtn import float_controls
@@ -17,19 +15,20 @@ from vtn.spirv.stages import STAGES
 from vtn.table import ANYWHERE, CORE, EXTENDED, IN_MODULE, NON_SEMANTIC
 from vtn.translator import NO_STAGE, Is, Mark, Translator
 from vtn.types import NO_TYPE
+from vtn.vectors import indexed, look_up
 
 STAGE_NAMES: Final = [
     *("vertex", "tess_ctrl", "tess_eval", "geometry", "fragment", "compute", "task", "mesh"),
     *("raygen", "any_hit", "closest_hit", "miss", "intersection", "callable", "kernel"),
 ]
-_STAGE_OF_MODEL: Final = {model: STAGE_NAMES.index(name) for model, name in STAGES.items()}
-_IS_CAPABILITY: Final = bytes([number in CAPABILITIES for number in range(max(CAPABILITIES) + 1)])
+_STAGE_OF_MODEL: Final = indexed({model: STAGE_NAMES.index(name) for model, name in STAGES.items()}, NO_STAGE)
+_CAPABILITIES: Final = indexed(dict.fromkeys(CAPABILITIES, 0))
 _SET_NUMBERS: Final = {table.name.encode(): number for number, table in enumerate(EXTENDED)}
 
 
 def capability(t: Translator) -> None:
     number = t.word()
-    if number >= len(_IS_CAPABILITY) or _IS_CAPABILITY[number] == 0:
+    if look_up(_CAPABILITIES, number) < 0:
         raise t.invalid(f"unknown capability {number}")
     if number == Capability.DemoteToHelperInvocation:
         t.has_demote = True
@@ -99,7 +98,7 @@ CORE.handles(op.MemoryModel, where=IN_MODULE)(memory_model)
 
 def entry_point(t: Translator) -> None:
     model, function, name = t.word(), t.next_id(), t.string()
-    stage: i64 = _STAGE_OF_MODEL.get(model, NO_STAGE)
+    stage = look_up(_STAGE_OF_MODEL, model)
     if stage == NO_STAGE:
         raise t.invalid(f"unknown execution model {model}")
     if t.wanted_stage != NO_STAGE and stage != t.wanted_stage:
@@ -117,8 +116,7 @@ def entry_point(t: Translator) -> None:
         t.kernel, t.vulkan = True, False
         float_controls.settle(t)
     while t.more():
-        listed = t.next_id()
-        t.marks[listed] |= Mark.interface
+        t.mark(t.next_id(), Mark.interface)
 
 
 CORE.handles(op.EntryPoint, where=IN_MODULE)(entry_point)

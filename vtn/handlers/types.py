@@ -16,8 +16,9 @@ from vtn.handlers.annotations import MAX_MEMBERS
 from vtn.spirv import enums, op
 from vtn.spirv.enums import AccessQualifier, Decoration, FPEncoding, ImageFormat, StorageClass
 from vtn.table import CORE, IN_MODULE
-from vtn.translator import Is, Mark, Translator, zeros
-from vtn.types import MAX_DEPTH, NO_TYPE, ROW, SHARED, SHARED_ROWS, UNCOUNTED, Kind, Trait, Type, unsigned
+from vtn.translator import Is, Mark, Translator
+from vtn.types import MAX_DEPTH, NO_TYPE, ROW, SHARED, SHARED_CLASSES, UNCOUNTED, Kind, Trait, Type, unsigned
+from vtn.vectors import indexed, look_up, zeros
 
 _INDEX_AND_OFFSET: Final = 32 | 2 << 8
 
@@ -50,17 +51,19 @@ MODES: Final = {
     StorageClass.TileImageEXT: Mode.tile_image,
     StorageClass.TileAttachmentQCOM: Mode.uniform,
 }
-_CORE_MODES: Final = vec[i64]([MODES[storage] for storage in range(StorageClass.StorageBuffer + 1)])
-_DIMS: Final = {
-    enums.Dim.Dim1D: Dim.d1,
-    enums.Dim.Dim2D: Dim.d2,
-    enums.Dim.Dim3D: Dim.d3,
-    enums.Dim.Cube: Dim.cube,
-    enums.Dim.Rect: Dim.rect,
-    enums.Dim.Buffer: Dim.buf,
-    enums.Dim.SubpassData: Dim.subpass,
-    enums.Dim.TileImageDataEXT: Dim.subpass,
-}
+_MODES: Final = indexed(MODES)
+_DIMS: Final = indexed(
+    {
+        enums.Dim.Dim1D: Dim.d1,
+        enums.Dim.Dim2D: Dim.d2,
+        enums.Dim.Dim3D: Dim.d3,
+        enums.Dim.Cube: Dim.cube,
+        enums.Dim.Rect: Dim.rect,
+        enums.Dim.Buffer: Dim.buf,
+        enums.Dim.SubpassData: Dim.subpass,
+        enums.Dim.TileImageDataEXT: Dim.subpass,
+    }
+)
 _ENCODINGS: Final = {
     (16, FPEncoding.BFloat16KHR): Base.bfloat16_t,
     (8, FPEncoding.Float8E4M3EXT): Base.e4m3fn_t,
@@ -84,6 +87,9 @@ def _share(type_: Type, number: i64) -> Type:
     type_.tag = number << 32
     SHARED[number] = type_
     return type_
+
+
+_PROCEDURE: Final = _share(Type(Kind.function, types.VOID, NO_TYPE), 1)  # as no vector is void, its number is free
 
 
 def _declare_scalar(t: Translator, base: i64, bits: i64) -> None:
@@ -346,7 +352,7 @@ def _gather_members(t: Translator, type_: Type, gathered: vec[i64]) -> i64:
 
 def pointer_type(t: Translator, storage: i64) -> Type:
     """A pointer to nothing yet."""
-    mode: i64 = _CORE_MODES[storage] if storage < len(_CORE_MODES) else i64(MODES.get(storage, -1))
+    mode = look_up(_MODES, storage)
     if mode < 0:
         from vtn.declined import why_no_rule
 
@@ -377,12 +383,12 @@ def forward_pointer(t: Translator) -> None:
 
 def pointer(t: Translator) -> None:
     storage, pointee = t.word(), t.next_type()
-    is_plain = t.notes[t.id] >> 32 == 0 and not t.kernel and t.pointer == B32 and not t.forward_pointers
-    if is_plain and pointee.tag < ROW << 32 and storage + 1 < SHARED_ROWS:
-        number = ROW * (storage + 1) + (pointee.tag >> 32)
+    is_plain = t.notes[t.id] >> 32 == 0 and t.kernel == (t.pointer == B64) and not t.forward_pointers
+    if is_plain and pointee.tag < ROW << 32 and storage < SHARED_CLASSES:
+        number = ROW * (2 * storage + (2 if t.kernel else 1)) + (pointee.tag >> 32)
         if SHARED[number] is NO_TYPE:
             shared = pointer_type(t, storage)
-            shared.element = pointee
+            shared.element, shared.stride = pointee, pointee.size if t.kernel else i64(0)
             _share(shared, number)
         _declare(t, SHARED[number])
         return
@@ -422,7 +428,11 @@ def point_at(t: Translator, type_: Type, pointee: Type) -> None:
 
 
 def function(t: Translator) -> None:
-    type_ = Type(Kind.function, types.VOID, t.next_type())
+    returned = t.next_type()
+    if returned is NO_TYPE and not t.more():
+        _declare(t, _PROCEDURE)
+        return
+    type_ = Type(Kind.function, types.VOID, returned)
     if t.more():
         type_.members = _remaining_parts(t)
     define_type(t, type_)
@@ -447,7 +457,7 @@ def image(t: Translator) -> None:
     arrayed, multisampled, sampled, format_ = t.word(), t.word(), t.word(), t.word()
     if (texel.kind != Kind.scalar and texel.kind != Kind.void) or texel.base == Base.bool or texel.base > Base.double:
         raise t.invalid(f"the sampled type is {texel.describe()}, expected an integer, a float or void")
-    dim: i64 = _DIMS.get(spirv_dim, -1)
+    dim = look_up(_DIMS, spirv_dim)
     if dim < 0:
         from vtn.declined import why_no_rule
 
