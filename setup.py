@@ -19,6 +19,7 @@ HOT = """
     vtn/flow/[!_]*.py vtn/handlers/[!_]*.py vtn/memory.py vtn/options.py vtn/producers.py vtn/spirv/words.py
     vtn/table.py vtn/translate.py vtn/translator.py vtn/types.py vtn/values.py vtn/variables.py vtn/vectors.py
     vtn/walk.py
+    vtn/rare/launches.py vtn/rare/operands.py vtn/rare/rays.py vtn/rare/storage.py vtn/rare/untyped.py
     vtn/layouts.py vtn/survey.py
     vtn/spirv/assembler.py vtn/spirv/disassembler.py vtn/spirv/literals.py vtn/spirv/tokens.py
     nir/control.py nir/nodes.py nir/passes/dead_cf.py nir/passes/flow.py nir/passes/matcher.py nir/reader.py

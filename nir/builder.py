@@ -82,20 +82,20 @@ def result_shape(opcode: i64, a: Def, b: Def, c: Def) -> i64:
 class Builder:
     """Inserts after a cursor. With no cursor, ALU instructions are folded to constants, and others are refused."""
 
-    def __init__(self, shader: Shader | None = None, text: bytes = b"") -> None:
-        """Build on `shader`, or on a new one."""
+    def __init__(self, shader: Shader | None = None, text: bytes = b"", buffer: BytesWriter | None = None) -> None:
+        """Build on `shader`, or on a new one. `buffer` may be that of a builder that has finished."""
         self.shader: Final = Shader() if shader is None else shader
         self.text = text
         self.fp: i64 = 0  # the float flags of each new ALU instruction and intrinsic
         self.next = i64(FIRST_HANDLE if shader is None else int(lib.nir_next_handle(shader.core)))
         self._first = self.next
-        self._out: Final = BytesWriter()
+        self.buffer: Final = BytesWriter() if buffer is None else buffer
         self._small_ints = vec[i64]()
 
     def flush(self, finish: bool = False) -> None:
         """Run the commands so far. With `finish`, also place constants, drop the cursor and check dominance."""
-        commands, first = self._out.getvalue(), self._first
-        self._out.truncate(0)
+        commands, first = self.buffer.getvalue(), self._first
+        self.buffer.truncate(0)
         self._first = self.next
         result: int = _build(
             self.shader.core, commands, len(commands), first, self.next, self.text, len(self.text), finish
@@ -117,29 +117,29 @@ class Builder:
     # Commands
 
     def _start(self, kind: i64, opcode: i64, result: i64, flags: i64, count: i64) -> Def:
-        write_i64_le(self._out, kind | opcode << 5 | result << 16 | flags << 32 | count << 40)
+        write_i64_le(self.buffer, kind | opcode << 5 | result << 16 | flags << 32 | count << 40)
         handle = self.next
         self.next = handle + 1
         return handle | result << 32
 
     def _edit(self, kind: i64, opcode: i64, node: Def, flags: i64 = 0) -> None:
-        write_i64_le(self._out, kind | opcode << 5 | flags << 32 | handle_of(node) << 40)
+        write_i64_le(self.buffer, kind | opcode << 5 | flags << 32 | handle_of(node) << 40)
 
     def source(self, value: Def) -> None:
         """The next source of the instruction that a `start_` method began."""
-        write_i32_le(self._out, i32(value & _HANDLE))
+        write_i32_le(self.buffer, i32(value & _HANDLE))
 
     def _two_sources(self, a: Def, b: Def) -> None:
-        write_i64_le(self._out, a & _HANDLE | (b & _HANDLE) << 32)
+        write_i64_le(self.buffer, a & _HANDLE | (b & _HANDLE) << 32)
 
     def swizzled(self, value: Def, swizzle: i64) -> None:
         """The next source after `start_alu`."""
         self.source(value)
-        write_i64_le(self._out, swizzle)
+        write_i64_le(self.buffer, swizzle)
 
     def word(self, word: i64) -> None:
         """The next index or data word."""
-        write_u32_le(self._out, u32(word & 0xFFFFFFFF))
+        write_u32_le(self.buffer, u32(word & 0xFFFFFFFF))
 
     def words_of(self, words: vec[i64], start: i64, end: i64) -> None:
         while start + 1 < end:
@@ -149,7 +149,7 @@ class Builder:
             self.word(words[start])
 
     def _two_words(self, first: i64, second: i64) -> None:
-        write_i64_le(self._out, first & 0xFFFFFFFF | ((second & 0xFFFFFFFF ^ 1 << 31) - (1 << 31)) << 32)
+        write_i64_le(self.buffer, first & 0xFFFFFFFF | ((second & 0xFFFFFFFF ^ 1 << 31) - (1 << 31)) << 32)
 
     def _words(self, words: list[int]) -> None:
         for word in words:
@@ -345,7 +345,7 @@ class Builder:
             return 0
         made = self._start(Kind.string, 0, 0, 0, 0)
         self.word(len(text))
-        self._out.write(text)
+        self.buffer.write(text)
         return made
 
     def _start_type(self, base: i64, flags: i64, words: i64) -> i64:

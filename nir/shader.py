@@ -17,10 +17,7 @@ if TYPE_CHECKING:  # translation needs none of these, so the methods import them
 _create: Final[Any] = lib.nir_create
 _destroy: Final[Any] = lib.nir_destroy
 _print: Final[Any] = lib.nir_print
-_free_text: Final[Any] = lib.nir_free_text
-_new: Final[Any] = ffi.new
-_buffer: Final[Any] = ffi.buffer
-_TEXT: Final[Any] = ffi.typeof("char **")
+_PAGE_SIZE: Final[int] = lib.NIR_PAGE
 
 
 @final
@@ -44,16 +41,17 @@ class Shader:
             _destroy(core)
 
     def __str__(self) -> str:
-        return _text(self, [], False)
+        return to_text(self)
 
     def lines(self, subjects: list[int]) -> list[str]:
         """The text of each of these nodes or types. A call takes time linear in the shader, so ask for many at once."""
-        return _text(self, subjects, False).split("\n") if subjects else []
+        page = _idle_page()
+        return page.take(self, lib.nir_print_lines(self.core, page.out, subjects, len(subjects))).split("\n")[:-1]
 
     def numbers(self) -> list[int]:
         """By handle: the N of a value's `%N` or of the `bN` that a marker starts, and -1 for other nodes."""
         count = lib.nir_next_handle(self.core)
-        numbers = _new("int32_t[]", count)
+        numbers = ffi.new("int32_t[]", count)
         lib.nir_text_numbers(self.core, numbers, count)
         return list(numbers)
 
@@ -134,20 +132,43 @@ class Shader:
         return f"<Shader {self.stage} {self.info['name']!r}>"
 
 
-def _text(shader: Shader, subjects: list[int], locations: bool) -> str:
-    text = _new(_TEXT)
-    try:
-        size: int = _print(shader.core, subjects, len(subjects), locations, text)
+@final
+class _Page:
+    """Memory for the core to print into, which is used again so that a small shader costs one call."""
+
+    def __init__(self) -> None:
+        self.out: Final[Any] = ffi.new("nir_text *")
+        self.bytes: Final[Any] = ffi.buffer(self.out)
+
+    def take(self, shader: Shader, size: int) -> str:
+        """The text that a call has just left, given its result."""
         if size < 0:
             shader.check(size)
-        return str(_buffer(text[0], size), "ascii")
-    finally:
-        _free_text(text[0])
+        if size <= _PAGE_SIZE:
+            page: bytes = self.bytes[:size]
+            _idle_pages.append(self)
+            return page.decode("latin-1")
+        try:
+            return str(ffi.buffer(self.out.text, size), "latin-1")
+        finally:
+            lib.nir_free_text(self.out.text)
+            _idle_pages.append(self)
+
+
+_idle_pages: Final[list[_Page]] = []
+
+
+def _idle_page() -> _Page:
+    try:
+        return _idle_pages.pop()
+    except IndexError:
+        return _Page()
 
 
 def to_text(shader: Shader, *, locations: bool = False) -> str:
     """`str(shader)`, and with `locations` also where each instruction stands in the source."""
-    return _text(shader, [], locations)
+    page = _idle_page()
+    return page.take(shader, _print(shader.core, page.out, locations))
 
 
 def validate(shader: Shader) -> None:

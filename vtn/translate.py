@@ -71,6 +71,7 @@ def spirv_to_nir(
         from vtn.reports import issue_warnings
 
         issue_warnings(t)
+    t.retire()
     return t.b.shader
 
 

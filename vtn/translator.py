@@ -16,7 +16,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, Final, final
 
-from librt.strings import read_u32_le
+from librt.strings import BytesWriter, read_u32_le
 from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
@@ -36,6 +36,8 @@ NO_STAGE: Final = -1
 ACCESS: Final = 255
 SORT: Final = 15 << 8
 _NO_HANDLERS: Final[list[Any]] = []
+_SMALL_MODULE: Final = 1 << 16
+_idle_buffers: Final[list[BytesWriter]] = []
 _NONE: Final[tuple[Any, ...]] = ()
 
 
@@ -91,6 +93,13 @@ class Mark:
     wide: Final = 1 << 25  # it will be a 64-bit value
 
 
+def _idle_buffer() -> BytesWriter | None:
+    try:
+        return _idle_buffers.pop()
+    except IndexError:
+        return None
+
+
 def _ids_in_use(module: bytes) -> i64:
     """The id bound. A module may claim a far larger one than it needs, and then its words give a lower one."""
     bound = i64(read_u32_le(module, 12))
@@ -109,7 +118,7 @@ class Translator:
     def __init__(self, module: bytes, options: Options, gated: bool) -> None:
         self.module: Final = module
         self.options: Final = options
-        self.b: Final = Builder(None, module)
+        self.b: Final = Builder(None, module, _idle_buffer())
         self.last_handle: i64 = MAX_NODES  # the walk stops at the instruction that passes this
 
         self.handlers = _NO_HANDLERS  # the core's, under the overlays that the module needs; see vtn.table
@@ -180,6 +189,11 @@ class Translator:
         self.gated = gated
         self.requirements: dict[tuple[Any, ...], int] = {}  # and the word offset of the first instruction with each
         self.warnings: tuple[tuple[str, int], ...] = _NONE
+
+    def retire(self) -> None:
+        """Leave the finished builder's buffer to the next translation, which then need not grow one."""
+        if len(self.module) < _SMALL_MODULE and self.b.next < _SMALL_MODULE:
+            _idle_buffers.append(self.b.buffer)
 
     # Failure
 

@@ -15,7 +15,7 @@ from vtn.table import CORE, HAS_RESULT, HAS_TYPE, IN_FUNCTION, IN_MODULE, argume
 from vtn.translator import Is, Mark, Translator
 from vtn.types import NO_TYPE
 
-_UNUSUAL: Final = Mark.float_decorated | Mark.not_for_value
+_UNUSUAL: Final[i64] = Mark.float_decorated | Mark.not_for_value
 
 
 def run(t: Translator, start: i64, stop: i64) -> i64:

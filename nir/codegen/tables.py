@@ -24,6 +24,7 @@ typedef struct {
     const char *name;
     uint8_t nsrc, nindex, flags;
     int8_t access; /* which index is `access`, or -1 */
+    uint8_t has_type; /* among its indices */
     nir_operand dest;
     const nir_operand *srcs;
     const nir_field *indices;
@@ -69,8 +70,14 @@ def _array(type_: str, items: Iterable[str]) -> str:
     return f"(const {type_}[]){{{listed}}}" if listed else "0"
 
 
+def _word(name: str) -> str:
+    """For `put_word`: its length comes before it, and zeros fill its last 16 bytes."""
+    padding = "\\0" * (-len(name) % 16)
+    return f'&"\\{len(name):03o}{name}{padding}"[1]'
+
+
 def _field(name: str, format_: fields.Format) -> str:
-    return f'{{"{name}", &nir_format_{format_.name}}}'
+    return f"{{{_word(name)}, &nir_format_{format_.name}}}"
 
 
 def _alu_type(type_: AluType) -> str:
@@ -86,7 +93,7 @@ def emit_source() -> Iterator[str]:
     yield '#include "tables.h"'
     yield f"const uint8_t nir_base_bits[32] = {{{', '.join(map(str, BITS))}}};"
     for format_ in _FORMATS:
-        names = _array("char *const", (f'"{name}"' for _, name in sorted(format_.names.items())))
+        names = _array("char *const", (_word(name) for _, name in sorted(format_.names.items())))
         style = f"NIR_STYLE_{format_.style.upper()}"
         yield f"const nir_format nir_format_{format_.name} = {{{style}, {len(format_.names)}, {names}}};"
     for name, table in ("variable", fields.VARIABLE_FIELDS), ("info", fields.INFO_FIELDS):
@@ -95,14 +102,15 @@ def emit_source() -> Iterator[str]:
     yield "const nir_op_info nir_op_infos[] = {"
     for op in ALU_OPS:
         facts = f"{len(op.srcs)}, {sum(op.bits)}, {op.fp_math}, {op.commutes:d}"
-        yield f'    {{"{op.name}", {facts}, {_alu_type(op.dest)}, {{{", ".join(map(_alu_type, op.srcs))}}}}},'
+        yield f"    {{{_word(op.name)}, {facts}, {_alu_type(op.dest)}, {{{', '.join(map(_alu_type, op.srcs))}}}}},"
     yield "};"
 
     yield "const nir_intr_info nir_intr_infos[] = {"
     for row in intrinsics.INTRINSICS:
         access = row.indices.index("access") if "access" in row.indices else -1
-        facts = f"{len(row.srcs)}, {len(row.indices)}, {row.flags}, {access}, {_operand('result', row.dest)}"
+        has_type = any(fields.INDICES[name].style == "type" for name in row.indices)
+        facts = f"{len(row.srcs)}, {len(row.indices)}, {row.flags}, {access}, {has_type:d}"
         srcs = _array("nir_operand", (_operand(*src) for src in row.srcs.items()))
         indices = _array("nir_field", (_field(name, fields.INDICES[name]) for name in row.indices))
-        yield f'    {{"{row.name}", {facts}, {srcs}, {indices}}},'
+        yield f"    {{{_word(row.name)}, {facts}, {_operand('result', row.dest)}, {srcs}, {indices}}},"
     yield "};"

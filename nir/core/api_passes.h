@@ -18,11 +18,9 @@ typedef enum {
     NIR_OPT_DCE,
     NIR_REMOVE_DEAD_VARIABLES,
     NIR_OPT_CSE,
+    NIR_PROPAGATE_INVARIANT,
     NIR_CHECK /* changes nothing */
 } nir_pass;
-
-/* Set in the result of NIR_TO_SSA and NIR_CHECK if some output is invariant. */
-enum { NIR_HAS_INVARIANT = 2 };
 
 int nir_run_pass(nir_shader *s, int pass);
 

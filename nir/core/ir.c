@@ -5,7 +5,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { ERROR_SIZE = 256 };
+#ifdef __SANITIZE_ADDRESS__
+enum { ERROR_SIZE = 256, FIRST_POOLS = 0 }; /* so that each pool has its own bounds */
+#else
+enum { ERROR_SIZE = 256, FIRST_POOLS = 16 << 10 };
+#endif
 
 struct scratch {
     scratch *older;
@@ -91,7 +95,10 @@ typedef struct {
     char strings[300];
 } seeded;
 
-static bool is_seed(const nir_shader *s, const void *pool) { return (uintptr_t)pool - (uintptr_t)s < sizeof(seeded); }
+static bool is_seed(const nir_shader *s, const void *pool)
+{
+    return (uintptr_t)pool - (uintptr_t)s < sizeof(seeded) || (uintptr_t)pool - (uintptr_t)s->first_pools < s->first_size;
+}
 
 RARE void *enlarge(nir_shader *s, void *pool, u32 *room, size_t needed, size_t size, size_t limit, const char *what)
 {
@@ -114,16 +121,31 @@ HOT void *grow(nir_shader *s, void *pool, u32 *room, size_t needed, size_t size,
     return needed <= *room ? pool : enlarge(s, pool, room, needed, size, limit, what);
 }
 
+/* Allocating is a good part of the work on a small shader, so it gets its three pools at once. */
+static void reserve_first(nir_shader *s, size_t nodes, size_t srcs, size_t data)
+{
+    size_t size = srcs * sizeof(source) + nodes * sizeof(node) + data * sizeof(u32);
+    if (size > FIRST_POOLS || !(s->first_pools = malloc(size)))
+        return;
+    s->first_size = size;
+    s->srcs = memcpy(s->first_pools, s->srcs, sizeof(source));
+    s->nodes = memcpy(s->srcs + (s->srcs_room = srcs), s->nodes, FIRST_HANDLE * sizeof(node));
+    s->data = memcpy(s->nodes + (s->nodes_room = nodes), s->data, sizeof(u32));
+    s->data_room = data;
+}
+
 void reserve(nir_shader *s, size_t nodes, size_t srcs, size_t data)
 {
+    if (s->nodes_room + s->srcs_room + s->data_room == FIRST_HANDLE + 2)
+        reserve_first(s, FIRST_HANDLE + nodes + nodes / 4, 1 + srcs, 1 + data);
     s->nodes = grow(s, s->nodes, &s->nodes_room, s->nnodes + nodes, sizeof(node), MAX_NODES, "instructions");
     s->srcs = grow(s, s->srcs, &s->srcs_room, s->nsrcs + srcs, sizeof(source), MAX_POOL, "sources");
     s->data = grow(s, s->data, &s->data_room, s->ndata + data, sizeof(u32), MAX_POOL, "words of data");
 }
 
-static void *shrink(void *pool, u32 *room, u32 used, size_t size)
+static void *shrink(const nir_shader *s, void *pool, u32 *room, u32 used, size_t size)
 {
-    void *smaller = (*room - used) * size > 4096 ? realloc(pool, used * size) : NULL;
+    void *smaller = (*room - used) * size > 4096 && !is_seed(s, pool) ? realloc(pool, used * size) : NULL;
     if (!smaller)
         return pool;
     *room = used;
@@ -132,9 +154,9 @@ static void *shrink(void *pool, u32 *room, u32 used, size_t size)
 
 void trim(nir_shader *s)
 {
-    s->nodes = shrink(s->nodes, &s->nodes_room, s->nnodes, sizeof(node));
-    s->srcs = shrink(s->srcs, &s->srcs_room, s->nsrcs, sizeof(source));
-    s->data = shrink(s->data, &s->data_room, s->ndata, sizeof(u32));
+    s->nodes = shrink(s, s->nodes, &s->nodes_room, s->nnodes, sizeof(node));
+    s->srcs = shrink(s, s->srcs, &s->srcs_room, s->nsrcs, sizeof(source));
+    s->data = shrink(s, s->data, &s->data_room, s->ndata, sizeof(u32));
 }
 
 u32 add_string(nir_shader *s, const char *text, size_t size)
@@ -198,6 +220,7 @@ void nir_destroy(nir_shader *s)
     for (size_t i = 0; i < sizeof pools / sizeof *pools; i++)
         if (pools[i] && !is_seed(s, pools[i]))
             free(pools[i]);
+    free(s->first_pools);
     free(s);
 }
 

@@ -94,6 +94,8 @@ struct nir_shader {
     char *strings;
     u32 nnodes, nsrcs, ndata, nstrings;
     u32 nodes_room, srcs_room, data_room, strings_room;
+    char *first_pools; /* one allocation, in which a small shader's pools start */
+    u32 first_size;
     handle cursor; /* the builder inserts after this; with none, it folds constants */
     u32 loc;       /* given to each new node */
     bool dirty;    /* changed from Python since it was last known to be valid */

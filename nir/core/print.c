@@ -5,14 +5,16 @@ enum { MAX_TEXT = 1 << 30, MAX_INDENT = 16 /* levels; deeper code stays there, s
 
 char *grow_text(printer *p, char *o, size_t size)
 {
-    size_t used = o - *p->text, needed = used + size;
+    nir_text *out = p->out;
+    size_t used = o - out->text, needed = used + size;
     if (needed > MAX_TEXT)
         stop(p->s, NIR_LIMIT, 0, "the text would be longer than %d bytes", MAX_TEXT);
-    needed += used / 2 + 1;
-    char *text = realloc(*p->text, needed + SLACK);
+    bool in_page = out->text == out->page;
+    needed += in_page ? 56 * (size_t)p->s->nnodes : used / 2 + 1;
+    char *text = realloc(in_page ? NULL : out->text, needed + SLACK);
     if (!text)
         stop(p->s, NIR_NO_MEMORY, 0, "out of memory");
-    *p->text = text;
+    out->text = in_page ? memcpy(text, out->page, used) : text;
     p->limit = text + needed;
     return text + used;
 }
@@ -63,7 +65,7 @@ static char *label_fields(printer *p, char *o, handle h, const nir_field *fields
 static char *label_variable(printer *p, char *o, handle h, u32 scope)
 {
     label_named(p, h, scope);
-    return label_fields(p, o, h, nir_variable_fields);
+    return put_structs(p, o, field(p->s, h, NIR_VAR_FIELD_TYPE));
 }
 
 /* Label every node, and declare the structs on the way. A function's `tmp` becomes the digits of its last value. */
@@ -86,7 +88,7 @@ static char *label_shader(printer *p, char *o)
                 p->labels[h] = here;
             if (n->kind == NIR_KIND_DEREF && n->op == NIR_DEREF_CAST)
                 o = put_structs(p, o, deref_type(s, h));
-            else if (n->kind == NIR_KIND_INTRINSIC)
+            else if (n->kind == NIR_KIND_INTRINSIC && nir_intr_infos[n->op].has_type)
                 o = label_fields(p, o, h, nir_intr_infos[n->op].indices);
         }
         p->labels[END(function)] = take(&blocks);
@@ -410,38 +412,52 @@ static char *put_subject(printer *p, char *o, u32 h)
 
 enum { FIRST_NAMES = 64 };
 
-static char *start_printer(printer *p, nir_shader *s, char **text, size_t size)
+static char *start_printer(printer *p, nir_shader *s, nir_text *out)
 {
-    *p = (printer){.s = s, .text = text, .names_room = FIRST_NAMES};
+    *p = (printer){.s = s, .out = out, .limit = out->page + NIR_PAGE - SLACK, .names_room = FIRST_NAMES};
     p->names = scratch_alloc(s, 1, FIRST_NAMES * sizeof(name_count) + s->nnodes * sizeof(label));
     p->labels = (label *)(p->names + FIRST_NAMES);
-    return grow_text(p, NULL, size);
+    return out->page;
 }
 
-static int print(nir_shader *s, const u32 *subjects, size_t count, bool locations, char **text)
+static char *put_subjects(printer *p, char *o, const u32 *subjects, size_t count)
 {
-    printer p;
-    char *o = start_printer(&p, s, text, count ? 0 : 56 * (size_t)s->nnodes);
-    if (!count) {
-        p.locations = locations;
-        o = put_shader(&p, o);
-        return o - *text;
-    }
-    o = label_shader(&p, o);
+    o = label_shader(p, o);
     for (size_t i = 0; i < count; i++)
-        o = put_structs(&p, o, subjects[i]); /* those that nothing uses */
-    o = *text;
-    p.one_line = true;
+        o = put_structs(p, o, subjects[i]); /* those that nothing uses */
+    o = p->out->text;
+    p->one_line = true;
     for (size_t i = 0; i < count; i++)
-        o = PUT(put_subject(&p, room(&p, o, 0), subjects[i]), "\n");
-    return o - 1 - *text;
+        o = PUT(put_subject(p, room(p, o, 0), subjects[i]), "\n");
+    return o;
 }
 
-int nir_print(nir_shader *s, const uint32_t *subjects, size_t count, int locations, char **text)
+static int print(nir_shader *s, nir_text *out, bool locations, const u32 *subjects, size_t count)
 {
-    *text = NULL;
     ENTER(s);
-    return leave(s, print(s, subjects, count, locations, text));
+    printer p;
+    char *o = start_printer(&p, s, out);
+    p.locations = locations;
+    o = subjects ? put_subjects(&p, o, subjects, count) : put_shader(&p, o);
+    return leave(s, o - out->text);
+}
+
+static int print_into(nir_shader *s, nir_text *out, bool locations, const u32 *subjects, size_t count)
+{
+    out->text = out->page;
+    int size = print(s, out, locations, subjects, count);
+    if (size <= NIR_PAGE && out->text != out->page) {
+        memcpy(out->page, out->text, size < 0 ? 0 : size);
+        free(out->text);
+    }
+    return size;
+}
+
+int nir_print(nir_shader *s, nir_text *out, int locations) { return print_into(s, out, locations, NULL, 0); }
+
+int nir_print_lines(nir_shader *s, nir_text *out, const uint32_t *subjects, size_t count)
+{
+    return count ? print_into(s, out, false, subjects, count) : 0;
 }
 
 void nir_free_text(char *text) { free(text); }

@@ -25,7 +25,8 @@ typedef struct {
 
 typedef struct {
     nir_shader *s;
-    char **text, *limit;
+    nir_text *out;
+    char *limit;
     label *labels;
     name_count *names; /* a hash table */
     u32 names_used, names_room;
@@ -45,21 +46,40 @@ static inline char *room(printer *p, char *o, size_t size)
 
 #define PUT(o, literal) ((char *)memcpy(o, literal, sizeof(literal) - 1) + sizeof(literal) - 1)
 
+/* A name from the generated tables, which are laid out to be copied in blocks. */
 static inline char *put_word(char *o, const char *word)
 {
-    while (*word)
-        *o++ = *word++;
-    return o;
+    unsigned size = (uint8_t)word[-1];
+    for (unsigned done = 0; done < size; done += 16)
+        memcpy(o + done, word + done, 16);
+    return o + size;
 }
 
 static inline char component_letter(unsigned c, bool wide) { return wide || c > 3 ? (char)('a' + c) : "xyzw"[c]; }
 
 /* print_words.c: numbers, names and the fields of nir/fields.py. */
 
-char *put_uint(char *o, u64 value);
+char *put_digits(char *o, u64 value);
+
+static inline char *put_uint(char *o, u64 value)
+{
+    *o = '0' + value;
+    return value < 10 ? o + 1 : put_digits(o, value);
+}
+
+static inline char *put_enum(char *o, const nir_format *format, u32 value)
+{
+    return value < format->count ? put_word(o, format->names[value]) : put_digits(o, value);
+}
+
+static inline char *put_shape(char *o, u32 shape)
+{
+    o = (shape & 255) == 32 ? PUT(o, "32") : put_uint(o, shape & 255);
+    return shape >> 8 == 1 ? o : put_uint(PUT(o, "x"), shape >> 8);
+}
+
 char *put_int(char *o, int64_t value);
 char *put_hex(char *o, u64 value, unsigned digits);
-char *put_shape(char *o, u32 shape);
 char *put_constant(const nir_shader *s, char *o, handle h);
 
 /* The components that a swizzle reads of a constant, as a note for the reader. */
@@ -70,7 +90,6 @@ u32 plain_size(const char *name);
 
 char *put_quoted(printer *p, char *o, u32 name, bool keep_spaces);
 char *put_name(printer *p, char *o, u32 name);
-char *put_enum(char *o, const nir_format *format, u32 value);
 char *put_flags(char *o, const nir_format *format, u32 value, const char *before, const char *after);
 char *put_value(printer *p, char *o, const nir_format *format, u32 value);
 char *put_field(printer *p, char *o, const nir_field *field, u32 value);

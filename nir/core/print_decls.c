@@ -26,8 +26,13 @@ static u32 count_name(printer *p, u32 name, u32 scope)
 {
     const nir_shader *s = p->s;
     u64 mixed = (uintptr_t)s; /* so that no module can choose names that collide */
-    for (const char *c = STRING(name); *c; c++)
-        mixed = (mixed ^ mixed >> 32 ^ (uint8_t)*c) * 0x9e3779b97f4a7c15u;
+    const char *text = STRING(name);
+    for (size_t left = strlen(text), step; left; left -= step, text += step) {
+        u32 part = (uint8_t)*text;
+        if ((step = left < 4 ? 1 : 4) == 4)
+            memcpy(&part, text, 4);
+        mixed = (mixed ^ mixed >> 32 ^ part) * 0x9e3779b97f4a7c15u;
+    }
     u32 hash = mixed >> 32;
     if (2 * p->names_used >= p->names_room)
         grow_names(p);
@@ -97,7 +102,7 @@ static char *put_immediate_type(char *o, u32 type)
     if (base >= NIR_BASE_SAMPLER) {
         o = put_enum(o, &nir_format_base_prefix, type_stride(type));
         if (base == NIR_BASE_IMAGE && comps >= NIR_DIM_SUBPASS)
-            o = put_word(o, comps == NIR_DIM_SUBPASS ? "subpassInput" : "subpassInputMS");
+            o = stpcpy(o, comps == NIR_DIM_SUBPASS ? "subpassInput" : "subpassInputMS");
         else
             o = put_enum(put_enum(o, &nir_format_base, base), &nir_format_dim_suffix, comps);
         return columns ? PUT(o, "Array") : o;
@@ -248,7 +253,7 @@ char *put_initializer(printer *p, char *o, handle h)
 char *put_variable(printer *p, char *o, handle h)
 {
     const nir_shader *s = p->s;
-    o = put_variable_fields(p, put_word(room(p, o, 0), N(h)->op ? "decl_member " : "decl_var "), h);
+    o = put_variable_fields(p, stpcpy(room(p, o, 0), N(h)->op ? "decl_member " : "decl_var "), h);
     if (FIELD(INITIALIZER))
         o = put_initializer(p, PUT(o, " = "), FIELD(INITIALIZER));
     if (!FIELD(MEMBERS) || N(h)->op || p->one_line)

@@ -5,7 +5,7 @@
 
 static const char HEX_DIGITS[] = "0123456789abcdef";
 
-char *put_uint(char *o, u64 value)
+char *put_digits(char *o, u64 value)
 {
     char *end = o + 1;
     for (u64 rest = value; rest > 9; rest /= 10)
@@ -32,12 +32,6 @@ char *put_hex(char *o, u64 value, unsigned digits)
     return o + digits;
 }
 
-char *put_shape(char *o, u32 shape)
-{
-    o = put_uint(o, shape & 255);
-    return shape >> 8 == 1 ? o : put_uint(PUT(o, "x"), shape >> 8);
-}
-
 static double float_of(u64 value, unsigned bits)
 {
     union { u64 u; double f; } wide = {value};
@@ -52,9 +46,10 @@ static char *put_float(char *o, double x)
 {
     u64 millionths = fabs(x) * 1e6 + 0.5;
     *o = '-';
-    char *point = put_uint(o + !!signbit(x), millionths / 1000000);
-    o = put_uint(point, millionths % 1000000 + 1000000);
-    *point = '.';
+    o = PUT(put_uint(o + !!signbit(x), millionths / 1000000), ".");
+    u32 rest = millionths % 1000000;
+    for (int i = 0; i < 6; i++, rest = rest % 100000 * 10)
+        *o++ = '0' + rest / 100000;
     return o;
 }
 
@@ -119,11 +114,15 @@ char *put_quoted(printer *p, char *o, u32 name, bool keep_spaces)
 
 static inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+static const bool IS_PLAIN[256] = {
+    ['a' ... 'z'] = true, ['A' ... 'Z'] = true, ['0' ... '9'] = true, ['_'] = true, ['.'] = true, ['@'] = true, ['$'] = true,
+};
+
 u32 plain_size(const char *name)
 {
     const char *c = name;
     for (;; c += 3) {
-        while ((uint8_t)((*c | 32) - 'a') < 26 || *c == '_' || is_digit(*c) || *c == '.' || *c == '@' || *c == '$')
+        while (IS_PLAIN[(uint8_t)*c])
             c++;
         if (c[0] != '[' || c[1] != '*' || c[2] != ']' || c == name) /* as in a split block's `gl_in[*].gl_Position` */
             break;
@@ -138,15 +137,10 @@ char *put_name(printer *p, char *o, u32 name)
     return size ? (char *)memcpy(room(p, o, size), text, size) + size : put_quoted(p, o, name, false);
 }
 
-char *put_enum(char *o, const nir_format *format, u32 value)
-{
-    return value < format->count ? put_word(o, format->names[value]) : put_uint(o, value);
-}
-
 char *put_flags(char *o, const nir_format *format, u32 value, const char *before, const char *after)
 {
     for (; value; value &= value - 1)
-        o = put_word(put_enum(put_word(o, before), format, __builtin_ctz(value)), after);
+        o = stpcpy(put_enum(stpcpy(o, before), format, __builtin_ctz(value)), after);
     return o;
 }
 

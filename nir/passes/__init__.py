@@ -14,7 +14,7 @@ opt_dce remove_dead_variables opt_cse"""
 # The module of this package that defines each pass.
 _HOMES = {
     **dict.fromkeys(_IN_C.split(), "ssa"),
-    "propagate_invariant": "invariant",
+    "propagate_invariant": "ssa",
     "opt_dead_cf": "dead_cf",
     "opt_algebraic": "algebraic",
     "opt_algebraic_late": "algebraic",

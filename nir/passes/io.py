@@ -7,9 +7,8 @@ from nir.builder import shape
 from nir.cursor import def_of
 from nir.datatypes import Array, Matrix, Struct, Type, Vector, memoized
 from nir.nodes import Const, Deref, Instr, Intrinsic, Variable
-from nir.passes.invariant import propagate_invariant
 from nir.passes.lowering import Lowering, index_words, memory_shape
-from nir.passes.ssa import split_per_member_structs, split_var_copies
+from nir.passes.ssa import propagate_invariant, split_per_member_structs, split_var_copies
 from nir.shader import Shader
 
 _ACCESSES = {

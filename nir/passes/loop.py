@@ -6,8 +6,7 @@ from nir.errors import Error
 from nir.passes import Pass
 from nir.passes.algebraic import MAIN, opt_algebraic, opt_algebraic_late
 from nir.passes.dead_cf import opt_dead_cf
-from nir.passes.invariant import propagate_invariant
-from nir.passes.ssa import lower_vars_to_ssa, opt_cse, opt_simplify, remove_dead_variables
+from nir.passes.ssa import lower_vars_to_ssa, opt_cse, opt_simplify, propagate_invariant, remove_dead_variables
 from nir.shader import Shader
 
 _PATIENCE = 32  # rounds that may go by without the shader reaching a new least size

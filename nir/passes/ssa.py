@@ -8,7 +8,6 @@ from nir.shader import Shader
 
 _run_pass: Final[Any] = lib.nir_run_pass
 _TO_SSA: Final[Any] = lib.NIR_TO_SSA
-_HAS_INVARIANT: Final[int] = lib.NIR_HAS_INVARIANT
 
 
 def _run(shader: Shader, which: Any) -> bool:
@@ -17,21 +16,17 @@ def _run(shader: Shader, which: Any) -> bool:
 
 def to_ssa(shader: Shader) -> bool:
     """Leave what a driver starts from: calls inlined, constants folded, I/O blocks split, locals in SSA form."""
-    result = shader.check(_run_pass(shader.core, _TO_SSA))
-    if result < _HAS_INVARIANT:
-        return result > 0
-    from nir.passes.invariant import propagate_invariant
-
-    return propagate_invariant(shader) or result > _HAS_INVARIANT
+    return _run(shader, _TO_SSA)
 
 
-def check(shader: Shader) -> int:
+def check(shader: Shader) -> None:
     """Validate a shader that Python has changed since it was last known to be valid. Passes start with this."""
-    return shader.check(_run_pass(shader.core, lib.NIR_CHECK))
+    _run(shader, lib.NIR_CHECK)
 
 
-def has_invariant_output(shader: Shader) -> bool:
-    return check(shader) == _HAS_INVARIANT
+def propagate_invariant(shader: Shader) -> bool:
+    """Make exact whatever an invariant output depends on, through values, memory and branch conditions."""
+    return _run(shader, lib.NIR_PROPAGATE_INVARIANT)
 
 
 def lower_variable_initializers(shader: Shader) -> bool:

@@ -246,7 +246,7 @@ def test_passes_keep_results(seed):
 
 def damage_commands(b, rng):
     """Change a few words of the commands that the builder holds, and run them."""
-    commands = b._out.getvalue()
+    commands = b.buffer.getvalue()
     words = array("I", commands)
     for _ in range(rng.choice([1, 1, 2, 5])):
         i = rng.randrange(len(words))

@@ -159,5 +159,8 @@ bool opt_dce(nir_shader *s, handle function);
 bool remove_dead_variables(nir_shader *s, handle function); /* the locals that nothing reads, and all dead code */
 bool opt_cse(nir_shader *s, handle function);
 
+/* invariant.c */
+bool propagate_invariant(nir_shader *s);
+
 /* control.c */
 bool collapse(nir_shader *s, const handle *markers, size_t count);

@@ -44,7 +44,8 @@ static bool to_ssa(nir_shader *s)
     progress |= run_on_functions(s, NIR_SPLIT_VAR_COPIES);
     progress |= split_per_member_structs(s);
     progress |= lower_global_vars_to_local(s);
-    return run_on_functions(s, NIR_TO_SSA) | progress;
+    progress |= run_on_functions(s, NIR_TO_SSA);
+    return propagate_invariant(s) | progress;
 }
 
 static bool run_pass(nir_shader *s, nir_pass pass)
@@ -52,6 +53,7 @@ static bool run_pass(nir_shader *s, nir_pass pass)
     bool progress = false;
     switch (pass) {
     case NIR_TO_SSA: return to_ssa(s);
+    case NIR_PROPAGATE_INVARIANT: return propagate_invariant(s);
     case NIR_INLINE_FUNCTIONS: return inline_functions(s);
     case NIR_SPLIT_PER_MEMBER_STRUCTS: return split_per_member_structs(s);
     case NIR_LOWER_GLOBAL_VARS_TO_LOCAL: return lower_global_vars_to_local(s);
@@ -65,27 +67,12 @@ static bool run_pass(nir_shader *s, nir_pass pass)
     return run_on_functions(s, pass) | progress;
 }
 
-static bool has_invariant_output(const nir_shader *s)
-{
-    FOR_GLOBALS(h) {
-        if (DATA(h)[NIR_VAR_FIELD_MODE] != NIR_MODE_SHADER_OUT)
-            continue;
-        u32 flags = field(s, h, NIR_VAR_FIELD_FLAGS), member = field(s, h, NIR_VAR_FIELD_MEMBERS);
-        for (; member && member < s->nnodes && is_op(s, member, NIR_KIND_VARIABLE, 1); member++)
-            flags |= field(s, member, NIR_VAR_FIELD_FLAGS);
-        if (flags & NIR_VAR_FLAG_INVARIANT)
-            return true;
-    }
-    return false;
-}
-
 int nir_run_pass(nir_shader *s, int pass)
 {
     ENTER(s);
     validate_if_dirty(s);
     s->loc = 0;
-    bool progress = run_pass(s, pass), invariant = (pass == NIR_TO_SSA || pass == NIR_CHECK) && has_invariant_output(s);
-    return leave(s, progress | (invariant ? NIR_HAS_INVARIANT : 0));
+    return leave(s, run_pass(s, pass));
 }
 
 int nir_collapse(nir_shader *s, const uint32_t *markers, size_t count)

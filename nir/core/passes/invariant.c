@@ -1,0 +1,151 @@
+/* Makes the arithmetic that feeds an invariant output exact, so that two shaders that compute it alike agree.
+ *
+ * A node needs its sources and the construct that it is in, which is its `tmp`. A phi needs the construct whose paths it
+ * merges, a loop its breaks and continues, and an access to memory whatever may have written there. */
+#include "passes.h"
+
+enum { EXACT = NIR_FP_EXACT | NIR_FP_NO_RECIP };
+
+/* The keys of lists that belong to no node. */
+enum { UNKNOWN_IN_MODE = MAX_NODES, ALL_IN_MODE = MAX_NODES + NIR_MODE_COUNT };
+
+typedef struct {
+    table lists; /* of a loop, its jumps; of a variable or a mode, its writes */
+    LIST(struct { handle node; u32 next; }) links;
+    LIST(handle) pending;
+} needs;
+
+static void file_under(nir_shader *s, needs *n, u32 key, handle h)
+{
+    u32 *first = table_at(s, &n->lists, key);
+    *first = PUSH(n->links, h, *first) + 1;
+}
+
+static void need_list(nir_shader *s, needs *n, u32 key)
+{
+    for (u32 *first = table_at(s, &n->lists, key); *first; *first = n->links.at[*first - 1].next)
+        PUSH(n->pending, n->links.at[*first - 1].node);
+}
+
+static bool is_writable(const nir_shader *s, handle deref)
+{
+    if (N(deref)->kind != NIR_KIND_DEREF)
+        return false;
+    switch (deref_mode(s, deref)) {
+    case NIR_MODE_FUNCTION_TEMP: case NIR_MODE_SHADER_TEMP: case NIR_MODE_SHADER_OUT: case NIR_MODE_SHARED:
+    case NIR_MODE_SSBO: case NIR_MODE_GLOBAL: case NIR_MODE_GENERIC:
+        return true;
+    default: return false;
+    }
+}
+
+/* The variable that a deref is in, or 0 if that is unknown. `*member` becomes the outermost member on the way. */
+static handle variable_of(const nir_shader *s, handle h, u32 *member)
+{
+    for (; is_part(N(h)); h = DEF(h, 0))
+        if (N(h)->op == NIR_DEREF_STRUCT)
+            *member = DATA(h)[NIR_DEREF_FIELD_MEMBER];
+    return N(h)->op == NIR_DEREF_VAR ? DEF(h, 0) : 0;
+}
+
+static bool is_invariant(const nir_shader *s, handle variable)
+{
+    return field(s, variable, NIR_VAR_FIELD_FLAGS) & NIR_VAR_FLAG_INVARIANT;
+}
+
+static void file_write(nir_shader *s, needs *n, handle h, handle deref)
+{
+    u32 member = UINT32_MAX, mode = deref_mode(s, deref);
+    handle variable = variable_of(s, deref, &member), members = field(s, variable, NIR_VAR_FIELD_MEMBERS);
+    file_under(s, n, variable ? variable : UNKNOWN_IN_MODE + mode, h);
+    file_under(s, n, ALL_IN_MODE + mode, h);
+    if (mode == NIR_MODE_SHADER_OUT &&
+        (!variable || is_invariant(s, variable) || (members && (member == UINT32_MAX || is_invariant(s, members + member)))))
+        PUSH(n->pending, h);
+}
+
+static void survey(nir_shader *s, needs *n, handle function)
+{
+    handle construct = 0, merged = 0;
+    LIST(handle) loops = {0};
+    FOR_BODY(h, function) {
+        node *here = N(h);
+        here->seen = false;
+        here->tmp = here->kind == NIR_KIND_PHI ? merged : construct;
+        if (here->kind == NIR_KIND_INTRINSIC && here->op != NIR_INTR_LOAD_DEREF) {
+            for (u32 i = 0; i < here->nsrc; i++)
+                if (is_writable(s, DEF(h, i)))
+                    file_write(s, n, h, DEF(h, i));
+        } else if (here->kind == NIR_KIND_JUMP) {
+            if (here->op == NIR_JUMP_BREAK || here->op == NIR_JUMP_CONTINUE)
+                file_under(s, n, loops.at[loops.count - 1], h);
+            else
+                PUSH(n->pending, h);
+        } else if (here->kind == NIR_KIND_MARKER) {
+            merged = construct = here->op == NIR_MARKER_IF || here->op == NIR_MARKER_LOOP ? h : construct;
+            if (here->op == NIR_MARKER_END_IF || here->op == NIR_MARKER_END_LOOP)
+                construct = N(construct)->tmp;
+            if (here->op == NIR_MARKER_LOOP)
+                PUSH(loops, h);
+            loops.count -= here->op == NIR_MARKER_END_LOOP;
+        }
+    }
+}
+
+/* Leaves `seen` set on what an invariant output depends on. */
+static void find_needed(nir_shader *s, handle function)
+{
+    needs n = {0};
+    survey(s, &n, function);
+    while (n.pending.count) {
+        handle h = n.pending.at[--n.pending.count];
+        if (N(h)->kind > NIR_KIND_MARKER || !h || N(h)->seen)
+            continue;
+        N(h)->seen = true;
+        PUSH(n.pending, N(h)->tmp);
+        if (is_marker(s, h, NIR_MARKER_LOOP))
+            need_list(s, &n, h);
+        for (u32 i = 0, member; i < N(h)->nsrc; i++) {
+            handle def = DEF(h, i);
+            PUSH(n.pending, def);
+            if (N(h)->kind != NIR_KIND_INTRINSIC || !is_writable(s, def))
+                continue;
+            handle variable = variable_of(s, def, &member);
+            need_list(s, &n, variable ? variable : ALL_IN_MODE + deref_mode(s, def));
+            need_list(s, &n, UNKNOWN_IN_MODE + deref_mode(s, def));
+        }
+    }
+}
+
+static bool has_invariant_output(const nir_shader *s)
+{
+    FOR_GLOBALS(h) {
+        if (DATA(h)[NIR_VAR_FIELD_MODE] != NIR_MODE_SHADER_OUT)
+            continue;
+        if (is_invariant(s, h))
+            return true;
+        for (handle m = field(s, h, NIR_VAR_FIELD_MEMBERS); m && m < s->nnodes && is_op(s, m, NIR_KIND_VARIABLE, 1); m++)
+            if (is_invariant(s, m))
+                return true;
+    }
+    return false;
+}
+
+bool propagate_invariant(nir_shader *s)
+{
+    if (!has_invariant_output(s))
+        return false;
+    /* Values cross calls through pointers, which are not followed: with several functions, all of them count. */
+    bool alone = N(FUNCTIONS)->next == N(FUNCTIONS)->prev, progress = false;
+    FOR_FUNCTIONS(function) {
+        if (alone)
+            find_needed(s, function);
+        FOR_BODY(h, function) {
+            node *n = N(h);
+            unsigned flags = n->kind == NIR_KIND_ALU && (n->seen || !alone) ? nir_op_infos[n->op].fp_math & EXACT : 0;
+            progress |= flags & ~n->flags;
+            n->flags |= flags;
+        }
+    }
+    return progress;
+}
