@@ -21,13 +21,13 @@ NO_MEMBER: Final = -1
 MEMBER_NAME: Final = 12  # a number that SPIR-V leaves unused, for OpMemberName
 
 # Where a decoration belongs. A parameter takes those of values and of variables.
-VALUE: Final = Mark.not_for_value
-CONSTANT: Final = Mark.not_for_constant
-VARIABLE: Final = Mark.not_for_variable
-TYPE: Final = Mark.not_for_type
-FUNCTION: Final = Mark.not_for_function
-MEMBER: Final = FUNCTION << 1
-_IDS: Final = VALUE | CONSTANT | VARIABLE | TYPE | FUNCTION
+VALUE: Final[i64] = Mark.not_for_value
+CONSTANT: Final[i64] = Mark.not_for_constant
+VARIABLE: Final[i64] = Mark.not_for_variable
+TYPE: Final[i64] = Mark.not_for_type
+FUNCTION: Final[i64] = Mark.not_for_function
+MEMBER: Final[i64] = FUNCTION << 1
+_IDS: Final[i64] = VALUE | CONSTANT | VARIABLE | TYPE | FUNCTION
 _OBJECTS: Final = VALUE | CONSTANT | VARIABLE
 _INTERFACE: Final = VARIABLE | MEMBER
 

@@ -34,9 +34,9 @@ from vtn.types import Kind, Trait, Type
 from vtn.vectors import zeros
 
 # Beside the fields that NIR has, each row of `Translator.fields` holds these, plus one; zero is "not decorated".
-_BUILT_IN: Final = VAR_FIELDS
-_LOCATION: Final = VAR_FIELDS + 1
-_ROW: Final = VAR_FIELDS + 2
+_BUILT_IN: Final[i64] = VAR_FIELDS
+_LOCATION: Final[i64] = VAR_FIELDS + 1
+_ROW: Final[i64] = VAR_FIELDS + 2
 
 
 def variable_of(t: Translator, id_: i64) -> i64:
@@ -77,7 +77,7 @@ def make_variable(t: Translator, id_: i64, pointer: Type) -> i64:
     if entry == 0 and mode <= Mode.shader_temp and not t.more():
         return t.b.variable(t.name_of(id_), word, mode)
 
-    t.fields = zeros(_ROW)
+    _clear_fields(t)
     t.fields[VarField.name] = t.name_of(id_)
     t.fields[VarField.type] = word
     t.fields[VarField.mode] = mode
@@ -109,6 +109,15 @@ def make_variable(t: Translator, id_: i64, pointer: Type) -> i64:
         t.fields[VarField.flags] |= VarFlag.aliased
         t.b.set_info(Info.shared_memory_explicit_layout, 1)
     return _emit(t, 0)
+
+
+def _clear_fields(t: Translator) -> None:
+    fields = t.fields
+    if len(fields) != _ROW:
+        t.fields = zeros(_ROW)
+        return
+    for index in range(len(fields)):
+        fields[index] = 0
 
 
 def _is_per_task(t: Translator, id_: i64, type_: Type) -> bool:

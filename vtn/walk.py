@@ -9,7 +9,19 @@ from vtn.decorations import check_place
 from vtn.dispatch import bad_length, find_handler, refuse
 from vtn.float_controls import check_decorations
 from vtn.flow import blocks, calls, phis
-from vtn.handlers import alu, annotations, composites, constants, conversions, debug, modes, pointers, preamble, types
+from vtn.handlers import (
+    alu,
+    annotations,
+    composites,
+    constants,
+    conversions,
+    debug,
+    modes,
+    pointers,
+    preamble,
+    textures,
+    types,
+)
 from vtn.spirv import op
 from vtn.table import CORE, HAS_RESULT, HAS_TYPE, IN_FUNCTION, IN_MODULE, argument_in, handler_of, lead_in
 from vtn.translator import Is, Mark, Translator
@@ -111,6 +123,20 @@ def _handle_statement(t: Translator, opcode: i64, lead: i64) -> None:
         alu.compare(t)
     elif lead == op.Line:
         debug.line(t)
+    elif lead == op.ImageSampleImplicitLod:
+        textures.sample(t)
+    elif lead == op.SampledImage:
+        textures.sampled_image(t)
+    elif lead == op.FunctionCall:
+        calls.call(t)
+    elif lead == op.UConvert:
+        conversions.integer_to_integer(t)
+    elif lead == op.ConvertFToU:
+        conversions.float_to_integer(t)
+    elif lead == op.FNegate:
+        alu.float_unary(t)
+    elif lead == op.CompositeInsert:
+        composites.insert(t)
     else:
         handler_of(t, opcode)(t)
 
@@ -154,5 +180,17 @@ def _handle_declaration(t: Translator, opcode: i64, lead: i64) -> None:
         preamble.entry_point(t)
     elif lead == op.MemoryModel:
         preamble.memory_model(t)
+    elif lead == op.TypeImage:
+        types.image(t)
+    elif lead == op.Extension:
+        preamble.extension(t)
+    elif lead == op.ExtInstImport:
+        preamble.import_set(t)
+    elif lead == op.Source:
+        debug.source(t)
+    elif lead == op.TypeBool:
+        types.boolean(t)
+    elif lead == op.TypeSampledImage:
+        types.sampled_image(t)
     else:
         handler_of(t, opcode)(t)

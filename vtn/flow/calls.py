@@ -163,7 +163,6 @@ def add_argument(t: Translator, arguments: vec[i64], type_: Type) -> vec[i64]:
     return arguments
 
 
-@CORE.handles(op.FunctionCall)
 def call(t: Translator) -> None:
     callee = next_callee(t)
     returned = callee.type.element
@@ -182,6 +181,9 @@ def call(t: Translator) -> None:
         define_value(t, memory.load(t, result, returned, 0, True))
     else:
         t.declare(t.id, Is.other, NO_TYPE, 0)
+
+
+CORE.handles(op.FunctionCall)(call)
 
 
 def return_nothing(t: Translator) -> None:

@@ -146,8 +146,13 @@ def any_or_all(t: Translator) -> None:
 # Floats
 
 
-@CORE.handles_each({op.FNegate: alu.fneg, op.QuantizeToF16: alu.fquantize2f16})
-@GLSL.handles_each(
+def float_unary(t: Translator) -> None:
+    float_controls.apply(t, t.type)
+    t.define(t.b.alu1(t.argument, t.ssa()))
+
+
+CORE.handles_each({op.FNegate: alu.fneg, op.QuantizeToF16: alu.fquantize2f16})(float_unary)
+GLSL.handles_each(
     {
         glsl.Round: alu.fround_even,
         glsl.RoundEven: alu.fround_even,
@@ -176,10 +181,7 @@ def any_or_all(t: Translator) -> None:
         glsl.Sqrt: alu.fsqrt,
         glsl.InverseSqrt: alu.frsq,
     }
-)
-def float_unary(t: Translator) -> None:
-    float_controls.apply(t, t.type)
-    t.define(t.b.alu1(t.argument, t.ssa()))
+)(float_unary)
 
 
 def float_binary(t: Translator) -> None:

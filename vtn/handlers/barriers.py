@@ -26,13 +26,13 @@ _SCOPES: Final = indexed(
         enums.Scope.ShaderCallKHR: Scope.shader_call,
     }
 )
-_BOTH_WAYS: Final = MemorySemantics.AcquireRelease | MemorySemantics.SequentiallyConsistent
-_STRONGEST: Final = (
+_BOTH_WAYS: Final[i64] = MemorySemantics.AcquireRelease | MemorySemantics.SequentiallyConsistent
+_STRONGEST: Final[i64] = (
     _BOTH_WAYS | MemorySemantics.WorkgroupMemory | MemorySemantics.CrossWorkgroupMemory | MemorySemantics.ImageMemory
 )
-_BUFFERS: Final = 1 << Mode.ssbo | 1 << Mode.global_
-RELEASING: Final = Semantics.rel | Semantics.available
-ACQUIRING: Final = Semantics.acq | Semantics.visible
+_BUFFERS: Final[i64] = 1 << Mode.ssbo | 1 << Mode.global_
+RELEASING: Final[i64] = Semantics.rel | Semantics.available
+ACQUIRING: Final[i64] = Semantics.acq | Semantics.visible
 
 
 def scope_of(t: Translator, scope: i64) -> i64:

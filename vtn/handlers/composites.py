@@ -137,7 +137,6 @@ def with_component(t: Translator, vector: Def, index: i64, scalar: Def) -> Def:
     return made
 
 
-@CORE.handles(op.CompositeInsert)
 def insert(t: Translator) -> None:
     part, part_id = next_value(t), t.operand
     whole = next_of_type(t, t.type)
@@ -163,6 +162,9 @@ def insert(t: Translator) -> None:
     add_leaves(t, part, type_.leaves)
     add_leaves(t, whole + after, t.type.leaves - after)
     t.define_leaves(made)
+
+
+CORE.handles(op.CompositeInsert)(insert)
 
 
 def shuffle(t: Translator) -> None:

@@ -19,7 +19,7 @@ from vtn.types import Kind, Trait
 from vtn.values import null_leaf
 from vtn.vectors import put
 
-_SPECIALISED: Final = Mark.constant | Mark.specialised
+_SPECIALISED: Final[i64] = Mark.constant | Mark.specialised
 
 
 def _finish(t: Translator, marks: i64) -> None:

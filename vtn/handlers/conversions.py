@@ -72,14 +72,6 @@ def _check_classes(t: Translator, source: Type, source_is_float: bool, result_is
         )
 
 
-@CORE.handles_each(
-    {
-        op.UConvert: 0,
-        op.SConvert: _SIGNED_SOURCE | _SIGNED_RESULT,
-        op.SatConvertSToU: _SIGNED_SOURCE | _SATURATES,
-        op.SatConvertUToS: _SIGNED_RESULT | _SATURATES,
-    }
-)
 def integer_to_integer(t: Translator) -> None:
     value, source = t.ssa(), t.operand_type()
     _check_classes(t, source, False, False)
@@ -89,6 +81,16 @@ def integer_to_integer(t: Translator) -> None:
         t.define(convert_with_intrinsic(t, value, _with_sign(source, signed), dest, DEFAULT_ROUNDING, True))
     else:
         t.define(resize(t, value, t.type.shape & 255, signed))
+
+
+CORE.handles_each(
+    {
+        op.UConvert: 0,
+        op.SConvert: _SIGNED_SOURCE | _SIGNED_RESULT,
+        op.SatConvertSToU: _SIGNED_SOURCE | _SATURATES,
+        op.SatConvertUToS: _SIGNED_RESULT | _SATURATES,
+    }
+)(integer_to_integer)
 
 
 def _with_sign(type_: Type, signed: bool) -> i64:
@@ -107,7 +109,6 @@ def _widened(t: Translator, value: Def, base: i64) -> Def:
     return t.b.alu1(_TO_FLOAT[base], value) if base > Base.double else value
 
 
-@CORE.handles_each({op.ConvertFToU: 0, op.ConvertFToS: _SIGNED_RESULT})
 def float_to_integer(t: Translator) -> None:
     value, source, b = t.ssa(), t.operand_type(), t.b
     _check_classes(t, source, True, False)
@@ -121,6 +122,9 @@ def float_to_integer(t: Translator) -> None:
         t.define(b.alu1(_by_width(bits, alu.f2i8, alu.f2i16, alu.f2i32, alu.f2i64), value))
     else:
         t.define(b.alu1(_by_width(bits, alu.f2u8, alu.f2u16, alu.f2u32, alu.f2u64), value))
+
+
+CORE.handles_each({op.ConvertFToU: 0, op.ConvertFToS: _SIGNED_RESULT})(float_to_integer)
 
 
 def _to_float(t: Translator, value: Def, source: str, bits: i64, rounding: i64) -> Def:

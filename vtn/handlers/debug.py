@@ -23,9 +23,11 @@ def ignore(t: Translator) -> None:
     pass
 
 
-@CORE.handles(op.Source, where=IN_MODULE)
 def source(t: Translator) -> None:
     t.from_hlsl = t.word() == SourceLanguage.HLSL
+
+
+CORE.handles(op.Source, where=IN_MODULE)(source)
 
 
 def name(t: Translator) -> None:

@@ -23,7 +23,7 @@ _TESSELLATION: Final = 1 << Stage.tess_ctrl | 1 << Stage.tess_eval
 _GEOMETRY: Final = 1 << Stage.geometry
 _MESH: Final = 1 << Stage.mesh
 _KERNEL: Final = 1 << Stage.kernel
-_WORKGROUPS: Final = 1 << Stage.compute | 1 << Stage.task | _MESH | _KERNEL
+_WORKGROUPS: Final[i64] = 1 << Stage.compute | 1 << Stage.task | _MESH | _KERNEL
 _ANY: Final = 0xFFFF
 
 

@@ -39,14 +39,15 @@ def capability(t: Translator) -> None:
 CORE.handles(op.Capability, where=IN_MODULE)(capability)
 
 
-@CORE.handles(op.Extension, where=IN_MODULE)
 def extension(t: Translator) -> None:
     name = t.last_string()
     if t.gated:
         t.require(("extension", t.text_at(name).decode(errors="replace")))
 
 
-@CORE.handles(op.ExtInstImport, where=IN_MODULE)
+CORE.handles(op.Extension, where=IN_MODULE)(extension)
+
+
 def import_set(t: Translator) -> None:
     name = t.text_at(t.last_string())
     number = _SET_NUMBERS.get(name)
@@ -57,6 +58,9 @@ def import_set(t: Translator) -> None:
             raise why_no_set(t, name.decode(errors="replace"))
         number = EXTENDED.index(NON_SEMANTIC)
     t.declare(t.id, Is.extended_set, NO_TYPE, number)
+
+
+CORE.handles(op.ExtInstImport, where=IN_MODULE)(import_set)
 
 
 def extended(t: Translator) -> None:

@@ -60,7 +60,6 @@ class Tex:
         return made
 
 
-@CORE.handles(op.SampledImage)
 def sampled_image(t: Translator) -> None:
     t.expect_result(Kind.sampled_image)
     image = Image(t)
@@ -74,6 +73,9 @@ def sampled_image(t: Translator) -> None:
     t.define_leaves(first)
     t.derefs[t.id] = sampler
     t.marks[t.id] |= image.access | t.operand_access() & Access.non_uniform
+
+
+CORE.handles(op.SampledImage)(sampled_image)
 
 
 @CORE.handles(op.Image)
@@ -108,7 +110,30 @@ def _add_coordinate(t: Translator, tex: Tex) -> None:
     tex.add(TexSrc.coord, coordinate)
 
 
-@CORE.handles_each(
+def sample(t: Translator) -> None:
+    tex, sparse = Tex(t, Image(t), t.argument & 255), t.argument & _SPARSE != 0
+    if tex.operation != TexOp.txf:
+        tex.add_sampler(t)
+    _add_coordinate(t, tex)
+    if t.argument & _DREF != 0:
+        tex.add(TexSrc.comparator, t.ssa())
+        tex.flags |= TexFlag.shadow
+    elif tex.operation == TexOp.tg4:
+        tex.component = t.literal()
+    operands = Operands(t)
+    _add_operands(t, tex, operands)
+    type_ = texel_type(t, sparse)
+    base = operands.texel_base(t, type_)
+    # A comparison gives one number. The rest give four, of which a kernel's depth read takes the first.
+    components: i64 = 1 if t.argument & _DREF != 0 and tex.operation != TexOp.tg4 else 4
+    if sparse:
+        tex.flags |= TexFlag.sparse
+    result = shape(type_.shape & 255, components + (1 if sparse else 0))
+    value = _gather_each(t, tex, operands.offsets, result, base) if operands.offsets != 0 else tex.emit(t, result, base)
+    define_texel(t, t.b.trim(value, type_.length) if type_.length < components and not sparse else value, sparse)
+
+
+CORE.handles_each(
     {
         op.ImageSampleImplicitLod: TexOp.tex,
         op.ImageSampleExplicitLod: TexOp.txl,
@@ -133,28 +158,7 @@ def _add_coordinate(t: Translator, tex: Tex) -> None:
         op.ImageSparseGather: TexOp.tg4 | _SPARSE,
         op.ImageSparseDrefGather: TexOp.tg4 | _DREF | _SPARSE,
     }
-)
-def sample(t: Translator) -> None:
-    tex, sparse = Tex(t, Image(t), t.argument & 255), t.argument & _SPARSE != 0
-    if tex.operation != TexOp.txf:
-        tex.add_sampler(t)
-    _add_coordinate(t, tex)
-    if t.argument & _DREF != 0:
-        tex.add(TexSrc.comparator, t.ssa())
-        tex.flags |= TexFlag.shadow
-    elif tex.operation == TexOp.tg4:
-        tex.component = t.literal()
-    operands = Operands(t)
-    _add_operands(t, tex, operands)
-    type_ = texel_type(t, sparse)
-    base = operands.texel_base(t, type_)
-    # A comparison gives one number. The rest give four, of which a kernel's depth read takes the first.
-    components: i64 = 1 if t.argument & _DREF != 0 and tex.operation != TexOp.tg4 else 4
-    if sparse:
-        tex.flags |= TexFlag.sparse
-    result = shape(type_.shape & 255, components + (1 if sparse else 0))
-    value = _gather_each(t, tex, operands.offsets, result, base) if operands.offsets != 0 else tex.emit(t, result, base)
-    define_texel(t, t.b.trim(value, type_.length) if type_.length < components and not sparse else value, sparse)
+)(sample)
 
 
 def _add_operands(t: Translator, tex: Tex, operands: Operands) -> None:

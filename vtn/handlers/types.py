@@ -127,9 +127,11 @@ def void(t: Translator) -> None:
 CORE.handles(op.TypeVoid, where=IN_MODULE)(void)
 
 
-@CORE.handles(op.TypeBool, where=IN_MODULE)
 def boolean(t: Translator) -> None:
     _declare_scalar(t, Base.bool, 1)
+
+
+CORE.handles(op.TypeBool, where=IN_MODULE)(boolean)
 
 
 def integer(t: Translator) -> None:
@@ -450,7 +452,6 @@ def _opaque_type(t: Translator, kind: i64, word: i64, element: Type) -> Type:
     return type_
 
 
-@CORE.handles(op.TypeImage, where=IN_MODULE)
 def image(t: Translator) -> None:
     texel, spirv_dim = t.next_type(), t.word()
     t.word()  # Depth says nothing: the instruction that samples decides
@@ -482,12 +483,14 @@ def image(t: Translator) -> None:
     define_type(t, type_)
 
 
+CORE.handles(op.TypeImage, where=IN_MODULE)(image)
+
+
 @CORE.handles(op.TypeSampler, where=IN_MODULE)
 def sampler(t: Translator) -> None:
     define_type(t, _opaque_type(t, Kind.sampler, types.SAMPLER, NO_TYPE))
 
 
-@CORE.handles(op.TypeSampledImage, where=IN_MODULE)
 def sampled_image(t: Translator) -> None:
     """Its two leaves are the image and the sampler."""
     image_type = t.next_type()
@@ -497,6 +500,9 @@ def sampled_image(t: Translator) -> None:
     type_.held = t.b.array_type(image_type.held, 2)
     type_.traits = Trait.opaque
     define_type(t, type_)
+
+
+CORE.handles(op.TypeSampledImage, where=IN_MODULE)(sampled_image)
 
 
 @CORE.handles(op.TypeAccelerationStructureKHR, where=IN_MODULE)
