@@ -129,7 +129,7 @@ class Fuzzer:
 
     def mutant(self) -> bytes:
         """Of two seeds the smaller is taken, since a module costs what it weighs."""
-        pool = self.found if self.found and self.rng.random() < 0.4 else self.seeds
+        pool = self.found if self.found and self.rng.random() < 0.15 else self.seeds
         seed, donor = sorted(self.rng.choices(pool, k=2), key=lambda each: len(each.module))
         return Mutant(self.rng, seed, donor).module()
 
