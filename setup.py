@@ -18,7 +18,7 @@ HOT = """
     vtn/builtins.py vtn/coopmat.py vtn/decorations.py vtn/dispatch.py vtn/float_controls.py vtn/floats.py
     vtn/flow/[!_]*.py vtn/handlers/[!_]*.py vtn/memory.py vtn/options.py vtn/producers.py vtn/spirv/words.py
     vtn/table.py vtn/translate.py vtn/translator.py vtn/types.py vtn/values.py vtn/variables.py vtn/vectors.py
-    vtn/walk.py
+    vtn/walk.py vtn/workspace.py
     vtn/rare/launches.py vtn/rare/operands.py vtn/rare/rays.py vtn/rare/storage.py vtn/rare/untyped.py
     vtn/layouts.py vtn/survey.py
     vtn/spirv/assembler.py vtn/spirv/disassembler.py vtn/spirv/literals.py vtn/spirv/tokens.py
@@ -28,10 +28,22 @@ HOT = """
 # mypyc's error paths make small functions look too large to inline. These run several times for each instruction.
 INLINED = r"""
     Translator___(word|word_at|more|next_id|new_id|next_type|type_of|sort_of|ssa|declare|mark|define|expect_result)
+    | Translator___(operand_type|operand_access|define_deref|seek|literal) | values___define_value
     | Builder___(_start|_two_sources|_two_words|source|word) | Type___(is_like|is_composite) | vectors___(put|look_up)
     | builder___result_shape | decorations___add_entry | values___next_value | walk____handle_\w+
 """
-C_FLAGS = ["-fno-semantic-interposition", "-fno-plt", "-fvisibility=hidden", "--param=max-inline-insns-auto=70"]
+UNOPTIMISED = '__attribute__((optimize("O0"))) '
+C_FLAGS = "-fno-semantic-interposition -fno-plt -fvisibility=hidden --param=max-inline-insns-auto=70 -w"
+
+
+def add_attributes(source: Path) -> None:
+    """What a module runs once, on import, is not optimised, which saves a third of the build's time."""
+    text = source.read_text()
+    for names, attribute in (INLINED, "inline __attribute__((always_inline)) "), ("__top_level__", UNOPTIMISED):
+        definition = re.compile(rf"^(?=\w.*CPyDef_\w*?({names})\(.*{{$)", re.MULTILINE | re.VERBOSE)
+        text = definition.sub(attribute, text)
+    source.write_text(text)
+
 
 extensions = [core_extension()]
 if os.environ.get("SPIRV2NIR_INTERPRETED") != "1":
@@ -40,11 +52,9 @@ if os.environ.get("SPIRV2NIR_INTERPRETED") != "1":
     paths = [path for pattern in HOT.split() for path in sorted(glob(pattern))]
     # The build has no NumPy or stubs, which only the modules that stay interpreted need.
     compiled = mypycify(["--follow-imports=silent", *paths], group_name="_spirv2nir", opt_level="2", debug_level="0")
-    source = Path(compiled[0].sources[0])
-    definition = re.compile(rf"^(?=\w.*CPyDef_\w*?({INLINED})\(.*{{$)", re.MULTILINE | re.VERBOSE)
-    source.write_text(definition.sub("__attribute__((always_inline)) inline ", source.read_text()))
+    add_attributes(Path(compiled[0].sources[0]))
     for extension in compiled:
-        extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS, "-Wno-unused-command-line-argument"]
+        extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS.split()]
     extensions = compiled + extensions
 
 setup(ext_modules=extensions, options={"build_ext": {"parallel": os.cpu_count()}})

@@ -90,7 +90,7 @@ class Layouts:
             return _ADDRESS if kind == Kind.pointer else _NOTHING
         known, index = self.known, (type_.tag >> 32) - SHARED_TYPES
         if known is None:
-            known = self.known = [None] * len(self.t.types)
+            known = self.known = [None] * self.t.type_count
         found = known[index]
         if found is None:
             if kind == Kind.array:

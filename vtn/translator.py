@@ -16,8 +16,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, Final, final
 
-from librt.strings import BytesWriter, read_u32_le
-from librt.vecs import append, pop, vec
+from librt.strings import read_u32_le
+from librt.vecs import append, extend, pop, vec
 from mypy_extensions import i64
 
 from nir.builder import B32, FROM_TEXT, MAX_NODES, Builder, Def, shape_of
@@ -26,6 +26,7 @@ from vtn.flow.function import Function
 from vtn.options import Options
 from vtn.types import KIND_NAMES, MAX_LEAVES, NO_TYPE, SHARED, SHARED_TYPES, Kind, Type, describe_shape
 from vtn.vectors import put, zeros
+from vtn.workspace import take_workspace
 
 HEADER_BYTES: Final = 20
 MAX_BOUND: Final = 4_194_303  # the specification's universal limit
@@ -37,7 +38,6 @@ ACCESS: Final = 255
 SORT: Final = 15 << 8
 _NO_HANDLERS: Final[list[Any]] = []
 _SMALL_MODULE: Final = 1 << 16
-_idle_buffers: Final[list[BytesWriter]] = []
 _NONE: Final[tuple[Any, ...]] = ()
 
 
@@ -93,13 +93,6 @@ class Mark:
     wide: Final = 1 << 25  # it will be a 64-bit value
 
 
-def _idle_buffer() -> BytesWriter | None:
-    try:
-        return _idle_buffers.pop()
-    except IndexError:
-        return None
-
-
 def _ids_in_use(module: bytes) -> i64:
     """The id bound. A module may claim a far larger one than it needs, and then its words give a lower one."""
     bound = i64(read_u32_le(module, 12))
@@ -118,7 +111,9 @@ class Translator:
     def __init__(self, module: bytes, options: Options, gated: bool) -> None:
         self.module: Final = module
         self.options: Final = options
-        self.b: Final = Builder(None, module, _idle_buffer())
+        space = take_workspace()
+        self.space: Final = space
+        self.b: Final = Builder(None, module, space.buffer)
         self.last_handle: i64 = MAX_NODES  # the walk stops at the instruction that passes this
 
         self.handlers = _NO_HANDLERS  # the core's, under the overlays that the module needs; see vtn.table
@@ -147,14 +142,15 @@ class Translator:
         self.notes: Final = zeros(size)
         self.derefs: Final = zeros(size)
         self.shared_types: Final = SHARED
-        self.types = vec[Type](capacity=14)
+        self.types = space.types
+        self.type_count: i64 = 0
         self.forward_pointers: dict[int, Type] = {}
         self.leaves = vec[i64]()
-        self.decorations = zeros(56)  # see vtn.decorations
+        self.decorations = space.decorations  # see vtn.decorations
         self.next_entry: i64 = 2
-        self.scoped = vec[i64](capacity=16)  # the ids whose deref goes out of scope with the construct that made it
+        self.scoped = space.scoped  # the ids whose deref goes out of scope with the construct that made it
         self.definitions = vec[i64]()  # by id, the offset of its instruction; empty until a handler needs it
-        self.fields = vec[i64]()  # of the variable being made
+        self.fields = space.fields  # of the variable being made
 
         # The module and its entry point
         self.entry: i64 = 0
@@ -191,9 +187,9 @@ class Translator:
         self.warnings: tuple[tuple[str, int], ...] = _NONE
 
     def retire(self) -> None:
-        """Leave the finished builder's buffer to the next translation, which then need not grow one."""
+        """After the shader is finished. A workspace that may have grown large is not kept."""
         if len(self.module) < _SMALL_MODULE and self.b.next < _SMALL_MODULE:
-            _idle_buffers.append(self.b.buffer)
+            self.space.release()
 
     # Failure
 
@@ -302,8 +298,12 @@ class Translator:
         return self.shared_types[number] if number < SHARED_TYPES else self.types[number - SHARED_TYPES]
 
     def add_type(self, type_: Type) -> Type:
-        type_.tag = (SHARED_TYPES + len(self.types)) << 32
-        self.types = append(self.types, type_)
+        count = self.type_count
+        if count == len(self.types):
+            self.types = extend(self.types, self.types[:])
+        self.types[count] = type_
+        self.type_count = count + 1
+        type_.tag = (SHARED_TYPES + count) << 32
         return type_
 
     def name_of(self, id_: i64) -> i64:

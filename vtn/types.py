@@ -84,7 +84,7 @@ class Type:
     """A value is a run of leaves: scalars, vectors, matrix columns, pointers, images and samplers, in order."""
 
     def __init__(self, kind: i64, word: i64, element: Type | None) -> None:
-        self.kind: Final = kind
+        self.kind = kind
         self.word = word  # NIR's type, as in nir.types
         self.held = word  # the same in a local or private variable, where an image is held as a pointer to it
         self.id: i64 = 0  # 0 if it is shared
@@ -106,6 +106,14 @@ class Type:
         self.members = _NO_MEMBERS  # of a struct; a function's parameters
         self.member_info = _NO_WORDS  # each member's first leaf << 8 | its access flags
         self.element: Type = self if element is None else element  # or the pointee, or a function's result
+
+    def reset(self, kind: i64, word: i64, element: Type) -> None:
+        """Become as new. `__init__` cannot call this, or mypyc would test at each read whether a field is set."""
+        self.kind, self.word, self.held, self.base = kind, word, word, Base.void
+        self.id = self.tag = self.shape = self.length = self.traits = self.depth = self.size = 0
+        self.storage = self.mode = self.stride = self.format = self.access = 0
+        self.leaves = self.slots = self.align = 1
+        self.members, self.member_info, self.element = _NO_MEMBERS, _NO_WORDS, element
 
     def pointing_at(self, pointee: Type) -> Type:
         """A pointer like this one, for `Translator.add_type`."""

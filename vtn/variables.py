@@ -31,12 +31,12 @@ from vtn.decorations import (
 from vtn.spirv.enums import Decoration, StorageClass
 from vtn.translator import ACCESS, FIRST_DEF, Is, Mark, Translator
 from vtn.types import Kind, Trait, Type
-from vtn.vectors import zeros
+from vtn.workspace import FIELDS_ROW
 
 # Beside the fields that NIR has, each row of `Translator.fields` holds these, plus one; zero is "not decorated".
 _BUILT_IN: Final[i64] = VAR_FIELDS
 _LOCATION: Final[i64] = VAR_FIELDS + 1
-_ROW: Final[i64] = VAR_FIELDS + 2
+_ROW: Final[i64] = FIELDS_ROW
 
 
 def variable_of(t: Translator, id_: i64) -> i64:
@@ -112,10 +112,7 @@ def make_variable(t: Translator, id_: i64, pointer: Type) -> i64:
 
 
 def _clear_fields(t: Translator) -> None:
-    fields = t.fields
-    if len(fields) != _ROW:
-        t.fields = zeros(_ROW)
-        return
+    fields = t.fields = t.space.fields
     for index in range(len(fields)):
         fields[index] = 0
 

@@ -1,66 +1,9 @@
-/* Runs the builder's commands. nir/builder.py gives their format. */
+/* Runs the builder's commands, and those that make nodes in particular. */
 #include "check.h"
-
-#define FROM_TEXT 0x80000000u /* marks a name that is an offset into the caller's text */
-
-typedef struct {
-    const char *at, *end;
-    const char *text;
-    size_t text_size;
-} reader;
-
-typedef struct {
-    unsigned kind, op, flags;
-    bool swizzled;
-    u32 shape, count;
-} command;
-
-HOT command decode(u64 header)
-{
-    return (command){.kind = header & 31, .op = header >> 5 & 0x7ff, .shape = header >> 16 & 0xffff,
-                     .flags = header >> 32 & 127, .swizzled = header >> 39 & 1, .count = header >> 40};
-}
-
-/* The next `count` words, for word_at. */
-HOT const char *take(nir_shader *s, reader *r, size_t count)
-{
-    REQUIRE((size_t)(r->end - r->at) >= 4 * count, 0, "a command is cut short");
-    const char *words = r->at;
-    r->at += 4 * count;
-    return words;
-}
-
-HOT u32 word_at(const char *words, size_t i)
-{
-    u32 word;
-    memcpy(&word, words + 4 * i, 4);
-    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap32(word);
-}
-
-HOT u64 pair_at(const char *words, size_t i) { return word_at(words, i) | (u64)word_at(words, i + 1) << 32; }
-
-HOT void copy_words(u32 *out, const char *words, size_t count)
-{
-    if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
-        memcpy(out, words, 4 * count);
-    else
-        for (size_t i = 0; i < count; i++)
-            out[i] = word_at(words, i);
-}
-
-HOT void read_words(nir_shader *s, reader *r, u32 *out, u32 count) { copy_words(out, take(s, r, count), count); }
-
-static inline u32 read_word(nir_shader *s, reader *r) { return word_at(take(s, r, 1), 0); }
-HOT u64 read_pair(nir_shader *s, reader *r) { return pair_at(take(s, r, 2), 0); }
-
-static inline handle live(nir_shader *s, handle h)
-{
-    REQUIRE(h < s->nnodes && N(h)->kind, 0, "there is no node %u, or it was removed", h);
-    return h;
-}
+#include "commands.h"
 
 /* A command gives a name as 0, a string node or a place in the text. */
-static u32 resolve_name(nir_shader *s, const reader *r, u32 name)
+u32 resolve_name(nir_shader *s, const reader *r, u32 name)
 {
     if (name & FROM_TEXT) {
         size_t start = name & ~FROM_TEXT;
@@ -72,7 +15,7 @@ static u32 resolve_name(nir_shader *s, const reader *r, u32 name)
     return name ? DATA(name)[0] : 0;
 }
 
-static u32 resolve_word(nir_shader *s, const reader *r, const nir_field *field, u32 value)
+u32 resolve_word(nir_shader *s, const reader *r, const nir_field *field, u32 value)
 {
     return field->format->style == NIR_STYLE_STRING ? resolve_name(s, r, value) : value;
 }
@@ -100,6 +43,19 @@ RARE _Noreturn void refuse_source(nir_shader *s, handle h, u32 i, handle def)
     stop(s, NIR_INVALID, h, "an instruction cannot read its own value");
 }
 
+/* An instruction at the cursor reads `def`, which is not in its function. */
+HOT void use_outer(nir_shader *s, handle def)
+{
+    if (!s->straight || (N(def)->kind == NIR_KIND_VARIABLE && !N(def)->func) || N(def)->kind == NIR_KIND_FUNCTION)
+        return;
+    if (!is_unplaced(N(def))) {
+        end_straight(s);
+        return;
+    }
+    s->cursor = s->cursor == s->constants ? def : s->cursor;
+    place_at_start(s, def, def, &s->constants);
+}
+
 /* An instruction whose sources are every `step`th of `words`. An ALU instruction's get their swizzles. */
 HOT handle make_instr(nir_shader *s, const command *c, u32 shape, const char *words, u32 step, u32 nsrc, u32 ndata)
 {
@@ -112,6 +68,8 @@ HOT handle make_instr(nir_shader *s, const command *c, u32 shape, const char *wo
         handle def = word_at(words, 0);
         if (def >= h || !nodes[def].kind)
             refuse_source(s, h, i, def);
+        if (nodes[def].func != s->straight)
+            use_outer(s, def);
         bool is_vector_operand = c->kind == NIR_KIND_ALU && nodes[def].comps > 1;
         u64 aux = step == 3 ? pair_at(words, 1) : is_vector_operand ? IDENTITY_SWIZZLE : 0;
         u32 next = nodes[def].uses;
@@ -142,12 +100,14 @@ HOT void insert(nir_shader *s, handle h)
     s->cursor = h;
 }
 
-static void place(nir_shader *s, handle h)
+void place(nir_shader *s, handle h)
 {
     N(h)->func = N(s->cursor)->func;
     if (s->cursor)
         check_node(s, h);
     insert(s, h);
+    if (N(h)->kind >= NIR_KIND_PHI && N(h)->kind != NIR_KIND_CALL)
+        end_straight(s);
     s->has_returns |= is_op(s, h, NIR_KIND_JUMP, NIR_JUMP_RETURN);
     s->has_copies |= is_op(s, h, NIR_KIND_INTRINSIC, NIR_INTR_COPY_DEREF);
 }
@@ -222,17 +182,20 @@ HOT void build_part(nir_shader *s, reader *r, u64 header, unsigned op)
 }
 
 /* Without a type, a cast keeps the mode and type of its parent. */
-static void build_cast(nir_shader *s, reader *r, const command *c)
+HOT void build_cast(nir_shader *s, reader *r, u64 header)
 {
-    REQUIRE(c->op == NIR_DEREF_CAST, 0, "there is no deref %u", c->op);
-    handle h = read_instr(s, r, c, c->shape, 1, NIR_DEREF_FIELD_COUNT);
+    command c = decode(header);
+    c.kind = NIR_KIND_DEREF, c.op = NIR_DEREF_CAST;
+    check_shape(s, c.shape);
+    handle h = make_instr(s, &c, c.shape, take(s, r, 1), 1, 1, NIR_DEREF_FIELD_COUNT);
     u32 *data = DATA(h);
     read_words(s, r, data, NIR_DEREF_FIELD_COUNT);
     if (!data[NIR_DEREF_FIELD_TYPE] && N(DEF(h, 0))->kind == NIR_KIND_DEREF) {
         data[NIR_DEREF_FIELD_MODE] = deref_mode(s, DEF(h, 0));
         data[NIR_DEREF_FIELD_TYPE] = deref_type(s, DEF(h, 0));
     }
-    place(s, h);
+    check_cast(s, h);
+    insert(s, h);
 }
 
 /* A load or a store, which has as many indices as sources. */
@@ -268,6 +231,8 @@ static void build_tagged(nir_shader *s, reader *r, const command *c, u32 ndata)
         handle def = read_word(s, r);
         set_src(s, h, i, def ? live(s, def) : 0);
         SRC(h, i)->aux = read_word(s, r);
+        if (N(def)->func != s->straight)
+            use_outer(s, def);
     }
     read_words(s, r, DATA(h), ndata);
     place(s, h);
@@ -340,7 +305,7 @@ static void build_node(nir_shader *s, reader *r, const command *c)
         check_shape(s, c->shape);
     handle h;
     switch (c->kind) {
-    case NIR_KIND_DEREF: build_cast(s, r, c); break;
+    case NIR_KIND_DEREF: stop(s, NIR_INVALID, 0, "there is no deref %u", c->op);
     case NIR_KIND_INTRINSIC: build_intrinsic(s, r, c); break;
     case NIR_KIND_TEX: build_tagged(s, r, c, NIR_TEX_FIELD_COUNT); break;
     case NIR_KIND_PHI: build_tagged(s, r, c, 0); break;
@@ -358,149 +323,6 @@ static void build_node(nir_shader *s, reader *r, const command *c)
             resolve_names(s, r, h, TYPE_MEMBERS + MEMBER_NAME, MEMBER_WORDS);
         }
         break;
-    default: stop(s, NIR_INVALID, 0, "there is no command %u", c->kind);
-    }
-}
-
-static void set_cursor(nir_shader *s, handle h, bool before)
-{
-    if (h && before)
-        h = N(live(s, h))->prev;
-    REQUIRE(!h || (N(live(s, h))->func && (is_instr(N(h)) || N(h)->kind == NIR_KIND_MARKER) &&
-                   !is_op(s, h, NIR_KIND_MARKER, NIR_MARKER_END)),
-            h, "the cursor must be inside a function's body");
-    s->cursor = h;
-}
-
-/* The position follows, or else is that of node `like`, which may have been removed. */
-static void set_location(nir_shader *s, reader *r, bool follows, handle like)
-{
-    s->loc = like < s->nnodes ? N(like)->loc : 0;
-    if (!follows)
-        return;
-    reserve(s, 0, 0, 3);
-    u32 *words = &s->data[s->ndata];
-    read_words(s, r, words, 3);
-    words[0] = resolve_name(s, r, words[0]);
-    s->loc = s->ndata;
-    s->ndata += 3;
-}
-
-/* Change a field of a variable, an index of an intrinsic, the type of a deref or the name of a function. */
-static void set_data(nir_shader *s, const reader *r, handle h, u32 i, u32 value)
-{
-    const nir_field *field = NULL;
-    if (N(h)->kind == NIR_KIND_VARIABLE && i < NIR_VAR_FIELD_COUNT)
-        field = &nir_variable_fields[i];
-    else if (N(h)->kind == NIR_KIND_INTRINSIC && i < N(h)->ndata)
-        field = &nir_intr_infos[N(h)->op].indices[i];
-    else if (N(h)->kind == NIR_KIND_FUNCTION && !i)
-        field = &nir_variable_fields[NIR_VAR_FIELD_NAME];
-    else if (N(h)->kind == NIR_KIND_DEREF && i == NIR_DEREF_FIELD_TYPE)
-        field = &nir_variable_fields[NIR_VAR_FIELD_TYPE];
-    REQUIRE(field, h, "field %u of this node cannot be set", i);
-    value = resolve_word(s, r, field, value);
-    check_word(s, h, field, value);
-    set_field(s, h, i, value);
-}
-
-/* `new` may stand wherever `old` does without breaking what the printer relies on. */
-static void check_replacement(nir_shader *s, handle old, handle new)
-{
-    REQUIRE(shape_of(s, old) == shape_of(s, new) && (N(old)->bits || N(old)->kind == N(new)->kind), old,
-            "a %ux%u value cannot replace a %ux%u one", N(new)->bits, N(new)->comps, N(old)->bits, N(old)->comps);
-}
-
-static void set_alu_src(nir_shader *s, handle h, u32 i, handle def, u64 swizzle)
-{
-    REQUIRE(N(def)->bits == N(DEF(h, i))->bits, h, "a %u-bit value cannot replace a %u-bit one", N(def)->bits,
-            N(DEF(h, i))->bits);
-    for (unsigned c = 0; c < alu_src_comps(s, h, i); c++)
-        REQUIRE(swizzle_at(swizzle, c) < N(def)->comps, h, "the value has no component %u", swizzle_at(swizzle, c));
-    set_src(s, h, i, def);
-    SRC(h, i)->aux = swizzle;
-}
-
-static void copy_to_cursor(nir_shader *s, handle h)
-{
-    REQUIRE(is_instr(N(h)), h, "only an instruction can be copied");
-    s->unchecked = s->nnodes;
-    place(s, copy_node(s, h));
-    if (is_constant(N(h)))
-        N(s->cursor)->flags = 0;
-    s->unchecked = 0;
-}
-
-static void remove_checked(nir_shader *s, handle h)
-{
-    const node *n = N(h);
-    u32 markers = is_op(s, h, NIR_KIND_MARKER, NIR_MARKER_IF) ? 3 : is_op(s, h, NIR_KIND_MARKER, NIR_MARKER_LOOP) ? 2 : 0;
-    REQUIRE(n->next && (is_instr(n) || n->kind == NIR_KIND_VARIABLE || markers), h,
-            "only an instruction, a variable, an if or a loop can be removed");
-    FOR_USES(u, h) REQUIRE(s->srcs[u].user == h, h, "the node is still in use");
-    for (handle end = h + (markers ? markers : 1); h < end; h++) {
-        if (s->cursor == h)
-            s->cursor = N(h)->prev;
-        remove_node(s, h);
-    }
-}
-
-static void move_to_cursor(nir_shader *s, handle h)
-{
-    REQUIRE(is_instr(N(h)) && s->cursor && N(h)->func == N(s->cursor)->func, h,
-            "only an instruction can be moved, and within its function");
-    if (s->cursor != h) {
-        unlink_node(s, h);
-        insert_after(s, s->cursor, h);
-    }
-    s->cursor = h;
-}
-
-static void edit(nir_shader *s, reader *r, const command *c)
-{
-    handle h = c->count, def;
-    u32 word;
-    switch (c->kind) {
-    case NIR_KIND_SET_CURSOR: set_cursor(s, h, c->op); return;
-    case NIR_KIND_SET_LOCATION: set_location(s, r, c->op, h); return;
-    case NIR_KIND_SET_INFO:
-        REQUIRE(c->op < NIR_INFO_COUNT, 0, "there is no info field %u", c->op);
-        word = resolve_word(s, r, &nir_info_fields[c->op], read_word(s, r));
-        check_word(s, 0, &nir_info_fields[c->op], word);
-        s->info[c->op] = word;
-        return;
-    case NIR_KIND_SET_FLAGS:
-        REQUIRE(!is_constant(N(live(s, h))), h, "a constant has no flags");
-        s->edited |= N(h)->kind == NIR_KIND_TEX;
-        N(h)->flags = N(h)->kind == NIR_KIND_ALU ? c->flags & nir_op_infos[N(h)->op].fp_math : c->flags;
-        if (N(h)->kind == NIR_KIND_MARKER || N(h)->kind == NIR_KIND_FUNCTION)
-            check_node(s, h);
-        return;
-    }
-    s->edited = true;
-    switch (c->kind) {
-    case NIR_KIND_SET_DATA: set_data(s, r, live(s, h), c->op, read_word(s, r)); break;
-    case NIR_KIND_SET_SRC:
-        word = read_word(s, r);
-        def = live(s, read_word(s, r));
-        REQUIRE(word < N(live(s, h))->nsrc, h, "there is no source %u", word);
-        if (N(h)->kind == NIR_KIND_ALU && c->op) {
-            set_alu_src(s, h, word, def, read_pair(s, r));
-            break;
-        }
-        check_replacement(s, N(h)->kind == NIR_KIND_PHI ? h : DEF(h, word), def);
-        if (N(h)->kind == NIR_KIND_PHI && c->op)
-            SRC(h, word)->aux = read_word(s, r);
-        set_src(s, h, word, def);
-        break;
-    case NIR_KIND_REWRITE_USES:
-        def = live(s, read_word(s, r));
-        check_replacement(s, live(s, h), def);
-        rewrite_uses(s, h, def);
-        break;
-    case NIR_KIND_REMOVE: remove_checked(s, live(s, h)); break;
-    case NIR_KIND_COPY: copy_to_cursor(s, live(s, h)); break;
-    case NIR_KIND_MOVE: move_to_cursor(s, live(s, h)); break;
     default: stop(s, NIR_INVALID, 0, "there is no command %u", c->kind);
     }
 }
@@ -548,6 +370,8 @@ RARE void run_commands(nir_shader *s, reader *outer)
             build_part(s, r, header, NIR_DEREF_STRUCT);
         else if (start == START(DEREF, NIR_DEREF_VAR))
             build_part(s, r, header, NIR_DEREF_VAR);
+        else if (start == START(DEREF, NIR_DEREF_CAST))
+            build_cast(s, r, header);
         else if (start == START(DEREF, NIR_DEREF_PTR_AS_ARRAY))
             build_part(s, r, header, NIR_DEREF_PTR_AS_ARRAY);
         else
@@ -565,7 +389,7 @@ static int run(nir_shader *s, reader *r, u32 first, u32 end, bool finish)
     reserve(s, (size_t)end - first + 8, guess / 3, guess / 2);
     s->promised = end;
     if (!N(s->cursor)->func)
-        s->cursor = 0; /* a pass removed it */
+        s->cursor = s->straight = 0; /* a pass removed it */
     s->dirty = true;
     run_commands(s, r);
     REQUIRE(s->nnodes == end, 0, "the commands made %u nodes, not %u", s->nnodes - first, end - first);

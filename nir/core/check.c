@@ -3,13 +3,11 @@
 
 static void check_deref(nir_shader *s, handle h)
 {
-    check_deref_shapes(s, h);
     if (N(h)->op == NIR_DEREF_CAST) {
-        u32 align = DATA(h)[NIR_DEREF_FIELD_ALIGN_MUL], offset = DATA(h)[NIR_DEREF_FIELD_ALIGN_OFFSET];
-        REQUIRE(deref_mode(s, h) < NIR_MODE_COUNT && is_type(s, deref_type(s, h)), h, "a cast needs a mode and a type");
-        REQUIRE(!(align & (align - 1)) && (!offset || offset < align), h, "an alignment must be a power of two");
+        check_cast(s, h);
         return;
     }
+    check_deref_shapes(s, h);
     u32 mode, type;
     derive_deref(s, h, &mode, &type);
     REQUIRE(mode == deref_mode(s, h) && types_match(s, type, deref_type(s, h)), h,

@@ -69,6 +69,14 @@ HOT void check_deref_shapes(nir_shader *s, handle h)
             SHAPE_ARGS(DEF(h, 1)), n->bits);
 }
 
+HOT void check_cast(nir_shader *s, handle h)
+{
+    check_deref_shapes(s, h);
+    u32 align = DATA(h)[NIR_DEREF_FIELD_ALIGN_MUL], offset = DATA(h)[NIR_DEREF_FIELD_ALIGN_OFFSET];
+    REQUIRE(deref_mode(s, h) < NIR_MODE_COUNT && is_type(s, deref_type(s, h)), h, "a cast needs a mode and a type");
+    REQUIRE(!(align & (align - 1)) && (!offset || offset < align), h, "an alignment must be a power of two");
+}
+
 /* Whether a load or store is beyond doubt. For any other, check_node goes by the table and says what is wrong. */
 HOT bool is_plain_access(const nir_shader *s, handle h, bool is_store)
 {

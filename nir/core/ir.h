@@ -67,7 +67,7 @@ typedef struct {
     uint8_t kind, flags;
     uint16_t op;
     uint8_t bits, comps; /* zero where the node defines no value */
-    bool seen;           /* cleared by cfg_build */
+    bool seen;           /* cleared by cfg_build; of a function: see `straight` */
     uint8_t mark;        /* for opt_dce */
     handle prev, next;   /* zero while in no ring */
     handle func;         /* zero for what is global, or pooled */
@@ -104,6 +104,8 @@ struct nir_shader {
     u32 info[NIR_INFO_COUNT];
 
     handle unchecked; /* the node that the builder is making */
+    handle straight;  /* the function that it is filling, while that needs no walk to finish; see commands.h */
+    handle constants; /* the last that it has placed there, or its begin */
     u32 promised;     /* the builder has given out the handles below this */
 
     atomic_flag busy;
@@ -404,6 +406,17 @@ void validate_if_dirty(nir_shader *s);
 
 /* Place pooled constants, repair what was marked for it, and check the rest. */
 void finish_shader(nir_shader *s);
+
+/* Put a pooled constant, or a copy of one, after `*last`. The original's `tmp` is the copy made last. */
+HOT void place_at_start(nir_shader *s, handle original, handle placed, handle *last)
+{
+    insert_after(s, *last, placed);
+    N(placed)->block = N(placed)->loc = 0;
+    N(placed)->seen = true;
+    N(original)->tmp = *last = placed;
+}
+
+static inline bool is_unplaced(const node *n) { return !n->func && is_constant(n) && n->flags & NIR_POOLED; }
 
 /* repair.c: give each phi a source for each of its edges, and make each definition dominate its uses again, with phis
  * or with copies of derefs. Needs a fresh `g`. */

@@ -24,16 +24,7 @@ static void check_phi_edges(nir_shader *s, handle h, const cfg *g)
         g->blocks[g->preds[here->preds + i]].succs[0] = N(h)->block;
 }
 
-HOT void place_at_start(nir_shader *s, handle original, handle placed, handle *last)
-{
-    insert_after(s, *last, placed);
-    N(placed)->block = N(placed)->loc = 0;
-    N(placed)->seen = true;
-    N(original)->tmp = *last = placed;
-}
-
-/* Give source `u` a constant or undef at the start of its function: `def` itself if no function has it yet.
- * A placed one's `tmp` is the copy made last. */
+/* Give source `u` a constant or undef at the start of its function: `def` itself if no function has it yet. */
 static void place_constant(nir_shader *s, handle function, u32 u, handle *last)
 {
     handle def = s->srcs[u].def, placed = def;
@@ -88,7 +79,7 @@ HOT bool is_plain_source(nir_shader *s, walk *w, const node *user, handle source
     u32 used = user->block - (user->kind == NIR_KIND_MARKER);
     if (def->func == user->func)
         return !def->bits || (def->seen && (def->block == used || !def->block));
-    if (def->func || !w->place || !is_constant(def) || !(def->flags & NIR_POOLED))
+    if (!w->place || !is_unplaced(def))
         return !def->func && def->kind == NIR_KIND_VARIABLE;
     place_at_start(s, source, source, &w->last_placed);
     return true;
@@ -100,6 +91,8 @@ static handle check_sources(nir_shader *s, handle function, const cfg *g, bool p
     walk w = {g, place, BEGIN(function), 0};
     node *nodes = s->nodes;
     const source *srcs = s->srcs;
+    for (node *n; place && is_constant(n = &nodes[nodes[w.last_placed].next]) && n->flags & NIR_POOLED;)
+        w.last_placed = n - nodes; /* by the builder */
     for (handle h = N(BEGIN(function))->next; h != END(function);) {
         node *n = &nodes[h];
         u32 u = n->src, end = u + n->nsrc;
@@ -128,19 +121,32 @@ static void check_function_flags(nir_shader *s)
     }
 }
 
+static void finish_function(nir_shader *s, handle function)
+{
+    scratch *mark = s->scratch;
+    cfg g = cfg_build(s, function);
+    handle stray = check_sources(s, function, &g, true);
+    REQUIRE(!stray || N(function)->flags & NIR_FUNCTION_FLAG_REPAIR, stray, STRAY_USE);
+    if (stray)
+        repair_ssa(s, function, &g);
+    scratch_release(s, mark);
+}
+
+static void forget_straight(nir_shader *s)
+{
+    s->straight = 0;
+    FOR_FUNCTIONS(function) N(function)->seen = false;
+}
+
 void finish_shader(nir_shader *s)
 {
     check_function_flags(s);
     FOR_FUNCTIONS(function) {
-        scratch *mark = s->scratch;
-        cfg g = cfg_build(s, function);
-        handle stray = check_sources(s, function, &g, true);
-        REQUIRE(!stray || N(function)->flags & NIR_FUNCTION_FLAG_REPAIR, stray, STRAY_USE);
-        if (stray)
-            repair_ssa(s, function, &g);
+        if (!N(function)->seen || s->edited)
+            finish_function(s, function);
         N(function)->flags &= ~NIR_FUNCTION_FLAG_REPAIR;
-        scratch_release(s, mark);
     }
+    forget_straight(s);
     FOR_FUNCTIONS(function)
         for (handle h = N(BEGIN(function))->next; is_constant(N(h)); h = N(h)->next)
             N(h)->flags = 0;
@@ -188,6 +194,7 @@ static void validate_function(nir_shader *s, handle function)
 
 static void validate_shader(nir_shader *s)
 {
+    forget_straight(s); /* a pass may follow */
     FOR_GLOBALS(h) {
         check_links(s, h, 0);
         check_node(s, h);

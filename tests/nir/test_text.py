@@ -449,7 +449,7 @@ def test_a_shader_that_does_not_validate_still_prints():
     b.set_phi_src(b.phi(B32, 2), 0, b.imm(5), 1 << 30)
     b.flush()
     text = str(b.shader)
-    assert "if %? {" in text
+    assert "if %0 {" in text
     assert "phi b?: %? (0x5), b?: %?" in text
     with pytest.raises(nir.ValidationError):
         nir.validate(b.shader)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from nir.builder import Def
 from vtn.types import Type
@@ -15,6 +15,7 @@ DEMOTED: Final = 4  # beside NIR's jumps, for Translator.leaves_by: the invocati
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Block:
     """Blocks refer to each other by their numbers in `Function.blocks`."""
 
@@ -63,6 +64,7 @@ class Block:
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Function:
     def __init__(self, id_: i64, start: i64, type_: Type, control: i64) -> None:
         self.id = id_

@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from vtn import memory
 from vtn.flow.function import Block, Function
@@ -20,6 +20,7 @@ from vtn.values import define_value, next_of_type
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Phis:
     def __init__(self, t: Translator, function: Function) -> None:
         """Make the variables. Until a phi is reached, its entry of `derefs` holds its variable's."""

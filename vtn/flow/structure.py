@@ -12,7 +12,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import append, pop, vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from nir import op as alu
 from nir import types
@@ -58,6 +58,7 @@ def translate_body(t: Translator, number: i64) -> None:
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class _Loop:
     def __init__(self, handle: i64, header: i64, after: i64, kept: i64, innermost_real: i64) -> None:
         self.handle = handle
@@ -70,6 +71,7 @@ class _Loop:
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Emitter:
     def __init__(self, t: Translator, function: Function) -> None:
         self.t: Final = t

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from nir import intr
 from nir import op as alu
@@ -35,6 +35,8 @@ _ONE: Final = 2 << 8
 _MINUS_ONE: Final = 3 << 8
 
 
+@final
+@mypyc_attr(free_list_len=1)
 class _Target:
     """The pointer, scope and semantics that every atomic starts with. Releasing comes before it, acquiring after."""
 

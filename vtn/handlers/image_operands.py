@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from nir.builder import Def, bits_of, components_of
 from nir.enums import Access, Base, Dim
@@ -19,6 +19,7 @@ _KNOWN: Final = 0x17FFF
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Image:
     """The next operand: an image, or a sampled image."""
 
@@ -59,6 +60,7 @@ def trimmed(t: Translator, value: Def, components: i64) -> Def:
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Operands:
     """The optional operands, which follow in the order of their bits. Those that are absent are 0."""
 

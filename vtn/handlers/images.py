@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from nir import intr
 from nir import op as alu
@@ -22,6 +22,7 @@ from vtn.values import cast, is_held, next_pointer
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Texel:
     def __init__(self, deref: Def, coordinate: Def, sample: Def, image: Type) -> None:
         self.deref = deref

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from nir import intr
 from nir import op as alu
@@ -210,6 +210,8 @@ def _forced_access(t: Translator, pointer: Type) -> i64:
     return Access.non_uniform if pointer.mode == Mode.ssbo and t.options.force_ssbo_non_uniform else 0
 
 
+@final
+@mypyc_attr(free_list_len=1)
 class MemoryOperands:
     """The optional operands of a load, store or copy."""
 

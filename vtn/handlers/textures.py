@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from nir import op as alu
 from nir.builder import Def, shape
@@ -25,6 +25,7 @@ _SPARSE: Final = 1 << 10
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Tex:
     """A texture instruction, while its sources are gathered."""
 

@@ -191,9 +191,9 @@ def vector_type(scalar: Type, length: i64) -> Type:
     return type_
 
 
-def repeated(kind: i64, word: i64, element: Type, length: i64) -> Type:
+def repeated(t: Translator, kind: i64, word: i64, element: Type, length: i64) -> Type:
     count = min(length, UNCOUNTED)
-    type_ = Type(kind, word, element)
+    type_ = t.space.new_type(kind, word, element)
     type_.length = length
     type_.traits = element.traits & ~(Trait.descriptor | Trait.physical)
     type_.depth = element.depth + 1
@@ -212,7 +212,7 @@ def matrix(t: Translator) -> None:
     columns = t.word()
     if columns < 2 or columns > 4:
         raise t.invalid(f"a matrix has {columns} columns, expected 2, 3 or 4")
-    type_ = repeated(Kind.matrix, types.matrix(column.base, column.length, columns), column, columns)
+    type_ = repeated(t, Kind.matrix, types.matrix(column.base, column.length, columns), column, columns)
     type_.base = column.base
     define_type(t, type_)
 
@@ -228,7 +228,7 @@ def array(t: Translator) -> None:
     stride = decorations.operand_or(t, t.id, Decoration.ArrayStride, element.size if t.kernel else i64(0))
     if stride == 0:
         stride = decorations.constant_or(t, t.id, Decoration.ArrayStrideIdEXT, 0)
-    type_ = repeated(Kind.array, t.b.array_type(element.word, length, stride), element, length)
+    type_ = repeated(t, Kind.array, t.b.array_type(element.word, length, stride), element, length)
     type_.stride = stride
     if element.held != element.word:
         type_.held = t.b.array_type(element.held, length, stride)
@@ -263,7 +263,7 @@ def struct(t: Translator) -> None:
     count = t.remaining()
     if count > MAX_MEMBERS:
         raise t.untranslatable(f"a struct has {count} members, and the limit is {MAX_MEMBERS}")
-    type_ = Type(Kind.struct, 0, NO_TYPE)
+    type_ = t.space.new_type(Kind.struct, 0, NO_TYPE)
     type_.members = _remaining_parts(t)
     type_.member_info = zeros(count)
     type_.length = count
@@ -364,7 +364,7 @@ def pointer_type(t: Translator, storage: i64) -> Type:
         address = _INDEX_AND_OFFSET
     elif (mode == Mode.global_ or mode == Mode.constant) and not t.kernel:
         address = B64
-    type_ = Type(Kind.pointer, unsigned(address), NO_TYPE)
+    type_ = t.space.new_type(Kind.pointer, unsigned(address), NO_TYPE)
     type_.shape = address
     type_.storage = storage
     type_.mode = i64(Mode.constant) if t.kernel and storage == StorageClass.UniformConstant else mode
@@ -389,8 +389,8 @@ def pointer(t: Translator) -> None:
     if is_plain and pointee.tag < ROW << 32 and storage < SHARED_CLASSES:
         number = ROW * (2 * storage + (2 if t.kernel else 1)) + (pointee.tag >> 32)
         if SHARED[number] is NO_TYPE:
-            shared = pointer_type(t, storage)
-            shared.element, shared.stride = pointee, pointee.size if t.kernel else i64(0)
+            shared = pointer_type(t, storage).pointing_at(pointee)
+            shared.stride = pointee.size if t.kernel else i64(0)
             _share(shared, number)
         _declare(t, SHARED[number])
         return
@@ -434,7 +434,7 @@ def function(t: Translator) -> None:
     if returned is NO_TYPE and not t.more():
         _declare(t, _PROCEDURE)
         return
-    type_ = Type(Kind.function, types.VOID, returned)
+    type_ = t.space.new_type(Kind.function, types.VOID, returned)
     if t.more():
         type_.members = _remaining_parts(t)
     define_type(t, type_)
@@ -444,7 +444,7 @@ CORE.handles(op.TypeFunction, where=IN_MODULE)(function)
 
 
 def _opaque_type(t: Translator, kind: i64, word: i64, element: Type) -> Type:
-    type_ = Type(kind, word, element)
+    type_ = t.space.new_type(kind, word, element)
     type_.shape = t.pointer
     type_.held = unsigned(t.pointer)
     type_.traits = Trait.opaque
@@ -496,7 +496,7 @@ def sampled_image(t: Translator) -> None:
     image_type = t.next_type()
     if image_type.kind != Kind.image:
         raise t.unexpected(t.operand, "an image type")
-    type_ = repeated(Kind.sampled_image, image_type.word & ~31 | Base.sampler, image_type, 2)
+    type_ = repeated(t, Kind.sampled_image, image_type.word & ~31 | Base.sampler, image_type, 2)
     type_.held = t.b.array_type(image_type.held, 2)
     type_.traits = Trait.opaque
     define_type(t, type_)

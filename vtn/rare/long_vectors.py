@@ -62,7 +62,7 @@ def _declare_long(t: Translator, scalar: Type, length: int) -> None:
         raise t.invalid("a vector cannot have 0 components")
     if length > MAX_COMPONENTS:
         raise t.untranslatable(f"a vector has {length} components, and the limit is {MAX_COMPONENTS}")
-    type_ = repeated(Kind.array, t.b.array_type(scalar.word, length, scalar.size), scalar, length)
+    type_ = repeated(t, Kind.array, t.b.array_type(scalar.word, length, scalar.size), scalar, length)
     type_.stride, type_.traits = scalar.size, Trait.long_vector
     define_type(t, type_)
     _LONG.apply(t)
