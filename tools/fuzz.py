@@ -21,7 +21,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from mutate import Mutant, Seed
+from mutate import Mutant, Seed, one_for_each_instruction
 
 import nir
 import vtn
@@ -122,6 +122,7 @@ class Fuzzer:
     def __init__(self, seeds: Iterable[bytes], seed: int) -> None:
         self.rng = random.Random(seed)
         self.seeds = [Seed(module) for module in seeds]
+        self.focused = one_for_each_instruction(self.seeds)
         self.found: list[Seed] = []
         self.endings: set[tuple[object, ...]] = set()
         self.lines: set[object] = set()
@@ -129,7 +130,7 @@ class Fuzzer:
 
     def mutant(self) -> bytes:
         """Of two seeds the smaller is taken, since a module costs what it weighs."""
-        pool = self.found if self.found and self.rng.random() < 0.15 else self.seeds
+        pool = self.rng.choices((self.seeds, self.focused, self.found or self.seeds), (4, 5, 1))[0]
         seed, donor = sorted(self.rng.choices(pool, k=2), key=lambda each: len(each.module))
         return Mutant(self.rng, seed, donor).module()
 

@@ -65,6 +65,18 @@ class Seed:
         return Index(self)
 
 
+def one_for_each_instruction(seeds: list[Seed]) -> list[Seed]:
+    """For each opcode or extended instruction, and each length of it, the smallest seed, with that as its focus."""
+    found: dict[object, Seed] = {}
+    for seed in sorted(seeds, key=lambda each: len(each.module)):
+        word = HEADER_WORDS
+        for words in cut(seed.module):
+            kind = words[0], words[4:5] if words[0] == op.ExtInst else (), min(len(words), 9)
+            found.setdefault(kind, Seed(seed.module, word))
+            word += len(words)
+    return list(found.values())
+
+
 class Index:
     """A seed's instructions, and its ids by what they could stand in for."""
 
@@ -297,7 +309,8 @@ class Mutant:
         rng, index, types = self.rng, self.index, self.index.types
         if not index.working:
             return
-        place = rng.choice(rng.choice(index.working))
+        is_focused = index.focus is not None and index.focus > index.first_function
+        place = index.focus if is_focused else rng.choice(rng.choice(index.working))
         original = list(index.instructions[place])
         words = original.copy()
         has_type = result_at(tuple(words)) == 2

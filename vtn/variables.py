@@ -170,7 +170,9 @@ def _initializer(t: Translator, id_: i64, pointer: Type) -> i64:
             raise t.untranslatable("only a local or private variable can have an initializer that is an address")
         t.late_stores = append(append(t.late_stores, id_), value_id)
         return 0
-    value, count = t.values[value_id], t.type_of(value_id).leaves
+    if not t.type_of(value_id).is_like(type_):
+        raise t.unexpected(value_id, f"an initializer of type {type_.describe()}")
+    value, count = t.values[value_id], type_.leaves
     made = t.b.start_initializer(count)
     for index in range(count):
         t.b.source(value if value >= FIRST_DEF else t.leaves[value + index])

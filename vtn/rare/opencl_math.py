@@ -68,6 +68,8 @@ def exponent(t: Translator) -> None:
 def make_nan(t: Translator) -> None:
     float_controls.apply(t, t.type)
     bits = t.type.shape & 255
+    if bits not in _QUIET_NANS:
+        raise t.mismatch(0)
     t.define(t.b.alu2(alu.ior, resize(t, t.ssa(), bits, False), t.b.imm(_QUIET_NANS[bits], bits)))
 
 
