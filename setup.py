@@ -28,12 +28,15 @@ HOT = """
 # mypyc's error paths make small functions look too large to inline. These run several times for each instruction.
 INLINED = r"""
     Translator___(word|word_at|more|next_id|new_id|next_type|type_of|sort_of|ssa|declare|mark|define|expect_result)
-    | Translator___(operand_type|operand_access|define_deref|seek|literal) | values___define_value
+    | Translator___(operand_type|operand_access|define_deref|seek|literal|last_string) | values___define_value
     | Builder___(_start|_two_sources|_two_words|source|word) | Type___(is_like|is_composite) | vectors___(put|look_up)
-    | builder___result_shape | decorations___add_entry | values___next_value | walk____handle_\w+
+    | builder___result_shape | decorations___(add_entry|decorate) | values___next_value | walk____handle_\w+
 """
 UNOPTIMISED = '__attribute__((optimize("O0"))) '
-C_FLAGS = "-fno-semantic-interposition -fno-plt -fvisibility=hidden --param=max-inline-insns-auto=70 -w"
+C_FLAGS = """
+    -w -fno-semantic-interposition -fno-plt -fvisibility=hidden
+    --param=max-inline-insns-auto=70 --param=builtin-expect-probability=99
+"""
 
 
 def add_attributes(source: Path) -> None:

@@ -21,6 +21,7 @@ NAN_AND_INF: Final[i64] = Fp.preserve_nan | Fp.preserve_inf
 _EACH_BASE: Final = 0x010101010101
 # OpenCL lets a compiler fuse, and nothing else.
 _KERNEL_FLAGS: Final[i64] = FP_STRICT & ~Fp.no_contract
+KERNEL_DEFAULTS: Final[i64] = _EACH_BASE * _KERNEL_FLAGS
 _BASES: Final = {16: Base.float16_t, 32: Base.float, 64: Base.double}
 
 # Each mode's bit for 16-bit floats in Mesa's float_controls_execution_mode; those for 32 and 64 follow it.

@@ -145,7 +145,7 @@ class Translator:
         self.types = space.types
         self.type_count: i64 = 0
         self.forward_pointers: dict[int, Type] = {}
-        self.leaves = vec[i64]()
+        self.leaves = space.leaves
         self.decorations = space.decorations  # see vtn.decorations
         self.next_entry: i64 = 2
         self.scoped = space.scoped  # the ids whose deref goes out of scope with the construct that made it
@@ -178,7 +178,7 @@ class Translator:
         self.has_location = False
 
         self.functions = vec[Function]()
-        self.called = vec[i64]()  # the numbers of the functions to translate, in order
+        self.called = space.called  # the numbers of the functions to translate, in order
         self.calls = vec[i64]()  # caller and callee, in pairs
         self.caller: i64 = 0
 

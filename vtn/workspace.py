@@ -26,6 +26,8 @@ class Workspace:
         # The translator starts with these, and drops any that it outgrows.
         self.decorations: Final = zeros(512)
         self.fields: Final = zeros(FIELDS_ROW)
+        self.called: Final = vec[i64](capacity=16)
+        self.leaves: Final = vec[i64](capacity=256)
         self.scoped: Final = vec[i64](capacity=64)
         self.types: Final = vec[Type]([NO_TYPE] * _KEPT_TYPES)
         self._spare_types = vec[Type]()

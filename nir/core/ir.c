@@ -242,19 +242,6 @@ void rewrite_uses(nir_shader *s, handle old, handle new)
         FOR_USES(u, old) set_use(s, u, new);
 }
 
-void remove_node(nir_shader *s, handle h)
-{
-    node *n = N(h);
-    for (u32 i = 0; i < n->nsrc; i++)
-        set_use(s, n->src + i, 0);
-    if (n->next)
-        unlink_node(s, h);
-    n->func = 0;
-    /* An initializer may still read a constant, so that goes back to the pool. */
-    if (n->kind != NIR_KIND_LOAD_CONST)
-        n->kind = NIR_KIND_REMOVED;
-}
-
 handle copy_node(nir_shader *s, handle h)
 {
     handle copy = new_node(s, N(h)->kind, N(h)->op, shape_of(s, h), N(h)->nsrc, N(h)->ndata);

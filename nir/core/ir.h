@@ -252,7 +252,18 @@ static inline void set_src(nir_shader *s, handle h, u32 i, handle def) { set_use
 void rewrite_uses(nir_shader *s, handle old, handle new);
 
 /* Take a node out of its ring and its sources' use lists. Its own uses must be gone by the end of the pass. */
-void remove_node(nir_shader *s, handle h);
+static inline void remove_node(nir_shader *s, handle h)
+{
+    node *n = N(h);
+    for (u32 i = 0; i < n->nsrc; i++)
+        set_use(s, n->src + i, 0);
+    if (n->next)
+        unlink_node(s, h);
+    n->func = 0;
+    /* An initializer may still read a constant, so that goes back to the pool. */
+    if (n->kind != NIR_KIND_LOAD_CONST)
+        n->kind = NIR_KIND_REMOVED;
+}
 
 /* A copy with the same sources, in no ring. Not for markers or functions. */
 handle copy_node(nir_shader *s, handle h);

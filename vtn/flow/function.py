@@ -72,7 +72,7 @@ class Function:
         self.type: Final = type_
         self.control = control
         self.handle: i64 = 0  # in NIR, once it is called
-        self.parameters = vec[i64]()
+        self.parameters = vec[i64](capacity=len(type_.members))
         self.blocks = vec[Block]([NONE], capacity=8)
         self.phis = vec[i64]()  # their blocks and offsets, in pairs
         self.targets = vec[i64]()

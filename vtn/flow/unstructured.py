@@ -13,12 +13,13 @@ from __future__ import annotations
 
 from typing import Final
 
-from librt.vecs import append, vec
+from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
 from vtn.flow.function import NO_BLOCK, Block, Function
 from vtn.spirv import op
 from vtn.translator import Translator
+from vtn.vectors import zeros
 
 MAX_LOOP_DEPTH: Final = 64  # in a function that has a loop with several entries
 
@@ -48,52 +49,58 @@ def _targets(function: Function, index: int) -> list[int]:
 
 def _find_reducible_loops(function: Function) -> bool:
     """Merge each loop into its header, from the innermost out. Changes nothing if it meets one with a second entry."""
-    count = len(function.blocks)
-    first, last = [0] * count, [0] * count  # each block's run in `order`, from 1: itself and its descendants
-    preds: list[list[int]] = [[] for _ in range(count)]
-    order: list[int] = []
-    pending = [1]  # blocks to enter, and, negated, blocks to leave
-    while pending:
-        index = pending.pop()
+    blocks, targets = function.blocks, function.targets
+    first, last = zeros(len(blocks)), zeros(len(blocks))  # each block's run in `order`, from 1: it and its descendants
+    # The edges into a block are a list: the first, then for each its source and the next. They count from 1.
+    edges, sources, following = zeros(len(blocks)), zeros(len(targets) + 1), zeros(len(targets) + 1)
+    order = vec[i64](capacity=len(blocks))
+    pending = vec[i64]([1], capacity=32)  # blocks to enter, and, negated, blocks to leave
+    while len(pending) != 0:
+        pending, index = pop(pending)
         if index < 0:
             last[-index] = len(order)
         elif first[index] == 0:
-            order.append(index)
+            order, pending = append(order, index), append(pending, -index)
             first[index] = len(order)
-            pending.append(-index)
-            for target in _targets(function, index):
-                preds[target].append(index)
-                pending.append(target)
-    preds[1] = order  # so that the function counts as the outermost loop
+            for at in range(blocks[index].first_target, blocks[index].end_target):
+                sources[at + 1], following[at + 1], edges[targets[at]] = index, edges[targets[at]], at + 1
+                pending = append(pending, targets[at])
 
-    homes = list(range(count))
-    exits: dict[int, set[int]] = {}
-    for header in reversed(order):
-        body = {_home(homes, pred) for pred in preds[header] if first[header] <= first[pred] <= last[header]}
-        if body:
-            exits[header] = set()
-        pending = [member for member in body if member != header]
-        while pending:
-            member = pending.pop()
-            for source in {_home(homes, pred) for pred in preds[member]} - {header, member}:
-                if not first[header] <= first[source] <= last[header]:
+    homes, is_header, exits = zeros(len(blocks)), zeros(len(blocks)), vec[i64]()  # exits: headers and targets, in pairs
+    for position in range(len(order) - 1, -1, -1):
+        header = order[position]
+        pending = order[:] if header == 1 else append(pending, header)  # the function counts as the outermost loop
+        while len(pending) != 0:
+            pending, member = pop(pending)
+            if member != header and homes[member] != 0:
+                continue
+            if member != header:
+                homes[member] = header
+            edge = edges[member]
+            while edge != 0:
+                source, edge = sources[edge], following[edge]
+                if first[header] <= first[source] <= last[header]:
+                    is_header[header] = 1
+                    source = _outermost(homes, source, header)
+                    if source != header and source != member:
+                        pending = append(pending, source)
+                        if is_header[source] != 0 and member != header:
+                            exits = append(append(exits, source), member)
+                elif member != header:
                     return False
-                if source in exits:
-                    exits[source].add(member)
-                if source not in body:
-                    body.add(source)
-                    pending.append(source)
-        for member in body:
-            homes[member] = header
-    for header, targets in exits.items():
-        function.blocks[header].exits = vec[i64](sorted(targets))
+    for at in range(0, len(exits), 2):
+        block = blocks[exits[at]]
+        if len(block.exits) == 0 or block.exits[-1] != exits[at + 1]:
+            block.exits = append(block.exits, exits[at + 1])
     return True
 
 
-def _home(homes: list[int], index: int) -> int:
-    """The header of the outermost loop around a block that has been found so far, or the block."""
-    while homes[index] != index:
-        homes[index] = homes[homes[index]]
+def _outermost(homes: vec[i64], index: i64, below: i64) -> i64:
+    """The header of the outermost loop around a block that is inside the loop of `below`, or the block."""
+    while homes[index] != 0 and homes[index] != below:
+        home = homes[index]
+        if homes[home] != 0 and homes[home] != below:
+            homes[index] = homes[home]
         index = homes[index]
     return index
 

@@ -57,8 +57,9 @@ def finish_modes(t: Translator) -> None:
         return
     if t.workgroup_size[0] == 0:
         t.b.set_info(Info.workgroup_size_variable, 1)
-    for axis in range(3):
-        t.b.set_info(Info.workgroup_size_x + axis, t.workgroup_size[axis])
+    for axis in range(len(t.workgroup_size)):
+        if t.workgroup_size[axis] != 0:
+            t.b.set_info(Info.workgroup_size_x + axis, t.workgroup_size[axis])
 
 
 def _dispatch(t: Translator) -> None:

@@ -6,8 +6,8 @@ from typing import Final
 
 from nir.builder import B64, FROM_TEXT
 from nir.enums import Info, Stage
-from vtn import float_controls
 from vtn.dispatch import find_handler, refuse
+from vtn.float_controls import KERNEL_DEFAULTS
 from vtn.spirv import op
 from vtn.spirv.enums import AddressingModel, Capability, MemoryModel
 from vtn.spirv.shapes import CAPABILITIES
@@ -118,7 +118,7 @@ def entry_point(t: Translator) -> None:
     t.b.set_info(Info.name, name | FROM_TEXT)
     if stage == Stage.kernel:
         t.kernel, t.vulkan = True, False
-        float_controls.settle(t)
+        t.float_defaults = KERNEL_DEFAULTS
     while t.more():
         t.mark(t.next_id(), Mark.interface)
 

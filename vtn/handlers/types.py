@@ -20,6 +20,7 @@ from vtn.translator import Is, Mark, Translator
 from vtn.types import MAX_DEPTH, NO_TYPE, ROW, SHARED, SHARED_CLASSES, UNCOUNTED, Kind, Trait, Type, unsigned
 from vtn.vectors import indexed, look_up, zeros
 
+_ONE_PART: Final = [NO_TYPE]
 _INDEX_AND_OFFSET: Final = 32 | 2 << 8
 
 # Those that do not depend on what is pointed at.
@@ -114,7 +115,7 @@ def _next_part(t: Translator) -> Type:
 
 
 def _remaining_parts(t: Translator) -> list[Type]:
-    parts = [NO_TYPE] * t.remaining()
+    parts = _ONE_PART * t.remaining()
     for index in range(t.remaining()):
         parts[index] = _next_part(t)
     return parts

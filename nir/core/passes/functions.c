@@ -144,6 +144,11 @@ static void remove_function(nir_shader *s, handle function)
 /* Make room for all that inlining adds, or refuse it, before any of the work is done. */
 static void reserve_growth(nir_shader *s, vertex *graph, const handle *order, u32 count)
 {
+    bool copies = false;
+    FOR_FUNCTIONS(function)
+        FOR_USES(u, function) copies |= u_next || VERTEX(function)->stays || !gets_inlined(s, s->srcs[u].user);
+    if (!copies)
+        return;
     double growth[3] = {0};
     for (u32 i = 0; i < count; i++) {
         handle function = order[i];
@@ -210,15 +215,28 @@ static void copy_body(nir_shader *s, handle call, handle at)
         copy_sources(s, phis, callee);
 }
 
+static void join(nir_shader *s, handle first, handle second)
+{
+    N(first)->next = second;
+    N(second)->prev = first;
+}
+
 static void move_body(nir_shader *s, handle call, handle at)
 {
     handle callee = DEF(call, 0);
     FOR_LOCALS(h, callee) move_before(s, BEGIN(N(call)->func), h);
+    handle caller = N(call)->func;
     FOR_BODY(h, callee) {
+        N(h)->func = caller;
+        N(h)->mark = 0; /* as in move_before */
         if (is_intrinsic(s, h, NIR_INTR_LOAD_PARAM))
             replace_node(s, h, DEF(call, 1 + DATA(h)[0]));
-        else
-            move_before(s, at, h);
+    }
+    handle first = first_node(s, callee), last = N(END(callee))->prev;
+    if (first != END(callee)) {
+        join(s, BEGIN(callee), END(callee));
+        join(s, N(at)->prev, first);
+        join(s, last, at);
     }
 }
 
@@ -226,8 +244,8 @@ static void move_body(nir_shader *s, handle call, handle at)
 static bool inline_calls(nir_shader *s, vertex *graph, handle function)
 {
     bool progress = false;
-    for (handle h = first_node(s, function); h != END(function); h = N(h)->next) {
-        if (!gets_inlined(s, h))
+    for (handle h = first_node(s, function); h != END(function) && !is_one_function(s); h = N(h)->next) {
+        if (N(h)->kind != NIR_KIND_CALL || !gets_inlined(s, h))
             continue;
         handle call = h, callee = DEF(call, 0), at = call;
         h = N(call)->prev;
@@ -246,7 +264,7 @@ static bool inline_calls(nir_shader *s, vertex *graph, handle function)
 bool inline_functions(nir_shader *s)
 {
     handle entry = entry_point(s);
-    if (N(FUNCTIONS)->next == N(FUNCTIONS)->prev && !N(N(FUNCTIONS)->next)->uses)
+    if (is_one_function(s) && !N(N(FUNCTIONS)->next)->uses)
         return false;
     u32 count = 0;
     FOR_FUNCTIONS(function) N(function)->tmp = count++;

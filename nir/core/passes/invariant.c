@@ -136,7 +136,7 @@ bool propagate_invariant(nir_shader *s)
     if (!has_invariant_output(s))
         return false;
     /* Values cross calls through pointers, which are not followed: with several functions, all of them count. */
-    bool alone = N(FUNCTIONS)->next == N(FUNCTIONS)->prev, progress = false;
+    bool alone = is_one_function(s), progress = false;
     FOR_FUNCTIONS(function) {
         if (alone)
             find_needed(s, function);

@@ -35,6 +35,7 @@ handle entry_point(const nir_shader *s); /* or 0 */
 void resize_sources(nir_shader *s, handle h, u32 count);
 
 static inline handle first_node(const nir_shader *s, handle function) { return N(BEGIN(function))->next; }
+static inline bool is_one_function(const nir_shader *s) { return N(FUNCTIONS)->next == N(FUNCTIONS)->prev; }
 static inline bool is_const(const nir_shader *s, handle h) { return N(h)->kind == NIR_KIND_LOAD_CONST; }
 static inline bool is_marker(const nir_shader *s, handle h, unsigned op) { return is_op(s, h, NIR_KIND_MARKER, op); }
 static inline bool is_intrinsic(const nir_shader *s, handle h, unsigned op)
