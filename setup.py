@@ -35,7 +35,7 @@ INLINED = r"""
 UNOPTIMISED = '__attribute__((optimize("O0"))) '
 C_FLAGS = """
     -w -fno-semantic-interposition -fno-plt -fvisibility=hidden
-    --param=max-inline-insns-auto=70 --param=builtin-expect-probability=99
+    --param=max-inline-insns-auto=30 --param=builtin-expect-probability=99
 """
 
 
