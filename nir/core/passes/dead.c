@@ -160,21 +160,20 @@ bool opt_cse(nir_shader *s, handle function)
     u32 values = 1;
     FOR_BODY(h, function) values += N(h)->bits != 0;
     u32 room = 1u << (32 - __builtin_clz(values + values / 2));
-    struct { u32 check; handle h; } *latest = scratch_alloc(s, room, sizeof *latest); /* small, to stay in the cache */
+    u32 *latest = SCRATCH(u32, room); /* a handle under some bits of its hash: small, to stay in the cache */
     FOR_BODY(h, function) {
         if (!can_merge(s, h) || g.blocks[N(h)->block].idom == UNREACHABLE)
             continue;
         u64 hash = hash_node(s, h);
-        u32 i = hash & (room - 1);
-        while (latest[i].h && latest[i].check != hash >> 32)
+        u32 i = hash & (room - 1), check = hash >> 32 & ~(MAX_NODES - 1);
+        while (latest[i] && ((latest[i] ^ check) >= MAX_NODES || !are_equal(s, latest[i] ^ check, h)))
             i = (i + 1) & (room - 1);
-        handle other = latest[i].h;
-        if (other && are_equal(s, other, h) && dominates(&g, N(other)->block, N(h)->block)) {
+        handle other = latest[i] ^ check;
+        if (latest[i] && dominates(&g, N(other)->block, N(h)->block)) {
             replace_node(s, h, other);
             progress = true;
         } else {
-            latest[i].check = hash >> 32;
-            latest[i].h = h;
+            latest[i] = check | h;
         }
     }
     return progress;
