@@ -5,7 +5,8 @@
 Along each axis, one module of about 60,000 instructions is set beside ten of 6,000, which is the size of llama.cpp's
 largest shader. A figure is the cost of the one over the cost of the ten, each for a unit of input plus output: a word
 of SPIR-V, a node of NIR or a line of text. Time is CPU time, the best of several runs. Memory is the peak of the
-resident set, input included. Each pass is run on the shader as translated, and on its SSA form.
+resident set, input included. Each pass is run on the shader as translated, and on its SSA form. As with
+timeit, the cycle collector is off; and memory that is freed is used again, so page faults are not timed.
 """
 
 import argparse
@@ -42,7 +43,7 @@ AXES = {
 }
 TIMES = 10
 TARGET = 1.5
-QUICK_SECONDS = 0.05  # a job is repeated while it has taken less than this
+QUICK_SECONDS = 0.2  # a job is repeated while it has taken less than this
 LEAST_SECONDS, LEAST_KILOBYTES = 1e-4, 4  # what can be told from nothing
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
 LIBC = ctypes.CDLL(None)
@@ -86,12 +87,12 @@ def time_of(job, thing, copies):
 
 def compare(job, small, large):
     """The two sizes take turns, so that a change in the machine's load touches both."""
-    memory = 1 / memory_of(job, small) * memory_of(job, large)
+    usual_memory, grown_memory = memory_of(job, small), memory_of(job, large)
     usual, grown, start = [], [], time.process_time()
-    while not usual or (len(usual) < 5 and time.process_time() - start < QUICK_SECONDS):
+    while len(usual) < 2 or (len(usual) < 7 and time.process_time() - start < QUICK_SECONDS):
         usual.append(time_of(job, small, TIMES))
         grown.append(time_of(job, large, 1))
-    return min(grown) / min(usual), memory
+    return min(grown) / min(usual), grown_memory / usual_memory
 
 
 def forms(module):

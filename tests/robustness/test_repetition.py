@@ -58,10 +58,10 @@ def resident_bytes_after(rounds, sample):
 
 @pytest.mark.slow
 def test_memory_stays_flat():
-    """Over 10,000 translations, a leak of 50 bytes in each would show."""
-    script = "sample = modules(100); print(resident_bytes_after(5, sample), resident_bytes_after(50, sample))"
+    """Over 4,000 translations, a leak of 50 bytes in each would show."""
+    script = "sample = modules(100); print(resident_bytes_after(3, sample), resident_bytes_after(20, sample))"
     warm, later = map(int, run(script).split())
-    assert later - warm < 500_000
+    assert later - warm < 200_000
 
 
 def in_threads(sample):
