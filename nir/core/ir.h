@@ -77,6 +77,7 @@ typedef struct {
     u32 loc;   /* data offset of file name, line and column; 0 for none */
     u32 block; /* set by cfg_build */
     u32 tmp;   /* any pass's scratch; holds junk between passes */
+    u32 unused[3]; /* at 64 bytes, finding a node is a shift */
 } node;
 
 typedef struct {
