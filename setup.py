@@ -27,15 +27,16 @@ HOT = """
 """
 # mypyc's error paths make small functions look too large to inline. These run several times for each instruction.
 INLINED = r"""
-    Translator___(word|word_at|more|next_id|new_id|next_type|type_of|sort_of|ssa|declare|mark|define|expect_result)
-    | Translator___(operand_type|operand_access|define_deref|seek|literal|last_string) | values___define_value
-    | Builder___(_start|_two_sources|_two_words|source|word) | Type___(is_like|is_composite) | vectors___(put|look_up)
-    | builder___result_shape | decorations___(add_entry|decorate) | values___next_value | walk____handle_\w+
+    Translator___(word|word_at|more|seek|last_string|next_id|new_id|next_of|next_type|ssa|literal)
+    | Translator___(type_of|sort_of|operand_type|operand_access|declare|mark|define|define_deref|expect_result)
+    | Builder___(_start|_two_sources|_two_words|source|word|member) | builder___result_shape
+    | Type___(is_like|is_composite|reset) | vectors___(put|look_up) | values___(next_value|define_value)
+    | decorations___(decorate|decoration_of|member_of|operands?_of|\w+_entry) | walk____handle_\w+
 """
 UNOPTIMISED = '__attribute__((optimize("O0"))) '
 C_FLAGS = """
     -w -fno-semantic-interposition -fno-plt -fvisibility=hidden
-    --param=max-inline-insns-auto=30 --param=builtin-expect-probability=99
+    --param=max-inline-insns-auto=30 --param=inline-unit-growth=100 --param=builtin-expect-probability=99
 """
 
 

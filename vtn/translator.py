@@ -25,7 +25,7 @@ from vtn.errors import InvalidSpirv, Location, NotTranslatable
 from vtn.flow.function import Function
 from vtn.options import Options
 from vtn.types import KIND_NAMES, MAX_LEAVES, NO_TYPE, SHARED, SHARED_TYPES, Kind, Type, describe_shape
-from vtn.vectors import put, zeros
+from vtn.vectors import cleared, put
 from vtn.workspace import take_workspace
 
 HEADER_BYTES: Final = 20
@@ -137,10 +137,10 @@ class Translator:
         # Ids
         size = _ids_in_use(module)
         self.size = size
-        self.values: Final = zeros(size)
-        self.marks: Final = zeros(size)
-        self.notes: Final = zeros(size)
-        self.derefs: Final = zeros(size)
+        self.values: Final = cleared(space.values, size)
+        self.marks: Final = cleared(space.marks, size)
+        self.notes: Final = cleared(space.notes, size)
+        self.derefs: Final = cleared(space.derefs, size)
         self.shared_types: Final = SHARED
         self.types = space.types
         self.type_count: i64 = 0

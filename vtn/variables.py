@@ -31,6 +31,7 @@ from vtn.decorations import (
 from vtn.spirv.enums import Decoration, StorageClass
 from vtn.translator import ACCESS, FIRST_DEF, Is, Mark, Translator
 from vtn.types import Kind, Trait, Type
+from vtn.vectors import cleared
 from vtn.workspace import FIELDS_ROW
 
 # Beside the fields that NIR has, each row of `Translator.fields` holds these, plus one; zero is "not decorated".
@@ -77,7 +78,7 @@ def make_variable(t: Translator, id_: i64, pointer: Type) -> i64:
     if entry == 0 and mode <= Mode.shader_temp and not t.more():
         return t.b.variable(t.name_of(id_), word, mode)
 
-    _clear_fields(t)
+    t.fields = cleared(t.space.fields, _ROW)
     t.fields[VarField.name] = t.name_of(id_)
     t.fields[VarField.type] = word
     t.fields[VarField.mode] = mode
@@ -109,12 +110,6 @@ def make_variable(t: Translator, id_: i64, pointer: Type) -> i64:
         t.fields[VarField.flags] |= VarFlag.aliased
         t.b.set_info(Info.shared_memory_explicit_layout, 1)
     return _emit(t, 0)
-
-
-def _clear_fields(t: Translator) -> None:
-    fields = t.fields = t.space.fields
-    for index in range(len(fields)):
-        fields[index] = 0
 
 
 def _is_per_task(t: Translator, id_: i64, type_: Type) -> bool:

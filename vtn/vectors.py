@@ -16,6 +16,15 @@ def zeros(count: i64) -> vec[i64]:
     return _ZEROS[:count] if count <= len(_ZEROS) else vec[i64]([0] * count)
 
 
+def cleared(spare: vec[i64], count: i64) -> vec[i64]:
+    """A vec that starts with `count` zeros: `spare`, if that is long enough."""
+    if count > len(spare):
+        return zeros(count)
+    for index in range(count):
+        spare[index] = 0
+    return spare
+
+
 def indexed(rows: Mapping[int, int], missing: i64 = -1) -> vec[i64]:
     """A table for `look_up`, which is twenty times faster than a dict as it boxes nothing."""
     table = vec[i64]([missing] * (max(rows) + 2))

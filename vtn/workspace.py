@@ -16,6 +16,7 @@ from vtn.types import NO_TYPE, Type
 from vtn.vectors import zeros
 
 FIELDS_ROW: Final[i64] = VAR_FIELDS + 2  # see vtn.variables
+_KEPT_IDS: Final = 512
 _KEPT_TYPES: Final = 64
 
 
@@ -24,6 +25,10 @@ class Workspace:
     def __init__(self) -> None:
         self.buffer: Final = BytesWriter()  # the builder's
         # The translator starts with these, and drops any that it outgrows.
+        self.values: Final = zeros(_KEPT_IDS)
+        self.marks: Final = zeros(_KEPT_IDS)
+        self.notes: Final = zeros(_KEPT_IDS)
+        self.derefs: Final = zeros(_KEPT_IDS)
         self.decorations: Final = zeros(512)
         self.fields: Final = zeros(FIELDS_ROW)
         self.called: Final = vec[i64](capacity=16)

@@ -16,12 +16,12 @@ from vtn.handlers import dot_products
 from vtn.handlers.conversions import bitcast, resize_float
 from vtn.handlers.types import declare_vector, define_type, repeated
 from vtn.rare.operands import (
+    Restoring,
     declares,
     define_parts,
     is_list,
     next_scalars,
     remembered,
-    restoring,
     run_core,
     scalars_of,
     stand_in,
@@ -89,12 +89,12 @@ def _each_component(t: Translator, opcode: int, result: Type, length: int) -> li
     ids = [id_ for id_ in _long_operands(t) if max(t.type_of(id_).length, _pointee(t.type_of(id_)).length) == length]
     stand_ins = [(id_, *_components(t, id_)) for id_ in ids]
     t.type = result
-    with restoring(t, *ids):
+    with Restoring(t, *ids):
         for index in range(length):
             t.b.check_size()
             for id_, type_, component in stand_ins:
                 stand_in(t, id_, type_, component(index))
-            with restoring(t, t.id):
+            with Restoring(t, t.id):
                 t.at, t.b.fp = operands, 0
                 run_core(t, opcode)
                 if t.sort_of(t.id) != Is.value:

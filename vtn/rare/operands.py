@@ -49,20 +49,25 @@ def retype(t: Translator, id_: int, type_: Type) -> None:
 
 
 def stand_in(t: Translator, id_: int, type_: Type, value: int) -> None:
-    """Make an id a value of another type, inside `restoring`."""
+    """Make an id a value of another type, inside `Restoring`."""
     t.marks[id_] = t.marks[id_] & ~(_TAG | SORT) | Is.value | type_.tag
     t.values[id_] = value
     t.derefs[id_] = value if type_.kind == Kind.pointer else 0
 
 
-@contextmanager
-def restoring(t: Translator, *ids: int) -> Iterator[None]:
-    """Afterwards the ids stand for what they did before."""
-    saved = [(id_, t.values[id_], t.marks[id_], t.derefs[id_]) for id_ in ids]
-    try:
-        yield
-    finally:
-        for id_, value, marks, deref in saved:
+class Restoring:
+    """After the `with` block, the ids stand for what they did before."""
+
+    def __init__(self, t: Translator, *ids: int) -> None:
+        self.t = t
+        self.saved = [(id_, t.values[id_], t.marks[id_], t.derefs[id_]) for id_ in ids]
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        t = self.t
+        for id_, value, marks, deref in self.saved:
             t.values[id_], t.marks[id_], t.derefs[id_] = value, marks, deref
 
 

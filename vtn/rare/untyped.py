@@ -14,7 +14,7 @@ from vtn.handlers.conversions import resize
 from vtn.handlers.images import define_texel_pointer
 from vtn.handlers.pointers import define_variable
 from vtn.handlers.types import define_type, point_at, pointer_type, scalar_type, vector_type
-from vtn.rare.operands import declares, remembered, restoring, retype, run_core, stand_in
+from vtn.rare.operands import Restoring, declares, remembered, retype, run_core, stand_in
 from vtn.spirv import op
 from vtn.spirv.enums import Capability, Decoration, RawAccessChainOperands, StorageClass
 from vtn.table import ANYWHERE, CORE, IN_MODULE, Overlay
@@ -86,7 +86,7 @@ def _run_on(t: Translator, opcode: int, id_: int, pointee: Type) -> None:
         return
     typed = _pointer_to(t, pointer, pointee, _heap_mode(t, pointer, pointee))
     deref = cast(t, deref_of(t, id_), typed) if t.sort_of(id_) != Is.texel else 0
-    with restoring(t, id_):
+    with Restoring(t, id_):
         if deref:
             stand_in(t, id_, typed, deref)
         else:
@@ -150,7 +150,7 @@ def access_chain(t: Translator) -> None:
             raise t.untranslatable("an untyped chain must choose one of an array of blocks straight from its variable")
         base_pointer = _pointer_to(t, pointer, base_type, descriptors=True)
         t.type = _pointer_to(t, t.type, end, descriptors=True)
-        with restoring(t, base):
+        with Restoring(t, base):
             retype(t, base, base_pointer)
             run_core(t, opcode)
         t.values[t.id] = t.derefs[t.id] = deref_of(t, t.id)
