@@ -1,7 +1,7 @@
 """What the passes that replace derefs share. They read a shader as it was, and build all that is new in one batch."""
 
 from nir import intr, op
-from nir.builder import Builder, shape
+from nir.builder import Builder, handle_of, shape
 from nir.cursor import def_of
 from nir.intrinsics import INTRINSICS
 from nir.nodes import Const, Deref, Instr, Intrinsic
@@ -14,7 +14,7 @@ class Lowering:
         self.b = Builder(shader)
         self.pointers: dict[int, int] = {}  # the value that takes a deref's place, where one is needed
         self._constants: dict[tuple[int, int], int] = {}
-        self._replaced: list[tuple[int, int]] = []
+        self._replaced: dict[int, int] = {}
 
     def before(self, instr: Instr) -> None:
         self.b.set_cursor(instr.handle, before=True)
@@ -56,19 +56,19 @@ class Lowering:
         return value if load.bit_size > 1 else self.b.alu2(op.ine, value, self.imm(0))
 
     def replace(self, instr: Intrinsic, value: int = 0) -> None:
-        self._replaced.append((instr.handle, value))
+        self._replaced[instr.handle] = value
 
     def finish(self, derefs: list[Deref]) -> bool:
         """Remove what was replaced, and the derefs, of which each comes after its parent."""
         if not derefs:
             return False
-        for handle, value in self._replaced:
+        for handle, value in self._replaced.items():
             if value:
                 self.b.rewrite_uses(handle, value)
             self.b.remove(handle)
         for deref in reversed(derefs):
-            if deref.handle in self.pointers:
-                self.b.rewrite_uses(deref.handle, self.pointers[deref.handle])
+            if pointer := self.pointers.get(deref.handle):  # which may be the result of a load that is gone
+                self.b.rewrite_uses(deref.handle, self._replaced.get(handle_of(pointer), pointer))
             self.b.remove(deref.handle)
         self.b.finish()
         return True
