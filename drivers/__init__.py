@@ -51,7 +51,7 @@ _HOMES = {
 }
 
 __all__ = ["DeviceError", "Error", "ExecutionError", "ScriptError", "Unsupported", "UsageError"]
-__all__ += _HOMES
+__all__ += [name for name in _HOMES if name != "Vulkan"]  # which needs the optional extra
 
 
 def __getattr__(name: str) -> Any:

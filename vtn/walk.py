@@ -80,7 +80,7 @@ def _check_result(t: Translator) -> None:
         check_place(t, t.id, Mark.not_for_value)
 
 
-# A compiled call by name costs a tenth of one through the table, so the most frequent handlers are named here.
+# A compiled call by name costs much less than one through the table, so the most frequent handlers are named here.
 # mypyc makes such calls only to undecorated functions, which is why these join the table after their definitions.
 
 

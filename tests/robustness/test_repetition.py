@@ -13,6 +13,8 @@ import pytest
 
 import nir
 import vtn
+from vtn.types import NO_TYPE, Kind, Type
+from vtn.vectors import zeros
 
 pytestmark = pytest.mark.filterwarnings("ignore::vtn.SpirvWarning")
 
@@ -78,3 +80,16 @@ def test_output_is_the_same_in_threads_and_under_any_hash_seed():
     assert "word " in alone
     assert run("print(*reversed([*map(outcome, reversed(modules(100)))]))", PYTHONHASHSEED="2") == alone
     assert run("print(*in_threads(modules(100)))", PYTHONHASHSEED="3") == alone
+
+
+def test_a_type_that_is_used_again_keeps_nothing():
+    def fields(type_):
+        return {
+            name: getattr(type_, name) for name in dir(type_) if name[0] != "_" and not callable(getattr(type_, name))
+        }
+
+    used = Type(Kind.struct, 7, NO_TYPE)
+    for name, value in fields(used).items():
+        setattr(used, name, {int: 99, list: [used], Type: used}.get(type(value)) or zeros(3))
+    used.reset(Kind.array, 5, NO_TYPE)
+    assert fields(used) == fields(Type(Kind.array, 5, NO_TYPE))

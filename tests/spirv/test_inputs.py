@@ -184,6 +184,7 @@ REFUSED = {
     "UTF-32": TEXT.encode("utf-32"),
     "Git LFS pointer": b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n",
     "Amber script": b"#!amber\nSHADER compute a GLSL\n#version 450\nEND\n",
+    "line 4 holds a zero byte": b"; a comment of some length, as assembly starts with\n" * 3 + b"OpCap\0ability",
     "gzip": b"\x1f\x8b\x08\0",
     "NIR text": b"shader: MESA_SHADER_COMPUTE\n",
     "the input is empty": b"",

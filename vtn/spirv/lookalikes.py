@@ -55,6 +55,10 @@ def why_not_binary(data: bytes) -> str:
     if known:
         return known
     if _is_text(data[:64].removeprefix(b"\xef\xbb\xbf")):
+        before, zero, _ = data.rstrip(b"\0").partition(b"\0")
+        if zero:
+            line = before.count(b"\n") + 1
+            return f"this starts as text, but line {line} holds a zero byte"
         return "this is text, not a binary module; vtn.read_module reads SPIR-V in its text forms"
     found = int.from_bytes(data[:4], "little")
     message = f"this is not SPIR-V: it starts with {found:#010x}, expected the magic number 0x07230203"
