@@ -17,8 +17,11 @@ from vtn.handlers import (
     conversions,
     debug,
     modes,
+    opaque_types,
+    pointer_types,
     pointers,
     preamble,
+    structs,
     textures,
     types,
 )
@@ -145,7 +148,7 @@ def _handle_declaration(t: Translator, opcode: i64, lead: i64) -> None:
     if lead == op.Decorate:
         annotations.decorate_id(t)
     elif lead == op.TypePointer:
-        types.pointer(t)
+        pointer_types.pointer(t)
     elif lead == op.Constant:
         constants.number(t)
     elif lead == op.Name:
@@ -163,7 +166,7 @@ def _handle_declaration(t: Translator, opcode: i64, lead: i64) -> None:
     elif lead == op.TypeInt:
         types.integer(t)
     elif lead == op.TypeStruct:
-        types.struct(t)
+        structs.struct(t)
     elif lead == op.TypeArray:
         types.array(t)
     elif lead == op.TypeFunction:
@@ -181,7 +184,7 @@ def _handle_declaration(t: Translator, opcode: i64, lead: i64) -> None:
     elif lead == op.MemoryModel:
         preamble.memory_model(t)
     elif lead == op.TypeImage:
-        types.image(t)
+        opaque_types.image(t)
     elif lead == op.Extension:
         preamble.extension(t)
     elif lead == op.ExtInstImport:
@@ -191,6 +194,6 @@ def _handle_declaration(t: Translator, opcode: i64, lead: i64) -> None:
     elif lead == op.TypeBool:
         types.boolean(t)
     elif lead == op.TypeSampledImage:
-        types.sampled_image(t)
+        opaque_types.sampled_image(t)
     else:
         handler_of(t, opcode)(t)

@@ -12,7 +12,7 @@ import vtn.translate
 from caps.features import OWNERS
 from vtn import builtins, declined, decorations, table
 from vtn.flow.blocks import OUTLINED
-from vtn.handlers import modes, types
+from vtn.handlers import modes, pointer_types
 from vtn.spirv import grammar, op
 
 ROOT = Path(__file__).parents[2]
@@ -58,7 +58,11 @@ TABLES = {
     "opcodes": (grammar.INSTRUCTIONS, handled_by(table.CORE) | set(OUTLINED), module),
     "modes": (grammar.KINDS["ExecutionMode"], handled_by(modes.MODES), lambda n: module(op.ExecutionMode, "%main", n)),
     "decorations": (grammar.KINDS["Decoration"], decorations.RULES, lambda n: module(op.Decorate, "%new", n)),
-    "storage": (grammar.KINDS["StorageClass"], types.MODES, lambda n: module(op.TypePointer, "%new", n, "%uint")),
+    "storage": (
+        grammar.KINDS["StorageClass"],
+        pointer_types.MODES,
+        lambda n: module(op.TypePointer, "%new", n, "%uint"),
+    ),
     "built-ins": (grammar.KINDS["BuiltIn"], builtins.SLOTS | builtins.HEAPS, None),
     **{each.name: extended(each) for each in table.EXTENDED if not each.optional},
 }

@@ -18,7 +18,8 @@ from vtn.flow.calls import next_callee
 from vtn.flow.function import Function
 from vtn.handlers.cooperative_matrices import define_matrix, next_like_result, next_matrix
 from vtn.handlers.pointers import MemoryOperands
-from vtn.handlers.types import built_struct, define_type, scalar_type, vector_type
+from vtn.handlers.structs import built_struct
+from vtn.handlers.types import define_type, scalar_type, vector_type
 from vtn.spirv import op
 from vtn.spirv.enums import CooperativeMatrixReduce, TensorAddressingOperands, TensorClampMode
 from vtn.table import CORE, IN_MODULE

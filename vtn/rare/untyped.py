@@ -12,8 +12,9 @@ from vtn import decorations
 from vtn.builtins import HEAPS
 from vtn.handlers.conversions import resize
 from vtn.handlers.images import define_texel_pointer
+from vtn.handlers.pointer_types import point_at, pointer_type
 from vtn.handlers.pointers import define_variable
-from vtn.handlers.types import define_type, point_at, pointer_type, scalar_type, vector_type
+from vtn.handlers.types import define_type, scalar_type, vector_type
 from vtn.rare.operands import Restoring, declares, remembered, retype, run_core, stand_in
 from vtn.spirv import op
 from vtn.spirv.enums import Capability, Decoration, RawAccessChainOperands, StorageClass
