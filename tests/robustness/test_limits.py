@@ -10,6 +10,8 @@ from large_modules import each, module
 import drivers
 import nir
 import vtn
+from vtn.spirv import op
+from vtn.spirv.enums import Capability
 from vtn.spirv.words import MAX_MODULE_BYTES
 
 
@@ -84,6 +86,14 @@ BY_VALUE = "%f = OpFunction %void None %F\n%p = OpFunctionParameter %A\n%l = OpL
 GROUPS = "OpDecorate %g0 Flat\n%g0 = OpDecorationGroup\n" + each(
     30, "%g{j} = OpDecorationGroup\nOpGroupDecorate %g{i} %g{j} %g{j}"
 )
+
+
+def long_sums():
+    declarations = "%L = OpTypeVector %uint 4096\n%s0 = OpConstantNull %L"
+    words = module(each(2000, "%s{j} = OpIAdd %L %s{i} %s0"), declarations=declarations)
+    return words[:20] + np.uint32([2 << 16 | op.Capability, Capability.LongVectorEXT]).tobytes() + words[20:]
+
+
 PAST_THE_LIMIT = {
     "larger than the limit of 256 MiB": lambda: memoryview(np.zeros(MAX_MODULE_BYTES + 4, np.uint8)),
     "the limit is 4194303": lambda: with_bound(module(), 4_194_304),
@@ -97,12 +107,14 @@ PAST_THE_LIMIT = {
     ),
     "more than 4194304 instructions": lambda: with_array(2**20, each(9, "OpStore %g %null")),
     "more than 4194304 decorations": lambda: module(annotations=GROUPS),
+    "more than 524288 components": long_sums,
     "inlining would make": lambda: large.call_depth(64, calls=2),
 }
 WORK_UP_TO_IT = (
     "values hold more than",
     "more than 4194304 instructions",
     "more than 4194304 decorations",
+    "more than 524288 components",
 )
 
 

@@ -4,6 +4,7 @@ Such a vector is an array of scalars, which loads, stores, chains, phis and call
 works on each component runs the core's handler once for each, with scalars standing in for the vectors.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from functools import reduce
 
@@ -34,6 +35,7 @@ from vtn.types import NO_TYPE, Kind, Trait, Type
 from vtn.values import deref_of, value_of
 
 MAX_COMPONENTS = 4096
+MAX_RESULTS = 1 << 19  # that a module computes a component at a time, which is slow
 _NATIVE = (2, 3, 4, 8, 16)
 _LONG = Overlay()
 
@@ -85,6 +87,10 @@ def _pointee(type_: Type) -> Type:
 
 def _each_component(t: Translator, opcode: int, result: Type, length: int) -> list[int]:
     """What the core's handler gives for each component, as values of type `result`."""
+    done = remembered(t, "long vectors", Counter)
+    done["results"] += length
+    if done["results"] > MAX_RESULTS:
+        raise t.untranslatable(f"the module computes more than {MAX_RESULTS} components of long vectors")
     whole, operands, found = t.type, t.at, []
     ids = [id_ for id_ in _long_operands(t) if max(t.type_of(id_).length, _pointee(t.type_of(id_)).length) == length]
     stand_ins = [(id_, *_components(t, id_)) for id_ in ids]
