@@ -12,7 +12,7 @@ from nir.errors import LimitError
 from nir.intrinsics import INTRINSICS
 from nir.nodes import Deref, Intrinsic, Node, Src, Variable
 from nir.passes.lowering import Lowering, index_words, memory_shape
-from nir.passes.ssa import split_var_copies
+from nir.passes.ssa import propagate_invariant, split_var_copies
 from nir.shader import Shader
 
 MODES = ("ubo", "ssbo", "push_const", "shared", "task_payload", "global")
@@ -33,7 +33,7 @@ def lower_explicit_io(shader: Shader, modes: Iterable[str] = MODES) -> bool:
     chosen = {modes} if isinstance(modes, str) else set(modes)
     if unknown := chosen - set(MODES):
         raise ValueError(f"{min(unknown)!r} is none of the modes that have offsets: {', '.join(MODES)}")
-    progress = split_var_copies(shader)
+    progress = split_var_copies(shader) | propagate_invariant(shader)  # which cannot follow offsets
     return _ExplicitIo(shader).run(chosen) or progress
 
 

@@ -6,7 +6,7 @@ from nir.errors import Error
 from nir.passes import Pass
 from nir.passes.algebraic import MAIN, opt_algebraic, opt_algebraic_late
 from nir.passes.dead_cf import opt_dead_cf
-from nir.passes.ssa import lower_vars_to_ssa, opt_cse, opt_simplify, propagate_invariant, remove_dead_variables
+from nir.passes.ssa import lower_vars_to_ssa, opt_cse, opt_simplify, remove_dead_variables
 from nir.shader import Shader
 
 _PATIENCE = 32  # rounds that may go by without the shader reaching a new least size
@@ -50,9 +50,8 @@ def optimize(shader: Shader, extra: Sequence[Pass] = ()) -> bool:
 
     The `extra` passes join the loop.
     """
-    progress = propagate_invariant(shader)
     passes = (*LOOP, *extra)
-    progress |= run_to_fixed_point(shader, passes)
+    progress = run_to_fixed_point(shader, passes)
     if opt_algebraic_late(shader):
         run_to_fixed_point(shader, (remove_dead_variables, *passes, opt_algebraic_late))
         return True
