@@ -38,6 +38,12 @@ def rows(items, form, width=4, prefix="", separator=","):
     return (separator.rstrip() + "\n").join(lines)
 
 
+def listing(data, offset, group, text=""):
+    """Rows of 16 bytes. `text` stands for the column of characters."""
+    lines = [offset.format(at) + data[at : at + 16].hex(" ", -group) + text for at in range(0, len(data), 16)]
+    return "\n".join(lines) + "\n"
+
+
 C_WORDS = rows(WORDS, "#010x")
 C_BYTES = rows(MODULE, "#04x", 12, "  ", ", ")
 FORMS = {
@@ -63,6 +69,11 @@ FORMS = {
     "xxd -i from a pipe": C_BYTES + "\n",
     "xxd -i, big-endian": rows(SWAPPED, "#04x", 12),
     "bytes in decimal": "unsigned char a[] = {" + rows(MODULE, "d", 16) + "};",
+    "xxd": listing(MODULE, "{:08x}: ", 2, "  face /*.."),
+    "xxd -p": MODULE.hex("\n", -30),
+    "hexdump": listing(np.frombuffer(MODULE, "u2").byteswap().tobytes(), "{:07x} ", 2),
+    "hexdump -C": listing(MODULE, "{:08x}  ", 1, "  |..#. 12|") + f"{len(MODULE):08x}\n",
+    "od -tx4": listing(SWAPPED, "{:07o} ", 4) + f"{len(MODULE):07o}\n",
     "hex words": rows(WORDS, "08x", 8, separator=" "),
     "hex words without zeros": rows(WORDS, "X", 1, separator=" "),
     "hex words from %#x": " ".join(f"{word:#x}" if word else "0" for word in WORDS),
@@ -99,6 +110,14 @@ def test_forms_are_told_by_content(form, tmp_path):
 )
 def test_words_in_memory(words):
     assert as_module(words) == MODULE
+
+
+def test_a_listing_may_repeat_a_row_but_not_skip_one():
+    module = MODULE + assemble(f'%s = OpString "{"a" * 99}"')[20:]
+    lines = listing(module, "{:08x}  ", 1).splitlines()
+    assert read_module("\n".join([*lines[:-4], "*", *lines[-2:]]).encode()) == module
+    with pytest.raises(InputError, match="line 3: this row is at byte 48, expected 32"):
+        read_module("\n".join(lines[:2] + lines[3:]).encode())
 
 
 def test_wrong_words_in_memory():

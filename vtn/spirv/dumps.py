@@ -1,4 +1,4 @@
-"""Read a module that was written out as numbers: a C array of words or bytes, or hex words in a log."""
+"""Read a module that was written out as numbers: a C array of words or bytes, a hex listing, or hex words in a log."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from vtn.errors import InputError, Location
 from vtn.spirv.tokens import shorten
-from vtn.spirv.words import pack
+from vtn.spirv.words import MAX_MODULE_BYTES, pack
 
 
 class _Spelling(NamedTuple):
@@ -34,11 +34,47 @@ _MAGIC = re.compile(r"\b(?:" + "|".join(f"({each.magic})" for each in _SPELLINGS
 _COMMENT = re.compile(r"//[^\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _LOG_PREFIX = re.compile(r"^.*[:\]|>]", re.MULTILINE)
 _CLOSERS = {"{": "}", "[": "]"}
+_PLAIN_HEX = re.compile(r"\s*+(?:03022307|07230203)[0-9a-f]{8}[0-9a-f\s]*+", _FLAGS)
+_LISTING = re.compile(r"0{6,8}:?+ ++(?:03 ?02 ?23 ?07|07 ?23 ?02 ?03|0203 0723)\b.*+\n0{4,6}([12])0\b", _FLAGS)
+_LISTING_ROW = re.compile(r"([0-9a-f]{6,8})(?::((?: [0-9a-f]++)++)|((?: ++[0-9a-f]++)*+))", _FLAGS)
 
 
 def without_comments(text: str) -> str:
     """C's comments become blanks, and lines keep their numbers."""
     return _COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), text)
+
+
+def read_listing(text: str) -> bytes | None:
+    """The bytes that `xxd`, `xxd -p`, `hexdump` or `od -x` lists, if `text` is such a listing of a module."""
+    if _PLAIN_HEX.fullmatch(text):
+        return _from_hex("".join(text.split()), 1)
+    start = _LISTING.match(text)
+    if start is None:
+        return None
+    base = 16 if start[1] == "1" else 8  # the second row is 16 bytes in
+    data, repeats = bytearray(), False
+    for line, row in enumerate(text.splitlines(), 1):
+        if row.strip() == "*":  # the row above, as often as the next offset needs
+            repeats = True
+            continue
+        if not (found := _LISTING_ROW.match(row)):
+            break
+        offset = sum(int(digit, 16) * base**place for place, digit in enumerate(reversed(found[1])))
+        if repeats and offset <= MAX_MODULE_BYTES:
+            data += data[-16:] * ((offset - len(data)) // 16)
+        if offset > len(data) or offset <= len(data) - 4:  # od fills the last word
+            raise InputError(f"this row is at byte {offset}, expected {len(data)}", Location(line=line))
+        data += _from_hex("".join((found[2] or found[3]).split()), line)
+        repeats = False
+    if data.startswith(b"\2\3\7\x23") and len(data) % 2 == 0:  # 16-bit numbers
+        data[::2], data[1::2] = data[1::2], data[::2]
+    return bytes(data)
+
+
+def _from_hex(digits: str, line: int) -> bytes:
+    if len(digits) % 2:
+        raise InputError("the listing is cut off in the middle of a byte", Location(line=line))
+    return bytes.fromhex(digits)
 
 
 def read_dump(text: str) -> bytes | None:

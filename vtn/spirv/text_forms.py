@@ -42,8 +42,10 @@ def to_module(data: bytes, file: str | None, stage: str | None, entry_point: str
     if is_assembly(data):
         return _assemble(text)
 
-    from vtn.spirv.dumps import read_dump, without_comments
+    from vtn.spirv.dumps import read_dump, read_listing, without_comments
 
+    if listed := read_listing(text):
+        return listed
     code = without_comments(text)  # a C array often has the source that it came from in a comment
     is_glsl = _GLSL.search(code) is not None
     if not is_glsl and not (_is_source(file) and "(" in code):
