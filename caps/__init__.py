@@ -35,6 +35,9 @@ __all__ = [
     "unmet",
 ]
 
+files_read: list[str] | None = None
+"""While it is a list, loading adds the path of each file that it reads, so that a command's output can spare them."""
+
 
 def load_caps(source: Source = "all") -> Profile:
     """The profile of a built-in name, a YAML or Vulkan Profiles JSON file, or a mapping in either's shape."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+import caps
 from caps import document, values
 from caps.profile import LOADED_BUILTINS, Profile, ProfileError, ProfileWarning
 
@@ -95,6 +96,8 @@ def _stem(path: str) -> str:
 
 
 def read_file(path: str) -> bytes:
+    if caps.files_read is not None:
+        caps.files_read.append(path)
     try:
         with open(path, "rb") as stream:
             data = stream.read(MAX_FILE_BYTES + 1)

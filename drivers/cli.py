@@ -119,7 +119,7 @@ def _print(result: Result, colored: bool) -> None:
 
 
 def _command(argv: list[str] | None) -> int:
-    arguments = _parser().parse_intermixed_args(argv)
+    arguments = _parser().parse_with_files(argv)
     paths = common.expand(arguments.scripts, lambda path: path.lower().endswith(_SUFFIXES), "scripts")
     for path in paths:
         if path != "-" and not os.path.exists(path):

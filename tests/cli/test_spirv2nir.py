@@ -221,6 +221,22 @@ def test_locations_stats_and_dot(run):
     assert run("a.spv", "--dot").out.startswith("digraph")
 
 
+def test_a_name_after_two_dashes_is_a_file(run):
+    assert run("--ssa", "--", write("-o.spv", MODULE)).out == text_of(MODULE, nir.to_ssa)
+
+
+def test_options_on_nir_text(run):
+    write("a.nir", "decl_function f () (noinline)\nimpl main {\n call f\n}\nimpl f {\n}\n")
+    write("kept.nir", run("--caps", "all", "a.nir").out)
+    calls = [["a.nir"], ["--caps", "all", "a.nir"], ["kept.nir"], ["--caps", "vulkan-1.3", "kept.nir"]]
+    assert ["call f" in run("--ssa", *arguments).out for arguments in calls] == [False, True, True, False]
+    assert run("-s", "cs", "-e", "main", "a.nir").status == 0
+    for choice in (["-s", "fs"], ["-e", "other"]):
+        result = run(*choice, "a.nir")
+        assert result.status == 1 and '"main" (compute)' in result.err
+    assert "-g has no effect" in run("-g", "a.nir").err
+
+
 def test_profiles(run):
     result = run("--caps", "vulkan-1.0", "a.spv")
     assert (result.status, result.out) == (1, "")
@@ -340,7 +356,9 @@ def test_output_never_overwrites_an_input(run):
     os.symlink("a.spv", "soft")
     os.link("a.spv", "hard")
     write("p.yaml", "extends: all\n")
-    for arguments in (["a.spv"], ["./a.spv"], ["soft"], ["hard"], ["p.yaml", "--caps", "p.yaml"]):
+    write("child.yaml", "extends: p.yaml\n")
+    profiles = [["p.yaml", "--caps", name] for name in ("p.yaml", "child.yaml")]
+    for arguments in (["a.spv"], ["./a.spv"], ["soft"], ["hard"], *profiles):
         result = run("a.spv", "-o", *arguments)
         assert result.status == 2 and "would overwrite an input" in result.err
     with open(write("a.spvasm", SHADER)) as stream:

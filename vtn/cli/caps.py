@@ -101,7 +101,7 @@ def _show(options: Namespace) -> int:
 
     profile = caps.load_caps(options.profile)
     text = json_text(as_data(profile)) if options.json else yaml_text(profile, implied=True).rstrip("\n")
-    return write(options, [text], [options.profile])
+    return write(options, [text])
 
 
 def _diff(options: Namespace) -> int:
@@ -115,7 +115,7 @@ def _diff(options: Namespace) -> int:
         lines = table([["", a.name, b.name], *([key, *map(flow, pair)] for key, pair in found.items())])
     else:
         lines = [f"{a.name} and {b.name} are the same"]
-    return write(options, lines, options.profiles)
+    return write(options, lines)
 
 
 def _import(options: Namespace) -> int:
@@ -128,12 +128,11 @@ def _import(options: Namespace) -> int:
         text = json_text(to_document(profile, base))
     else:
         text = f"# Imported from {printable(options.file)}\n{caps.to_yaml(profile, base)}".rstrip("\n")
-    return write(options, [text], [options.file])
+    return write(options, [text])
 
 
 def write(options: Namespace, lines: Iterable[str], inputs: Iterable[str] = ()) -> int:
-    names = [name for each in inputs for name in (each, each.rpartition("#")[0])]
-    with common.output_to(options.output, names) as output:
+    with common.output_to(options.output, inputs) as output:
         output.write("".join(f"{line}\n" for line in lines))
     return common.SUCCESS
 

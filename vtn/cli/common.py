@@ -50,6 +50,13 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         super().__init__(**{"formatter_class": _HelpFormatter, **options})
 
+    def parse_with_files(self, argv: list[str] | None) -> argparse.Namespace:
+        """Options and files come in any order. argparse then forgets a `--`, so the names after one get a `./`."""
+        given = sys.argv[1:] if argv is None else argv
+        end = given.index("--") if "--" in given else len(given)
+        names = [f"./{name}" if name.startswith("-") and name != "-" else name for name in given[end + 1 :]]
+        return self.parse_intermixed_args([*given[:end], *names])
+
     def error(self, message: str) -> NoReturn:
         super().error(printable(message))
 
@@ -61,6 +68,7 @@ def run(program: str, command: Callable[[], int]) -> int:
             setattr(sys, name, _create(os.devnull, "w", os.devnull))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    caps.files_read = []
     try:
         try:
             status = command()
@@ -82,6 +90,8 @@ def run(program: str, command: Callable[[], int]) -> int:
         _drop_output()
         report(program, f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
         return REFUSED
+    finally:
+        caps.files_read = None
     return status
 
 
@@ -235,7 +245,7 @@ def _unwinding_on_sigterm() -> Iterator[None]:
 
 
 def _check_replaceable(path: str, existing: os.stat_result, inputs: Iterable[str]) -> None:
-    for name in inputs:
+    for name in (*inputs, *(caps.files_read or ())):
         with suppress(OSError):  # an input that is not there is reported when it is read
             if os.path.samestat(existing, os.stat(0 if name == "-" else name)):
                 raise UsageError(f"{printable(path)}: the output would overwrite an input")

@@ -25,7 +25,7 @@ def parse_options(argv: list[str] | None) -> argparse.Namespace:
     parser = Parser(prog="spirv2nir", description="Translate SPIR-V to NIR, and print it.", epilog=_EPILOG)
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE")
-    add("--caps", default="all", metavar="P", help="the profile: a built-in name or a file (default: all)")
+    add("--caps", metavar="P", help="the profile: a built-in name or a file (default: all)")
     add_shader_options(parser)
     add("--ssa", action="store_true", help="inline, fold, split I/O blocks and put locals in SSA form")
     add("--optimize", action="store_true", help="do what --ssa does, and last of all run the optimisation loop")
@@ -40,7 +40,7 @@ def parse_options(argv: list[str] | None) -> argparse.Namespace:
     add("-j", "--jobs", type=parse_jobs, default=1, metavar="N", help="use N processes; 0 is one for each core")
     add("--version", action="store_true", help="print the version")
 
-    options = parser.parse_intermixed_args(argv)
+    options = parser.parse_with_files(argv)
     if not (options.files or options.list_passes or options.version):
         parser.error("no FILE was given")
     first = ["to_ssa"] if options.ssa or options.optimize else []

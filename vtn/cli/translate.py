@@ -44,7 +44,7 @@ def _main(options: Namespace) -> int:
     job = Job(options)
     paths = common.expand(options.files, _is_input_file)
     job.headings = paths != options.files or len(paths) > 1
-    with common.output_to(options.output, [*paths, options.caps]) as output:
+    with common.output_to(options.output, paths) as output:
         status = _process(job, paths, output)
         if status != common.SUCCESS:
             raise common.Discard
@@ -113,7 +113,7 @@ class Job:
         self.options = options
         self.passes = [_find_pass(name) for name in options.passes]
         self.headings = False
-        self.profile = common.load_profile(PROGRAM, options.caps)
+        self.profile = common.load_profile(PROGRAM, "all" if options.caps is None else options.caps)
         if options.opengl:
             self.profile = self.profile.with_environment("opengl")
 
@@ -176,8 +176,16 @@ class Job:
             shader = nir.parse(source.data)
         except nir.ParseError as error:
             raise InputError(error.message, Location(line=error.line, column=error.column)) from None
-        if self.options.spec_constants:
-            outcome.messages.append(("warning", f"{source.name}: --spec has no effect on NIR text"))
+        options = self.options
+        if options.stage or options.entry is not None:
+            stage, name = shader.stage, shader.info["name"] or "main"
+            if options.stage not in (None, stage) or options.entry not in (None, name):
+                raise InputError(f'-s and -e do not fit this NIR, whose entry point is "{name}" ({stage})')
+        if options.caps is not None and any("noinline" in function.flags for function in shader.functions):
+            nir.Editor(shader).set_info(honor_dont_inline=shader.stage in self.profile.options.dont_inline)
+        for flag, given in ("--spec", options.spec_constants), ("-g", options.opengl):
+            if given:
+                outcome.messages.append(("warning", f"{source.name}: {flag} has no effect on NIR text"))
         return shader
 
     def _render(self, shader: nir.Shader) -> str:

@@ -170,7 +170,7 @@ def run_check(options: Namespace) -> int:
         for index, profile in enumerate(profiles):
             passed = sum(row.cells[index] == "yes" for row in rows.values())
             lines.append(f"{profile.name}: {passed} of {len(paths)} pass")
-    write(options, lines, [*paths, *options.caps])
+    write(options, lines, paths)
     return max([common.REFUSED if refused else common.SUCCESS, *(failure.status for failure in failures)])
 
 
