@@ -161,7 +161,7 @@ static u32 member_type(nir_shader *s, u32 type, u32 i)
     return new_array_type(s, element, type_length(s, type), 0);
 }
 
-/* `block.member`, with `[*]` for each array around the block. */
+/* `block.member`, with `[*]` for each array around the block. A block with no name, as gl_PerVertex is, adds none. */
 static u32 member_name(nir_shader *s, handle block, u32 i)
 {
     u32 type = var_type(s, block), arrays = 0;
@@ -171,7 +171,9 @@ static u32 member_name(nir_shader *s, handle block, u32 i)
     char *name = SCRATCH(char, strlen(outer) + 3 * arrays + strlen(inner) + 32), *end = stpcpy(name, outer);
     while (arrays--)
         end = stpcpy(end, "[*]");
-    end = *inner ? stpcpy(stpcpy(end, "."), inner) : end + sprintf(end, ".field%u", i);
+    if (end != name)
+        *end++ = '.';
+    end = *inner ? stpcpy(end, inner) : end + sprintf(end, "field%u", i);
     return add_string(s, name, end - name);
 }
 
