@@ -8,15 +8,13 @@ Structs are equal only to themselves, and other types by value.
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
-from nir.fields import BASE
+from nir.fields import BASE, BASE_PREFIX
 from nir.types import BITS
 
 _T = TypeVar("_T")
 
 _BIT_SIZES = {BASE.names[base]: bits for base, bits in enumerate(BITS) if bits}
-_VECTOR_PREFIXES = {"float": "", "double": "d", "int": "i", "uint": "u", "bool": "b", "bfloat16_t": "bf16"} | {
-    f"{name}{bits}_t": f"{name[0]}{bits}" for name in ("int", "uint", "float") for bits in (8, 16, 64)
-}
+_VECTOR_PREFIXES = {BASE.names[base]: prefix for base, prefix in BASE_PREFIX.names.items()}
 
 
 def align(offset: int, alignment: int) -> int:
@@ -58,7 +56,7 @@ class Vector(Type):
 
     @property
     def prefix(self) -> str:
-        return _VECTOR_PREFIXES.get(self.base, self.base.removesuffix("_t"))
+        return _VECTOR_PREFIXES[self.base]
 
     def __str__(self) -> str:
         return self.base if self.components == 1 else f"{self.prefix}vec{self.components}"

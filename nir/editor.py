@@ -356,8 +356,8 @@ class Editor(Cursor, Methods):
             if all(use.user == old for use in old.uses):
                 self.remove(old)
 
-    def remove(self, node: Instr | Variable | If | Loop) -> None:
-        """An if or a loop goes with its contents. Nothing that stays may use what goes."""
+    def remove(self, node: Instr | Variable | Function | If | Loop) -> None:
+        """A function, an if or a loop goes with its contents. Nothing that stays may use what goes."""
         first, b = self._own(node), Builder(self.shader)
         doomed = self._contents(node) if isinstance(node, If | Loop) else [node]
         for phi in doomed[1:]:
@@ -368,7 +368,7 @@ class Editor(Cursor, Methods):
         before, function = self._field(first, r.PREV), self._field(self._cursor, r.FUNCTION)
         self._run(b)
         if function and not self._field(self._cursor, r.FUNCTION):
-            self._cursor = before
+            self._cursor = 0 if function == first else before
 
     def _contents(self, construct: If | Loop) -> list[Any]:
         """The construct, then the instructions and constructs in it, if all of that may be removed."""
@@ -418,6 +418,10 @@ def instr_pass(visit: Callable[[Editor, Instr], Operand | None]) -> Callable[[Sh
         for instr in shader.instrs():
             editor.before(instr).fp = inherited_fp(instr)
             replacement = visit(editor, instr)
+            if isinstance(replacement, bool):  # Mesa's callbacks return progress, which would pass for a constant
+                raise TypeError(
+                    f"{visit.__name__} returned {replacement}: return None, or a value such as b.const(True)"
+                )
             if replacement is not None:
                 editor.replace(instr, replacement)
         if editor.changed:

@@ -46,6 +46,23 @@ class Interface(NamedTuple):
     push_constants: Type | None
     workgroup_size: tuple[int, int, int] | None
 
+    def as_dict(self) -> dict[str, Any]:
+        """What JSON can hold, and what compares equal between shaders. A type is its name and size in bytes."""
+        return {name: _plain(value) for name, value in self._asdict().items()}
+
+
+def _plain(value: object) -> Any:
+    match value:
+        case Varying() | Descriptor():
+            return {name: _plain(part) for name, part in value._asdict().items()}
+        case Type():
+            return {"name": str(value), "size": value.size}
+        case frozenset():
+            return sorted(value)
+        case list() | tuple():
+            return [_plain(item) for item in value]
+    return value
+
 
 def info(shader: Shader) -> dict[str, Any]:
     words = reader.fetch_words(shader, lib.nir_read_info, 0)

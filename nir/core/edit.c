@@ -76,9 +76,16 @@ static void copy_to_cursor(nir_shader *s, handle h)
 static void remove_checked(nir_shader *s, handle h)
 {
     const node *n = N(h);
+    if (n->kind == NIR_KIND_FUNCTION) {
+        FOR_USES(u, h) REQUIRE(N(s->srcs[u].user)->func == h, h, "the function is still in use");
+        if (N(s->cursor)->func == h)
+            s->cursor = s->constants = 0;
+        remove_function(s, h);
+        return;
+    }
     u32 markers = is_op(s, h, NIR_KIND_MARKER, NIR_MARKER_IF) ? 3 : is_op(s, h, NIR_KIND_MARKER, NIR_MARKER_LOOP) ? 2 : 0;
     REQUIRE(n->next && (is_instr(n) || n->kind == NIR_KIND_VARIABLE || markers), h,
-            "only an instruction, a variable, an if or a loop can be removed");
+            "only an instruction, a variable, a function, an if or a loop can be removed");
     FOR_USES(u, h) REQUIRE(s->srcs[u].user == h, h, "the node is still in use");
     for (handle end = h + (markers ? markers : 1); h < end; h++) {
         if (s->cursor == h)

@@ -266,6 +266,14 @@ static inline void remove_node(nir_shader *s, handle h)
         n->kind = NIR_KIND_REMOVED;
 }
 
+static inline void remove_function(nir_shader *s, handle function)
+{
+    while (N(BEGIN(function))->next != BEGIN(function))
+        remove_node(s, N(BEGIN(function))->next);
+    remove_node(s, BEGIN(function));
+    remove_node(s, function);
+}
+
 /* A copy with the same sources, in no ring. Not for markers or functions. */
 handle copy_node(nir_shader *s, handle h);
 

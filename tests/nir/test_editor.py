@@ -108,6 +108,32 @@ def test_copy_move_and_remove(p):
     assert (p.run(0), loop.removed) == ([1, 0, 2], True)
 
 
+def test_a_function_that_nothing_else_calls_can_be_removed(p):
+    call = p.b.call(helper := nir.Editor(p.shader).function("helper"))
+    p.store(1, p.x)
+    with pytest.raises(nir.ValidationError, match="still in use"):
+        p.b.remove(helper)
+    p.b.remove(call)
+    local = p.b.at_end(helper).variable("local", UINT)
+    with p.b.loop():
+        store = p.b.store_deref(p.b.deref_var(local), 1)
+        p.b.call(helper)
+    p.b.remove(helper)
+    assert p.shader.functions == [p.main] and helper.removed and local.removed and store.removed
+    assert p.run(4) == [4, 0, 0]
+    with pytest.raises(nir.ValidationError, match="no cursor"):
+        p.b.elect()
+
+
+def test_a_pass_that_returns_progress_is_told_so(p):
+    with pytest.raises(TypeError, match="returned True"):
+        nir.instr_pass(lambda b, instr: True)(p.shader)
+
+
+def test_each_pass_is_a_function_of_the_package():
+    assert all(getattr(nir, name) is run_pass and name in dir(nir) for name, run_pass in nir.PASSES.items())
+
+
 def test_any_instruction_can_be_made_from_what_its_view_says():
     shader = nir.parse(EVERYTHING)
 

@@ -2,6 +2,7 @@
 
 import copy
 import gc
+import json
 import pickle
 import threading
 from contextlib import suppress
@@ -131,6 +132,13 @@ def test_info_and_interface(shader):
         (1, 2, "storage_buffer", 1),
     ]
     assert (interface.push_constants, interface.workgroup_size, len(interface.system_values)) == (None, None, 1)
+
+
+def test_the_interface_as_json(shader):
+    plain = json.loads(json.dumps(shader.interface.as_dict()))
+    assert plain == shader.clone().interface.as_dict()
+    assert plain["descriptors"][3]["kind"] == "storage_buffer"
+    assert plain["inputs"][1]["type"] == {"name": "int", "size": 4}
 
 
 def test_reprs_use_the_numbers_of_the_text(shader):

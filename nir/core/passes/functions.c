@@ -133,14 +133,6 @@ static handle *callees_first(nir_shader *s, vertex *graph, u32 count)
          STRING(DATA(culprit)[0]));
 }
 
-static void remove_function(nir_shader *s, handle function)
-{
-    while (N(BEGIN(function))->next != BEGIN(function))
-        remove_node(s, N(BEGIN(function))->next);
-    remove_node(s, BEGIN(function));
-    remove_node(s, function);
-}
-
 /* Make room for all that inlining adds, or refuse it, before any of the work is done. */
 static void reserve_growth(nir_shader *s, vertex *graph, const handle *order, u32 count)
 {
