@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 
 from vtn.errors import InputError, Location
+from vtn.spirv import op
 from vtn.spirv.stages import SOURCE_SUFFIXES
 
 TIMEOUT_SECONDS = 60
@@ -17,6 +18,7 @@ _VULKAN_FOR = {"1.0": "1.0", "1.1": "1.1", "1.2": "1.1", "1.3": "1.1", "1.4": "1
 _NEEDS_SPIRV_1_4 = ("task", "mesh", "raygen", "any_hit", "closest_hit", "miss", "intersection", "callable")
 _DIAGNOSTIC = re.compile(r"ERROR: (?:(.*?):(\d{1,9}):(?:\d+:)? )?(.*)")
 _MAX_DIAGNOSTICS = 10
+_STDIN_STRING = re.compile(rb"\x07\0\x04\0(....)stdin\0\0\0", re.DOTALL)  # an OpString and its id
 
 
 class CompileError(InputError):
@@ -66,7 +68,19 @@ def compile_source(
         module, log = _run([*command, *_target_options(candidate, opengl)], data, file)
         if module:
             return module
+    if hlsl and "Entry point not found" in log:
+        raise CompileError(
+            f'the source has no function "{entry_point or "main"}": name the entry point (-e)', Location(file)
+        )
     raise _compile_error(log, file)
+
+
+def with_file_name(module: bytes, file: str) -> bytes:
+    """A module that was compiled with `lines`, with `file` in place of the name "stdin"."""
+    name = file.encode(errors="replace")
+    name += bytes(4 - len(name) % 4)
+    head = ((2 + len(name) // 4) << 16 | op.String).to_bytes(4, "little")
+    return _STDIN_STRING.sub(lambda found: head + found[1] + name, module, count=1)
 
 
 def _target_options(target: str, opengl: bool) -> list[str]:

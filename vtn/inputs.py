@@ -49,13 +49,16 @@ class Input:
     def is_binary(self) -> bool:
         return self.data.startswith((LITTLE_ENDIAN_MAGIC, BIG_ENDIAN_MAGIC))
 
-    def module(self, *, stage: str | None = None, entry_point: str | None = None, opengl: bool = False) -> bytes:
+    def module(
+        self, *, stage: str | None = None, entry_point: str | None = None, opengl: bool = False, lines: bool = False
+    ) -> bytes:
+        """As `read_module`. With `lines`, source is compiled with its positions."""
         try:
             data = self.data
             if not self.is_binary:
                 from vtn.spirv.text_forms import to_module
 
-                data = to_module(data, self.name, stage, entry_point, opengl)
+                data = to_module(data, self.name, stage, entry_point, opengl, lines)
             self._module = without_padding(as_module(data))
         except Error as error:
             error.location.file = error.location.file or self.name

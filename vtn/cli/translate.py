@@ -52,7 +52,7 @@ def _main(options: Namespace) -> int:
 
 
 def _is_input_file(path: str) -> bool:
-    return path.endswith(".nir") or common.is_module_file(path)
+    return path.lower().endswith(".nir") or common.is_module_file(path)
 
 
 def _process(job: Job, paths: list[str], output: TextIO) -> int:
@@ -144,7 +144,8 @@ class Job:
 
     def _translate(self, source: Input, outcome: Outcome) -> nir.Shader:
         options = self.options
-        module = source.module(stage=options.stage, entry_point=options.entry, opengl=options.opengl)
+        opengl = self.profile.environment == "opengl"
+        module = source.module(stage=options.stage, entry_point=options.entry, opengl=opengl, lines=options.locations)
         with warnings.catch_warnings(record=True, action="always", category=SpirvWarning) as caught:
             shader = vtn.spirv_to_nir(
                 module,
@@ -199,4 +200,4 @@ def _is_nir(source: Input) -> bool:
         return False
     from vtn.spirv.text_forms import is_nir
 
-    return is_nir(source.data) or (source.name or "").endswith(".nir")
+    return is_nir(source.data) or (source.name or "").lower().endswith(".nir")

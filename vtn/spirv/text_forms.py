@@ -30,7 +30,9 @@ def decode(data: bytes) -> str:
     return data.rstrip(b"\0").decode("utf-8-sig", "surrogateescape")
 
 
-def to_module(data: bytes, file: str | None, stage: str | None, entry_point: str | None, opengl: bool) -> bytes:
+def to_module(
+    data: bytes, file: str | None, stage: str | None, entry_point: str | None, opengl: bool, lines: bool
+) -> bytes:
     """The module that `data`, which does not start with the magic number, stands for."""
     if lookalike(data) or b"\0" in data[:1024].rstrip(b"\0"):
         raise InputError(why_not_binary(data))
@@ -53,11 +55,12 @@ def to_module(data: bytes, file: str | None, stage: str | None, entry_point: str
         if module is not None:
             return module
     if is_glsl or _is_source(file):
-        from vtn.glslang import compile_source
+        from vtn.glslang import compile_source, with_file_name
 
         hlsl = _name_parts(file)[-1] == "hlsl"
         stage = _source_stage(file, code, stage)
-        return compile_source(data, stage, hlsl=hlsl, entry_point=entry_point, opengl=opengl, file=file)
+        module = compile_source(data, stage, hlsl=hlsl, entry_point=entry_point, opengl=opengl, file=file, lines=lines)
+        return with_file_name(module, file) if lines and file else module
     if re.search(r"\bOp(?:Capability|MemoryModel)\b", text):
         return _assemble(text)  # it points at whatever stands before the first instruction
     raise InputError(
