@@ -10,7 +10,7 @@ from nir.enums import IN_BOUNDS, Deref, DerefField
 from nir.intrinsics import INTRINSICS, Intrinsic
 from nir.opcodes import ALU_OPS
 from nir.text import spelling
-from nir.text.scanner import IDENTIFIER, shown
+from nir.text.scanner import IDENTIFIER, advice, shown
 from nir.text.symbols import Symbols, components_in, vector_shape
 from nir.text.textures import read_tex
 
@@ -95,7 +95,9 @@ class Instructions:
         if word == "undefined":
             return self.b.undef(size or B32, False)
         if not word.startswith("@"):
-            self.s.expected(f"@{word}" if f"@{word}" in _INTRINSIC_NUMBERS else "an operation")
+            if f"@{word}" in _INTRINSIC_NUMBERS:
+                self.s.expected(f"@{word}")
+            self.s.expected("an operation", advice(word, [*_ALU_NUMBERS, *_DEREFS, "load_const"]))
         return self.intrinsic(word, size, True)
 
     def _read_float_flags(self) -> None:
@@ -294,7 +296,7 @@ class Instructions:
         s, start = self.s, self.s.start
         number = _INTRINSIC_NUMBERS.get(word)
         if number is None:
-            s.fail(f"there is no intrinsic {shown(word)}")
+            s.fail(f"there is no intrinsic {shown(word)}{advice(word, _INTRINSIC_NUMBERS)}")
         known = _INDICES[number]
         srcs: list[int] = []
         words = [0] * len(known)

@@ -1,6 +1,7 @@
 """Reads a whole shader: its header, and its declarations in their order."""
 
 import re
+from itertools import islice
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -12,7 +13,7 @@ from nir.errors import Error, ParseError
 from nir.shader import Shader, validate
 from nir.text.declarations import Declarations
 from nir.text.flow import Body
-from nir.text.scanner import Scanner, shown
+from nir.text.scanner import Scanner, advice, shown
 from nir.text.symbols import Symbols
 
 _INFO: Final = {name: (field, format_) for field, (name, format_) in enumerate(fields.INFO_FIELDS.items())}
@@ -20,6 +21,7 @@ _HEADER: Final = {"shader": _INFO["stage"]} | {
     name: row for name, row in _INFO.items() if row[0] == Info.name or row[0] > Info.workgroup_size_variable
 }
 _HAS_WORKGROUP: Final = (Stage.compute, Stage.task, Stage.mesh, Stage.kernel)
+_STAGE_LINE: Final = re.compile(r"\n(shader):")
 _FUNCTION_LINE: Final = re.compile(r"\n[ \t\xa0]*+(decl_function|impl)(?![\w.@$+-]|\[)")
 
 
@@ -91,7 +93,7 @@ class _Parser:
             self.header[key] = self.symbols.field(_HEADER[key][1])
             self.b.set_info(_HEADER[key][0], self.header[key])
         else:
-            s.fail(f"the header has no field {shown(key)}")
+            s.fail(f"the header has no field {shown(key)}{advice(key, ['workgroup_size', *_HEADER])}")
 
     def _header_defaults(self) -> None:
         stage = self.header.get("shader", Stage.compute)
@@ -103,6 +105,8 @@ class _Parser:
     def _declare_functions(self) -> None:
         """A call may come before its function. An impl with no declaration takes nothing, and `main` is entered."""
         s, symbols, declarations = self.s, self.symbols, self.declarations
+        if second := next(islice(_STAGE_LINE.finditer(s.text), 1, None), None):
+            raise s.error("a second shader starts here; give each a text of its own", second.start(1))
         lines: list[tuple[bool, str, int, int]] = []
         for found in _FUNCTION_LINE.finditer(s.text):
             s.at = found.end()
@@ -133,4 +137,6 @@ class _Parser:
 
 def parse(text: str | bytes) -> Shader:
     """The valid shader that NIR text describes. Bytes are UTF-8. Raises ParseError."""
+    if not isinstance(text, str | bytes | bytearray):
+        raise TypeError(f"expected NIR text as str or bytes, not {type(text).__name__}")
     return _Parser(text if isinstance(text, str) else text.decode(errors="surrogateescape")).run()

@@ -1,6 +1,7 @@
 """A position in NIR text, and the words, names and numbers that can be read there."""
 
 import re
+from collections.abc import Iterable
 from typing import Final, NoReturn, final
 
 from librt.strings import isalnum
@@ -29,6 +30,14 @@ _NEXT_WORD: Final = re.compile(r"[\w.@$%#-]+|.")
 def shown(text: str) -> str:
     """A piece of the input, fit for a message."""
     return repr(text if len(text) <= 40 else text[:40] + "...")
+
+
+def advice(word: str, names: Iterable[str]) -> str:
+    """The end of a message about a word that is none of the names."""
+    from difflib import get_close_matches
+
+    by_lower = {name.lower(): name for name in names}
+    return "".join(f"; did you mean {by_lower[near]}?" for near in get_close_matches(word[:80].lower(), by_lower, n=1))
 
 
 def integer_of(word: str) -> int | None:
@@ -62,9 +71,9 @@ class Scanner:
     def fail(self, message: str) -> NoReturn:
         raise self.error(message, self.start)
 
-    def expected(self, what: str) -> NoReturn:
+    def expected(self, what: str, more: str = "") -> NoReturn:
         found = _NEXT_WORD.match(self.text, self.start)
-        self.fail(f"expected {what}, found {shown(found[0]) if found else 'the end of the line'}")
+        self.fail(f"expected {what}, found {shown(found[0]) if found else 'the end of the line'}{more}")
 
     def check_count(self, count: i64) -> None:
         if count > MAX_ITEMS:
@@ -129,9 +138,10 @@ class Scanner:
         return False
 
     def choice(self, table: dict[str, int], what: str) -> i64:
-        value = table.get(self.word())
+        word = self.word()
+        value = table.get(word)
         if value is None:
-            self.expected(what)
+            self.expected(what, advice(word, table))
         return value
 
     def integer(self, low: int = 0, high: int = 0xFFFFFFFF) -> int:

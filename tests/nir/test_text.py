@@ -508,3 +508,23 @@ def test_the_example_in_the_docs():
     page = (Path(__file__).parents[2] / "docs" / "nir-text.md").read_text()
     written, printed = re.findall(r"(?s)```nir\n(.*?)```", page)
     assert str(nir.parse(written)) == printed
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("impl main {\n %a = fmull %a, %a\n}", "found 'fmull'; did you mean fmul?"),
+        ("impl main {\n %a = @ellect\n}", "did you mean @elect?"),
+        ("shader: fragmnt", "did you mean fragment?"),
+        ("workgroupsize: 1", "did you mean workgroup_size?"),
+        ("shader: vertex\nimpl main {\n}\n" * 2, "line 4, column 1: a second shader"),
+    ],
+)
+def test_a_slip_gets_advice(text, message):
+    with pytest.raises(nir.ParseError, match=re.escape(message)):
+        nir.parse(text)
+
+
+def test_a_path_is_not_text():
+    with pytest.raises(TypeError, match="str or bytes"):
+        nir.parse(Path("a.nir"))
