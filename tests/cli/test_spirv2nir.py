@@ -137,7 +137,6 @@ def test_source_is_compiled_to_suit_the_options(run, tool):
         "#version 450\nlayout(location = 1) uniform float k; layout(location = 0) out float c;\nvoid main() { c = k; }"
     )
     assert 'loc: "old.frag":3' in run("--caps", "opengl-4.6", "--locations", write("old.frag", source)).out
-    assert 'no function "main": name the entry point' in run(write("a.comp.hlsl", "void run() {}")).err
 
 
 def test_a_folder_is_read_in_order_and_a_bad_file_stops_nothing(run):

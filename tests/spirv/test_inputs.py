@@ -175,7 +175,7 @@ def test_hlsl(tool, tmp_path):
     tool("glslang")
     (tmp_path / "a.comp.hlsl").write_text(HLSL)
     assert entry_points(read_module(tmp_path / "a.comp.hlsl", entry_point="run")) == [("run", "compute")]
-    with pytest.raises(glslang.CompileError, match="Entry point not found"):
+    with pytest.raises(glslang.CompileError, match='no function "main"'):
         read_module(tmp_path / "a.comp.hlsl")
 
 
