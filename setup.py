@@ -34,9 +34,10 @@ INLINED = r"""
     | decorations___(decorate|decoration_of|member_of|operands?_of|\w+_entry) | walk____handle_\w+
 """
 UNOPTIMISED = '__attribute__((optimize("O0"))) '
+# Checking the indentation of so long a file would take gcc a minute.
 C_FLAGS = """
-    -w -fno-semantic-interposition -fno-plt -fvisibility=hidden
-    --param=max-inline-insns-auto=30 --param=inline-unit-growth=100 --param=builtin-expect-probability=99
+    -w -Wno-misleading-indentation -fno-semantic-interposition -fno-plt
+    --param=max-inline-insns-auto=30 --param=builtin-expect-probability=99
 """
 
 

@@ -178,6 +178,8 @@ def array(t: Translator) -> None:
         # A default of 0 is common where the pipeline always gives a value. NIR then has an array of no known size.
         if length == 0 and t.marks[t.operand] & Mark.specialised == 0:
             raise t.invalid("an array cannot have a length of 0")
+        if length >> 31 != 0 and t.operand_type().base == Base.int:
+            raise t.invalid(f"an array cannot have a length of {length - (1 << 32)}, which {t.describe(t.operand)} is")
     stride = decorations.operand_or(t, t.id, Decoration.ArrayStride, element.size if t.kernel else i64(0))
     if stride == 0:
         stride = decorations.constant_or(t, t.id, Decoration.ArrayStrideIdEXT, 0)
