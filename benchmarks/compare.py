@@ -3,10 +3,11 @@
     python benchmarks/compare.py [--every N] FOLDER...
 
 A job runs from bytes in memory to a freed shader, on one thread, over the modules that both sides take. The two sides
-take turns, and each ratio is the median of five rounds. Memory is the growth of the peak while 2,000 shaders are held.
+take turns, and each ratio is the median of five rounds. Memory is the resident size of 2,000 shaders.
 """
 
 import argparse
+import ctypes
 import itertools
 import os
 import pickle
@@ -87,10 +88,15 @@ def seconds(run, job, cases):
     return time.perf_counter() - start
 
 
+def resident_bytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
+
+
 def held_bytes(translate, cases):
-    before = int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
+    ctypes.CDLL(None).malloc_trim(0)  # or the shaders would fill what earlier jobs have freed
+    before = resident_bytes()
     shaders = [translate(*case) for case in itertools.islice(itertools.cycle(cases), HELD)]
-    return 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before if shaders else 0
+    return resident_bytes() - before if shaders else 0
 
 
 def compare(name, cases):

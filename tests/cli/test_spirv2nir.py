@@ -111,7 +111,8 @@ def test_a_clean_run_imports_nothing_slow():
     log = spawn("a.spv", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}).stderr.decode()
     imported = set(re.findall(r"\| +([\w.]+)$", log, re.MULTILINE))
     assert "vtn.cli.translate" in imported
-    assert not imported & {"yaml", "rich", "numpy", "dataclasses", "inspect", "subprocess", "vtn.spirv.grammar"}
+    assert not imported & {"yaml", "rich", "numpy", "subprocess", "vtn.spirv.grammar"}
+    assert not imported & {"dataclasses", "inspect"} or sys.version_info >= (3, 14)  # whose argparse imports them
 
 
 def test_every_form_gives_the_same_nir(run, monkeypatch):
