@@ -11,6 +11,17 @@ from nir.opcodes import ALU_OPS
 
 CORE = Path("nir/core")
 GENERATED = Path("build/generated")
+# Most calls take less than handing over the GIL and errno would, as cffi does around each.
+_KEEP_GIL = """
+#undef Py_BEGIN_ALLOW_THREADS
+#undef Py_END_ALLOW_THREADS
+#define Py_BEGIN_ALLOW_THREADS {
+#define Py_END_ALLOW_THREADS }
+#undef _cffi_restore_errno
+#undef _cffi_save_errno
+#define _cffi_restore_errno()
+#define _cffi_save_errno()
+"""
 
 
 def _write(name: str, lines: Iterable[str]) -> str:
@@ -27,7 +38,8 @@ def core_extension() -> Extension:
     interface = [*sorted(CORE.glob("api*.h")), CORE / "eval.h"]
     ffi = FFI()
     ffi.cdef("\n".join(path.read_text() for path in interface))
-    ffi.set_source("nir._core", "\n".join(f'#include "{path.name}"' for path in interface), compiler_verbose=False)
+    includes = "\n".join(f'#include "{path.name}"' for path in interface)
+    ffi.set_source("nir._core", _KEEP_GIL + includes, compiler_verbose=False)
     glue = str(GENERATED / "_core.c")
     ffi.emit_c_code(glue)
     return Extension(
