@@ -36,7 +36,7 @@ INLINED = r"""
 UNOPTIMISED = '__attribute__((optimize("O0"))) '
 # Checking the indentation of so long a file would take gcc a minute.
 C_FLAGS = """
-    -w -Wno-misleading-indentation -fno-semantic-interposition -fno-plt
+    -w -Wno-misleading-indentation -fwrapv -fno-semantic-interposition -fno-plt
     --param=max-inline-insns-auto=30 --param=builtin-expect-probability=99
 """
 

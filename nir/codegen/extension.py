@@ -52,6 +52,6 @@ def core_extension() -> Extension:
         ],
         depends=[_write("tables.h", tables.emit_header()), *map(str, CORE.rglob("*.h"))],
         include_dirs=[str(CORE), str(GENERATED)],
-        extra_compile_args=["-O2", "-g0", "-std=gnu11", "-fvisibility=hidden", *evaluators.COMPILE_FLAGS],
+        extra_compile_args=["-O2", "-g0", "-std=gnu11", "-fwrapv", "-fvisibility=hidden", *evaluators.COMPILE_FLAGS],
         libraries=["m"],
     )
