@@ -12,7 +12,7 @@ sys.path.insert(0, os.getcwd())  # the build reads the opcode tables
 
 from nir.codegen.extension import core_extension
 
-# What runs once per instruction, or once per module. Tables and rare handlers stay interpreted.
+# What runs once per instruction, or once per module. Tables and most rare handlers stay interpreted.
 HOT = """
     nir/builder.py nir/passes/ssa.py nir/shader.py nir/types.py
     vtn/builtins.py vtn/coopmat.py vtn/decorations.py vtn/dispatch.py vtn/float_controls.py vtn/floats.py
@@ -30,7 +30,8 @@ INLINED = r"""
     Translator___(word|word_at|more|seek|last_string|next_id|new_id|next_of|next_type|ssa|literal)
     | Translator___(type_of|sort_of|operand_type|operand_access|declare|mark|define|define_deref|expect_result)
     | Builder___(_start|_two_sources|_two_words|source|word|member) | builder___result_shape
-    | Type___(is_like|is_composite|reset) | vectors___(put|look_up) | values___(next_value|define_value)
+    | Type___(is_like|is_composite|reset) | vectors___(put|look_up)
+    | values___(next_value|define_value|expect_pointer)
     | decorations___(decorate|decoration_of|member_of|operands?_of|\w+_entry) | walk____handle_\w+
 """
 UNOPTIMISED = '__attribute__((optimize("O0"))) '

@@ -95,9 +95,16 @@ def _fill(t: Translator, id_: i64) -> i64:
 def next_pointer(t: Translator) -> Def:
     """A deref of what the next operand points at."""
     id_ = t.next_id()
-    if t.type_of(id_).kind != Kind.pointer:
-        raise t.unexpected(id_, "a pointer")
+    expect_pointer(t, id_)
     return deref_of(t, id_)
+
+
+def expect_pointer(t: Translator, id_: i64) -> Type:
+    """Gives its type."""
+    pointer = t.type_of(id_)
+    if pointer.kind != Kind.pointer:
+        raise t.unexpected(id_, "a pointer")
+    return pointer
 
 
 def deref_of(t: Translator, id_: i64) -> Def:

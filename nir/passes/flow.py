@@ -60,18 +60,16 @@ class Flow:
     def is_marked(self, node: i64) -> bool:
         return self._needs[node] == 0
 
-    def mark(self, roots: list[int]) -> vec[i64]:
-        """Gives the nodes that were not marked before."""
-        at, needs, pending, found = self.at, self._needs, vec[i64](roots), vec[i64]()
+    def mark(self, roots: list[int]) -> None:
+        at, needs, pending = self.at, self._needs, vec[i64](roots)
         while len(pending) != 0:
             pending, handle = pop(pending)
             if needs[handle] == 0:
                 continue
-            found, pending = append(found, handle), append(pending, needs[handle])
+            pending = append(pending, needs[handle])
             needs[handle] = 0
             if at.seek(handle) == Kind.marker and at.op == Marker.loop:
                 for jump in self.jumps[handle]:
                     pending = append(pending, jump)
             for index in range(at.get(r.NSRC)):
                 pending = append(pending, at.source(index))
-        return found

@@ -72,9 +72,9 @@ def _find_reducible_loops(function: Function) -> bool:
         pending = order[:] if header == 1 else append(pending, header)  # the function counts as the outermost loop
         while len(pending) != 0:
             pending, member = pop(pending)
-            if member != header and homes[member] != 0:
-                continue
             if member != header:
+                if homes[member] != 0:
+                    continue
                 homes[member] = header
             edge = edges[member]
             while edge != 0:

@@ -23,6 +23,7 @@ from vtn.values import (
     block_deref,
     define_value,
     deref_of,
+    expect_pointer,
     expect_type,
     is_held,
     load_descriptor,
@@ -246,9 +247,7 @@ def is_block_array(pointer: Type) -> bool:
 
 def load(t: Translator) -> None:
     id_, type_ = t.next_id(), t.type
-    pointer = t.type_of(id_)
-    if pointer.kind != Kind.pointer:
-        raise t.unexpected(id_, "a pointer")
+    pointer = expect_pointer(t, id_)
     if type_ is not pointer.element and not type_.is_like(pointer.element):
         raise t.invalid(f"the pointer is to {pointer.element.describe()}, but the result is {type_.describe()}")
     if is_block_array(pointer):
@@ -277,9 +276,7 @@ CORE.handles(op.Load)(load)
 
 def store(t: Translator) -> None:
     id_ = t.next_id()
-    pointer = t.type_of(id_)
-    if pointer.kind != Kind.pointer:
-        raise t.unexpected(id_, "a pointer")
+    pointer = expect_pointer(t, id_)
     if is_block_array(pointer):
         from vtn.rare.block_arrays import store_array
 

@@ -21,7 +21,7 @@ from vtn.spirv.enums import Capability, Decoration, RawAccessChainOperands, Stor
 from vtn.table import ANYWHERE, CORE, IN_MODULE, Overlay
 from vtn.translator import ACCESS, Is, Mark, Translator
 from vtn.types import NO_TYPE, Kind, Trait, Type
-from vtn.values import cast, deref_of, next_pointer
+from vtn.values import cast, deref_of, expect_pointer, next_pointer
 
 _UNTYPED = Overlay()
 _HEAP_MODES = (Mode.resource_heap, Mode.sampler_heap)
@@ -79,9 +79,7 @@ def _is_untyped(t: Translator, id_: int) -> bool:
 
 def _run_on(t: Translator, opcode: int, id_: int, pointee: Type) -> None:
     """The core's handler, for which a pointer among the operands points at `pointee`."""
-    pointer, operands = t.type_of(id_), t.at
-    if pointer.kind != Kind.pointer:
-        raise t.unexpected(id_, "a pointer")
+    pointer, operands = expect_pointer(t, id_), t.at
     if pointer.element is pointee:
         run_core(t, opcode)
         return
