@@ -1,5 +1,6 @@
 """Many translations: in a row, side by side in threads, and in other processes."""
 
+import ctypes
 import gc
 import os
 import subprocess
@@ -55,6 +56,7 @@ def resident_bytes_after(rounds, sample):
                     nir.to_ssa(shader)
                     str(shader)
     gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)  # glibc keeps megabytes of freed heap in some runs and not in others
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
 
 
