@@ -14,16 +14,30 @@ from nir.codegen.extension import core_extension
 
 # What runs once per instruction, or once per module. Tables and most rare handlers stay interpreted.
 HOT = """
-    nir/builder.py nir/passes/ssa.py nir/shader.py nir/types.py
-    vtn/builtins.py vtn/coopmat.py vtn/decorations.py vtn/dispatch.py vtn/float_controls.py vtn/floats.py
-    vtn/flow/[!_]*.py vtn/handlers/[!_]*.py vtn/memory.py vtn/options.py vtn/producers.py vtn/spirv/words.py
-    vtn/table.py vtn/translate.py vtn/translator.py vtn/types.py vtn/values.py vtn/variables.py vtn/vectors.py
-    vtn/walk.py vtn/workspace.py
-    vtn/rare/launches.py vtn/rare/operands.py vtn/rare/rays.py vtn/rare/storage.py vtn/rare/untyped.py
-    vtn/layouts.py vtn/survey.py
-    vtn/spirv/assembler.py vtn/spirv/disassembler.py vtn/spirv/literals.py vtn/spirv/tokens.py
-    nir/control.py nir/nodes.py nir/passes/dead_cf.py nir/passes/flow.py nir/passes/matcher.py nir/reader.py
+    nir/builder.py nir/shader.py nir/types.py
+    nir/analysis/flow.py nir/passes/dead_cf.py nir/passes/matcher.py nir/passes/ssa.py
     nir/text/flow.py nir/text/instructions.py nir/text/scanner.py nir/text/symbols.py
+    nir/views/control.py nir/views/nodes.py nir/views/reader.py
+
+    vtn/translate.py vtn/flow/[!_]*.py
+    vtn/core/coopmat.py vtn/core/dispatch.py vtn/core/float_controls.py vtn/core/memory.py vtn/core/operands.py
+    vtn/core/options.py vtn/core/producers.py vtn/core/translator.py vtn/core/types.py vtn/core/values.py
+    vtn/core/vectors.py vtn/core/walk.py vtn/core/workspace.py
+    vtn/tables/builtins.py vtn/tables/decorations.py vtn/tables/instructions.py vtn/tables/modes.py
+    vtn/handlers/module/annotations.py vtn/handlers/module/constants.py vtn/handlers/module/debug.py
+    vtn/handlers/module/preamble.py vtn/handlers/types/[!_]*.py
+    vtn/handlers/arithmetic/alu.py vtn/handlers/arithmetic/co*.py vtn/handlers/arithmetic/dot_products.py
+    vtn/handlers/arithmetic/floats.py vtn/handlers/arithmetic/glsl.py vtn/handlers/arithmetic/matrices.py
+    vtn/handlers/memory/atomics.py vtn/handlers/memory/barriers.py vtn/handlers/memory/pointers.py
+    vtn/handlers/memory/storage.py vtn/handlers/memory/untyped.py vtn/handlers/memory/variables.py
+    vtn/handlers/images/operands.py vtn/handlers/images/storage.py vtn/handlers/images/textures.py
+    vtn/handlers/groups/subgroups.py vtn/handlers/stages/[!_]*.py vtn/handlers/opencl/kernels.py
+    vtn/handlers/cooperative/matrices.py vtn/handlers/cooperative/tensors.py
+
+    vtn/requirements/layouts.py vtn/requirements/survey.py
+
+    vtn/spirv/words.py vtn/spirv/text/assembler.py vtn/spirv/text/disassembler.py vtn/spirv/text/literals.py
+    vtn/spirv/text/tokens.py
 """
 # mypyc's error paths make small functions look too large to inline. These run several times for each instruction.
 INLINED = r"""
@@ -42,6 +56,12 @@ C_FLAGS = """
 """
 
 
+def matching(pattern: str) -> list[str]:
+    if paths := sorted(glob(pattern)):
+        return paths
+    raise SystemExit(f"setup.py: {pattern} in HOT matches no file")
+
+
 def add_attributes(source: Path) -> None:
     """What a module runs once, on import, is not optimised, which saves a third of the build's time."""
     text = source.read_text()
@@ -55,7 +75,7 @@ extensions = [core_extension()]
 if os.environ.get("SPIRV2NIR_INTERPRETED") != "1":
     from mypyc.build import mypycify
 
-    paths = [path for pattern in HOT.split() for path in sorted(glob(pattern))]
+    paths = [path for pattern in HOT.split() for path in matching(pattern)]
     # The build has no NumPy or stubs, which only the modules that stay interpreted need.
     compiled = mypycify(["--follow-imports=silent", *paths], group_name="_spirv2nir", opt_level="2", debug_level="0")
     add_attributes(Path(compiled[0].sources[0]))

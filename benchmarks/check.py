@@ -15,9 +15,9 @@ from mesa import Mesa
 
 import vtn
 from nir.enums import Stage
-from vtn import needs
 from vtn.cli import verdicts
 from vtn.cli.caps import main
+from vtn.requirements import needs
 
 PROFILES = ("vulkan-1.3", "android-baseline-2022", "radv", "nvidia", "moltenvk")
 ROUNDS = 5

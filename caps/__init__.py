@@ -85,13 +85,13 @@ def least_profile(requirements: Iterable[Requirement], name: str = "needs", envi
 
 def to_yaml(profile: Profile, base: Profile | None = None) -> str:
     """YAML that loads as an equal profile. With a built-in `base`, it extends that and gives only the differences."""
-    from caps.writing import yaml_text
+    from caps.formats.writing import yaml_text
 
     return yaml_text(profile, base)
 
 
 def diff(a: Source, b: Source) -> dict[str, tuple[Any, Any]]:
     """Each setting that differs, by a path such as "features.float64", with its value in `a` and in `b`."""
-    from caps.writing import differences
+    from caps.formats.writing import differences
 
     return differences(load_caps(a), load_caps(b))

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from caps import _spirv_table
-from caps._spirv_table import CAPABILITIES, EXTENSIONS, IMPLIED_CAPABILITIES
+from caps.generated import spirv as _spirv_table
+from caps.generated.spirv import CAPABILITIES, EXTENSIONS, IMPLIED_CAPABILITIES
 
 
 class Feature(NamedTuple):

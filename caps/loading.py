@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import caps
-from caps import document, values
+from caps.formats import document, values
 from caps.profile import LOADED_BUILTINS, Profile, ProfileError, ProfileWarning
 
 MAX_FILE_BYTES = 32 << 20  # a device report is a quarter of a MiB
@@ -39,7 +39,7 @@ def load(source: object, chain: tuple[str, ...] = ()) -> Profile:
 def load_each(source: object, chain: tuple[str, ...] = ()) -> list[Profile]:
     if isinstance(source, Mapping):
         if _is_vulkan(source):
-            from caps.vulkan_json import read_profiles
+            from caps.formats.vulkan_json import read_profiles
 
             return read_profiles(source, None, None)
         return [document.read(source, "unnamed", lambda parent: load(parent, chain))]
@@ -72,7 +72,7 @@ def _load_file(path: str, chosen: str | None, chain: tuple[str, ...]) -> list[Pr
     with errors_in(path):
         data = read_file(path)
         if path.lower().endswith(".json") or b'"profiles"' in data.replace(b"\0", b""):  # in UTF-16 too
-            from caps.vulkan_json import parse_json, read_profiles
+            from caps.formats.vulkan_json import parse_json, read_profiles
 
             content = parse_json(data)
             if isinstance(content, Mapping) and _is_vulkan(content):
@@ -81,7 +81,7 @@ def _load_file(path: str, chosen: str | None, chain: tuple[str, ...]) -> list[Pr
             raise ProfileError(f"#{chosen} chooses a profile of a Vulkan Profiles file, and this is not one")
         if len(data) > MAX_YAML_BYTES:
             raise ProfileError(f"not a Vulkan Profiles file, and over the {MAX_YAML_BYTES >> 10} KiB limit for YAML")
-        from caps.yaml_tree import parse
+        from caps.formats.yaml_tree import parse
 
         return [document.read(parse(data), _stem(path), lambda parent: load(parent, (*chain, path)))]
 

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from caps import document, vulkan
-from caps._spirv_table import CAPABILITIES, EXTENSIONS
-from caps._vulkan_table import EXTENSION_ENABLES
+from caps import vulkan
 from caps.features import (
     FEATURES,
     OWNERS,
@@ -15,9 +13,12 @@ from caps.features import (
     dotted,
     with_implied_capabilities,
 )
+from caps.formats import document
+from caps.formats.writing import flow, plain
+from caps.generated.spirv import CAPABILITIES, EXTENSIONS
+from caps.generated.vulkan import EXTENSION_ENABLES
 from caps.profile import NEWEST_SPIRV, REFLECTION_EXTENSIONS, Profile
 from caps.rules import limits_needed, limits_to_raise, wider
-from caps.writing import flow, plain
 
 if TYPE_CHECKING:
     from caps.profile import Requirement

@@ -210,19 +210,19 @@ class _Everything(Profile):
 
     @property
     def features(self) -> frozenset[str]:  # type: ignore[override]
-        from caps._spirv_table import FEATURES
+        from caps.generated.spirv import FEATURES
 
         return frozenset(FEATURES)
 
     @property
     def capabilities(self) -> frozenset[int]:  # type: ignore[override]
-        from caps._spirv_table import CAPABILITIES
+        from caps.generated.spirv import CAPABILITIES
 
         return frozenset(CAPABILITIES)
 
     @property
     def extensions(self) -> frozenset[str]:  # type: ignore[override]
-        from caps._spirv_table import EXTENSIONS
+        from caps.generated.spirv import EXTENSIONS
 
         return frozenset(EXTENSIONS)
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from caps._spirv_table import CAPABILITIES, EXTENSIONS
 from caps.features import FEATURES, with_implied_capabilities
+from caps.generated.spirv import CAPABILITIES, EXTENSIONS
 from caps.profile import NEWEST_SPIRV, REFLECTION_EXTENSIONS, Limits, Profile
 
 if TYPE_CHECKING:

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, reduce
 from typing import Any
 
-from caps._vulkan_table import EXTENSION_ENABLES, GUARANTEES, PROVIDERS, QUALIFIED
 from caps.features import (
     FEATURES,
     SPIRV_OF_VULKAN,
@@ -18,6 +17,7 @@ from caps.features import (
     extensions_of,
     version_token,
 )
+from caps.generated.vulkan import EXTENSION_ENABLES, GUARANTEES, PROVIDERS, QUALIFIED
 from caps.profile import Limits, Profile
 from caps.rules import NO_LIMITS, SUBGROUP_SIZES, narrower, wider
 

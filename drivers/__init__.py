@@ -15,19 +15,19 @@ if TYPE_CHECKING:
     from drivers.api import Code as Code
     from drivers.api import Driver as Driver
     from drivers.api import Kernel as Kernel
-    from drivers.graphics.call import Pipeline as Pipeline
-    from drivers.graphics.state import Attribute as Attribute
-    from drivers.graphics.state import State as State
-    from drivers.graphics.state import Stencil as Stencil
-    from drivers.graphics.state import Viewport as Viewport
-    from drivers.graphics.targets import clear_depth_stencil as clear_depth_stencil
-    from drivers.graphics.targets import resolve as resolve
+    from drivers.pipeline import Pipeline as Pipeline
     from drivers.resources import Image as Image
     from drivers.resources import SampledImage as SampledImage
     from drivers.resources import Sampler as Sampler
     from drivers.resources import TexelBuffer as TexelBuffer
     from drivers.sim import LocalMemory as LocalMemory
     from drivers.sim import Simulator as Simulator
+    from drivers.sim.raster.targets import clear_depth_stencil as clear_depth_stencil
+    from drivers.sim.raster.targets import resolve as resolve
+    from drivers.state import Attribute as Attribute
+    from drivers.state import State as State
+    from drivers.state import Stencil as Stencil
+    from drivers.state import Viewport as Viewport
     from drivers.vulkan import Vulkan as Vulkan
 
 _HOMES = {
@@ -41,13 +41,13 @@ _HOMES = {
     "Simulator": "sim",
     "LocalMemory": "sim",
     "Vulkan": "vulkan",
-    "Pipeline": "graphics.call",
-    "resolve": "graphics.targets",
-    "clear_depth_stencil": "graphics.targets",
-    "Attribute": "graphics.state",
-    "State": "graphics.state",
-    "Stencil": "graphics.state",
-    "Viewport": "graphics.state",
+    "Pipeline": "pipeline",
+    "resolve": "sim.raster.targets",
+    "clear_depth_stencil": "sim.raster.targets",
+    "Attribute": "state",
+    "State": "state",
+    "Stencil": "state",
+    "Viewport": "state",
 }
 
 __all__ = ["DeviceError", "Error", "ExecutionError", "ScriptError", "Unsupported", "UsageError"]

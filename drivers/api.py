@@ -11,7 +11,7 @@ from drivers.formats import Array
 from drivers.resources import Bindings, PushConstants, Resources
 
 if TYPE_CHECKING:
-    from drivers.graphics.call import Pipeline
+    from drivers.pipeline import Pipeline
 
 # SPIR-V as `vtn.spirv_to_nir` takes it.
 Module = bytes | bytearray | Sequence[int] | Array

@@ -11,35 +11,8 @@ TYPE_CHECKING = False  # importing typing would slow start-up
 if TYPE_CHECKING:
     from typing import Any
 
-    from nir.control import Block as Block
-    from nir.control import Function as Function
-    from nir.control import If as If
-    from nir.control import Loop as Loop
-    from nir.control import Param as Param
-    from nir.datatypes import Array as Array
-    from nir.datatypes import CoopMatrix as CoopMatrix
-    from nir.datatypes import Image as Image
-    from nir.datatypes import Matrix as Matrix
-    from nir.datatypes import Member as Member
-    from nir.datatypes import Opaque as Opaque
-    from nir.datatypes import Struct as Struct
-    from nir.datatypes import Type as Type
-    from nir.datatypes import Vector as Vector
-    from nir.editor import Editor as Editor
-    from nir.editor import instr_pass as instr_pass
-    from nir.nodes import Alu as Alu
-    from nir.nodes import Call as Call
-    from nir.nodes import Const as Const
-    from nir.nodes import Deref as Deref
-    from nir.nodes import Instr as Instr
-    from nir.nodes import Intrinsic as Intrinsic
-    from nir.nodes import Jump as Jump
-    from nir.nodes import Location as Location
-    from nir.nodes import Phi as Phi
-    from nir.nodes import Src as Src
-    from nir.nodes import Tex as Tex
-    from nir.nodes import Undef as Undef
-    from nir.nodes import Variable as Variable
+    from nir.edit.editor import Editor as Editor
+    from nir.edit.editor import instr_pass as instr_pass
     from nir.passes import PASSES as PASSES
     from nir.passes.algebraic import opt_algebraic as opt_algebraic
     from nir.passes.algebraic import opt_algebraic_late as opt_algebraic_late
@@ -71,6 +44,33 @@ if TYPE_CHECKING:
     from nir.text.parser import parse as parse
     from nir.text.reports import dot as dot
     from nir.text.reports import stats as stats
+    from nir.views.control import Block as Block
+    from nir.views.control import Function as Function
+    from nir.views.control import If as If
+    from nir.views.control import Loop as Loop
+    from nir.views.control import Param as Param
+    from nir.views.datatypes import Array as Array
+    from nir.views.datatypes import CoopMatrix as CoopMatrix
+    from nir.views.datatypes import Image as Image
+    from nir.views.datatypes import Matrix as Matrix
+    from nir.views.datatypes import Member as Member
+    from nir.views.datatypes import Opaque as Opaque
+    from nir.views.datatypes import Struct as Struct
+    from nir.views.datatypes import Type as Type
+    from nir.views.datatypes import Vector as Vector
+    from nir.views.nodes import Alu as Alu
+    from nir.views.nodes import Call as Call
+    from nir.views.nodes import Const as Const
+    from nir.views.nodes import Deref as Deref
+    from nir.views.nodes import Instr as Instr
+    from nir.views.nodes import Intrinsic as Intrinsic
+    from nir.views.nodes import Jump as Jump
+    from nir.views.nodes import Location as Location
+    from nir.views.nodes import Phi as Phi
+    from nir.views.nodes import Src as Src
+    from nir.views.nodes import Tex as Tex
+    from nir.views.nodes import Undef as Undef
+    from nir.views.nodes import Variable as Variable
 
 _CONTROL = "Block Function If Loop Param"
 _TYPES = "Array CoopMatrix Image Matrix Member Opaque Struct Type Vector"
@@ -90,12 +90,12 @@ _PASS_HOMES = {
     "lower_convert_alu_types": "passes.conversions",
 }
 _HOMES = {
-    **dict.fromkeys(_CONTROL.split(), "control"),
-    **dict.fromkeys(_TYPES.split(), "datatypes"),
-    **dict.fromkeys(_NODES.split(), "nodes"),
+    **dict.fromkeys(_CONTROL.split(), "views.control"),
+    **dict.fromkeys(_TYPES.split(), "views.datatypes"),
+    **dict.fromkeys(_NODES.split(), "views.nodes"),
     **_PASS_HOMES,
-    "Editor": "editor",
-    "instr_pass": "editor",
+    "Editor": "edit.editor",
+    "instr_pass": "edit.editor",
     "PASSES": "passes",
     "Shader": "shader",
     "to_text": "shader",

@@ -17,10 +17,10 @@ from librt.strings import BytesWriter, write_i32_le, write_i64_le, write_u32_le
 from librt.vecs import vec
 from mypy_extensions import i32, i64, u32
 
-from nir import intr, op
 from nir._core import ffi, lib
 from nir.enums import POOLED, Base, Deref, Kind, Marker
 from nir.errors import LimitError
+from nir.generated import intr, op
 from nir.shader import Shader
 
 Def: TypeAlias = i64

@@ -1,7 +1,7 @@
 """NIR's small vocabularies, under Mesa's names.
 
 Each class is a namespace of `Final` ints, which mypyc folds; an IntEnum would cost 10 ns a use.
-The build turns them into C enums, and `nir.fields` says how each is spelt in text.
+The build turns them into C enums, and `nir.tables.fields` says how each is spelt in text.
 """
 
 from typing import Final
@@ -385,7 +385,7 @@ class VarField:
     access: Final = 5
     descriptor_set: Final = 6
     binding: Final = 7
-    slot: Final = 8  # a `nir.slots.Slot`
+    slot: Final = 8  # a `nir.tables.slots.Slot`
     location: Final = 9  # the number in a numbered slot; of a kernel's argument; of a ray payload
     component: Final = 10
     interpolation: Final = 11

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nir._core import ffi, lib
-from nir.opcodes import ALU_OPS, OP_NUMBERS
+from nir.tables.opcodes import ALU_OPS, OP_NUMBERS
 
 Lanes = NDArray[Any]
 Evaluator = Callable[..., Lanes]

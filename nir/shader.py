@@ -10,9 +10,9 @@ from nir.errors import LimitError, ValidationError
 if TYPE_CHECKING:  # translation needs none of these, so the methods import them
     from collections.abc import Iterator
 
-    from nir.control import Function
-    from nir.interface import Interface
-    from nir.nodes import Instr, Variable
+    from nir.views.control import Function
+    from nir.views.interface import Interface
+    from nir.views.nodes import Instr, Variable
 
 _create: Final[Any] = lib.nir_create
 _destroy: Final[Any] = lib.nir_destroy
@@ -30,7 +30,7 @@ class Shader:
             core = _create()
         self.core: Any = core
         self.epoch: i64 = 0  # counts the calls that may have changed the shader
-        self.reader: Any = None  # a nir.reader.Reader, from the first read on
+        self.reader: Any = None  # a nir.views.reader.Reader, from the first read on
         if not core:
             raise MemoryError
 
@@ -67,7 +67,7 @@ class Shader:
 
     @property
     def functions(self) -> "list[Function]":
-        from nir.control import functions
+        from nir.views.control import functions
 
         return functions(self)
 
@@ -78,20 +78,20 @@ class Shader:
     @property
     def variables(self) -> "list[Variable]":
         """The global ones. A function has its `locals`."""
-        from nir.control import variables
+        from nir.views.control import variables
 
         return variables(self)
 
     def instrs(self) -> "Iterator[Instr]":
         """Those that it holds now, in program order. One that is removed before its turn is skipped."""
-        from nir.control import instrs
+        from nir.views.control import instrs
 
         return instrs(self)
 
     @property
     def info(self) -> dict[str, Any]:
         """A copy of each field of `nir.enums.Info`."""
-        from nir.interface import info
+        from nir.views.interface import info
 
         return info(self)
 
@@ -101,13 +101,13 @@ class Shader:
 
     @property
     def workgroup_size(self) -> tuple[int, int, int] | None:
-        from nir.interface import workgroup_size
+        from nir.views.interface import workgroup_size
 
         return workgroup_size(self)
 
     @property
     def interface(self) -> "Interface":
-        from nir.interface import interface
+        from nir.views.interface import interface
 
         return interface(self)
 

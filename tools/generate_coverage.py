@@ -12,14 +12,14 @@ sys.path.append(str(ROOT))
 
 from caps.features import EXTENSIONS, OWNERS  # noqa: E402
 from drivers.sim import simulated_intrinsics  # noqa: E402
-from nir.intrinsics import INTRINSICS  # noqa: E402
-from vtn import declined  # noqa: E402
+from nir.tables.intrinsics import INTRINSICS  # noqa: E402
 from vtn.spirv import grammar  # noqa: E402
+from vtn.tables import declined  # noqa: E402
 
 CAPABILITIES = sorted(grammar.KINDS["Capability"].by_number.values(), key=lambda entry: entry.name.lower())
 STATUSES = ("simulated", "translated", "declined")
 
-# The capabilities that translate and do not run. tests/extensions/test_cases.py holds this to its cases.
+# The capabilities that translate and do not run. tests/vtn/extensions/test_cases.py holds this to its cases.
 ONLY_TRANSLATED = r"""
     Ray\w+ | ShaderInvocationReorder\w+ | DisplacementMicromapNV | MeshShading\w+ | ShaderEnqueueAMDX
     | AtomicStorage\w* | InputAttachment\w* | Tile\w+ | DescriptorHeapEXT | ImageFootprintNV | FragmentMaskAMD | \w+QCOM
@@ -66,7 +66,7 @@ INTRODUCTION = """\
 | translated | It becomes NIR, which the simulator does not run |
 | declined | A module may declare it. An instruction, mode, decoration or storage class of it raises `NotTranslatable`, with the reason |
 
-Each capability that is not declined is declared by a shader in `tests/extensions/cases`, and each simulated one by a
+Each capability that is not declined is declared by a shader in `tests/vtn/extensions/cases`, and each simulated one by a
 shader that runs there. An extension has the best status of its capabilities, and its note has the exceptions.
 """  # noqa: E501
 

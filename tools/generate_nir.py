@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write nir/op.py and nir/intr.py, the rows' numbers as constants that mypyc folds, and nir/methods.py."""
+"""Write nir/generated/: the rows' numbers as constants that mypyc folds, and the editor's methods."""
 
 import sys
 import textwrap
@@ -10,8 +10,8 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 
 from nir.codegen.methods import methods_module  # noqa: E402
-from nir.intrinsics import INTRINSICS  # noqa: E402
-from nir.opcodes import ALU_OPS, AluOp  # noqa: E402
+from nir.tables.intrinsics import INTRINSICS  # noqa: E402
+from nir.tables.opcodes import ALU_OPS, AluOp  # noqa: E402
 
 
 def constants(table: str, what: str, names: Iterable[str]) -> Iterator[str]:
@@ -36,7 +36,8 @@ def op_module() -> Iterator[str]:
 def outputs() -> dict[Path, str]:
     modules = {"op": op_module(), "intr": constants("intrinsics", "intrinsic", (row.name for row in INTRINSICS))}
     modules["methods"] = methods_module()
-    return {ROOT / "nir" / f"{name}.py": "".join(f"{line}\n" for line in lines) for name, lines in modules.items()}
+    folder = ROOT / "nir/generated"
+    return {folder / f"{name}.py": "".join(f"{line}\n" for line in lines) for name, lines in modules.items()}
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from typing import Any
 
 Json = dict[str, Any]
 
-PACKAGE = Path(__file__).resolve().parent.parent / "vtn" / "spirv"
+PACKAGE = Path(__file__).resolve().parent.parent / "vtn/spirv/generated"
 DEFAULT_TOOLCHAIN = Path.home() / ".cache" / "spirv-toolchain"
 
 # The name in OpExtInstImport (a final dot stands for any version), its grammar, and its module of constants.

@@ -5,9 +5,10 @@ import struct
 from collections import defaultdict
 from functools import cached_property
 
-from vtn.spirv import grammar, op
-from vtn.spirv.enums import FPEncoding, StorageClass
-from vtn.spirv.shapes import SHAPES
+from vtn.spirv import grammar
+from vtn.spirv.generated import op
+from vtn.spirv.generated.enums import FPEncoding, StorageClass
+from vtn.spirv.generated.shapes import SHAPES
 from vtn.spirv.words import HEADER_WORDS, unpack
 
 Instruction = tuple[int, ...]  # the opcode, then the operands; the word count is added last

@@ -26,28 +26,28 @@ if TYPE_CHECKING:
     from caps import Profile as Profile
     from caps import ProfileError as ProfileError
     from caps import load_caps as load_caps
-    from vtn.inputs import read_module as read_module
-    from vtn.needs import Module as Module
-    from vtn.needs import check as check
-    from vtn.needs import find_needs as find_needs
-    from vtn.spirv.assembler import assemble as assemble
-    from vtn.spirv.disassembler import disassemble as disassemble
+    from vtn.requirements.needs import Module as Module
+    from vtn.requirements.needs import check as check
+    from vtn.requirements.needs import find_needs as find_needs
+    from vtn.spirv.inputs.reading import read_module as read_module
+    from vtn.spirv.text.assembler import assemble as assemble
+    from vtn.spirv.text.disassembler import disassemble as disassemble
     from vtn.spirv.words import entry_points as entry_points
     from vtn.translate import COMPILED as COMPILED
     from vtn.translate import spirv_to_nir as spirv_to_nir
 
 _HOMES = {
     "COMPILED": "vtn.translate",
-    "Module": "vtn.needs",
+    "Module": "vtn.requirements.needs",
     "Profile": "caps",
     "ProfileError": "caps",
-    "assemble": "vtn.spirv.assembler",
-    "check": "vtn.needs",
-    "disassemble": "vtn.spirv.disassembler",
+    "assemble": "vtn.spirv.text.assembler",
+    "check": "vtn.requirements.needs",
+    "disassemble": "vtn.spirv.text.disassembler",
     "entry_points": "vtn.spirv.words",
-    "find_needs": "vtn.needs",
+    "find_needs": "vtn.requirements.needs",
     "load_caps": "caps",
-    "read_module": "vtn.inputs",
+    "read_module": "vtn.spirv.inputs.reading",
     "spirv_to_nir": "vtn.translate",
 }
 

@@ -123,6 +123,6 @@ class SpirvWarning(_Located, UserWarning):
 
 def locate(module: bytes, word: int) -> Location:
     """Describe the instruction that holds `word` of a little-endian module, whatever state the module is in."""
-    from vtn.spirv.locator import Locator
+    from vtn.spirv.text.locator import Locator
 
     return Locator(module).locate(word)

@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 
 from vtn.errors import InputError, Location
-from vtn.spirv import op
+from vtn.spirv.generated import op
 from vtn.spirv.stages import SOURCE_SUFFIXES
 
 TIMEOUT_SECONDS = 60

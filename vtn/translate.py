@@ -8,37 +8,33 @@ from librt.strings import read_u32_le
 from mypy_extensions import i64
 
 import nir
+import vtn.handlers.arithmetic.dot_products
+import vtn.handlers.arithmetic.glsl
+import vtn.handlers.arithmetic.matrices
+import vtn.handlers.cooperative.matrices
+import vtn.handlers.cooperative.tensors
+import vtn.handlers.groups.subgroups
+import vtn.handlers.images.storage
+import vtn.handlers.memory.atomics
+import vtn.handlers.memory.barriers
+import vtn.handlers.opencl.kernels
+import vtn.handlers.stages.graphics  # noqa: F401  (importing a module fills the tables with its handlers)
 from caps import Profile, load_caps
 from nir.shader import Shader
+from vtn.core.options import Options
+from vtn.core.translator import HEADER_BYTES, MAX_BOUND, NO_STAGE, Is, Translator
+from vtn.core.types import Kind
+from vtn.core.walk import run
 from vtn.errors import InvalidSpirv, Location, NotTranslatable
 from vtn.flow.blocks import find_functions
 from vtn.flow.calls import check_recursion, declare
 from vtn.flow.kernels import wrap_kernel
 from vtn.flow.structure import translate_body
-from vtn.handlers import (  # noqa: F401  (importing a module fills the tables with its handlers)
-    alu,
-    annotations,
-    atomics,
-    constants,
-    cooperative_matrices,
-    dot_products,
-    glsl,
-    graphics,
-    kernels,
-    matrices,
-    subgroups,
-    tensors,
-    types,
-)
-from vtn.handlers.modes import finish_modes
-from vtn.handlers.preamble import STAGE_NAMES
-from vtn.options import Options
+from vtn.handlers.module.preamble import STAGE_NAMES
+from vtn.requirements.survey import survey
 from vtn.spirv.words import as_module, without_padding
-from vtn.survey import survey
-from vtn.table import CORE
-from vtn.translator import HEADER_BYTES, MAX_BOUND, NO_STAGE, Is, Translator
-from vtn.types import Kind
-from vtn.walk import run
+from vtn.tables.instructions import CORE
+from vtn.tables.modes import finish_modes
 
 COMPILED: Final = not hasattr(run, "__code__")  # whether mypyc built this
 
@@ -68,7 +64,7 @@ def spirv_to_nir(
         raise
     _check_gate(t)
     if t.warnings:
-        from vtn.reports import issue_warnings
+        from vtn.core.reports import issue_warnings
 
         issue_warnings(t)
     t.retire()
@@ -86,7 +82,7 @@ def options_for(caps: Any) -> Options:
 
 def _check_gate(t: Translator) -> None:
     if len(t.requirements) != 0:
-        from vtn.gate import check
+        from vtn.requirements.gate import check
 
         check(t)
 
@@ -125,7 +121,7 @@ def prepare(
 
         t.wanted_stage = STAGE_NAMES.index(stage_named(stage))
     if spec_constants:
-        from vtn.specialisation import check_keys
+        from vtn.core.specialisation import check_keys
 
         t.spec_constants = check_keys(spec_constants)
     if gated:
@@ -139,7 +135,7 @@ def translate(t: Translator) -> None:
     try:
         _walk(t)
     except (InvalidSpirv, NotTranslatable, nir.Error) as error:
-        from vtn.reports import located
+        from vtn.core.reports import located
 
         raise located(t, error) from None
 
@@ -161,7 +157,7 @@ def _walk(t: Translator) -> None:
     if start == len(t.module):
         raise t.invalid("the module ends before its first function: it is cut off, or holds no code")
     if t.stage == NO_STAGE:
-        from vtn.entry_choice import no_single_entry_point
+        from vtn.core.entry_choice import no_single_entry_point
 
         raise no_single_entry_point(t)
     finish_modes(t)

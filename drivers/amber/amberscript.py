@@ -12,8 +12,8 @@ from drivers.amber.pipeline_syntax import STAGES, PipelineSyntax, named
 from drivers.amber.reader import MAX_FILE_BYTES, Reader, decode
 from drivers.amber.shaders import spirv_version
 from drivers.errors import Unsupported
-from drivers.graphics.state import Topology
 from drivers.resources import Sampler
+from drivers.state import Topology
 
 MAX_REPEAT = 100_000
 

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from drivers import pipeline as call
 from drivers.amber.model import Draw, Grid, Pipeline
 from drivers.errors import UsageError
 from drivers.formats import Array
-from drivers.graphics import call, targets
-from drivers.graphics.call import MAX_VERTICES
-from drivers.graphics.state import Attribute
+from drivers.pipeline import MAX_VERTICES
 from drivers.resources import Image
+from drivers.sim.raster import targets
+from drivers.state import Attribute
 
 # Amber's order of the corners of a rectangle and of a grid's cell, as (right, bottom).
 _STRIP = [(0, 1), (0, 0), (1, 1), (1, 0)]

@@ -10,8 +10,8 @@ from drivers.amber.elements import Element, texel
 from drivers.amber.reader import Number, Tolerance
 from drivers.errors import UsageError
 from drivers.formats import Array, Format
-from drivers.graphics.state import State
 from drivers.resources import Image, Sampler
+from drivers.state import State
 
 MAX_SCRIPT_BYTES = 512 << 20  # all of its buffers together
 MAX_FRAMEBUFFER_SIDE = 4096  # what every Vulkan device has

@@ -10,8 +10,8 @@ from drivers.amber.model import MAX_FRAMEBUFFER_SIDE, Attached, Binding, Buffer,
 from drivers.amber.reader import Reader
 from drivers.errors import Unsupported
 from drivers.formats import parse_format
-from drivers.graphics.state import BlendFactor, StencilOp, Viewport
 from drivers.resources import CompareOp, Sampler
+from drivers.state import BlendFactor, StencilOp, Viewport
 
 T = TypeVar("T")
 

@@ -179,7 +179,7 @@ class _Run:
                 return self.simulator(size).compile(**codes["compute"]._asdict())
         if self.device:
             return self.device.link(codes)
-        from drivers.graphics.pipeline import SimulatedPipeline
+        from drivers.sim.raster.pipeline import SimulatedPipeline
 
         compiled = {}
         for stage, code in codes.items():  # One at a time, so that an error is placed in its own shader.

@@ -34,7 +34,7 @@ def build(shader: Shader, default_target: str | None) -> bytes:
         if shader.language == "SPIRV-HEX":
             return as_module(_from_hex(source))
         if shader.language == "SPIRV-ASM":
-            from vtn.spirv.assembler import assemble
+            from vtn.spirv.text.assembler import assemble
 
             return assemble(source, spirv_version(target) if target else None)
         return _compile(shader, source, target)
@@ -77,7 +77,7 @@ def placing(shader: Shader) -> Iterator[None]:
     except errors.Error as error:
         location, message = error.location, error.message
         if location.line is None and location.word is not None and shader.language == "SPIRV-ASM":
-            from vtn.spirv.source_map import SourceMap
+            from vtn.spirv.text.source_map import SourceMap
 
             source_map = SourceMap(str(shader.source))
             source_map.place(location)

@@ -13,7 +13,7 @@ from drivers.amber.model import Attached, Binding, Buffer, Grid, Pipeline, Scrip
 from drivers.amber.pipeline_syntax import STAGES, blend_op
 from drivers.amber.reader import Number, Reader, Tolerance
 from drivers.formats import Format, parse_format
-from drivers.graphics.state import State, Stencil
+from drivers.state import State, Stencil
 
 SECTION = re.compile(r"\s*\[([a-zA-Z][a-zA-Z ]*)\]\s*(?:#.*)?")
 

@@ -11,6 +11,6 @@ checking/     uninitialised values and data races
 
 from drivers.sim.driver import DEFAULT_STEP_LIMIT, Simulator
 from drivers.sim.intrinsics import simulated_intrinsics
-from drivers.sim.opencl import LocalMemory
+from drivers.sim.stages.opencl import LocalMemory
 
 __all__ = ["DEFAULT_STEP_LIMIT", "LocalMemory", "Simulator", "simulated_intrinsics"]

@@ -10,7 +10,7 @@ from drivers.formats import Array
 from drivers.sim.lanes import FEW
 from drivers.sim.machine import Machine, Step
 from nir.evaluate import DTYPES, Evaluator, prepare
-from nir.opcodes import ALU_OPS, OP_NUMBERS
+from nir.tables.opcodes import ALU_OPS, OP_NUMBERS
 
 if TYPE_CHECKING:
     from drivers.sim.compiler import Compiler

@@ -13,14 +13,14 @@ import nir
 from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
 from drivers.sim import intrinsics
-from drivers.sim.access import Access
 from drivers.sim.alu import alu_step
 from drivers.sim.lanes import uniform, zeros
 from drivers.sim.lifetimes import Lifetimes
 from drivers.sim.machine import Block, Copies, Edge, Machine, Program, Settings, Step
-from drivers.sim.pointers import Path, Pointers
+from drivers.sim.memory.access import Access
+from drivers.sim.memory.pointers import Path, Pointers
+from drivers.sim.memory.tables import Tables
 from drivers.sim.resources import ELEMENT_BITS
-from drivers.sim.tables import Tables
 
 Body = list[nir.Block | nir.If | nir.Loop]
 

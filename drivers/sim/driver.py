@@ -12,14 +12,14 @@ from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
 from drivers.resources import as_bytes
 from drivers.sim.compiler import Compiler
-from drivers.sim.compute import ComputeKernel
 from drivers.sim.machine import Program, Settings, print_to_stderr
-from drivers.sim.memory import AddressSpace, Region
-from drivers.sim.opencl import OpenCLKernel
+from drivers.sim.memory.regions import AddressSpace, Region
+from drivers.sim.stages.compute import ComputeKernel
+from drivers.sim.stages.opencl import OpenCLKernel
 
 if TYPE_CHECKING:
-    from drivers.graphics.pipeline import SimulatedPipeline
-    from drivers.sim.graphics import GraphicsStage
+    from drivers.sim.raster.pipeline import SimulatedPipeline
+    from drivers.sim.stages.graphics import GraphicsStage
 
 DEFAULT_STEP_LIMIT = 3_000_000
 SUBGROUP_SIZES = (4, 8, 16, 32, 64, 128)
@@ -74,7 +74,7 @@ class Simulator(Driver):
         return self._stage(self._translate(module, stage, entry_point, spec_constants))
 
     def link(self, stages: Mapping[str, Code]) -> "SimulatedPipeline":
-        from drivers.graphics.pipeline import SimulatedPipeline
+        from drivers.sim.raster.pipeline import SimulatedPipeline
 
         compiled = {stage: self.compile_stage(stage=stage, **code._asdict()) for stage, code in stages.items()}
         return SimulatedPipeline(compiled, self._settings.robust)
@@ -128,7 +128,7 @@ class Simulator(Driver):
         return (OpenCLKernel if stage == "kernel" else ComputeKernel)(shader, self._program(shader), self._physical)
 
     def _stage(self, shader: nir.Shader) -> "GraphicsStage":
-        from drivers.sim.graphics import GraphicsStage
+        from drivers.sim.stages.graphics import GraphicsStage
 
         _simulated_stage(shader, GRAPHICS_STAGES)
         return GraphicsStage(shader, self._program(shader), self._physical)

@@ -19,13 +19,13 @@ import nir
 from drivers.errors import ExecutionError, Unsupported
 from drivers.formats import Array
 from drivers.sim.lanes import Mask, ballot_words, uniform
-from drivers.sim.memory import AddressSpace, Region, Storage
+from drivers.sim.memory.regions import AddressSpace, Region, Storage
 from vtn.errors import printable
 
 if TYPE_CHECKING:
     from drivers.sim.checking.races import Races
-    from drivers.sim.interface import Port
     from drivers.sim.resources import Resources
+    from drivers.sim.stages.interface import Port
 
 Step = Callable[["Machine"], None]
 Copies = list[tuple[int, int]]  # the slots to and from which values move

@@ -7,7 +7,7 @@ from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
 from drivers.resources import AddressMode, Bindings, Descriptor, Filter, Sampler
 from drivers.sim.machine import Fault, Program
-from drivers.sim.memory import AddressSpace, Region, Storage
+from drivers.sim.memory.regions import AddressSpace, Region, Storage
 from nir.enums import VarField
 
 # A buffer's index is its binding's place in `Program.buffer_bindings`, counted from 1, above its array element.

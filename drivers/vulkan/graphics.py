@@ -8,9 +8,9 @@ import numpy as np
 from drivers.api import Code
 from drivers.errors import Unsupported
 from drivers.formats import Array
-from drivers.graphics.call import DrawCall, Pipeline
-from drivers.graphics.state import State, Stencil
+from drivers.pipeline import DrawCall, Pipeline
 from drivers.resources import Image
+from drivers.state import State, Stencil
 from drivers.vulkan.binding import constant, ffi, vk
 from drivers.vulkan.device import Device
 from drivers.vulkan.program import Program, Submission

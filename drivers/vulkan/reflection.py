@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from drivers.errors import Unsupported, UsageError
-from vtn.spirv import op
-from vtn.spirv.enums import Decoration, Dim, StorageClass
+from vtn.spirv.generated import op
+from vtn.spirv.generated.enums import Decoration, Dim, StorageClass
 from vtn.spirv.stages import STAGES
 from vtn.spirv.words import HEADER_WORDS, instruction_end, string_at, unpack
 

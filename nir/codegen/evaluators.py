@@ -11,7 +11,7 @@ from string import Template, ascii_lowercase
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from nir.opcodes import AluOp, AluType
+    from nir.tables.opcodes import AluOp, AluType
 
 # Results depend on the first flag. The others let float loops vectorise, and change no result.
 COMPILE_FLAGS = ("-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math")
@@ -31,7 +31,7 @@ _FLOAT_FACTS = {
 
 def emit_evaluators(ops: Sequence[AluOp]) -> Iterator[str]:
     """The lines of the C file that defines `nir_eval`."""
-    yield "/* Generated from nir/opcodes.py by nir/codegen/evaluators.py. */"
+    yield "/* Generated from nir/tables/opcodes.py by nir/codegen/evaluators.py. */"
     yield '#include "eval_support.h"'
     yield '#include "eval_loop.h"'
     yield '#include "eval.h"'

@@ -7,7 +7,7 @@ from cffi import FFI
 from setuptools import Extension
 
 from nir.codegen import evaluators, tables
-from nir.opcodes import ALU_OPS
+from nir.tables.opcodes import ALU_OPS
 
 CORE = Path("nir/core")
 GENERATED = Path("build/generated")

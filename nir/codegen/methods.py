@@ -1,14 +1,14 @@
-"""Generate nir/methods.py: a method of the editor for each ALU opcode and intrinsic, which type checkers can see."""
+"""Generate a method of the editor for each ALU opcode and intrinsic, which type checkers can see."""
 
 import keyword
 from collections.abc import Iterator
 
-from nir.fields import INDICES
-from nir.intrinsics import INTRINSICS, VARIADIC, Intrinsic
-from nir.opcodes import ALU_OPS, SOURCE_NAMES, AluOp
+from nir.tables.fields import INDICES
+from nir.tables.intrinsics import INTRINSICS, VARIADIC, Intrinsic
+from nir.tables.opcodes import ALU_OPS, SOURCE_NAMES, AluOp
 
 _HEAD = '''\
-# Generated from nir/opcodes.py and nir/intrinsics.py by tools/generate_nir.py.
+# Generated from nir/tables/opcodes.py and nir/tables/intrinsics.py by tools/generate_nir.py.
 # fmt: off
 # ruff: noqa: E501, E741
 """The editor's method for each ALU opcode and intrinsic."""
@@ -16,8 +16,8 @@ _HEAD = '''\
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
-from nir.control import Function
-from nir.nodes import Alu, Instr, Intrinsic, Src
+from nir.views.control import Function
+from nir.views.nodes import Alu, Instr, Intrinsic, Src
 
 Operand: TypeAlias = Instr | Src | int | float
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from nir import enums, fields, intrinsics
-from nir.opcodes import ALU_OPS, AluType
-from nir.slots import Slot
+from nir import enums
+from nir.tables import fields, intrinsics
+from nir.tables.opcodes import ALU_OPS, AluType
+from nir.tables.slots import Slot
 from nir.types import BITS
 
 _BANNER = "/* Generated from the tables in nir/ by nir/codegen/tables.py. */"

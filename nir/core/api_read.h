@@ -1,4 +1,4 @@
-/* Reading the IR, a batch at a time. nir/reader.py is the caller.
+/* Reading the IR, a batch at a time. nir/views/reader.py is the caller.
  *
  * Each function returns the size in bytes of its answer, which is in `out` if that is no more than `room`.
  * Words have 32 bits and are little-endian. */

@@ -1,4 +1,4 @@
-/* The ALU evaluators, generated from nir/opcodes.py. cffi reads this file too, so it holds only declarations. */
+/* The ALU evaluators, generated from nir/tables/opcodes.py. cffi reads this file too, so it holds only declarations. */
 
 /* Apply `op`, an index into ALU_OPS, to `count` elements.
  *

@@ -1,4 +1,4 @@
-/* Helpers for the expressions of nir/opcodes.py. Each is defined on every input. */
+/* Helpers for the expressions of nir/tables/opcodes.py. Each is defined on every input. */
 #ifndef NIR_EVAL_SUPPORT_H
 #define NIR_EVAL_SUPPORT_H
 

@@ -57,7 +57,7 @@ static inline char *put_word(char *o, const char *word)
 
 static inline char component_letter(unsigned c, bool wide) { return wide || c > 3 ? (char)('a' + c) : "xyzw"[c]; }
 
-/* print_words.c: numbers, names and the fields of nir/fields.py. */
+/* print_words.c: numbers, names and the fields of nir/tables/fields.py. */
 
 char *put_digits(char *o, u64 value);
 

@@ -1,4 +1,4 @@
-/* Numbers, names and the fields of nir/fields.py, as text. */
+/* Numbers, names and the fields of nir/tables/fields.py, as text. */
 #include "print.h"
 
 #include "eval_support.h"

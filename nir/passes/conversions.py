@@ -1,8 +1,8 @@
 """Lowering of the conversions that round or saturate."""
 
-from nir.conversions import conversion_chain
-from nir.editor import Editor, instr_pass
-from nir.nodes import Instr, Intrinsic
+from nir.edit.editor import Editor, instr_pass
+from nir.tables.conversions import conversion_chain
+from nir.views.nodes import Instr, Intrinsic
 
 
 @instr_pass

@@ -4,15 +4,15 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from nir import intr
-from nir import reader as r
+from nir.analysis.flow import Flow
 from nir.builder import Builder
 from nir.enums import Access, DerefField, FunctionFlag, Jump, Kind, Marker, Mode
-from nir.intrinsics import CAN_ELIMINATE, CAN_REORDER, INTRINSICS
-from nir.passes.flow import Flow
+from nir.generated import intr
 from nir.passes.matcher import Rewriter, RuleSet
 from nir.passes.ssa import collapse
 from nir.shader import Shader
+from nir.tables.intrinsics import CAN_ELIMINATE, CAN_REORDER, INTRINSICS
+from nir.views import reader as r
 
 _FLAGS: Final = [row.flags for row in INTRINSICS]
 _ACCESS: Final = [row.indices.index("access") if "access" in row.indices else -1 for row in INTRINSICS]

@@ -3,17 +3,19 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from nir import encoding, fields, intr, op
 from nir.builder import B32, shape
-from nir.cursor import def_of
-from nir.datatypes import Array, Matrix, Member, Struct, Type, Vector, align, memoized, unwrap
+from nir.edit import encoding
+from nir.edit.cursor import def_of
 from nir.enums import Descriptor, Info, VarField
 from nir.errors import LimitError
-from nir.intrinsics import INTRINSICS
-from nir.nodes import Deref, Intrinsic, Node, Src, Variable
+from nir.generated import intr, op
 from nir.passes.lowering import Lowering, index_words, memory_shape
 from nir.passes.ssa import propagate_invariant, split_var_copies
 from nir.shader import Shader
+from nir.tables import fields
+from nir.tables.intrinsics import INTRINSICS
+from nir.views.datatypes import Array, Matrix, Member, Struct, Type, Vector, align, memoized, unwrap
+from nir.views.nodes import Deref, Intrinsic, Node, Src, Variable
 
 MODES = ("ubo", "ssbo", "push_const", "shared", "task_payload", "global")
 

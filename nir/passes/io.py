@@ -2,14 +2,16 @@
 
 from typing import Any, NamedTuple
 
-from nir import encoding, fields, op
 from nir.builder import shape
-from nir.cursor import def_of
-from nir.datatypes import Array, Matrix, Struct, Type, Vector, memoized
-from nir.nodes import Const, Deref, Instr, Intrinsic, Variable
+from nir.edit import encoding
+from nir.edit.cursor import def_of
+from nir.generated import op
 from nir.passes.lowering import Lowering, index_words, memory_shape
 from nir.passes.ssa import propagate_invariant, split_per_member_structs, split_var_copies
 from nir.shader import Shader
+from nir.tables import fields
+from nir.views.datatypes import Array, Matrix, Struct, Type, Vector, memoized
+from nir.views.nodes import Const, Deref, Instr, Intrinsic, Variable
 
 _ACCESSES = {
     "shader_in": {"load_deref", *(f"interp_deref_at_{at}" for at in ("centroid", "sample", "offset", "vertex"))},

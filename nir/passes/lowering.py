@@ -1,11 +1,11 @@
 """What the passes that replace derefs share. They read a shader as it was, and build all that is new in one batch."""
 
-from nir import intr, op
 from nir.builder import Builder, handle_of, shape
-from nir.cursor import def_of
-from nir.intrinsics import INTRINSICS
-from nir.nodes import Const, Deref, Instr, Intrinsic
+from nir.edit.cursor import def_of
+from nir.generated import intr, op
 from nir.shader import Shader
+from nir.tables.intrinsics import INTRINSICS
+from nir.views.nodes import Const, Deref, Instr, Intrinsic
 
 
 class Lowering:

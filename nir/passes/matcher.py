@@ -10,17 +10,17 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from nir import op
-from nir import reader as r
 from nir._core import lib
 from nir.builder import IDENTITY, Builder, handle_of, shape
-from nir.encoding import number_bits
+from nir.edit.encoding import number_bits
 from nir.enums import FP_STRICT, Info, Kind
 from nir.errors import Error
-from nir.opcodes import ALU_OPS, OP_NUMBERS
+from nir.generated import op
 from nir.passes.patterns import Expr, Rule, Term, Var, orderings, variables
 from nir.passes.ssa import check
 from nir.shader import Shader
+from nir.tables.opcodes import ALU_OPS, OP_NUMBERS
+from nir.views import reader as r
 
 # What stands in a pattern, or feeds an instruction, if it is no ALU opcode.
 _ANY: Final = len(ALU_OPS)

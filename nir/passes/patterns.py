@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
-from nir.opcodes import ALU_OPS, OP_NUMBERS
+from nir.tables.opcodes import ALU_OPS, OP_NUMBERS
 
 Term: TypeAlias = "Expr | Var | int | float"
 

@@ -5,8 +5,8 @@ import struct
 from collections.abc import Iterator
 
 from nir.enums import FP_PRESERVE, Fp
-from nir.opcodes import FLOAT_BITS, INT_BITS
 from nir.passes.patterns import FLUSH_DENORMALS, ROUND_TO_ZERO, Expr, Rule, Term, Var, alu
+from nir.tables.opcodes import FLOAT_BITS, INT_BITS
 
 x, y, z = Var("x"), Var("y"), Var("z")
 p, q = Var("p", bits=1), Var("q", bits=1)

@@ -5,9 +5,10 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from nir import fields, types
+from nir import types
 from nir.enums import VAR_FIELDS, Base, Mode, VarField
-from nir.slots import NUMBERED_SLOTS
+from nir.tables import fields
+from nir.tables.slots import NUMBERED_SLOTS
 from nir.text import spelling
 from nir.text.scanner import NAME, shown
 from nir.text.symbols import Symbols, vector_shape

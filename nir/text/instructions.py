@@ -4,11 +4,11 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from nir import fields
 from nir.builder import B32, BOOL, IDENTITY, Def, bits_of, components_of, handle_of, result_shape, shape, shape_of
 from nir.enums import IN_BOUNDS, Deref, DerefField
-from nir.intrinsics import INTRINSICS, Intrinsic
-from nir.opcodes import ALU_OPS
+from nir.tables import fields
+from nir.tables.intrinsics import INTRINSICS, Intrinsic
+from nir.tables.opcodes import ALU_OPS
 from nir.text import spelling
 from nir.text.scanner import IDENTIFIER, advice, shown
 from nir.text.symbols import Symbols, components_in, vector_shape

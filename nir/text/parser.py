@@ -6,11 +6,11 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from nir import fields
 from nir.builder import Builder
 from nir.enums import FunctionFlag, Info, Stage
 from nir.errors import Error, ParseError
 from nir.shader import Shader, validate
+from nir.tables import fields
 from nir.text.declarations import Declarations
 from nir.text.flow import Body
 from nir.text.scanner import Scanner, advice, shown

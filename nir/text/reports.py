@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from nir.control import Block, Function, If, Loop
-from nir.nodes import Deref, Instr, Intrinsic, view
 from nir.shader import Shader
+from nir.views.control import Block, Function, If, Loop
+from nir.views.nodes import Deref, Instr, Intrinsic, view
 
 # Graphviz reads backslashes and HTML entities even between quotes.
 _DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})

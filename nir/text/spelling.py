@@ -1,14 +1,15 @@
-"""From the words of the text to values: the tables of `nir.fields` turned round, and literals."""
+"""From the words of the text to values: the tables of `nir.tables.fields` turned round, and literals."""
 
 import re
 import struct
 from collections.abc import Iterator
 
-from nir import fields, types
+from nir import types
 from nir.builder import shape
 from nir.enums import FP_EXACT, Base, Dim, Fp, VarField
-from nir.intrinsics import INTRINSICS
-from nir.opcodes import ALL_BITS, ALU_OPS, VECTOR_SIZES
+from nir.tables import fields
+from nir.tables.intrinsics import INTRINSICS
+from nir.tables.opcodes import ALL_BITS, ALU_OPS, VECTOR_SIZES
 from nir.text.scanner import Scanner, integer_of, shown
 
 

@@ -4,9 +4,10 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from nir import fields, types
+from nir import types
 from nir.builder import Builder, shape
 from nir.enums import Base
+from nir.tables import fields
 from nir.text import spelling
 from nir.text.scanner import Scanner
 

@@ -12,7 +12,7 @@ import yaml
 import caps
 from caps import ProfileError, load_caps
 from caps.features import FEATURES
-from vtn.spirv.enums import Capability
+from vtn.spirv.generated.enums import Capability
 from vtn.spirv.stages import STAGES
 
 CLEAN = """\
@@ -190,7 +190,8 @@ def test_each_explained_line_allows_its_requirement():
     for requirement in caps.unmet(start, requirements):
         profile = start
         for line in caps.explain(start, [requirement]).splitlines()[2::2]:
-            profile = caps.document.read({"extends": "x", **yaml.safe_load(line)}, "x", lambda _, base=profile: base)
+            added = {"extends": "x", **yaml.safe_load(line)}
+            profile = caps.formats.document.read(added, "x", lambda _, base=profile: base)
         assert profile.allows(requirement), requirement
 
 

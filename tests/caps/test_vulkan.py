@@ -184,7 +184,7 @@ def test_lavapipe_agrees_with_the_device(tool, lavapipe, tmp_path):
 @pytest.mark.slow
 def test_generated_files_are_fresh(grammars, shared):
     registry = pytest.importorskip("vulkan_object").get_vulkan_object().headerVersionComplete
-    if f"Vulkan {registry} " not in (ROOT / "caps/_vulkan_table.py").read_text()[:200]:
+    if f"Vulkan {registry} " not in (ROOT / "caps/generated/vulkan.py").read_text()[:200]:
         pytest.skip(f"the tables come from another Vulkan registry than {registry}")
     for script, source in (
         ("gen_caps_tables.py", grammars / "spirv.core.grammar.json"),

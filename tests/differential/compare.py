@@ -25,7 +25,7 @@ KINDS = {
     "strict": lambda seed, size: Strict(seed, 3 * size),
 }
 DEFAULT_SIZE = 6
-# Mesa 26.2.3 loses two rare kinds of branch: see skipped_join and nested_switches in tests/semantics/cases/flow/.
+# Mesa 26.2.3 loses two rare kinds of branch: see skipped_join and nested_switches in tests/vtn/semantics/cases/flow/.
 ASTRAY = "on the device, which the interpreter contradicts too"
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import drivers
-from drivers.graphics import state as choices
+from drivers import state as choices
 from drivers.resources import CompareOp
 from vtn.glslang import compile_source
 

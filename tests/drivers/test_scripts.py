@@ -12,7 +12,7 @@ import pytest
 
 from drivers.amber import Options, run_script
 from drivers.cli import main
-from drivers.graphics.state import Topology
+from drivers.state import Topology
 
 CONFORMANCE = Path(__file__).parents[1] / "conformance"
 HEAD = "#!amber\nBUFFER b DATA_TYPE int32 DATA 1 2 3 END\n"

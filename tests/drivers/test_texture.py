@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 import drivers
-from drivers import Image, Sampler, texture
-from drivers.texture import ImageType
+from drivers import Image, Sampler
+from drivers.sim import sampler as texture
+from drivers.sim.sampler import ImageType
 
 FLAT = ImageType("2d")
 LINEAR = {"mag_filter": "linear", "min_filter": "linear"}

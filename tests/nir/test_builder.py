@@ -4,9 +4,10 @@ import random
 from contextlib import suppress
 
 import nir
-from nir import op, types
+from nir import types
 from nir.builder import B32, Builder
 from nir.enums import Mode
+from nir.generated import op
 
 
 def build_at_random(b, rng):

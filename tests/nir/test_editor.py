@@ -13,9 +13,9 @@ import pytest
 import nir
 from drivers import Simulator
 from nir.enums import FP_STRICT, Fp
-from nir.intrinsics import INTRINSICS
-from nir.opcodes import ALU_OPS
 from nir.passes.loop import run_to_fixed_point
+from nir.tables.intrinsics import INTRINSICS
+from nir.tables.opcodes import ALU_OPS
 
 ROOT = Path(__file__).parents[2]
 EVERYTHING = Path(__file__).with_name("text").joinpath("everything.nir").read_text()
@@ -177,7 +177,7 @@ def test_a_pass_keeps_flags_and_locations_and_reports_progress():
     builder = nir.builder.Builder(shader)
     builder.set_location(builder.string(b"a.comp"), 7, 3)
     builder.set_cursor(list(shader.instrs())[-1].handle)
-    builder.alu2(nir.op.fsub, *[nir.cursor.def_of(next(shader.instrs()))] * 2)
+    builder.alu2(nir.generated.op.fsub, *[nir.edit.cursor.def_of(next(shader.instrs()))] * 2)
     builder.finish()
 
     @nir.instr_pass

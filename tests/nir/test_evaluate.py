@@ -7,7 +7,7 @@ import pytest
 
 import nir
 from nir.evaluate import DTYPES, evaluate
-from nir.opcodes import ALU_OPS
+from nir.tables.opcodes import ALU_OPS
 
 
 @pytest.mark.parametrize("lanes", [0, 1, 15, 16, 17, 256, 257, 1000])

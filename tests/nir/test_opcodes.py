@@ -19,7 +19,7 @@ import numpy as np
 import pytest
 
 from nir.evaluate import DTYPES, evaluate
-from nir.opcodes import ALU_OPS
+from nir.tables.opcodes import ALU_OPS
 
 COUNT = 200  # lanes for each opcode, width and mode
 

@@ -9,10 +9,10 @@ import pytest
 import nir
 from nir.enums import FP_PRESERVE, FP_STRICT, Fp
 from nir.evaluate import DTYPES, evaluate
-from nir.opcodes import ALU_OPS, OP_NUMBERS
 from nir.passes.matcher import RuleSet
 from nir.passes.patterns import Expr, Rule, Var, alu, variables
 from nir.passes.rules import LATE_RULES, RULES
+from nir.tables.opcodes import ALU_OPS, OP_NUMBERS
 
 FLOATS = {16: np.float16, 32: np.float32, 64: np.float64}
 MODES = {"default": 0, "flush": 0x38, "rtz": 0xE00}

@@ -3,9 +3,10 @@
 import pytest
 
 import nir
-from nir import intr, op, types
+from nir import types
 from nir.builder import B32, Builder
 from nir.enums import FunctionFlag, Jump, Mode, VarField
+from nir.generated import intr, op
 
 
 class Maker:

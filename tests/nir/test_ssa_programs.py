@@ -14,10 +14,11 @@ import pytest
 
 import nir
 from drivers import Simulator
-from nir import intr, op, types
+from nir import types
 from nir._core import lib
 from nir.builder import B32, FIRST_HANDLE, Builder, shape
 from nir.enums import Base, Descriptor, FunctionFlag, Info, Jump, Mode, Stage, StructFlag, VarField
+from nir.generated import intr, op
 from nir.passes import ssa
 
 MASK = 0xFFFFFFFF

@@ -11,11 +11,13 @@ import pytest
 
 import nir
 import vtn
-from nir import fields, op, types
+from nir import types
 from nir.builder import B32, BOOL, Builder, handle_of, shape
 from nir.enums import VAR_FIELDS, Base, Jump, MatrixUse, Mode, Scope, VarField
-from nir.intrinsics import INTRINSICS
-from nir.opcodes import ALU_OPS
+from nir.generated import op
+from nir.tables import fields
+from nir.tables.intrinsics import INTRINSICS
+from nir.tables.opcodes import ALU_OPS
 from nir.text import spelling
 
 FILES = Path(__file__).with_name("text")

@@ -1,10 +1,10 @@
-"""Errors, warnings and printed NIR. tests/semantics/runner.py has the format of the files under cases/."""
+"""Errors, warnings and printed NIR. tests/vtn/semantics/runner.py has the format of the files under cases/."""
 
 from pathlib import Path
 
 import pytest
 
-from ..semantics import runner
+from .semantics import runner
 
 CASES = Path(__file__).with_name("cases")
 

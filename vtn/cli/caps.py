@@ -97,7 +97,7 @@ def _list(options: Namespace) -> int:
 
 
 def _show(options: Namespace) -> int:
-    from caps.writing import as_data, yaml_text
+    from caps.formats.writing import as_data, yaml_text
 
     profile = caps.load_caps(options.profile)
     text = json_text(as_data(profile)) if options.json else yaml_text(profile, implied=True).rstrip("\n")
@@ -105,7 +105,7 @@ def _show(options: Namespace) -> int:
 
 
 def _diff(options: Namespace) -> int:
-    from caps.writing import flow
+    from caps.formats.writing import flow
 
     a, b = map(caps.load_caps, options.profiles)
     found = caps.diff(a, b)
@@ -119,8 +119,8 @@ def _diff(options: Namespace) -> int:
 
 
 def _import(options: Namespace) -> int:
-    from caps.vulkan_json import nearest_core
-    from caps.writing import to_document
+    from caps.formats.vulkan_json import nearest_core
+    from caps.formats.writing import to_document
 
     profile = caps.load_caps(f"{options.file}#{options.profile}" if options.profile else options.file)
     base = nearest_core(profile)

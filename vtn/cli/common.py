@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 
 import caps
 from vtn.errors import Error, printable
-from vtn.inputs import Input
+from vtn.spirv.inputs.reading import Input
 from vtn.spirv.stages import SOURCE_SUFFIXES
 from vtn.spirv.words import BIG_ENDIAN_MAGIC, LITTLE_ENDIAN_MAGIC
 

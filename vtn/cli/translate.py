@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import TextIO
 
-    from vtn.inputs import Input
+    from vtn.spirv.inputs.reading import Input
 
 PROGRAM = "spirv2nir"
 
@@ -169,7 +169,7 @@ class Job:
         return shader
 
     def _parse(self, source: Input, outcome: Outcome) -> nir.Shader:
-        from vtn.spirv.lookalikes import lookalike
+        from vtn.spirv.inputs.lookalikes import lookalike
 
         if mistake := lookalike(source.data):
             raise InputError(mistake)
@@ -198,6 +198,6 @@ class Job:
 def _is_nir(source: Input) -> bool:
     if source.is_binary:
         return False
-    from vtn.spirv.text_forms import is_nir
+    from vtn.spirv.inputs.text_forms import is_nir
 
     return is_nir(source.data) or (source.name or "").lower().endswith(".nir")

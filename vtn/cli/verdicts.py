@@ -19,7 +19,7 @@ from caps.needs import Need, reflection_notes
 from vtn.cli import common
 from vtn.cli.caps import PROGRAM, json_text, table, write
 from vtn.errors import Error, Location, printable
-from vtn.needs import Module, Needs, Reason, Verdict, check
+from vtn.requirements.needs import Module, Needs, Reason, Verdict, check
 
 _PATIENCE = 0.5  # seconds before a progress bar is worth importing
 _FILES_A_PROCESS = 200  # with fewer, starting one does not pay

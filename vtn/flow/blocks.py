@@ -8,13 +8,13 @@ from librt.strings import read_u32_le
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from vtn.dispatch import bad_length
+from vtn.core.dispatch import bad_length
+from vtn.core.translator import Is, Translator
+from vtn.core.types import NO_TYPE, Kind
+from vtn.core.vectors import indexed, look_up
 from vtn.flow.function import NONE, Block, Function
-from vtn.spirv import op
-from vtn.table import CORE
-from vtn.translator import Is, Translator
-from vtn.types import NO_TYPE, Kind
-from vtn.vectors import indexed, look_up
+from vtn.spirv.generated import op
+from vtn.tables.instructions import CORE
 
 TERMINATORS: Final = [
     *(op.Branch, op.BranchConditional, op.Switch, op.Return, op.ReturnValue, op.Unreachable),

@@ -10,18 +10,19 @@ from typing import Final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from nir import intr
 from nir.builder import FROM_TEXT, Def
 from nir.enums import FunctionFlag, Info, Mode
-from vtn import decorations, memory
+from nir.generated import intr
+from vtn.core import memory
+from vtn.core.translator import Is, Mark, Translator
+from vtn.core.types import NO_TYPE, Kind, Type, leaf_types
+from vtn.core.values import cast, define_value, leaf_of, next_of_type
 from vtn.flow.function import Function
-from vtn.handlers.preamble import STAGE_NAMES
-from vtn.spirv import op
-from vtn.spirv.enums import Decoration, FunctionControl, FunctionParameterAttribute
-from vtn.table import CORE
-from vtn.translator import Is, Mark, Translator
-from vtn.types import NO_TYPE, Kind, Type, leaf_types
-from vtn.values import cast, define_value, leaf_of, next_of_type
+from vtn.handlers.module.preamble import STAGE_NAMES
+from vtn.spirv.generated import op
+from vtn.spirv.generated.enums import Decoration, FunctionControl, FunctionParameterAttribute
+from vtn.tables import decorations
+from vtn.tables.instructions import CORE
 
 MAX_PARAMETERS: Final = 1 << 16
 

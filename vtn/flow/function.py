@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
 from nir.builder import Def
-from vtn.types import Type
+from vtn.core.types import Type
 
 NO_BLOCK: Final = 0
 DEMOTED: Final = 4  # beside NIR's jumps, for Translator.leaves_by: the invocation goes on, as a helper

@@ -16,13 +16,13 @@ from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
 from nir.enums import Control
+from vtn.core.translator import Is, Mark, Translator
+from vtn.core.vectors import zeros
 from vtn.flow.function import NO_BLOCK, Block, Function
 from vtn.flow.unstructured import find_loops
-from vtn.spirv import op
-from vtn.spirv.enums import LoopControl, SelectionControl
-from vtn.table import CORE, HAS_TYPE
-from vtn.translator import Is, Mark, Translator
-from vtn.vectors import zeros
+from vtn.spirv.generated import op
+from vtn.spirv.generated.enums import LoopControl, SelectionControl
+from vtn.tables.instructions import CORE, HAS_TYPE
 
 
 def analyse(t: Translator, function: Function) -> None:

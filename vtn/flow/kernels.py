@@ -6,12 +6,12 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from nir.enums import FunctionFlag, Mode, VarField
-from vtn import memory
+from vtn.core import memory
+from vtn.core.translator import Translator
+from vtn.core.types import Trait, Type
+from vtn.core.values import leaf_of
 from vtn.flow.calls import emit_call, is_by_value, own_copy, parameter_id
 from vtn.flow.function import Function
-from vtn.translator import Translator
-from vtn.types import Trait, Type
-from vtn.values import leaf_of
 
 
 def _argument_variable(t: Translator, name: i64, type_: Type, number: i64) -> i64:

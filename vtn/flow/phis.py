@@ -10,13 +10,13 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
-from vtn import memory
+from vtn.core import memory
+from vtn.core.translator import Translator
+from vtn.core.values import define_value, next_of_type
 from vtn.flow.function import Block, Function
 from vtn.flow.graph import next_block
-from vtn.spirv import op
-from vtn.table import CORE
-from vtn.translator import Translator
-from vtn.values import define_value, next_of_type
+from vtn.spirv.generated import op
+from vtn.tables.instructions import CORE
 
 
 @final

@@ -14,20 +14,20 @@ from typing import Final, final
 from librt.vecs import append, pop, vec
 from mypy_extensions import i64, mypyc_attr
 
-from nir import op as alu
 from nir import types
 from nir.builder import B32, BOOL, Def, bits_of, shape_of
 from nir.enums import Control, FunctionFlag, Jump, Mode
+from nir.generated import op as alu
+from vtn.core.translator import Translator
+from vtn.core.types import Kind
+from vtn.core.walk import run
 from vtn.flow.calls import define_parameters, function_flags
 from vtn.flow.function import DEMOTED, NO_BLOCK, Block, Function
 from vtn.flow.graph import analyse, falls_to, is_outside
 from vtn.flow.phis import Phis
-from vtn.handlers.debug import end_location
-from vtn.handlers.pointers import store_late_initializers
-from vtn.spirv import op
-from vtn.translator import Translator
-from vtn.types import Kind
-from vtn.walk import run
+from vtn.handlers.memory.pointers import store_late_initializers
+from vtn.handlers.module.debug import end_location
+from vtn.spirv.generated import op
 
 _NO_EXIT: Final = 0x7FFFFFFF
 

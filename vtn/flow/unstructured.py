@@ -16,10 +16,10 @@ from typing import Final
 from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
+from vtn.core.translator import Translator
+from vtn.core.vectors import zeros
 from vtn.flow.function import NO_BLOCK, Block, Function
-from vtn.spirv import op
-from vtn.translator import Translator
-from vtn.vectors import zeros
+from vtn.spirv.generated import op
 
 MAX_LOOP_DEPTH: Final = 64  # in a function that has a loop with several entries
 

@@ -1,1 +1,1 @@
-"""The handlers that most modules need, a module a topic. vtn.rare loads the others on demand."""
+"""The handlers of instructions, a folder for each topic."""

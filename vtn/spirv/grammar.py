@@ -8,10 +8,10 @@ from __future__ import annotations
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from vtn.spirv import grammar_data
+from vtn.spirv.generated import grammar_data
 
 if TYPE_CHECKING:
-    from vtn.spirv.grammar_data import Row
+    from vtn.spirv.generated.grammar_data import Row
 
 
 class Operand(NamedTuple):

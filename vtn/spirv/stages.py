@@ -1,6 +1,6 @@
 """The names of the shader stages."""
 
-from vtn.spirv.enums import ExecutionModel
+from vtn.spirv.generated.enums import ExecutionModel
 
 STAGES = {
     ExecutionModel.Vertex: "vertex",

@@ -7,8 +7,8 @@ import sys
 from array import array
 
 from vtn.errors import InputError, InvalidSpirv, Location
-from vtn.spirv import op
-from vtn.spirv.enums import Decoration
+from vtn.spirv.generated import op
+from vtn.spirv.generated.enums import Decoration
 from vtn.spirv.stages import STAGES
 
 TYPE_CHECKING = False  # importing typing would slow start-up
@@ -71,7 +71,7 @@ def _from_ints(words: Sequence[Any]) -> bytes:
 def _normalise(data: bytes) -> bytes:
     check_size(len(data))
     if not data.startswith((LITTLE_ENDIAN_MAGIC, BIG_ENDIAN_MAGIC)):
-        from vtn.spirv.lookalikes import why_not_binary
+        from vtn.spirv.inputs.lookalikes import why_not_binary
 
         raise InvalidSpirv(why_not_binary(data), Location(word=0))
     count = len(data) // 4

@@ -11,15 +11,15 @@ import numpy as np
 
 import nir
 from drivers.formats import Array
-from drivers.sim.access import Access, Target
 from drivers.sim.alu import operands_of
 from drivers.sim.compiler import Compiler
 from drivers.sim.lanes import Mask, at_lane, widen, zeros
-from drivers.sim.layout import Pattern
 from drivers.sim.machine import Fault, Machine, Settings, Step, place_of
-from drivers.sim.memory import Offset, Region
-from drivers.sim.pointers import Path, spell
-from nir.opcodes import ALU_OPS, OP_NUMBERS
+from drivers.sim.memory.access import Access, Target
+from drivers.sim.memory.layout import Pattern
+from drivers.sim.memory.pointers import Path, spell
+from drivers.sim.memory.regions import Offset, Region
+from nir.tables.opcodes import ALU_OPS, OP_NUMBERS
 
 _SHADOW = np.dtype(np.uint16)
 _UNWRITTEN = 0xFFFF  # in memory that no one has stored to

@@ -17,11 +17,11 @@ import numpy as np
 import nir
 from drivers.errors import ExecutionError
 from drivers.formats import Array
-from drivers.sim.access import Target
-from drivers.sim.compute import Grid
-from drivers.sim.layout import Pattern
 from drivers.sim.machine import MEMORY_LIMIT, Fault, Machine, place_of
-from drivers.sim.memory import Region
+from drivers.sim.memory.access import Target
+from drivers.sim.memory.layout import Pattern
+from drivers.sim.memory.regions import Region
+from drivers.sim.stages.compute import Grid
 
 # `time` is 0 for none. `site` indexes `Races._sites`.
 _ACCESS = np.dtype([("time", np.uint32), ("who", np.uint32), ("site", np.uint32), ("atomic", bool)], align=True)

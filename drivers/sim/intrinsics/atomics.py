@@ -6,13 +6,13 @@ import numpy as np
 
 import nir
 from drivers.formats import Array
-from drivers.sim.access import Target
 from drivers.sim.compiler import Compiler
 from drivers.sim.intrinsics import simulates
 from drivers.sim.intrinsics.memory import path_of
 from drivers.sim.lanes import widen
-from drivers.sim.layout import Pattern, vector_pattern
 from drivers.sim.machine import Machine, Step
+from drivers.sim.memory.access import Target
+from drivers.sim.memory.layout import Pattern, vector_pattern
 
 # Each operation's function, and the kind of number that it works on.
 _UFUNCS: dict[str, tuple[np.ufunc, str]] = {

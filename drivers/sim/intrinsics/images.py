@@ -6,19 +6,19 @@ from typing import Literal
 import numpy as np
 
 import nir
-from drivers import texture
 from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
 from drivers.resources import Descriptor, Image, SampledImage
-from drivers.sim.access import Target
+from drivers.sim import sampler as texture
 from drivers.sim.compiler import Compiler
 from drivers.sim.intrinsics import simulates
 from drivers.sim.intrinsics.atomics import atomic_step, may_poll
 from drivers.sim.lanes import Dtype, Mask, at_lane, bit_patterns, partition, signed, uniform, widen
-from drivers.sim.layout import HANDLE, Pattern
 from drivers.sim.machine import Fault, Machine, Step
-from drivers.sim.memory import Region
-from drivers.stage import convert
+from drivers.sim.memory.access import Target
+from drivers.sim.memory.layout import HANDLE, Pattern
+from drivers.sim.memory.regions import Region
+from drivers.sim.raster.stage import convert
 
 _DIMS: dict[str, Literal["1d", "3d", "cube"]] = {"1D": "1d", "Buf": "1d", "3D": "3d", "Cube": "cube"}
 

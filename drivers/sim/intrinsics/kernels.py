@@ -3,14 +3,14 @@
 import numpy as np
 
 import nir
-from drivers.sim.access import Access
 from drivers.sim.compiler import Compiler
 from drivers.sim.intrinsics import simulates
 from drivers.sim.lanes import uniform, widen
 from drivers.sim.machine import Machine, Step
-from drivers.sim.pointers import Path
-from nir.conversions import conversion_chain
+from drivers.sim.memory.access import Access
+from drivers.sim.memory.pointers import Path
 from nir.evaluate import evaluate
+from nir.tables.conversions import conversion_chain
 
 
 @simulates("convert_alu_types")

@@ -9,8 +9,8 @@ from drivers.sim.compiler import Compiler
 from drivers.sim.intrinsics import simulates
 from drivers.sim.lanes import bit_patterns, floats, signed, uniform, zeros
 from drivers.sim.machine import Machine, Step
-from drivers.sim.pointers import Index
-from drivers.sim.shares import Scattered, Shares, is_float, rounded, run, scope_size, widened
+from drivers.sim.memory.pointers import Index
+from drivers.sim.memory.shares import Scattered, Shares, is_float, rounded, run, scope_size, widened
 
 _BINARY = ("fadd", "fsub", "fmul", "fdiv", "iadd", "isub", "imul", "idiv", "udiv")
 

@@ -7,17 +7,17 @@ import numpy as np
 import nir
 from drivers.errors import ExecutionError, Unsupported
 from drivers.formats import Array
-from drivers.sim import layout
 from drivers.sim.compiler import Compiler
 from drivers.sim.intrinsics import simulates
 from drivers.sim.lanes import partition, signed, uniform, widen
-from drivers.sim.layout import Pattern, vector_pattern
 from drivers.sim.machine import MEMORY_LIMIT, Machine, Step, system_value_name
-from drivers.sim.memory import Storage
-from drivers.sim.pointers import Index, Path
+from drivers.sim.memory import layout
+from drivers.sim.memory.layout import Pattern, vector_pattern
+from drivers.sim.memory.pointers import Index, Path
+from drivers.sim.memory.regions import Storage
 from drivers.sim.resources import LAST_ELEMENT
-from nir import datatypes as t
 from nir.evaluate import DTYPES
+from nir.views import datatypes as t
 
 _PIECES_AT_ONCE = 1 << 18  # bounds the index arrays of a copy
 

@@ -10,8 +10,8 @@ from drivers.formats import Array
 from drivers.sim.compiler import Compiler
 from drivers.sim.intrinsics import simulates
 from drivers.sim.lanes import ballot_words, bit_patterns, floats, uniform, widen, zeros
-from drivers.sim.layout import vector_pattern
 from drivers.sim.machine import Machine, Step
+from drivers.sim.memory.layout import vector_pattern
 from nir.evaluate import DTYPES, prepare
 
 

@@ -12,8 +12,8 @@ from drivers.sim.compiler import Compiler
 from drivers.sim.intrinsics import simulates
 from drivers.sim.lanes import signed, uniform, widen, zeros
 from drivers.sim.machine import Fault, Machine, Step
-from drivers.sim.shares import Scattered, Shares
-from nir import datatypes as t
+from drivers.sim.memory.shares import Scattered, Shares
+from nir.views import datatypes as t
 
 _STATE = ("block_size", "dims", "strides", "offsets", "spans", "clamp_value", "view_dims", "view_strides", "clip")
 

@@ -1,18 +1,18 @@
-"""Texture instructions. drivers/texture.py does the filtering."""
+"""Texture instructions. drivers/sim/sampler.py does the filtering."""
 
 import numpy as np
 
 import nir
-from drivers import texture
 from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
 from drivers.resources import Image, SampledImage, Sampler
+from drivers.sim import sampler as texture
 from drivers.sim.compiler import Compiler
 from drivers.sim.intrinsics import simulates
 from drivers.sim.intrinsics.images import Descriptors, Texel, image_step, image_type, number_type, query_step, resident
 from drivers.sim.lanes import Mask, floats, signed, widen
 from drivers.sim.machine import Machine, Step
-from drivers.stage import convert
+from drivers.sim.raster.stage import convert
 
 _QUERIES = {"txs": "size", "query_levels": "levels", "texture_samples": "samples"}
 

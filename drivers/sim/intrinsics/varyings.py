@@ -9,16 +9,16 @@ import nir
 from drivers.errors import Unsupported
 from drivers.formats import Array
 from drivers.sim.compiler import Compiler
-from drivers.sim.graphics import Invocations
-from drivers.sim.interface import MAX_SCALARS, Port, Scalar, interpolation_of, slot_of
 from drivers.sim.intrinsics import simulates
 from drivers.sim.intrinsics.images import number_type
 from drivers.sim.intrinsics.memory import load_step, store_step
 from drivers.sim.lanes import bit_patterns, floats, signed, widen
 from drivers.sim.machine import Machine, Step
-from drivers.sim.memory import Storage
-from drivers.sim.pointers import Index, Path
-from nir import datatypes as t
+from drivers.sim.memory.pointers import Index, Path
+from drivers.sim.memory.regions import Storage
+from drivers.sim.stages.graphics import Invocations
+from drivers.sim.stages.interface import MAX_SCALARS, Port, Scalar, interpolation_of, slot_of
+from nir.views import datatypes as t
 
 _MAX_VERTICES = 32
 _SLOT_BYTES = 16

@@ -1,0 +1,1 @@
+"""Profiles as YAML and as Vulkan Profiles JSON."""

@@ -1,0 +1,1 @@
+"""Tables that tools/generate_caps.py writes from the Khronos grammar and the Vulkan registry."""

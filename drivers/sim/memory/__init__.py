@@ -1,0 +1,1 @@
+"""The simulator's memory: regions of bytes, how types lie in them, and the pointers into them."""

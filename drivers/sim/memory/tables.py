@@ -1,0 +1,59 @@
+"""Finds lookup tables: private variables that only ever hold one set of constants. One copy serves all invocations."""
+
+from collections import Counter
+
+import numpy as np
+
+from drivers.formats import Array
+from drivers.sim.machine import Program, Step
+from drivers.sim.memory.layout import Pattern
+from drivers.sim.memory.pointers import Path
+from drivers.sim.memory.regions import Storage
+
+_SMALLEST = 64  # bytes
+_LARGEST = 1 << 20
+
+
+class Tables:
+    def __init__(self) -> None:
+        self._unexplained: Counter[Storage] = Counter()  # uses that are neither loads nor stores of constants
+        self._stores: dict[Storage, list[tuple[Step, Array, Array]]] = {}
+
+    @staticmethod
+    def _candidate(path: Path) -> Storage | None:
+        root = path.root
+        if not isinstance(root, Storage) or root.mode not in ("function_temp", "shader_temp"):
+            return None
+        return root if _SMALLEST <= root.size <= _LARGEST else None
+
+    def use(self, path: Path) -> None:
+        """Any access, or the taking of an address."""
+        if storage := self._candidate(path):
+            self._unexplained[storage] += 1
+
+    def load(self, path: Path) -> None:
+        if storage := self._candidate(path):
+            self._unexplained[storage] -= 1
+
+    def store(self, path: Path, step: Step, pattern: Pattern, value: Array) -> None:
+        storage = self._candidate(path)
+        if storage and not path.indices and 0 <= path.offset <= storage.size - pattern.span:
+            self._unexplained[storage] -= 1
+            places = (path.offset + pattern.offsets + np.arange(pattern.unit)).ravel()
+            self._stores.setdefault(storage, []).append(
+                (step, places, value.astype(pattern.dtype).ravel().view(np.uint8))
+            )
+
+    def share(self, program: Program) -> None:
+        """Make the stores to each table its initial value, and drop their steps."""
+        dropped: set[Step] = set()
+        for storage in [storage for storage, count in self._unexplained.items() if not count]:
+            stores, content = self._stores.get(storage, []), storage.allocate().data
+            if storage.initial is None:
+                for _, places, data in stores:
+                    content[places] = data
+            if all((content[places] == data).all() for _, places, data in stores):
+                storage.owner, storage.initial = "dispatch", content
+                dropped.update(step for step, _, _ in stores)
+        for block in program.blocks if dropped else ():
+            block.steps = [step for step in block.steps if step[0] not in dropped]

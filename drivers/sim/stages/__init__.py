@@ -1,0 +1,1 @@
+"""How each kind of shader is launched, and given its inputs."""

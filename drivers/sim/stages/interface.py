@@ -1,0 +1,130 @@
+"""Which slot of a graphics pipeline each scalar of an input or output variable is."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+import nir
+from drivers.errors import Unsupported
+from drivers.sim.lanes import Dtype
+from drivers.sim.memory import layout
+from drivers.sim.memory.regions import Storage
+from drivers.sim.raster.stage import Interpolation, Slot
+from nir.views import datatypes as t
+
+# SPIR-V's names for NIR's slots, without their prefixes.
+_BUILT_INS = {
+    "POS": "Position",
+    "PSIZ": "PointSize",
+    "CLIP_DIST0": "ClipDistance",
+    "CULL_DIST0": "CullDistance",
+    "PRIMITIVE_ID": "PrimitiveId",
+    "LAYER": "Layer",
+    "VIEWPORT": "ViewportIndex",
+    "PNTC": "PointCoord",
+    "TESS_LEVEL_OUTER": "TessLevelOuter",
+    "TESS_LEVEL_INNER": "TessLevelInner",
+    "VIEW_INDEX": "ViewIndex",
+    "PRIMITIVE_SHADING_RATE": "PrimitiveShadingRateKHR",
+    "DEPTH": "FragDepth",
+    "STENCIL": "FragStencilRefEXT",
+    "SAMPLE_MASK": "SampleMask",
+}
+_NUMBERED = ("VERT_ATTRIB_GENERIC", "VARYING_SLOT_VAR", "VARYING_SLOT_PATCH", "FRAG_RESULT_DATA")
+_PER_PRIMITIVE = ("VARYING_SLOT_PATCH", "VARYING_SLOT_TESS_LEVEL_OUTER", "VARYING_SLOT_TESS_LEVEL_INNER")
+_INTERPOLATIONS: dict[str, Interpolation] = {"FLAT": "flat", "NOPERSPECTIVE": "noperspective", "EXPLICIT": "explicit"}
+MAX_SCALARS = 4096
+
+
+class Scalar(NamedTuple):
+    """`offset` is in bytes, within one vertex if the variable has many. `place` is center, centroid or sample."""
+
+    slot: Slot
+    dtype: Dtype
+    offset: int
+    interpolation: Interpolation = "flat"
+    place: str = "center"
+
+
+@dataclass
+class Port:
+    """How a variable is connected. If `vertices` is not 0, it is an array with an element for each vertex."""
+
+    vertices: int = 0
+    vertex_step: int = 0
+    scalars: dict[int, Scalar] = field(default_factory=dict)  # by offset
+
+
+def slot_of(stage: str, slot: str, location: int, component: int, blend_index: int = 0) -> Slot:
+    """`component` counts from the start of `location`, and may run on past its four."""
+    if slot in _NUMBERED:
+        return ("Index1", component) if blend_index else (location + component // 4, component % 4)
+    name = _BUILT_INS.get(slot.removeprefix("VARYING_SLOT_").removeprefix("FRAG_RESULT_"))
+    if name is None:
+        raise Unsupported(f"the input or output {slot} is not simulated")
+    return "FragCoord" if (stage, name) == ("fragment", "Position") else name, component
+
+
+def interpolation_of(name: str, dtype: Dtype) -> Interpolation:
+    """From NIR's name. Only floats of up to 32 bits can be interpolated."""
+    mode = _INTERPOLATIONS.get(name.removeprefix("INTERP_MODE_"), "smooth")
+    return mode if mode == "explicit" or (dtype.kind == "f" and dtype.itemsize < 8) else "flat"
+
+
+def _dtype(vector: t.Vector) -> Dtype:
+    kind = "f" if vector.base in ("float", "double", "float16_t") else "i" if vector.base.startswith("int") else "u"
+    return np.dtype(f"{kind}{vector.alignment}")
+
+
+def _is_arrayed(stage: str, variable: nir.Variable) -> bool:
+    parts = (variable, *variable.members)
+    if any("patch" in part.flags or part.slot in _PER_PRIMITIVE for part in parts):
+        return False
+    if stage == "fragment":
+        return any("per_vertex" in part.flags for part in parts)
+    return stage == "tess_ctrl" or (stage in ("tess_eval", "geometry") and variable.mode == "shader_in")
+
+
+def port_of(stage: str, storage: Storage) -> Port:
+    variable, type_, port = storage.variable, storage.type, Port()
+    assert variable is not None
+    if isinstance(type_, t.Array) and _is_arrayed(stage, variable):
+        port, type_ = Port(type_.length, type_.step), type_.element
+    if type_.size > 8 * MAX_SCALARS:
+        raise Unsupported(f"{storage.name} has more than {MAX_SCALARS} components")
+    block, lengths = t.unwrap(type_)
+    if not variable.members:
+        found = list(_scalars(stage, variable, type_, 0, 0))
+    else:
+        assert isinstance(block, t.Struct)
+        found = []
+        locations = sum(_locations(vector) for _, vector in layout.vectors_of(block))
+        for element in range(int(np.prod(lengths))):
+            start = element * t.align(block.size, block.alignment)
+            for member, part, offset in zip(variable.members, block.members, block.offsets, strict=True):
+                found += _scalars(stage, member, part.type, start + offset, element * locations)
+    port.scalars = {scalar.offset: scalar for scalar in found}
+    return port
+
+
+def _locations(vector: t.Vector) -> int:
+    return 2 if vector.size > 16 else 1
+
+
+def _scalars(stage: str, variable: nir.Variable, type_: t.Type, start: int, skipped: int) -> Iterator[Scalar]:
+    slot, flags, blend_index = variable.slot, variable.flags, variable.fields["index"]
+    location, component, numbered = variable.location + skipped, variable.component, slot in _NUMBERED
+    place = "sample" if "sample" in flags else "centroid" if "centroid" in flags else "center"
+    for offset, vector in layout.vectors_of(type_) if slot != "NONE" and variable.mode != "system" else ():
+        dtype = _dtype(vector)
+        mode = "explicit" if "per_vertex" in flags else interpolation_of(variable.interpolation, dtype)
+        for index in range(vector.components):
+            at = component + index * (2 if numbered and vector.bit_size == 64 else 1)
+            key = slot_of(stage, slot, location, at, blend_index)
+            yield Scalar(key, dtype, start + offset + index * vector.step, mode, place)
+        if numbered:
+            location += _locations(vector)
+        else:
+            component += vector.components

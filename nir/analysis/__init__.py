@@ -1,0 +1,1 @@
+"""Facts about a shader that passes ask for."""

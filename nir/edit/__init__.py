@@ -1,0 +1,1 @@
+"""Changing a shader through its views."""

@@ -1,0 +1,1 @@
+"""What tools/generate_nir.py writes from nir.tables."""

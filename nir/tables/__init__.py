@@ -1,0 +1,1 @@
+"""NIR's opcodes, intrinsics and slots, each stated once."""

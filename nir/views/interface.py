@@ -1,0 +1,132 @@
+"""What a shader says of itself, and what it needs of a pipeline, as plain data."""
+
+from math import prod
+from typing import Any, NamedTuple
+
+from nir._core import lib
+from nir.shader import Shader
+from nir.tables import fields
+from nir.tables.slots import NUMBERED_SLOTS
+from nir.views import reader
+from nir.views.datatypes import Array, Image, Opaque, Struct, Type, Vector, unwrap
+from nir.views.nodes import Variable
+
+_NUMBERED = {fields.SLOT.names[slot] for slot in NUMBERED_SLOTS}
+
+
+class Varying(NamedTuple):
+    """An input, an output or a system value. A built-in has no `location`."""
+
+    name: str
+    type: Type
+    slot: str
+    location: int | None
+    component: int
+    interpolation: str
+    flags: frozenset[str]
+
+
+class Descriptor(NamedTuple):
+    """`kind` is Vulkan's descriptor type, in lower case. `length` is 1 for no array, and 0 for an unsized one."""
+
+    name: str
+    set: int
+    binding: int
+    kind: str
+    length: int
+    type: Type
+    access: frozenset[str]
+
+
+class Interface(NamedTuple):
+    stage: str
+    inputs: list[Varying]
+    outputs: list[Varying]
+    system_values: list[Varying]
+    descriptors: list[Descriptor]
+    push_constants: Type | None
+    workgroup_size: tuple[int, int, int] | None
+
+    def as_dict(self) -> dict[str, Any]:
+        """What JSON can hold, and what compares equal between shaders. A type is its name and size in bytes."""
+        return {name: _plain(value) for name, value in self._asdict().items()}
+
+
+def _plain(value: object) -> Any:
+    match value:
+        case Varying() | Descriptor():
+            return {name: _plain(part) for name, part in value._asdict().items()}
+        case Type():
+            return {"name": str(value), "size": value.size}
+        case frozenset():
+            return sorted(value)
+        case list() | tuple():
+            return [_plain(item) for item in value]
+    return value
+
+
+def info(shader: Shader) -> dict[str, Any]:
+    words = reader.fetch_words(shader, lib.nir_read_info, 0)
+    rows = zip(fields.INFO_FIELDS.items(), words, strict=True)
+    plain = {name: reader.decode(shader, format_, word) for (name, format_), word in rows}
+    return plain | {"stage": plain["stage"].removeprefix("MESA_SHADER_").lower()}
+
+
+def workgroup_size(shader: Shader) -> tuple[int, int, int] | None:
+    facts = info(shader)
+    size = facts["workgroup_size_x"], facts["workgroup_size_y"], facts["workgroup_size_z"]
+    return size if any(size) else None
+
+
+def _varying(part: Variable, whole: Variable) -> Varying:
+    type_ = part.type
+    for length in reversed(unwrap(whole.type)[1] if part != whole else []):
+        type_ = Array(type_, length)
+    location = part.location if part.slot in _NUMBERED else None
+    return Varying(part.name, type_, part.slot, location, part.component, part.interpolation, part.flags)
+
+
+def _varyings(variables: list[Variable], mode: str) -> list[Varying]:
+    """An I/O block stands for its members, as if it had been split. They come in the order of slots and locations."""
+    found = [_varying(part, whole) for whole in variables if whole.mode == mode for part in whole.members or [whole]]
+    order = {name: slot for slot, name in fields.SLOT.names.items()}
+    return sorted(found, key=lambda varying: (order[varying.slot], varying.location or 0, varying.component))
+
+
+def _descriptor_kind(variable: Variable, type_: Type, stage: str) -> str | None:
+    match variable.mode, type_:
+        case "ubo", _:
+            return "uniform_buffer"
+        case "ssbo", _:
+            return "storage_buffer"
+        case "uniform" | "image", Image(dim="Subpass" | "Subpass-MSAA"):
+            return "input_attachment"
+        case "uniform" | "image", Image(base, "Buf"):
+            return "storage_texel_buffer" if base == "image" else "uniform_texel_buffer"
+        case "uniform" | "image", Image(base):
+            return {"sampler": "combined_image_sampler", "texture": "sampled_image", "image": "storage_image"}[base]
+        case "uniform", Opaque("bare_sampler"):
+            return "sampler"
+        case "uniform", Vector("uint64_t", 1) if stage != "kernel" and not variable.uses:
+            return "acceleration_structure"  # unlike a plain uniform, it is reached through its binding
+    return None
+
+
+def interface(shader: Shader) -> Interface:
+    stage, variables, descriptors = shader.stage, shader.variables, []
+    for variable in variables:
+        type_, lengths = unwrap(variable.type)
+        if kind := _descriptor_kind(variable, type_, stage):
+            place = variable.descriptor_set, variable.binding
+            descriptors.append(Descriptor(variable.name, *place, kind, prod(lengths), type_, variable.access))
+    descriptors.sort(key=lambda descriptor: (descriptor.set, descriptor.binding))
+    blocks = (variable.type for variable in variables if variable.mode == "push_const")
+    return Interface(
+        stage,
+        _varyings(variables, "shader_in"),
+        _varyings(variables, "shader_out"),
+        _varyings(variables, "system"),
+        descriptors,
+        next((block for block in blocks if isinstance(block, Struct)), None),
+        workgroup_size(shader),
+    )

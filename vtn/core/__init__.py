@@ -1,0 +1,1 @@
+"""The translator's state, its id tables, types and values, and the walk over instructions."""

@@ -1,0 +1,46 @@
+"""Known faults of the tools that write SPIR-V, told by the module's generator word."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from nir.enums import Stage
+from vtn.core.translator import Translator
+from vtn.spirv.generated.enums import Capability
+
+_GLSLANG: Final = 8
+_SHADERC: Final = 13
+_DXC: Final = 14
+_LINKER: Final = 17
+
+
+def _tool(t: Translator) -> i64:
+    return t.word_at(8) >> 16
+
+
+def _version(t: Translator) -> i64:
+    return t.word_at(8) & 0xFFFF
+
+
+def _is_glslang(t: Translator) -> bool:
+    return _tool(t) == _GLSLANG or _tool(t) == _SHADERC
+
+
+def omits_barrier_semantics(t: Translator) -> bool:
+    """Early glslang wrote barrier() without its ordering of shared memory."""
+    return t.stage == Stage.compute and _is_glslang(t) and _version(t) < 3
+
+
+def kill_demotes(t: Translator) -> bool:
+    """HLSL's discard leaves a helper invocation, but older compilers wrote OpKill for it."""
+    if t.options.discard_is_demote:
+        return True
+    is_discard = (_tool(t) == _DXC and not t.has_demote) or (_is_glslang(t) and t.from_hlsl)
+    return is_discard and t.options.profile.allows(("capability", Capability.DemoteToHelperInvocation))
+
+
+def initializes_local_memory(t: Translator) -> bool:
+    """OpenCL's local memory has no initial value, but linked kernels come with one."""
+    return t.kernel and (_tool(t) == _LINKER or (_tool(t) == 0 and _version(t) == _LINKER))

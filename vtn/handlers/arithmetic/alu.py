@@ -1,0 +1,285 @@
+"""Arithmetic, comparisons and bit operations on scalars and vectors."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from nir.builder import Def, bits_of, components_of, shape_of
+from nir.enums import Base
+from nir.generated import op as alu
+from vtn.core import float_controls
+from vtn.core.float_controls import NAN_AND_INF
+from vtn.core.translator import Translator
+from vtn.handlers.arithmetic.composites import define_pair
+from vtn.handlers.arithmetic.conversions import resize
+from vtn.handlers.arithmetic.floats import INFINITY
+from vtn.spirv.generated import glsl, op
+from vtn.tables.instructions import CORE, GLSL
+
+SWAPPED: Final = 1 << 12  # in an argument, beside the opcode
+
+
+def for_length(t: Translator, value: Def, for2: i64, for3: i64, for4: i64, for8: i64, for16: i64) -> i64:
+    """The one of a family of opcodes that takes this vector."""
+    count = components_of(value)
+    if count == 1:
+        raise t.invalid("the operand is a scalar, expected a vector")
+    return for4 if count == 4 else for3 if count == 3 else for2 if count == 2 else for8 if count == 8 else for16
+
+
+@CORE.handles_each(
+    {
+        op.SNegate: alu.ineg,
+        op.Not: alu.inot,
+        op.LogicalNot: alu.inot,
+        op.BitReverse: alu.bitfield_reverse,
+    }
+)
+@GLSL.handles_each({glsl.SAbs: alu.iabs, glsl.SSign: alu.isign})
+def unary(t: Translator) -> None:
+    t.define(t.b.alu1(t.argument, t.ssa()))
+
+
+def binary(t: Translator) -> None:
+    define_binary(t, t.argument, t.ssa(), t.ssa())
+
+
+CORE.handles_each(
+    {
+        op.IAdd: alu.iadd,
+        op.ISub: alu.isub,
+        op.IMul: alu.imul,
+        op.UDiv: alu.udiv,
+        op.SDiv: alu.idiv,
+        op.UMod: alu.umod,
+        op.SMod: alu.imod,
+        op.SRem: alu.irem,
+        op.BitwiseAnd: alu.iand,
+        op.BitwiseOr: alu.ior,
+        op.BitwiseXor: alu.ixor,
+        op.LogicalAnd: alu.iand,
+        op.LogicalOr: alu.ior,
+        op.LogicalEqual: alu.ieq,
+        op.LogicalNotEqual: alu.ine,
+        op.IEqual: alu.ieq,
+        op.INotEqual: alu.ine,
+        op.ULessThan: alu.ult,
+        op.SLessThan: alu.ilt,
+        op.UGreaterThanEqual: alu.uge,
+        op.SGreaterThanEqual: alu.ige,
+        op.UGreaterThan: alu.ult | SWAPPED,
+        op.SGreaterThan: alu.ilt | SWAPPED,
+        op.ULessThanEqual: alu.uge | SWAPPED,
+        op.SLessThanEqual: alu.ige | SWAPPED,
+    }
+)(binary)
+GLSL.handles_each({glsl.UMin: alu.umin, glsl.SMin: alu.imin, glsl.UMax: alu.umax, glsl.SMax: alu.imax})(binary)
+
+
+def define_binary(t: Translator, opcode: i64, left: Def, right: Def) -> None:
+    t.define(t.b.alu2(opcode, left, right) if opcode < SWAPPED else t.b.alu2(opcode - SWAPPED, right, left))
+
+
+def shift(t: Translator) -> None:
+    t.define(t.b.alu2(t.argument, t.ssa(), next_count(t)))
+
+
+CORE.handles_each({op.ShiftLeftLogical: alu.ishl, op.ShiftRightLogical: alu.ushr, op.ShiftRightArithmetic: alu.ishr})(
+    shift
+)
+
+
+def next_count(t: Translator) -> Def:
+    """SPIR-V's counts and lane numbers have any width, and NIR's 32 bits."""
+    return resize(t, t.ssa(), 32, False)
+
+
+@CORE.handles_each({op.BitFieldUExtract: alu.ubitfield_extract, op.BitFieldSExtract: alu.ibitfield_extract})
+def extract_field(t: Translator) -> None:
+    t.define(t.b.alu3(t.argument, t.ssa(), next_count(t), next_count(t)))
+
+
+@CORE.handles(op.BitFieldInsert)
+def insert_field(t: Translator) -> None:
+    t.define(t.b.alu(alu.bitfield_insert, [t.ssa(), t.ssa(), next_count(t), next_count(t)]))
+
+
+@CORE.handles_each({op.BitCount: alu.bit_count})
+@GLSL.handles_each({glsl.FindILsb: alu.find_lsb, glsl.FindUMsb: alu.ufind_msb, glsl.FindSMsb: alu.ifind_msb})
+def count_bits(t: Translator) -> None:
+    value, opcode, b = t.ssa(), t.argument, t.b
+    if opcode == alu.ifind_msb and bits_of(value) != 32:
+        opcode, value = alu.ufind_msb, b.alu2(alu.ixor, value, b.alu2(alu.ishr, value, b.imm(bits_of(value) - 1)))
+    t.define(resize(t, b.alu1(opcode, value), t.type.shape & 255, True))
+
+
+@CORE.handles_each(
+    {
+        op.IAddCarry: alu.iadd | alu.uadd_carry << 16,
+        op.ISubBorrow: alu.isub | alu.usub_borrow << 16,
+        op.UMulExtended: alu.imul | alu.umul_high << 16,
+        op.SMulExtended: alu.imul | alu.imul_high << 16,
+    }
+)
+def extended(t: Translator) -> None:
+    left, right = t.ssa(), t.ssa()
+    define_pair(t, t.b.alu2(t.argument & 0xFFFF, left, right), t.b.alu2(t.argument >> 16, left, right))
+
+
+@CORE.handles(op.Any, op.All)
+def any_or_all(t: Translator) -> None:
+    value, b = t.ssa(), t.b
+    if t.argument == op.Any:
+        opcode = for_length(
+            t, value, alu.bany_inequal2, alu.bany_inequal3, alu.bany_inequal4, alu.bany_inequal8, alu.bany_inequal16
+        )
+        t.define(b.alu2(opcode, value, b.imm(0, 1)))
+    else:
+        opcode = for_length(
+            t, value, alu.ball_iequal2, alu.ball_iequal3, alu.ball_iequal4, alu.ball_iequal8, alu.ball_iequal16
+        )
+        t.define(b.alu2(opcode, value, b.imm(1, 1)))
+
+
+# Floats
+
+
+def float_unary(t: Translator) -> None:
+    float_controls.apply(t, t.type)
+    t.define(t.b.alu1(t.argument, t.ssa()))
+
+
+CORE.handles_each({op.FNegate: alu.fneg, op.QuantizeToF16: alu.fquantize2f16})(float_unary)
+GLSL.handles_each(
+    {
+        glsl.Round: alu.fround_even,
+        glsl.RoundEven: alu.fround_even,
+        glsl.Trunc: alu.ftrunc,
+        glsl.FAbs: alu.fabs,
+        glsl.FSign: alu.fsign,
+        glsl.Floor: alu.ffloor,
+        glsl.Ceil: alu.fceil,
+        glsl.Fract: alu.ffract,
+        glsl.Sin: alu.fsin,
+        glsl.Cos: alu.fcos,
+        glsl.Tan: alu.ftan,
+        glsl.Asin: alu.fasin,
+        glsl.Acos: alu.facos,
+        glsl.Atan: alu.fatan,
+        glsl.Sinh: alu.fsinh,
+        glsl.Cosh: alu.fcosh,
+        glsl.Tanh: alu.ftanh,
+        glsl.Asinh: alu.fasinh,
+        glsl.Acosh: alu.facosh,
+        glsl.Atanh: alu.fatanh,
+        glsl.Exp: alu.fexp,
+        glsl.Log: alu.flog,
+        glsl.Exp2: alu.fexp2,
+        glsl.Log2: alu.flog2,
+        glsl.Sqrt: alu.fsqrt,
+        glsl.InverseSqrt: alu.frsq,
+    }
+)(float_unary)
+
+
+def float_binary(t: Translator) -> None:
+    float_controls.apply(t, t.type)
+    t.define(t.b.alu2(t.argument, t.ssa(), t.ssa()))
+
+
+CORE.handles_each(
+    {
+        op.FAdd: alu.fadd,
+        op.FSub: alu.fsub,
+        op.FMul: alu.fmul,
+        op.FDiv: alu.fdiv,
+        op.FRem: alu.frem,
+        op.FMod: alu.fmod,
+        op.VectorTimesScalar: alu.fmul,
+    }
+)(float_binary)
+GLSL.handles_each({glsl.Pow: alu.fpow, glsl.Atan2: alu.fatan2})(float_binary)
+
+
+@CORE.handles_each({op.FmaKHR: alu.ffma})
+@GLSL.handles_each({glsl.FMix: alu.flrp})
+def float_ternary(t: Translator) -> None:
+    float_controls.apply(t, t.type)
+    t.define(t.b.alu3(t.argument, t.ssa(), t.ssa(), t.ssa()))
+
+
+def dot_product(t: Translator, left: Def, right: Def) -> Def:
+    if components_of(left) == 1:
+        return t.b.alu2(alu.fmul, left, right)
+    return t.b.alu2(for_length(t, left, alu.fdot2, alu.fdot3, alu.fdot4, alu.fdot8, alu.fdot16), left, right)
+
+
+@CORE.handles(op.Dot)
+def dot(t: Translator) -> None:
+    left, right = t.ssa(), t.ssa()
+    if t.type.base == Base.bfloat16_t:
+        float_controls.apply_mixed(t, t.type, t.type)
+        t.define(
+            t.b.alu2(for_length(t, left, alu.bfdot2, alu.bfdot3, alu.bfdot4, alu.bfdot8, alu.bfdot16), left, right)
+        )
+    else:
+        float_controls.apply(t, t.type)
+        t.define(dot_product(t, left, right))
+
+
+def _next_compared(t: Translator) -> Def:
+    """A comparison has a defined answer for NaN and infinity, whatever the module allows elsewhere."""
+    value = t.ssa()
+    float_controls.apply(t, t.operand_type(), NAN_AND_INF)
+    return value
+
+
+def compare(t: Translator) -> None:
+    opcode = i64(alu.fneu) if t.argument == alu.fneo and t.options.relax_nan_checks else t.argument
+    define_binary(t, opcode, _next_compared(t), t.ssa())
+
+
+CORE.handles_each(
+    {
+        op.FOrdEqual: alu.feq,
+        op.FUnordEqual: alu.fequ,
+        op.FOrdNotEqual: alu.fneo,
+        op.LessOrGreater: alu.fneo,
+        op.FUnordNotEqual: alu.fneu,
+        op.FOrdLessThan: alu.flt,
+        op.FUnordLessThan: alu.fltu,
+        op.FOrdGreaterThanEqual: alu.fge,
+        op.FUnordGreaterThanEqual: alu.fgeu,
+        op.FOrdGreaterThan: alu.flt | SWAPPED,
+        op.FUnordGreaterThan: alu.fltu | SWAPPED,
+        op.FOrdLessThanEqual: alu.fge | SWAPPED,
+        op.FUnordLessThanEqual: alu.fgeu | SWAPPED,
+        op.Ordered: alu.ford,
+        op.Unordered: alu.funord,
+    }
+)(compare)
+
+
+@CORE.handles(op.IsNan)
+def is_nan(t: Translator) -> None:
+    value = _next_compared(t)
+    t.define(t.b.alu2(alu.fneu, value, value))
+
+
+@CORE.handles(op.IsInf)
+def is_infinite(t: Translator) -> None:
+    value = _next_compared(t)
+    t.define(t.b.alu2(alu.feq, t.b.alu1(alu.fabs, value), INFINITY.like(t, value)))
+
+
+@CORE.handles_each({op.IsFinite: alu.fisfinite, op.IsNormal: alu.fisnormal})
+def classify(t: Translator) -> None:
+    t.define(t.b.alu1(t.argument, _next_compared(t)))
+
+
+@CORE.handles(op.SignBitSet)
+def sign_bit(t: Translator) -> None:
+    value = t.ssa()
+    t.define(t.b.alu2(alu.ilt, value, t.b.splat(shape_of(value), 0)))

@@ -1,0 +1,243 @@
+"""Conversions between numbers, and bit casts."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from nir.builder import Def, bits_of, components_of, shape, shape_of
+from nir.enums import Base
+from nir.generated import intr
+from nir.generated import op as alu
+from nir.types import BITS
+from vtn.core import float_controls
+from vtn.core.translator import Mark, Translator
+from vtn.core.types import Kind, Type
+from vtn.core.values import next_value
+from vtn.spirv.generated import op
+from vtn.spirv.generated.enums import Decoration, FPRoundingMode
+from vtn.tables import decorations
+from vtn.tables.instructions import CORE
+
+DEFAULT_ROUNDING: Final = -1
+_SIGNED_SOURCE: Final = 1
+_SIGNED_RESULT: Final = 2
+_SATURATES: Final = 4
+
+_TO_FLOAT: Final = {Base.bfloat16_t: alu.bf2f, Base.e4m3fn_t: alu.e4m3fn2f, Base.e5m2_t: alu.e5m22f}
+_SUFFIXES: Final = ["_rtne", "_rtz", "_ru", "_rd"]
+
+
+def _by_width(bits: i64, for8: i64, for16: i64, for32: i64, for64: i64) -> i64:
+    return for32 if bits == 32 else for64 if bits == 64 else for16 if bits == 16 else for8
+
+
+def resize(t: Translator, value: Def, bits: i64, signed: bool) -> Def:
+    """An integer at another width."""
+    if bits_of(value) == bits:
+        return value
+    if signed:
+        return t.b.alu1(_by_width(bits, alu.i2i8, alu.i2i16, alu.i2i32, alu.i2i64), value)
+    return t.b.alu1(_by_width(bits, alu.u2u8, alu.u2u16, alu.u2u32, alu.u2u64), value)
+
+
+def resize_float(t: Translator, value: Def, bits: i64) -> Def:
+    return value if bits_of(value) == bits else t.b.alu1(_by_width(bits, 0, alu.f2f16, alu.f2f32, alu.f2f64), value)
+
+
+def _is_decorated(t: Translator, decoration: i64) -> bool:
+    return t.marks[t.id] & Mark.float_decorated != 0 and decorations.find(t, t.id, decoration) != 0
+
+
+def rounding_of(t: Translator) -> i64:
+    if t.marks[t.id] & Mark.float_decorated == 0:
+        return DEFAULT_ROUNDING
+    rounding = decorations.operand_or(t, t.id, Decoration.FPRoundingMode, DEFAULT_ROUNDING)
+    if rounding > FPRoundingMode.RTN:
+        raise t.invalid(f"unknown rounding mode {rounding}")
+    return rounding
+
+
+def _named(name: str) -> i64:
+    opcode: int = getattr(alu, name)
+    return opcode
+
+
+def _check_classes(t: Translator, source: Type, source_is_float: bool, result_is_float: bool) -> None:
+    if not (source.is_float() if source_is_float else source.is_integer()):
+        raise t.unexpected(t.operand, "floats" if source_is_float else "integers")
+    if not (t.type.is_float() if result_is_float else t.type.is_integer()):
+        raise t.invalid(
+            f"the result's type is {t.type.describe()}, expected {'floats' if result_is_float else 'integers'}"
+        )
+
+
+def integer_to_integer(t: Translator) -> None:
+    value, source = t.ssa(), t.operand_type()
+    _check_classes(t, source, False, False)
+    signed = t.argument & _SIGNED_SOURCE != 0
+    if t.argument & _SATURATES != 0 or _is_decorated(t, Decoration.SaturatedConversion):
+        dest = _with_sign(t.type, t.argument & _SIGNED_RESULT != 0)
+        t.define(convert_with_intrinsic(t, value, _with_sign(source, signed), dest, DEFAULT_ROUNDING, True))
+    else:
+        t.define(resize(t, value, t.type.shape & 255, signed))
+
+
+CORE.handles_each(
+    {
+        op.UConvert: 0,
+        op.SConvert: _SIGNED_SOURCE | _SIGNED_RESULT,
+        op.SatConvertSToU: _SIGNED_SOURCE | _SATURATES,
+        op.SatConvertUToS: _SIGNED_RESULT | _SATURATES,
+    }
+)(integer_to_integer)
+
+
+def _with_sign(type_: Type, signed: bool) -> i64:
+    """Signedness comes from the opcode, and not from the type."""
+    return type_.base & ~1 if signed else type_.base | 1
+
+
+def convert_with_intrinsic(t: Translator, value: Def, source: i64, dest: i64, rounding: i64, saturate: bool) -> Def:
+    t.b.fp |= float_controls.NAN_AND_INF
+    result = shape(BITS[dest], components_of(value))
+    return t.b.intrinsic(intr.convert_alu_types, result, [value], [source, dest, rounding + 1, int(saturate)])
+
+
+def _widened(t: Translator, value: Def, base: i64) -> Def:
+    """bfloat16 and the 8-bit floats convert by way of 32 bits, which hold them exactly."""
+    return t.b.alu1(_TO_FLOAT[base], value) if base > Base.double else value
+
+
+def float_to_integer(t: Translator) -> None:
+    value, source, b = t.ssa(), t.operand_type(), t.b
+    _check_classes(t, source, True, False)
+    float_controls.apply_mixed(t, source, t.type)
+    value, bits, rounding = _widened(t, value, source.base), t.type.shape & 255, rounding_of(t)
+    saturate, signed = _is_decorated(t, Decoration.SaturatedConversion), t.argument != 0
+    if saturate or rounding != DEFAULT_ROUNDING:
+        base = source.base if source.base <= Base.double else i64(Base.float)
+        t.define(convert_with_intrinsic(t, value, base, _with_sign(t.type, signed), rounding, saturate))
+    elif signed:
+        t.define(b.alu1(_by_width(bits, alu.f2i8, alu.f2i16, alu.f2i32, alu.f2i64), value))
+    else:
+        t.define(b.alu1(_by_width(bits, alu.f2u8, alu.f2u16, alu.f2u32, alu.f2u64), value))
+
+
+CORE.handles_each({op.ConvertFToU: 0, op.ConvertFToS: _SIGNED_RESULT})(float_to_integer)
+
+
+def _to_float(t: Translator, value: Def, source: str, bits: i64, rounding: i64) -> Def:
+    """`source` is "f", "i" or "u"."""
+    if source == "f" and (rounding == DEFAULT_ROUNDING or bits >= bits_of(value)):
+        return resize_float(t, value, bits)
+    if rounding != DEFAULT_ROUNDING:
+        opcode = _named(f"{source}2f{bits}{_SUFFIXES[rounding]}")
+    elif source == "i":
+        opcode = _by_width(bits, 0, alu.i2f16, alu.i2f32, alu.i2f64)
+    else:
+        opcode = _by_width(bits, 0, alu.u2f16, alu.u2f32, alu.u2f64)
+    return t.b.alu1(opcode, value)
+
+
+def _to_small_float(t: Translator, value: Def, source: str, rounding: i64) -> Def:
+    """Going through 32 bits would round twice, so that step rounds to odd, which keeps the second rounding right."""
+    b = t.b
+    if source != "f" or bits_of(value) == 64:
+        down, up = (
+            _to_float(t, value, source, 32, FPRoundingMode.RTN),
+            _to_float(t, value, source, 32, FPRoundingMode.RTP),
+        )
+        is_odd = b.alu2(alu.ine, b.alu2(alu.iand, down, b.imm(1)), b.imm(0))
+        value = b.alu3(alu.bcsel, is_odd, down, up)
+    value = resize_float(t, value, 32)
+    if t.type.base == Base.bfloat16_t:
+        return b.alu1(_named("f2bf" + _SUFFIXES[rounding]) if rounding > FPRoundingMode.RTE else i64(alu.f2bf), value)
+    if rounding > FPRoundingMode.RTE:
+        raise t.untranslatable("a conversion to an 8-bit float can only round to nearest")
+    if _is_decorated(t, Decoration.SaturatedToLargestFloat8NormalConversionEXT):
+        return b.alu1(alu.f2e4m3fn_sat if t.type.base == Base.e4m3fn_t else alu.f2e5m2_sat, value)
+    return b.alu1(alu.f2e4m3fn if t.type.base == Base.e4m3fn_t else alu.f2e5m2, value)
+
+
+def to_float(t: Translator) -> None:
+    value, type_ = t.ssa(), t.operand_type()
+    source = "f" if t.argument == op.FConvert else "i" if t.argument == op.ConvertSToF else "u"
+    _check_classes(t, type_, t.argument == op.FConvert, True)
+    float_controls.apply_mixed(t, type_, t.type)
+    value = _widened(t, value, type_.base)
+    if t.type.base > Base.double:
+        t.define(_to_small_float(t, value, source, rounding_of(t)))
+    elif t.kernel and rounding_of(t) != DEFAULT_ROUNDING and type_.base <= Base.double:
+        base = type_.base if source == "f" else _with_sign(type_, source == "i")
+        t.define(convert_with_intrinsic(t, value, base, t.type.base, rounding_of(t), False))
+    else:
+        t.define(_to_float(t, value, source, t.type.shape & 255, rounding_of(t)))
+
+
+CORE.handles(op.FConvert, op.ConvertSToF, op.ConvertUToF)(to_float)
+
+
+def bitcast(t: Translator, value: Def, result: i64) -> Def:
+    """To another shape of the same size. Low bits go to low components."""
+    if shape_of(value) == result:
+        return value
+    b, source_bits, bits, components = t.b, bits_of(value), result & 255, result >> 8
+    if source_bits * components_of(value) != bits * components or bits == 1 or source_bits == 1:
+        raise t.invalid("a bit cast must keep the number of bits, and booleans have none")
+    parts: list[int] = []
+    if bits < source_bits:
+        for index in range(components_of(value)):
+            whole = b.channel(value, index)
+            for shift in range(0, source_bits, int(bits)):
+                parts.append(resize(t, b.alu2(alu.ushr, whole, b.imm(shift)) if shift != 0 else whole, bits, False))
+        return b.vec(parts)
+    ratio = bits // source_bits
+    for index in range(components):
+        whole = resize(t, b.channel(value, index * ratio), bits, False)
+        for part in range(1, ratio):
+            wide = resize(t, b.channel(value, index * ratio + part), bits, False)
+            whole = b.alu2(alu.ior, whole, b.alu2(alu.ishl, wide, b.imm(part * source_bits)))
+        parts.append(whole)
+    return b.vec(parts)
+
+
+# The bit casts that NIR has one opcode for, by the shapes of source and result.
+_PACKS: Final = {
+    (shape(32, 2), shape(64, 1)): alu.pack_64_2x32,
+    (shape(64, 1), shape(32, 2)): alu.unpack_64_2x32,
+    (shape(16, 4), shape(64, 1)): alu.pack_64_4x16,
+    (shape(64, 1), shape(16, 4)): alu.unpack_64_4x16,
+    (shape(16, 2), shape(32, 1)): alu.pack_32_2x16,
+    (shape(32, 1), shape(16, 2)): alu.unpack_32_2x16,
+    (shape(8, 4), shape(32, 1)): alu.pack_32_4x8,
+    (shape(32, 1), shape(8, 4)): alu.unpack_32_4x8,
+}
+
+
+def _next_bits(t: Translator) -> Def:
+    value = next_value(t)
+    if t.operand_type().shape == 0 or t.type.shape == 0:
+        raise t.invalid("only scalars, vectors and pointers can be cast")
+    t.marks[t.id] |= t.operand_access()
+    return value
+
+
+def cast_bits(t: Translator) -> None:
+    value = _next_bits(t)
+    if shape_of(value) != t.type.shape:
+        packing = _PACKS.get((int(shape_of(value)), int(t.type.shape)))
+        value = t.b.alu1(packing, value) if packing is not None else bitcast(t, value, t.type.shape)
+    t.define(value)
+
+
+CORE.handles(op.Bitcast)(cast_bits)
+
+
+@CORE.handles(op.ConvertPtrToU, op.ConvertUToPtr)
+def convert_pointer(t: Translator) -> None:
+    value = _next_bits(t)
+    if (t.type if t.argument == op.ConvertUToPtr else t.operand_type()).kind != Kind.pointer:
+        raise t.invalid("one side of the conversion must be a pointer")
+    t.define(resize(t, value, t.type.shape & 255, False))

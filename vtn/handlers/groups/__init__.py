@@ -1,0 +1,1 @@
+"""Operations across a subgroup or a workgroup."""

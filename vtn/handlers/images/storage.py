@@ -1,0 +1,197 @@
+"""Storage images and input attachments, and the queries of every image."""
+
+from __future__ import annotations
+
+from typing import final
+
+from mypy_extensions import i64, mypyc_attr
+
+from nir.builder import B32, BOOL, Def, bits_of, components_of, shape
+from nir.enums import Dim, Mode, TexOp
+from nir.generated import intr
+from nir.generated import op as alu
+from vtn.core.translator import Is, Translator
+from vtn.core.types import SHARED_TYPES, Kind, Trait, Type
+from vtn.core.values import cast, is_held, next_pointer
+from vtn.handlers.arithmetic.conversions import resize
+from vtn.handlers.images.operands import Image, Operands, axes, define_texel, size_components, texel_type, trimmed
+from vtn.handlers.images.textures import query_texture
+from vtn.handlers.memory.barriers import make_available, make_visible
+from vtn.spirv.generated import op
+from vtn.tables.instructions import CORE
+
+
+@final
+@mypyc_attr(free_list_len=1)
+class Texel:
+    def __init__(self, deref: Def, coordinate: Def, sample: Def, image: Type) -> None:
+        self.deref = deref
+        self.coordinate = coordinate
+        self.sample = sample
+        self.image = image
+
+    def add_indices(self, t: Translator) -> None:
+        _add_indices(t, self.image)
+
+
+def _add_indices(t: Translator, image: Type) -> None:
+    t.b.member(image.dim(), 1 if image.is_arrayed() else 0, image.format)
+
+
+def _padded(t: Translator, value: Def) -> Def:
+    """NIR's coordinates and stored texels have four components."""
+    count, b = components_of(value), t.b
+    if count >= 4:
+        return value
+    undefined = b.undef(shape(bits_of(value), 1))
+    made = b.start_vec(shape(bits_of(value), 4))
+    for component in range(4):
+        b.swizzled(value if component < count else undefined, component if component < count else 0)
+    return made
+
+
+def _texel_at(t: Translator, deref: Def, image: Type, coordinate: Def, sample: Def) -> Texel:
+    # A cube array's third coordinate counts faces of all layers.
+    trimmed_to = axes(image) + (1 if image.is_arrayed() and image.dim() != Dim.cube else 0)
+    if components_of(coordinate) < trimmed_to and image.dim() < Dim.subpass:
+        trimmed(t, coordinate, trimmed_to)
+    return Texel(deref, _padded(t, resize(t, coordinate, 32, True)), sample if sample != 0 else t.b.undef(B32), image)
+
+
+def start_texel_access(t: Translator, texel: Texel, intrinsic: i64, result: i64, more_sources: i64) -> Def:
+    b = t.b
+    made = b.start_intrinsic(intrinsic + texel.image.stride, result, 3 + more_sources)
+    b.source(texel.deref)
+    b.source(texel.coordinate)
+    b.source(texel.sample)
+    return made
+
+
+def load_texel(t: Translator, texel: Texel, intrinsic: i64, result: i64, base: i64, lod: Def, access: i64) -> Def:
+    made = start_texel_access(t, texel, intrinsic, result, 1)
+    t.b.source(lod)
+    texel.add_indices(t)
+    t.b.word(access)
+    t.b.word(base)
+    return made
+
+
+def store_texel(t: Translator, texel: Texel, value: Def, base: i64, lod: Def, access: i64) -> None:
+    value, b = _padded(t, value), t.b
+    start_texel_access(t, texel, intr.image_deref_store, 0, 2)
+    b.source(value)
+    b.source(lod)
+    texel.add_indices(t)
+    b.word(access)
+    b.word(base)
+
+
+@CORE.handles(op.ImageTexelPointer)
+def texel_pointer(t: Translator) -> None:
+    deref, pointer, access = next_pointer(t), t.operand_type(), t.operand_access()
+    image = pointer.element
+    if image.kind != Kind.image:
+        raise t.unexpected(t.operand, "a pointer to an image")
+    if is_held(pointer):
+        deref = cast(t, t.b.load_deref(deref, image.shape), image)
+    define_texel_pointer(t, deref, image, access)
+
+
+def define_texel_pointer(t: Translator, deref: Def, image: Type, access: i64) -> None:
+    """The next operands are the coordinate and the sample."""
+    t.expect_result(Kind.pointer)
+    texel = _texel_at(t, deref, image, t.ssa(), t.ssa())
+    t.declare(t.id, Is.texel, t.type, t.start_leaves(t.type))
+    t.marks[t.id] |= access
+    t.add_leaf(deref)
+    t.add_leaf(texel.coordinate)
+    t.add_leaf(texel.sample)
+    t.add_leaf((image.tag >> 32) - SHARED_TYPES)
+
+
+def texel_of(t: Translator, id_: i64) -> Texel:
+    first = t.values[id_]
+    return Texel(t.leaves[first], t.leaves[first + 1], t.leaves[first + 2], t.types[t.leaves[first + 3]])
+
+
+def _offset(t: Translator, coordinate: Def, operands: Operands) -> Def:
+    if operands.offset == 0:
+        return coordinate
+    if components_of(operands.offset) != components_of(coordinate):
+        raise t.untranslatable("an offset into a storage image must have as many components as the coordinate")
+    return t.b.alu2(alu.iadd, coordinate, resize(t, operands.offset, bits_of(coordinate), True))
+
+
+@CORE.handles_each({op.ImageRead: 0, op.ImageSparseRead: 1})
+def read(t: Translator) -> None:
+    image, coordinate, operands, sparse = Image(t), t.ssa(), Operands(t), t.argument != 0
+    type_ = texel_type(t, sparse)
+    base = operands.texel_base(t, type_)
+    texel = _texel_at(t, image.deref, image.type, _offset(t, coordinate, operands), operands.sample)
+    if operands.visible >= 0:
+        make_visible(t, operands.visible, Mode.image)
+    intrinsic = intr.image_deref_sparse_load if sparse else intr.image_deref_load
+    lod = operands.lod if operands.lod != 0 else t.b.imm(0)
+    value = load_texel(
+        t, texel, intrinsic, type_.shape + (t.argument << 8), base, lod, image.access | operands.access()
+    )
+    define_texel(t, value, sparse)
+
+
+@CORE.handles(op.ImageWrite)
+def write(t: Translator) -> None:
+    image, coordinate, value, type_, operands = Image(t), t.ssa(), t.ssa(), t.operand_type(), Operands(t)
+    texel = _texel_at(t, image.deref, image.type, _offset(t, coordinate, operands), operands.sample)
+    lod = operands.lod if operands.lod != 0 else t.b.imm(0)
+    store_texel(t, texel, value, operands.texel_base(t, type_), lod, image.access | operands.access())
+    if operands.available >= 0:
+        make_available(t, operands.available, Mode.image)
+
+
+@CORE.handles(op.ImageSparseTexelsResident)
+def texels_resident(t: Translator) -> None:
+    t.define(t.b.intrinsic(intr.is_sparse_texels_resident, BOOL, [t.ssa()]))
+
+
+def _query(t: Translator, image: Image, intrinsic: i64, components: i64, lod: Def) -> Def:
+    b = t.b
+    made = b.start_intrinsic(intrinsic + image.type.stride, shape(32, components), 2 if lod != 0 else 1)
+    b.source(image.deref)
+    if lod != 0:
+        b.source(lod)
+    _add_indices(t, image.type)
+    b.word(image.access)
+    return made
+
+
+def _define_count(t: Translator, count: Def) -> None:
+    t.define(resize(t, count, t.type.shape & 255, False))
+
+
+@CORE.handles_each({op.ImageQuerySize: 0, op.ImageQuerySizeLod: 1})
+def query_size(t: Translator) -> None:
+    image = Image(t)
+    lod, components = t.ssa() if t.argument != 0 else i64(0), size_components(image.type)
+    if image.type.traits & Trait.storage_image != 0:
+        _define_count(t, _query(t, image, intr.image_deref_size, components, lod if lod != 0 else t.b.imm(0)))
+    else:
+        _define_count(t, query_texture(t, image, TexOp.txs, components, lod))
+
+
+@CORE.handles_each(
+    {
+        op.ImageQueryLevels: intr.image_deref_levels | TexOp.query_levels << 16,
+        op.ImageQuerySamples: intr.image_deref_samples | TexOp.texture_samples << 16,
+        op.ImageQueryFormat: intr.image_deref_format,
+        op.ImageQueryOrder: intr.image_deref_order,
+    }
+)
+def query(t: Translator) -> None:
+    image, intrinsic, operation = Image(t), t.argument & 0xFFFF, t.argument >> 16
+    if operation == TexOp.query_levels and image.type.dim() == Dim.ms:
+        t.warn("a multisampled image has one level, and cannot be asked")
+        _define_count(t, t.b.imm(1))
+    elif image.type.traits & Trait.storage_image != 0 or operation == 0:
+        _define_count(t, _query(t, image, intrinsic, 1, 0))
+    else:
+        _define_count(t, query_texture(t, image, operation, 1, 0))

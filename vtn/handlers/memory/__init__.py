@@ -1,0 +1,1 @@
+"""Variables, pointers, loads, stores, atomics and barriers."""

@@ -1,0 +1,174 @@
+"""Atomic operations on memory and on texels."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from nir.builder import Def, bits_of
+from nir.enums import Access, Atomic, Mode, Scope
+from nir.generated import intr
+from nir.generated import op as alu
+from vtn.core.translator import ACCESS, Is, Translator
+from vtn.core.types import Kind
+from vtn.core.values import deref_of
+from vtn.handlers.images.storage import load_texel, start_texel_access, store_texel, texel_of
+from vtn.handlers.memory.barriers import (
+    ACQUIRING,
+    RELEASING,
+    barrier,
+    modes_of,
+    next_memory_scope,
+    next_semantics,
+    ordering_of,
+    own_modes,
+)
+from vtn.spirv.generated import op
+from vtn.spirv.generated.enums import MemorySemantics, StorageClass
+from vtn.tables.instructions import CORE
+
+# An argument is an `Atomic` | how its data comes.
+_GIVEN: Final = 0
+_NEGATED: Final = 1 << 8
+_ONE: Final = 2 << 8
+_MINUS_ONE: Final = 3 << 8
+
+
+@final
+@mypyc_attr(free_list_len=1)
+class _Target:
+    """The pointer, scope and semantics that every atomic starts with. Releasing comes before it, acquiring after."""
+
+    def __init__(self, t: Translator) -> None:
+        id_ = t.next_id()
+        pointer = t.type_of(id_)
+        if pointer.kind != Kind.pointer or pointer.element.shape == 0:
+            raise t.unexpected(id_, "a pointer to a scalar or vector")
+        self.id = id_
+        self.type = pointer.element
+        self.is_counter = pointer.storage == StorageClass.AtomicCounter
+        self.deref: Def = deref_of(t, id_) if t.sort_of(id_) != Is.texel else i64(0)
+        self.scope = next_memory_scope(t)
+        semantics = next_semantics(t)
+        self.ordering = ordering_of(semantics)
+        mode = i64(Mode.ssbo) if self.is_counter else pointer.mode if self.deref != 0 else i64(Mode.image)
+        self.modes = modes_of(t, semantics) | own_modes(mode)
+        volatile = Access.volatile if semantics & MemorySemantics.Volatile != 0 else 0
+        self.access: i64 = t.marks[id_] & ACCESS | Access.coherent | volatile
+
+    def release(self, t: Translator) -> None:
+        barrier(t, Scope.none, self.scope, self.ordering & RELEASING, self.modes)
+
+    def acquire(self, t: Translator) -> None:
+        barrier(t, Scope.none, self.scope, self.ordering & ACQUIRING, self.modes)
+
+    def update(self, t: Translator, operation: i64, compare: Def, data: Def) -> Def:
+        """`compare` is 0 but for a compare and exchange."""
+        b, count = t.b, 1 if compare == 0 else 2
+        self.release(t)
+        if self.is_counter:
+            from vtn.handlers.memory.counters import update_counter
+
+            old = update_counter(t, self.deref, operation, compare, data)
+            self.acquire(t)
+            return old
+        if self.deref != 0:
+            made = b.start_intrinsic(
+                intr.deref_atomic if compare == 0 else intr.deref_atomic_swap, self.type.shape, 1 + count
+            )
+            b.source(self.deref)
+        else:
+            intrinsic = intr.image_deref_atomic if compare == 0 else intr.image_deref_atomic_swap
+            made = start_texel_access(t, texel_of(t, self.id), intrinsic, self.type.shape, count)
+        if compare != 0:
+            b.source(compare)
+        b.source(data)
+        if self.deref == 0:
+            texel_of(t, self.id).add_indices(t)
+        b.word(self.access)
+        b.word(operation)
+        self.acquire(t)
+        return made
+
+    def store(self, t: Translator, value: Def) -> None:
+        if self.is_counter:
+            self.update(t, Atomic.xchg, 0, value)
+            return
+        self.release(t)
+        if self.deref != 0:
+            t.b.store_deref(self.deref, value, self.access | Access.atomic)
+        else:
+            store_texel(t, texel_of(t, self.id), value, self.type.base, t.b.imm(0), self.access | Access.atomic)
+        self.acquire(t)
+
+
+@CORE.handles(op.AtomicLoad)
+def load(t: Translator) -> None:
+    target = _Target(t)
+    target.release(t)
+    access, type_ = target.access | Access.atomic, target.type
+    if target.is_counter:
+        t.define(t.b.intrinsic(intr.atomic_counter_read_deref, type_.shape, [target.deref]))
+    elif target.deref != 0:
+        t.define(t.b.load_deref(target.deref, type_.shape, access))
+    else:
+        texel = texel_of(t, target.id)
+        t.define(load_texel(t, texel, intr.image_deref_load, type_.shape, type_.base, t.b.imm(0), access))
+    target.acquire(t)
+
+
+@CORE.handles(op.AtomicStore)
+def store(t: Translator) -> None:
+    _Target(t).store(t, t.ssa())
+
+
+@CORE.handles_each(
+    {
+        op.AtomicExchange: Atomic.xchg,
+        op.AtomicIAdd: Atomic.iadd,
+        op.AtomicISub: Atomic.iadd | _NEGATED,
+        op.AtomicIIncrement: Atomic.iadd | _ONE,
+        op.AtomicIDecrement: Atomic.iadd | _MINUS_ONE,
+        op.AtomicSMin: Atomic.imin,
+        op.AtomicUMin: Atomic.umin,
+        op.AtomicSMax: Atomic.imax,
+        op.AtomicUMax: Atomic.umax,
+        op.AtomicAnd: Atomic.iand,
+        op.AtomicOr: Atomic.ior,
+        op.AtomicXor: Atomic.ixor,
+        op.AtomicFAddEXT: Atomic.fadd,
+        op.AtomicFMinEXT: Atomic.fmin,
+        op.AtomicFMaxEXT: Atomic.fmax,
+    }
+)
+def update(t: Translator) -> None:
+    target, form = _Target(t), t.argument & ~255
+    if form == _GIVEN:
+        data = t.ssa()
+    elif form == _NEGATED:
+        data = t.b.alu1(alu.ineg, t.ssa())
+    else:
+        data = t.b.splat(target.type.shape, 1 if form == _ONE else -1)
+    t.define(target.update(t, t.argument & 255, 0, data))
+
+
+@CORE.handles(op.AtomicCompareExchange, op.AtomicCompareExchangeWeak)
+def compare_exchange(t: Translator) -> None:
+    target = _Target(t)
+    next_semantics(t)  # the semantics of failure are no stronger
+    data, compare = t.ssa(), t.ssa()
+    t.define(target.update(t, Atomic.cmpxchg, compare, data))
+
+
+@CORE.handles(op.AtomicFlagTestAndSet)
+def set_flag(t: Translator) -> None:
+    target, b = _Target(t), t.b
+    old = target.update(t, Atomic.cmpxchg, b.splat(target.type.shape, 0), b.splat(target.type.shape, -1))
+    t.define(b.alu2(alu.ine, old, b.imm(0, bits_of(old))))
+
+
+@CORE.handles(op.AtomicFlagClear)
+def clear_flag(t: Translator) -> None:
+    target = _Target(t)
+    target.store(t, t.b.splat(target.type.shape, 0))

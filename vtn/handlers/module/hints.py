@@ -1,0 +1,20 @@
+"""Instructions that only promise something to an optimiser, and the clock."""
+
+from nir.builder import shape
+from nir.generated import intr
+from vtn.core.translator import Translator
+from vtn.handlers.arithmetic.conversions import bitcast
+from vtn.handlers.memory.barriers import next_scope
+from vtn.spirv.generated import op
+from vtn.tables.instructions import CORE
+
+
+@CORE.handles(op.AssumeTrueKHR, op.LifetimeStart, op.LifetimeStop, op.LoopControlINTEL)
+@CORE.handles(op.UntypedPrefetchKHR, op.SubgroupBlockPrefetchINTEL)
+def promise(t: Translator) -> None:
+    pass
+
+
+@CORE.handles(op.ReadClockKHR)
+def read_clock(t: Translator) -> None:
+    t.define(bitcast(t, t.b.intrinsic(intr.shader_clock, shape(32, 2), [], [next_scope(t)]), t.type.shape))

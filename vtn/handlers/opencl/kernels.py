@@ -1,0 +1,110 @@
+"""The instructions of OpenCL kernels that must be quick. vtn.handlers.late has the others."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from librt.strings import BytesWriter
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from nir import types
+from nir.builder import B32
+from nir.enums import VAR_FIELDS, Mode, VarField
+from nir.generated import intr
+from vtn.core.translator import HEADER_BYTES, Is, Mark, Translator
+from vtn.core.types import Kind
+from vtn.core.values import next_value
+from vtn.spirv.generated import op, opencl
+from vtn.tables.instructions import CORE, HAS_TYPE, IN_MODULE, OPENCL
+
+_KEEPS_ADDRESS: Final = (op.Bitcast, op.CopyObject, op.PtrCastToGeneric)
+_CHAINS: Final = (op.AccessChain, op.InBoundsAccessChain, op.PtrAccessChain, op.InBoundsPtrAccessChain)
+_MAX_STEPS: Final = 64
+
+
+@CORE.handles(op.ConstantSampler, where=IN_MODULE)
+def literal_sampler(t: Translator) -> None:
+    t.expect_result(Kind.sampler)
+    addressing, normalized, filter_ = t.word(), t.word(), t.word()
+    if addressing > 4 or normalized > 1 or filter_ > 1:
+        raise t.invalid("the sampler has an unknown addressing mode, coordinate kind or filter")
+    fields = vec[i64]([0] * VAR_FIELDS)
+    fields[VarField.name], fields[VarField.type], fields[VarField.mode] = t.name_of(t.id), types.SAMPLER, Mode.uniform
+    fields[VarField.inline_sampler] = 1 | addressing << 1 | normalized << 4 | filter_ << 5
+    t.declare(t.id, Is.variable, t.type, t.b.start_variable(VAR_FIELDS))
+    t.b.words_of(fields, 0, VAR_FIELDS)
+
+
+@OPENCL.handles(opencl.printf)
+def printf(t: Translator) -> None:
+    pointer = t.next_id()
+    start, at, end = t.start, t.at, t.end
+    text = _constant_string(t, pointer)
+    t.start, t.at, t.end = start, at, end
+    if text is None:
+        raise t.untranslatable("the format of printf must be a string in constant memory, with a known address")
+    arguments: list[int] = []
+    while t.more():
+        arguments.append(next_value(t))
+        if t.operand_type().shape == 0:
+            raise t.unexpected(t.operand, "a scalar, a vector or a pointer")
+    t.define(t.b.intrinsic(intr.printf, B32, arguments, [t.b.string(text)]))
+
+
+def _seek_definition(t: Translator, id_: i64) -> i64:
+    """Go to the operands of the instruction that defines a value, and give its opcode."""
+    if len(t.definitions) == 0:
+        t.definitions = vec[i64]([0] * t.size)
+        t.end = HEADER_BYTES
+        while t.end < len(t.module):
+            t.seek(t.end)
+            opcode = t.word_at(t.start) & 0xFFFF
+            if opcode < CORE.size and CORE.rows[opcode] & HAS_TYPE != 0 and t.remaining() >= 2:
+                t.word()
+                defined = t.next_id()
+                t.definitions[defined] = t.start
+    if t.definitions[id_] == 0:
+        return op.Nop
+    t.seek(t.definitions[id_])
+    t.at += 8
+    opcode = t.word_at(t.start) & 0xFFFF
+    return t.word() if opcode == op.SpecConstantOp else opcode
+
+
+def _small_number(t: Translator) -> i64:
+    """The next operand if it is a plain constant, or -1."""
+    marks = t.marks[t.next_id()]
+    return t.literal_of(t.operand) if marks & Mark.literal != 0 else i64(0 if marks & Mark.null != 0 else -1)
+
+
+def _constant_string(t: Translator, pointer: i64) -> bytes | None:
+    """Follow the pointer back to its variable. Only the last index of a chain may move it."""
+    skipped: i64 = 0
+    opcode = _seek_definition(t, pointer)
+    for _ in range(_MAX_STEPS):
+        if opcode not in _KEEPS_ADDRESS and opcode not in _CHAINS:
+            break
+        base, index = t.next_id(), i64(0)
+        while opcode in _CHAINS and t.more():
+            if index != 0:
+                return None
+            index = _small_number(t)
+        if index < 0:
+            return None
+        skipped += index
+        opcode = _seek_definition(t, base)
+    if opcode != op.Variable or t.remaining() != 2:
+        return None
+    t.word()
+    opcode = _seek_definition(t, t.next_id())
+    if opcode != op.ConstantComposite:
+        return b"" if opcode == op.ConstantNull else None
+    t.at += 4 * skipped
+    text = BytesWriter()
+    while t.more():
+        code = _small_number(t)
+        if code <= 0:
+            return text.getvalue() if code == 0 else None
+        text.append(code & 255)
+    return None

@@ -1,0 +1,1 @@
+"""Instructions that belong to particular shader stages."""

@@ -1,0 +1,255 @@
+"""Ray tracing, ray queries and hit objects."""
+
+from nir import types
+from nir.builder import B32, B64, BOOL, Def
+from nir.enums import Base, Jump, Mode, VarFlag
+from nir.generated import intr
+from nir.tables import fields
+from vtn.core.operands import define_parts, next_word_or_zero, remembered
+from vtn.core.translator import Is, Translator
+from vtn.core.types import Trait
+from vtn.core.values import deref_of, next_pointer
+from vtn.handlers.arithmetic.conversions import bitcast
+from vtn.handlers.memory.storage import VARIABLES
+from vtn.handlers.types.basic import define_type, scalar_type
+from vtn.spirv.generated import op
+from vtn.spirv.generated.enums import Decoration, StorageClass
+from vtn.tables import decorations
+from vtn.tables.instructions import CORE, IN_MODULE
+
+_VALUES = {name: number for number, name in fields.RAY_VALUE.names.items()}
+_MOST_PARTS = 4
+_PAYLOADS = (StorageClass.RayPayloadKHR, StorageClass.IncomingRayPayloadKHR)
+_CALLABLE_DATA = (StorageClass.CallableDataKHR, StorageClass.IncomingCallableDataKHR)
+
+# The operands of instructions that are one intrinsic, a letter for each source. `v` is a value and `p` a pointer;
+# `r` and `c` are the Location of a ray payload and of callable data; `0` is a zero that the instruction implies.
+_RAY = "vvvv"
+_TRACE = "vvvvvv" + _RAY
+_FORMS = {
+    op.TraceRayKHR: (intr.trace_ray, _TRACE + "p"),
+    op.TraceNV: (intr.trace_ray, _TRACE + "r"),
+    op.TraceRayMotionNV: (intr.trace_ray_motion, _TRACE + "vp"),
+    op.TraceMotionNV: (intr.trace_ray_motion, _TRACE + "vr"),
+    op.ExecuteCallableKHR: (intr.execute_callable, "vp"),
+    op.ExecuteCallableNV: (intr.execute_callable, "vc"),
+    op.RayQueryInitializeKHR: (intr.rq_initialize, "pvvv" + _RAY),
+    op.RayQueryTerminateKHR: (intr.rq_terminate, "p"),
+    op.RayQueryGenerateIntersectionKHR: (intr.rq_generate_intersection, "pv"),
+    op.RayQueryConfirmIntersectionKHR: (intr.rq_confirm_intersection, "p"),
+    op.HitObjectTraceRayNV: (intr.hit_object_trace_ray, f"p{_TRACE}0p"),
+    op.HitObjectTraceRayEXT: (intr.hit_object_trace_ray, f"p{_TRACE}0p"),
+    op.HitObjectTraceRayMotionNV: (intr.hit_object_trace_ray, f"p{_TRACE}vp"),
+    op.HitObjectTraceRayMotionEXT: (intr.hit_object_trace_ray, f"p{_TRACE}vp"),
+    op.HitObjectRecordHitNV: (intr.hit_object_record_hit, f"pvvvvvvv{_RAY}0p"),
+    op.HitObjectRecordHitMotionNV: (intr.hit_object_record_hit, f"pvvvvvvv{_RAY}vp"),
+    op.HitObjectRecordHitWithIndexNV: (intr.hit_object_record_hit_with_index, f"pvvvvvv{_RAY}0p"),
+    op.HitObjectRecordHitWithIndexMotionNV: (intr.hit_object_record_hit_with_index, f"pvvvvvv{_RAY}vp"),
+    op.HitObjectRecordMissNV: (intr.hit_object_record_miss, f"p0v{_RAY}0"),
+    op.HitObjectRecordMissMotionNV: (intr.hit_object_record_miss, f"p0v{_RAY}v"),
+    op.HitObjectRecordMissEXT: (intr.hit_object_record_miss, f"pvv{_RAY}0"),
+    op.HitObjectRecordMissMotionEXT: (intr.hit_object_record_miss, f"pvv{_RAY}v"),
+    op.HitObjectRecordFromQueryEXT: (intr.hit_object_record_from_query, "ppvp"),
+    op.HitObjectRecordEmptyNV: (intr.hit_object_record_empty, "p"),
+    op.HitObjectRecordEmptyEXT: (intr.hit_object_record_empty, "p"),
+    op.HitObjectSetShaderBindingTableRecordIndexEXT: (intr.hit_object_set_sbt_index, "pv"),
+    op.HitObjectExecuteShaderNV: (intr.hit_object_execute_shader, "pp"),
+    op.HitObjectExecuteShaderEXT: (intr.hit_object_execute_shader, "pp"),
+    op.HitObjectGetAttributesNV: (intr.hit_object_get_attributes, "pp"),
+    op.HitObjectGetAttributesEXT: (intr.hit_object_get_attributes, "pp"),
+    op.ReorderThreadWithHintNV: (intr.reorder_thread, "vv"),
+    op.ReorderThreadWithHintEXT: (intr.reorder_thread, "vv"),
+}
+_QUERY_VALUES = {
+    op.RayQueryGetRayTMinKHR: "tmin",
+    op.RayQueryGetRayFlagsKHR: "flags",
+    op.RayQueryGetWorldRayDirectionKHR: "world_ray_direction",
+    op.RayQueryGetWorldRayOriginKHR: "world_ray_origin",
+    op.RayQueryGetIntersectionTypeKHR: "intersection_type",
+    op.RayQueryGetIntersectionTKHR: "intersection_t",
+    op.RayQueryGetIntersectionInstanceCustomIndexKHR: "intersection_instance_custom_index",
+    op.RayQueryGetIntersectionInstanceIdKHR: "intersection_instance_id",
+    op.RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR: "intersection_instance_sbt_index",
+    op.RayQueryGetIntersectionGeometryIndexKHR: "intersection_geometry_index",
+    op.RayQueryGetIntersectionPrimitiveIndexKHR: "intersection_primitive_index",
+    op.RayQueryGetIntersectionBarycentricsKHR: "intersection_barycentrics",
+    op.RayQueryGetIntersectionFrontFaceKHR: "intersection_front_face",
+    op.RayQueryGetIntersectionCandidateAABBOpaqueKHR: "intersection_candidate_aabb_opaque",
+    op.RayQueryGetIntersectionObjectRayDirectionKHR: "intersection_object_ray_direction",
+    op.RayQueryGetIntersectionObjectRayOriginKHR: "intersection_object_ray_origin",
+    op.RayQueryGetIntersectionObjectToWorldKHR: "intersection_object_to_world",
+    op.RayQueryGetIntersectionWorldToObjectKHR: "intersection_world_to_object",
+    op.RayQueryGetIntersectionTriangleVertexPositionsKHR: "intersection_triangle_vertex_positions",
+    op.RayQueryGetIntersectionClusterIdNV: "intersection_cluster_id",
+    op.RayQueryIsSphereHitNV: "intersection_is_sphere",
+    op.RayQueryGetIntersectionSpherePositionNV: "intersection_sphere_position",
+    op.RayQueryGetIntersectionSphereRadiusNV: "intersection_sphere_radius",
+    op.RayQueryIsLSSHitNV: "intersection_is_lss",
+    op.RayQueryGetIntersectionLSSPositionsNV: "intersection_lss_positions",
+    op.RayQueryGetIntersectionLSSRadiiNV: "intersection_lss_radii",
+    op.RayQueryGetIntersectionLSSHitValueNV: "intersection_lss_hit_value",
+}
+_HIT_VALUES = {
+    "tmin": (op.HitObjectGetRayTMinNV, op.HitObjectGetRayTMinEXT),
+    "tmax": (op.HitObjectGetRayTMaxNV, op.HitObjectGetRayTMaxEXT),
+    "time": (op.HitObjectGetCurrentTimeNV, op.HitObjectGetCurrentTimeEXT),
+    "flags": (op.HitObjectGetRayFlagsEXT,),
+    "world_ray_direction": (op.HitObjectGetWorldRayDirectionNV, op.HitObjectGetWorldRayDirectionEXT),
+    "world_ray_origin": (op.HitObjectGetWorldRayOriginNV, op.HitObjectGetWorldRayOriginEXT),
+    "is_empty": (op.HitObjectIsEmptyNV, op.HitObjectIsEmptyEXT),
+    "is_hit": (op.HitObjectIsHitNV, op.HitObjectIsHitEXT),
+    "is_miss": (op.HitObjectIsMissNV, op.HitObjectIsMissEXT),
+    "sbt_index": (op.HitObjectGetShaderBindingTableRecordIndexNV, op.HitObjectGetShaderBindingTableRecordIndexEXT),
+    "shader_record_ptr": (op.HitObjectGetShaderRecordBufferHandleNV, op.HitObjectGetShaderRecordBufferHandleEXT),
+    "intersection_hit_kind": (op.HitObjectGetHitKindNV, op.HitObjectGetHitKindEXT),
+    "intersection_instance_custom_index": (op.HitObjectGetInstanceCustomIndexNV, op.HitObjectGetInstanceCustomIndexEXT),
+    "intersection_instance_id": (op.HitObjectGetInstanceIdNV, op.HitObjectGetInstanceIdEXT),
+    "intersection_geometry_index": (op.HitObjectGetGeometryIndexNV, op.HitObjectGetGeometryIndexEXT),
+    "intersection_primitive_index": (op.HitObjectGetPrimitiveIndexNV, op.HitObjectGetPrimitiveIndexEXT),
+    "intersection_object_ray_direction": (op.HitObjectGetObjectRayDirectionNV, op.HitObjectGetObjectRayDirectionEXT),
+    "intersection_object_ray_origin": (op.HitObjectGetObjectRayOriginNV, op.HitObjectGetObjectRayOriginEXT),
+    "intersection_object_to_world": (op.HitObjectGetObjectToWorldNV, op.HitObjectGetObjectToWorldEXT),
+    "intersection_world_to_object": (op.HitObjectGetWorldToObjectNV, op.HitObjectGetWorldToObjectEXT),
+    "intersection_triangle_vertex_positions": (op.HitObjectGetIntersectionTriangleVertexPositionsEXT,),
+    "intersection_cluster_id": (op.HitObjectGetClusterIdNV,),
+    "intersection_is_sphere": (op.HitObjectIsSphereHitNV,),
+    "intersection_sphere_position": (op.HitObjectGetSpherePositionNV,),
+    "intersection_sphere_radius": (op.HitObjectGetSphereRadiusNV,),
+    "intersection_is_lss": (op.HitObjectIsLSSHitNV,),
+    "intersection_lss_positions": (op.HitObjectGetLSSPositionsNV,),
+    "intersection_lss_radii": (op.HitObjectGetLSSRadiiNV,),
+}
+
+
+@CORE.handles_each(
+    {
+        op.TypeRayQueryKHR: VarFlag.ray_query,
+        op.TypeHitObjectNV: VarFlag.hit_object,
+        op.TypeHitObjectEXT: VarFlag.hit_object,
+    },
+    IN_MODULE,
+)
+def traversal_type(t: Translator) -> None:
+    """The driver chooses what its variables hold. Until then they are 64 bits, with the flag that `format` has."""
+    type_ = scalar_type(Base.uint64_t, 64)
+    type_.traits, type_.format = Trait.traversal, t.argument
+    define_type(t, type_)
+    VARIABLES.apply(t)
+
+
+@CORE.handles(op.ConvertUToAccelerationStructureKHR)
+def from_address(t: Translator) -> None:
+    t.define(bitcast(t, t.ssa(), B64))
+
+
+def _located(t: Translator, storages: tuple[int, int]) -> Def:
+    """SPV_NV_ray_tracing names a variable by its Location."""
+
+    def locations() -> dict[int, int]:
+        ids = [id_ for id_ in range(t.size) if t.sort_of(id_) in (Is.variable, Is.declared)]
+        ids.sort(key=lambda id_: (t.sort_of(id_) == Is.variable, t.type_of(id_).storage == storages[0]))
+        found = (id_ for id_ in ids if t.type_of(id_).storage in storages)  # the entry point's outgoing ones win
+        return {decorations.operand_or(t, id_, Decoration.Location, -1): id_ for id_ in found}
+
+    location, known = t.literal(), remembered(t, storages, locations)
+    if location not in known:
+        what = "ray payload" if storages is _PAYLOADS else "callable data"
+        t.warn(f"no {what} has Location {location}, so the shader that is called gets none")
+        return t.b.deref_var(t.b.variable(0, types.UINT, Mode.shader_temp))
+    return deref_of(t, known[location])
+
+
+def _sources(t: Translator, letters: str) -> list[int]:
+    def source(letter: str) -> Def:
+        if letter in "rc":
+            return _located(t, _PAYLOADS if letter == "r" else _CALLABLE_DATA)
+        return t.ssa() if letter == "v" else next_pointer(t) if letter == "p" else t.b.imm(0)
+
+    return [source(letter) for letter in letters]
+
+
+@CORE.handles(*_FORMS)
+def plain(t: Translator) -> None:
+    intrinsic, letters = _FORMS[t.argument]
+    t.b.intrinsic(intrinsic, 0, _sources(t, letters))
+
+
+@CORE.handles(op.ReportIntersectionKHR)
+def report(t: Translator) -> None:
+    t.define(t.b.intrinsic(intr.report_ray_intersection, BOOL, _sources(t, "vv")))
+
+
+@CORE.handles(op.RayQueryProceedKHR)
+def proceed(t: Translator) -> None:
+    t.define(t.b.intrinsic(intr.rq_proceed, BOOL, _sources(t, "p")))
+
+
+@CORE.handles_each(
+    {
+        op.FetchMicroTriangleVertexPositionNV: intr.fetch_micro_triangle_position_nv,
+        op.FetchMicroTriangleVertexBarycentricNV: intr.fetch_micro_triangle_barycentric_nv,
+    }
+)
+def fetch_micro_triangle(t: Translator) -> None:
+    t.define(t.b.intrinsic(t.argument, t.type.shape, _sources(t, "vvvvv")))
+
+
+@CORE.handles_each({op.IgnoreIntersectionKHR: intr.ignore_ray_intersection, op.TerminateRayKHR: intr.terminate_ray})
+def end_any_hit(t: Translator) -> None:
+    t.b.intrinsic(t.argument, 0, [])
+    t.leaves_by = Jump.halt
+
+
+@CORE.handles_each({op.IgnoreIntersectionNV: intr.ignore_ray_intersection, op.TerminateRayNV: intr.terminate_ray})
+def end_any_hit_within_block(t: Translator) -> None:
+    """These end the shader too, but not their block, and a jump must be the last of its list."""
+    b = t.b
+    b.intrinsic(t.argument, 0, [])
+    always = b.push_if(b.imm(1, 1))
+    b.jump(Jump.halt)
+    b.pop_if(always)
+
+
+def _define_loaded(t: Translator, intrinsic: int, deref: Def, indices: list[int]) -> None:
+    """A matrix or an array is loaded a part at a time."""
+    type_ = t.type
+    if not type_.is_composite():
+        t.define(t.b.intrinsic(intrinsic, type_.shape or B32, [deref], [*indices, 0]))
+    elif type_.length > _MOST_PARTS or type_.element.shape == 0:
+        raise t.invalid(f"the result cannot be of type {type_.describe()}")
+    else:
+        shape = type_.element.shape
+        define_parts(t, [t.b.intrinsic(intrinsic, shape, [deref], [*indices, part]) for part in range(type_.length)])
+
+
+@CORE.handles_each({opcode: _VALUES[name] for opcode, name in _QUERY_VALUES.items()})
+def ask_query(t: Translator) -> None:
+    _define_loaded(t, intr.rq_load, next_pointer(t), [t.argument, t.literal() if t.more() else 0])
+
+
+@CORE.handles_each({opcode: _VALUES[name] for name, opcodes in _HIT_VALUES.items() for opcode in opcodes})
+def ask_hit_object(t: Translator) -> None:
+    _define_loaded(t, intr.hit_object_load, next_pointer(t), [t.argument])
+
+
+def _reorder(t: Translator, hit: Def) -> None:
+    """A hint of no bits is no hint."""
+    t.b.intrinsic(intr.reorder_thread_with_hit_object, 0, [hit, next_word_or_zero(t), next_word_or_zero(t)])
+
+
+@CORE.handles(op.ReorderThreadWithHitObjectNV, op.ReorderThreadWithHitObjectEXT)
+def reorder(t: Translator) -> None:
+    _reorder(t, next_pointer(t))
+
+
+@CORE.handles(
+    op.HitObjectReorderExecuteShaderEXT, op.HitObjectTraceReorderExecuteEXT, op.HitObjectTraceMotionReorderExecuteEXT
+)
+def reorder_and_execute(t: Translator) -> None:
+    if t.argument == op.HitObjectReorderExecuteShaderEXT:
+        sources = _sources(t, "pp")
+    else:
+        sources = _sources(t, f"p{_TRACE}{'0' if t.argument == op.HitObjectTraceReorderExecuteEXT else 'v'}p")
+        t.b.intrinsic(intr.hit_object_trace_ray, 0, sources)
+    _reorder(t, sources[0])
+    t.b.intrinsic(intr.hit_object_execute_shader, 0, [sources[0], sources[-1]])

@@ -1,0 +1,136 @@
+"""Struct types, and the layout that their decorations give them."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from nir import types
+from nir.builder import FROM_TEXT
+from nir.enums import Access, StructFlag
+from vtn.core.translator import Translator
+from vtn.core.types import NO_TYPE, UNCOUNTED, Kind, Trait, Type
+from vtn.core.vectors import zeros
+from vtn.handlers.module.annotations import MAX_MEMBERS
+from vtn.handlers.types.basic import define_type, remaining_parts
+from vtn.spirv.generated import op
+from vtn.spirv.generated.enums import Decoration
+from vtn.tables import decorations
+from vtn.tables.decorations import MEMBER_NAME, NO_MEMBER, Does
+from vtn.tables.instructions import CORE, IN_MODULE
+
+
+def _with_matrix_layout(t: Translator, type_: Type, stride: i64, row_major: bool) -> i64:
+    """A member's matrix layout reaches through its arrays."""
+    if type_.kind == Kind.array:
+        element = _with_matrix_layout(t, type_.element, stride, row_major)
+        return t.b.array_type(element, type_.length, type_.stride) if element != type_.element.word else type_.word
+    if type_.kind != Kind.matrix:
+        return type_.word
+    if stride > types.MAX_STRIDE:
+        raise t.untranslatable(f"a matrix has a stride of {stride} bytes, and the limit is {types.MAX_STRIDE}")
+    return types.with_layout(type_.word, stride, row_major)
+
+
+# What `struct` gathers of each member.
+_NAME: Final = 0
+_OFFSET: Final = 1  # plus one
+_STRIDE: Final = 2
+_ROW_MAJOR: Final = 3
+_WORD: Final = 4
+_GATHERED: Final = 5
+
+
+def struct(t: Translator) -> None:
+    count = t.remaining()
+    if count > MAX_MEMBERS:
+        raise t.untranslatable(f"a struct has {count} members, and the limit is {MAX_MEMBERS}")
+    type_ = t.space.new_type(Kind.struct, 0, NO_TYPE)
+    type_.members = remaining_parts(t)
+    type_.member_info = zeros(count)
+    type_.length = count
+    gathered = zeros(_GATHERED * count)
+    flags = _gather_members(t, type_, gathered)
+
+    type_.leaves = type_.slots = 0
+    for index in range(count):
+        member, row = type_.members[index], _GATHERED * index
+        type_.member_info[index] |= type_.leaves << 8
+        type_.leaves = min(type_.leaves + member.leaves, UNCOUNTED)
+        type_.slots = min(type_.slots + member.slots, UNCOUNTED)
+        type_.depth = max(type_.depth, member.depth + 1)
+        type_.traits |= member.traits & (Trait.opaque | Trait.matrices | Trait.offsets)
+        align = member.align if flags & StructFlag.packed == 0 else i64(1)
+        offset = (type_.size + align - 1) & -align
+        if t.kernel and gathered[row + _OFFSET] == 0:
+            gathered[row + _OFFSET] = offset + 1
+        type_.size = min(offset + member.size, UNCOUNTED)
+        type_.align = max(type_.align, align)
+        stride, row_major = gathered[row + _STRIDE], gathered[row + _ROW_MAJOR] != 0
+        gathered[row + _WORD] = _with_matrix_layout(t, member, stride, row_major) if stride != 0 else member.word
+    type_.size = (type_.size + type_.align - 1) & -type_.align
+
+    type_.word = type_.held = _struct_node(t, type_, gathered, flags)
+    if type_.traits & Trait.opaque != 0:
+        for index in range(count):
+            gathered[_GATHERED * index + _WORD] = type_.members[index].held
+        type_.held = _struct_node(t, type_, gathered, flags)
+    define_type(t, type_)
+
+
+CORE.handles(op.TypeStruct, where=IN_MODULE)(struct)
+
+
+def built_struct(t: Translator, name: bytes, names: list[bytes], members: list[Type]) -> Type:
+    """A struct of scalars and vectors that stands for an opaque type."""
+    b, count = t.b, len(members)
+    labels = [b.string(label) for label in names]
+    type_ = Type(Kind.struct, b.start_struct_type(b.string(name), count), NO_TYPE)
+    for index in range(count):
+        b.member(labels[index], members[index].word, types.NO_OFFSET)
+    type_.members, type_.member_info = members, vec[i64]([index << 8 for index in range(count)])
+    type_.length = type_.leaves = count
+    return type_
+
+
+def _struct_node(t: Translator, type_: Type, gathered: vec[i64], flags: i64) -> i64:
+    b = t.b
+    made = b.start_struct_type(t.name_of(t.id), type_.length, flags)
+    for row in range(0, _GATHERED * type_.length, _GATHERED):
+        b.member(gathered[row + _NAME], gathered[row + _WORD], gathered[row + _OFFSET] - 1)
+    return made
+
+
+def _gather_members(t: Translator, type_: Type, gathered: vec[i64]) -> i64:
+    """Read a struct's decorations, and give its `StructFlag`s."""
+    flags: i64 = 0
+    entry = decorations.first_entry(t, t.id)
+    while entry != 0:
+        decoration, member = decorations.decoration_of(t, entry), decorations.member_of(t, entry)
+        row = _GATHERED * member
+        if member == NO_MEMBER:
+            if decoration == Decoration.Block or decoration == Decoration.BufferBlock:
+                flags |= StructFlag.block
+                type_.traits |= Trait.block if decoration == Decoration.Block else Trait.block | Trait.buffer_block
+            elif decoration == Decoration.CPacked:
+                flags |= StructFlag.packed
+        elif member >= type_.length:
+            raise t.invalid(f"member {member} is named or decorated, and the struct has {type_.length} members")
+        elif decoration == MEMBER_NAME:
+            gathered[row + _NAME] = decorations.operands_of(t, entry) | FROM_TEXT
+        elif decoration == Decoration.Offset:
+            gathered[row + _OFFSET] = decorations.operand_of(t, entry) + 1
+        elif decoration == Decoration.MatrixStride:
+            gathered[row + _STRIDE] = decorations.operand_of(t, entry)
+        elif decoration == Decoration.RowMajor:
+            gathered[row + _ROW_MAJOR] = 1
+        elif decorations.does(decoration) == Does.access:
+            type_.member_info[member] |= decorations.argument_of(decoration) & ~Access.restrict
+        elif decoration == Decoration.OffsetIdEXT:
+            gathered[row + _OFFSET] = decorations.constant_of(t, entry) + 1
+        elif decorations.does(decoration) != Does.nothing and decoration != Decoration.RelaxedPrecision:
+            type_.traits |= Trait.qualified
+        entry = decorations.next_entry(t, entry)
+    return flags

@@ -1,0 +1,1 @@
+"""Tables that tools/generate_spirv.py writes from the Khronos grammars."""

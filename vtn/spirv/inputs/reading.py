@@ -1,0 +1,123 @@
+"""Read SPIR-V in whichever form it is held. A binary module needs none of the text machinery, so that is lazy."""
+
+from __future__ import annotations
+
+import os
+
+from vtn.errors import Error, InputError, Location, SpirvWarning
+from vtn.spirv.words import BIG_ENDIAN_MAGIC, LITTLE_ENDIAN_MAGIC, as_module, check_size, without_padding
+
+TYPE_CHECKING = False  # importing typing would slow start-up
+if TYPE_CHECKING:
+    from typing import IO
+
+    from vtn.spirv.text.locator import Locator
+    from vtn.spirv.text.source_map import SourceMap
+
+    Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
+
+_CHUNK_BYTES = 1 << 16
+
+
+def read_module(
+    source: Source, *, stage: str | None = None, entry_point: str | None = None, opengl: bool = False
+) -> bytes:
+    """The module in a path, in bytes or in a binary file, as little-endian bytes without padding.
+
+    It may be binary, assembly, a C array, hex words, GLSL or HLSL. The keywords only matter to the last two.
+    """
+    return Input(source).module(stage=stage, entry_point=entry_point, opengl=opengl)
+
+
+class Input:
+    """The content of one input, kept so that errors can be traced back to it."""
+
+    def __init__(self, source: Source, name: str | None = None) -> None:
+        self.name = name or _name_of(source)
+        self._module: bytes | None = None
+        self._locator: Locator | None = None
+        self._source_map: SourceMap | None = None
+        try:
+            self.data = _read(source)
+        except OSError as error:
+            raise InputError(f"cannot read it: {error.strerror or error}", Location(self.name)) from error
+        except Error as error:
+            error.location.file = self.name
+            raise
+
+    @property
+    def is_binary(self) -> bool:
+        return self.data.startswith((LITTLE_ENDIAN_MAGIC, BIG_ENDIAN_MAGIC))
+
+    def module(
+        self, *, stage: str | None = None, entry_point: str | None = None, opengl: bool = False, lines: bool = False
+    ) -> bytes:
+        """As `read_module`. With `lines`, source is compiled with its positions."""
+        try:
+            data = self.data
+            if not self.is_binary:
+                from vtn.spirv.inputs.text_forms import to_module
+
+                data = to_module(data, self.name, stage, entry_point, opengl, lines)
+            self._module = without_padding(as_module(data))
+        except Error as error:
+            error.location.file = error.location.file or self.name
+            raise
+        return self._module
+
+    def place(self, problem: Error | SpirvWarning) -> None:
+        """Add to a problem with the module the file's name and, for assembly, the line and the ids as written."""
+        location = problem.location
+        if self._module is not None and location.line is None:
+            if location.word is not None and location.instruction is None:
+                from vtn.spirv.text.locator import Locator
+
+                self._locator = self._locator or Locator(self._module)
+                location = problem.location = self._locator.locate(location.word)
+            if not self.is_binary:
+                self._place_in_text(problem)
+        location.file = location.file or self.name
+
+    def _place_in_text(self, problem: Error | SpirvWarning) -> None:
+        from vtn.spirv.inputs import text_forms
+
+        if text_forms.is_assembly(self.data):
+            from vtn.spirv.text.source_map import SourceMap
+
+            self._source_map = self._source_map or SourceMap(text_forms.decode(self.data))
+            self._source_map.place(problem.location)
+            problem.message = self._source_map.rename_ids(problem.message)
+
+
+def _name_of(source: Source) -> str | None:
+    name = source if isinstance(source, (str, os.PathLike)) else getattr(source, "name", None)
+    return os.fsdecode(name) if isinstance(name, (str, os.PathLike)) else None
+
+
+def _read(source: Source) -> bytes:
+    if isinstance(source, (bytes, bytearray, memoryview)):
+        check_size(memoryview(source).nbytes)
+        return bytes(source)
+    if isinstance(source, (str, os.PathLike)):
+        if isinstance(source, str) and ("\n" in source or "\0" in source) and not os.path.exists(source):
+            raise TypeError("a str is taken as a path; give text to vtn.assemble, or encode it as bytes")
+        with open(source, "rb", buffering=0) as stream:
+            size = os.fstat(stream.fileno()).st_size
+            check_size(size)
+            return _read_stream(stream, size)
+    if not hasattr(source, "read"):
+        raise TypeError(f"expected a path, bytes or a binary file, not {type(source).__name__}")
+    return _read_stream(source, 0)
+
+
+def _read_stream(stream: IO[bytes], expected: int) -> bytes:
+    """Read in pieces, so that a pipe with no end is refused at the limit."""
+    chunks = []
+    total = 0
+    while chunk := stream.read(max(expected - total, _CHUNK_BYTES)):
+        if not isinstance(chunk, bytes):
+            raise TypeError("the file must be open in binary mode")
+        total += len(chunk)
+        check_size(total)
+        chunks.append(chunk)
+    return b"".join(chunks)

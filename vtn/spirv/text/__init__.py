@@ -1,0 +1,1 @@
+"""SPIR-V assembly: the assembler, the disassembler, and places in a module as text."""

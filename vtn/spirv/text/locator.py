@@ -1,0 +1,104 @@
+"""Turn a word offset into a Location: the instruction as assembly, and the source line in force there."""
+
+from __future__ import annotations
+
+from array import array
+from bisect import bisect_right
+
+from vtn.errors import Location
+from vtn.spirv.generated import debug_info, op
+from vtn.spirv.text.disassembler import Decoder
+from vtn.spirv.text.tokens import shorten
+from vtn.spirv.words import HEADER_WORDS
+
+_SourceLine = tuple[str | None, int, int | None]  # file, line, column
+
+_ENDS_A_LINE = frozenset(
+    (
+        op.Branch,
+        op.BranchConditional,
+        op.Switch,
+        op.Return,
+        op.ReturnValue,
+        op.Kill,
+        op.Unreachable,
+        op.TerminateInvocation,
+        op.IgnoreIntersectionKHR,
+        op.TerminateRayKHR,
+        op.EmitMeshTasksEXT,
+        op.FunctionEnd,
+        op.NoLine,
+    )
+)
+_WATCHED = _ENDS_A_LINE | {op.String, op.Constant, op.Line, op.ExtInst}
+
+
+class Locator:
+    """Reads a little-endian module once, as far as it is asked to, so that many locations cost no more than one."""
+
+    def __init__(self, module: bytes) -> None:
+        self._decoder = Decoder(module)
+        self._words = self._decoder.words
+        self._next = HEADER_WORDS
+        self._starts = array("I")
+        self._strings: dict[int, str] = {}  # of OpString and DebugSource
+        self._constants: dict[int, int] = {}
+        self._line_starts = [0]
+        self._lines: list[_SourceLine | None] = [None]
+
+    def locate(self, word: int) -> Location:
+        location = Location(word=word)
+        if not HEADER_WORDS <= word < len(self._words):
+            return location
+        while self._next <= word:
+            self._read_instruction()
+        start = self._starts[bisect_right(self._starts, word) - 1]
+        end = self._end_of(start)
+        if word < end:
+            location.instruction = shorten("".join(self._decoder.decode(start, end)))
+            line = self._lines[bisect_right(self._line_starts, start) - 1]
+            if line:
+                location.source_file, location.source_line, location.source_column = line
+        return location
+
+    def _end_of(self, start: int) -> int:
+        return min(start + max(self._words[start] >> 16, 1), len(self._words))
+
+    def _read_instruction(self) -> None:
+        start = self._next
+        end = self._end_of(start)
+        self._starts.append(start)
+        self._decoder.declare(start, end)
+        if self._words[start] & 0xFFFF in _WATCHED:
+            self._follow_lines(start, end)
+        self._next = end if self._words[start] >> 16 else len(self._words)  # nothing can be read past a count of 0
+
+    def _follow_lines(self, start: int, end: int) -> None:
+        opcode = self._words[start] & 0xFFFF
+        operands = self._words[start + 1 : end]
+        if opcode in _ENDS_A_LINE:
+            self._set_line(end, None)
+        elif opcode == op.String and operands:
+            self._strings[operands[0]] = shorten(self._decoder.string(start + 2, end), 1000)
+        elif opcode == op.Constant and len(operands) >= 3:
+            self._constants[operands[1]] = operands[2]
+        elif opcode == op.Line and len(operands) >= 3:
+            self._set_line(end, (self._strings.get(operands[0]), operands[1], operands[2] or None))
+        elif opcode == op.ExtInst and len(operands) >= 4:
+            _, result, imported, number = operands[:4]
+            if self._decoder.imports.get(imported, "").startswith("NonSemantic.Shader.DebugInfo."):
+                self._follow_debug_info(number, result, operands[4:], end)
+
+    def _follow_debug_info(self, number: int, result: int, operands: array[int], end: int) -> None:
+        if number == debug_info.DebugNoLine:
+            self._set_line(end, None)
+        elif number == debug_info.DebugSource and operands and operands[0] in self._strings:
+            self._strings[result] = self._strings[operands[0]]
+        elif number == debug_info.DebugLine and len(operands) >= 4 and operands[1] in self._constants:
+            column = self._constants.get(operands[3]) or None
+            self._set_line(end, (self._strings.get(operands[0]), self._constants[operands[1]], column))
+
+    def _set_line(self, start: int, line: _SourceLine | None) -> None:
+        if line != self._lines[-1]:
+            self._line_starts.append(start)
+            self._lines.append(line)

@@ -1,0 +1,1 @@
+"""The handler tables: instructions, execution modes, decorations, built-ins and storage classes."""
