@@ -1,12 +1,12 @@
 """The simulated driver. It executes NIR, with all invocations of a batch in lockstep on NumPy arrays.
 
 driver.py     Simulator: SPIR-V or NIR in, a kernel or a graphics stage out
-compiler.py   NIR to blocks of steps, which are Python closures; alu.py and intrinsics/ make the steps
-machine.py    runs the blocks under masks; compute.py, opencl.py and graphics.py supply the invocations
-pointers.py   derefs to paths; access.py follows them into the regions of memory.py
-lifetimes.py and tables.py save memory
-shares.py     cooperative matrices, as each invocation's share
-checking/     uninitialised values and data races
+compiler.py   NIR to blocks of steps; slots.py places the values, and alu.py and intrinsics/ make the steps
+machine.py    runs the blocks under the masks of lanes.py
+stages/       supplies the invocations of dispatches, OpenCL launches and draws
+memory/       variables, buffers, and the pointers into them
+raster/       the fixed functions of a draw; sampler.py filters textures
+checking/     finds undefined behaviour
 """
 
 from drivers.sim.driver import DEFAULT_STEP_LIMIT, Simulator

@@ -1,7 +1,6 @@
 """ALU instructions as steps."""
 
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,11 +8,9 @@ import nir
 from drivers.formats import Array
 from drivers.sim.lanes import FEW
 from drivers.sim.machine import Machine, Step
+from drivers.sim.slots import Slots
 from nir.evaluate import DTYPES, Evaluator, prepare
 from nir.tables.opcodes import ALU_OPS, OP_NUMBERS
-
-if TYPE_CHECKING:
-    from drivers.sim.compiler import Compiler
 
 Rows = slice | Array | None  # a swizzle, as an index of a value's components
 Operand = tuple[int, Rows]
@@ -28,7 +25,7 @@ _DIVISIONS = {  # whether each is signed, and whether it gives the remainder
 }
 
 
-def operands_of(c: "Compiler", alu: nir.Alu) -> list[Operand]:
+def operands_of(c: Slots, alu: nir.Alu) -> list[Operand]:
     found: list[Operand] = []
     for src in alu.srcs:
         value = src.value
@@ -48,7 +45,7 @@ def _first_unsized(op: str) -> int | None:
     return next((index for index, type_ in enumerate(ALU_OPS[OP_NUMBERS[op]].srcs) if not type_.bits), None)
 
 
-def alu_step(c: "Compiler", alu: nir.Alu) -> Step:
+def alu_step(c: Slots, alu: nir.Alu) -> Step:
     op, operands, dest = alu.op, operands_of(c, alu), c.define(alu)
     if op == "mov":
         return _move(operands[0], dest)

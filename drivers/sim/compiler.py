@@ -1,39 +1,22 @@
-"""Turns a NIR shader into a program: blocks of steps that read and write numbered slots.
-
-A step computes in every lane, idle ones too, and overwrites its slot. That is safe because an idle lane can only hold
-on to a value while others compute it again if it has left a loop. So each value that is used after its loop is copied
-aside at the loop's breaks, as are the sources of phis at their edges, and only those copies heed the mask.
-"""
+"""Turns a NIR shader into a program: blocks of steps, which are Python closures, and the edges between them."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
+from typing import Any, TypeVar
 
 import nir
 from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
-from drivers.sim import intrinsics
 from drivers.sim.alu import alu_step
 from drivers.sim.lanes import uniform, zeros
-from drivers.sim.lifetimes import Lifetimes
 from drivers.sim.machine import Block, Copies, Edge, Machine, Program, Settings, Step
 from drivers.sim.memory.access import Access
-from drivers.sim.memory.pointers import Path, Pointers
-from drivers.sim.memory.tables import Tables
-from drivers.sim.resources import ELEMENT_BITS
+from drivers.sim.memory.paths import Path
+from drivers.sim.memory.pointers import Pointers
+from drivers.sim.slots import Loop, Slots
 
 Body = list[nir.Block | nir.If | nir.Loop]
-
-
-@dataclass(eq=False)
-class _Loop:
-    parent: "_Loop | None"
-    header: nir.Block
-    after: nir.Block
-    latch: Block = field(default_factory=Block)
-    is_open: bool = True
-    exits: Copies = field(default_factory=list)  # for uses in the parent
-    far_exits: Copies = field(default_factory=list)  # for uses outside the parent too
 
 
 @dataclass(eq=False)
@@ -47,75 +30,19 @@ class _Function:
     callees: "list[_Function]" = field(default_factory=list)
 
 
-class Compiler:
-    """What the makers of steps work with. `instr` is the instruction being compiled."""
-
-    instr: nir.Instr
-    slots_per_value = 1
+class Compiler(Slots):
+    """What the makers of steps work with."""
 
     def __init__(self, shader: nir.Shader, settings: Settings) -> None:
-        self.shader = shader
-        self.settings = settings
-        self.stage = shader.stage
-        self.info = shader.info
-        self.program = Program(settings)
+        super().__init__(shader, settings)
         self.pointers = Pointers(self)
-        self.tables = Tables()
-        self.loop: _Loop | None = None
-        self._lifetimes = Lifetimes()
-        self._slots: dict[int, int] = {}
-        self._loops: dict[int, _Loop] = {}  # the innermost around each value that has one
-        self._after_loop: dict[tuple[int, bool], int] = {}
+        self.tables = self.pointers.tables
         self._targets: dict[nir.Block, Block] = {}
         self._phis: dict[nir.Block, list[tuple[int, dict[nir.Block, nir.Instr]]]] = {}
         self._functions: dict[nir.Function, _Function] = {}
         self._pending: list[_Function] = []
 
     # For the makers of steps
-
-    def slot(self, value: nir.Instr) -> int:
-        """Where the instruction being compiled finds a value, in `Machine.values`."""
-        handle = value.handle
-        slot = self._slots.get(handle)
-        if slot is None:  # a deref that is used as a number
-            slot = self.new_slot(value.bit_size, value.num_components)
-            self.emit(self.pointers.address_step(self.pointers.path(value), value, slot))
-            return slot
-        self._lifetimes.read(slot, self._block)
-        loop = self._loops.get(handle)
-        if loop is None or loop.is_open:
-            return slot
-        far = loop.parent is not None and not loop.parent.is_open
-        if (handle, far) not in self._after_loop:
-            kept = self._after_loop[handle, far] = self.new_slot(value.bit_size, value.num_components)
-            (loop.far_exits if far else loop.exits).extend(self._copies(kept, slot))
-        return self._after_loop[handle, far]
-
-    def slots(self, instr: nir.Instr) -> list[int]:
-        return [self.slot(value) for value in instr.operands]
-
-    def define(self, instr: nir.Instr) -> int:
-        """The slot for an instruction's result."""
-        slot = self._slots[instr.handle] = self.new_slot(instr.bit_size, instr.num_components)
-        self._lifetimes.define(slot, self._block)
-        if self.loop is not None:
-            self._loops[instr.handle] = self.loop
-        return slot
-
-    def define_constant(self, instr: nir.Instr, value: Array) -> None:
-        self._slots[instr.handle] = self.constant(value)
-
-    def new_slot(self, bits: int, components: int) -> int:
-        slot = self.constant(zeros(bits, components))
-        self._lifetimes.allocate(slot, (bits // 8 or 1) * components)
-        return slot
-
-    def constant(self, value: Array) -> int:
-        self.program.values.append(value)
-        return len(self.program.values) - 1
-
-    def emit(self, step: Step) -> None:
-        self._block.steps.append((step, self.instr, ()))
 
     def access(self, path: Path, flags: frozenset[str] = frozenset()) -> Access:
         """A way to read and write through a path. `flags` are the instruction's access qualifiers."""
@@ -128,25 +55,8 @@ class Compiler:
         """The instruction could be waiting for another workgroup."""
         self.program.may_wait |= self.loop is not None and mode in ("ssbo", "global", "generic", "image")
 
-    def look_across(self, lanes: int) -> None:
-        """The instruction works on aligned runs of that many lanes, so batches must be padded to whole ones."""
-        self.program.lane_multiple = max(self.program.lane_multiple, lanes)
-
-    def buffer_index(self, descriptor_set: int, binding: int) -> int:
-        """The index of a binding's first buffer, as `Resources.buffer` takes it."""
-        bindings = self.program.buffer_bindings
-        if (descriptor_set, binding) not in bindings:
-            if len(bindings) + 2 >= 1 << 32 - ELEMENT_BITS:
-                raise Unsupported(f"a shader with more than {len(bindings)} buffer bindings is not simulated")
-            bindings.append((descriptor_set, binding))
-        return bindings.index((descriptor_set, binding)) + 1 << ELEMENT_BITS
-
     def parameter(self, index: int) -> int:
         return self._function.params[index]
-
-    def define_as(self, instr: nir.Instr, slot: int) -> None:
-        """The instruction's result is what a slot holds throughout the function."""
-        self._slots[instr.handle] = slot
 
     def call(self, function: nir.Function, arguments: list[int]) -> None:
         """Call a function with the values in some slots. Later steps run once it returns."""
@@ -217,7 +127,7 @@ class Compiler:
         elif isinstance(instr, nir.Const):
             self.define_constant(instr, uniform(instr.values, instr.bit_size))
         elif isinstance(instr, nir.Intrinsic | nir.Tex):
-            if step := intrinsics.step_for(self, instr):
+            if step := _maker_for(instr)(self, instr):
                 self.emit(step)
         elif isinstance(instr, nir.Call):
             self.call(instr.callee, self.slots(instr))
@@ -228,8 +138,8 @@ class Compiler:
         """The slot of what a branch depends on."""
         return self.slot(value)
 
-    def _copies(self, to: int, source: int) -> Copies:
-        return [(to + part, source + part) for part in range(self.slots_per_value)]
+    def _address_step(self, deref: nir.Instr, slot: int) -> Step:
+        return self.pointers.address_step(self.pointers.path(deref), deref, slot)
 
     # Functions
 
@@ -320,7 +230,7 @@ class Compiler:
                 inner = construct.body
                 header = _first(inner)
                 self._go(Edge(self._target(header), [self._phi_copies(block, header)]))
-                loop = self.loop = _Loop(self.loop, header, after)
+                loop = self.loop = Loop(self.loop, header, after)
                 self.program.has_loops = True
                 yield inner, header
                 self._begin(loop.latch)
@@ -387,6 +297,30 @@ class Compiler:
         self._lifetimes.end_instr(self._block, None)
         self._block.leave = leave
         self._block.last = getattr(self, "instr", None)
+
+
+Maker = Callable[[Compiler, Any], Step | None]
+MAKERS: dict[str, Maker] = {}  # by the intrinsic's name; texture instructions are under "tex"
+_M = TypeVar("_M", bound=Maker)
+
+
+def simulates(*names: str) -> Callable[[_M], _M]:
+    """Register the function that makes the steps of these intrinsics. `drivers.sim.intrinsics` shows one."""
+
+    def register(maker: _M) -> _M:
+        for name in names:
+            if MAKERS.setdefault(name, maker) is not maker:
+                raise ValueError(f"{name} is simulated twice")
+        return maker
+
+    return register
+
+
+def _maker_for(instr: nir.Intrinsic | nir.Tex) -> Maker:
+    maker = MAKERS.get("tex" if isinstance(instr, nir.Tex) else instr.op)
+    if maker is None:
+        raise Unsupported(f"the intrinsic {instr.op} is not simulated")
+    return maker
 
 
 def _first(body: Body) -> nir.Block:

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import nir
 import vtn
@@ -10,16 +10,14 @@ from caps import load_caps
 from drivers.api import Code, Driver, Module, SpecConstants
 from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
-from drivers.resources import as_bytes
+from drivers.sim.checking.compiler import CheckingCompiler
 from drivers.sim.compiler import Compiler
 from drivers.sim.machine import Program, Settings, print_to_stderr
-from drivers.sim.memory.regions import AddressSpace, Region
+from drivers.sim.memory.arrays import HostArrays
+from drivers.sim.raster.pipeline import SimulatedPipeline
 from drivers.sim.stages.compute import ComputeKernel
+from drivers.sim.stages.graphics import GraphicsStage
 from drivers.sim.stages.opencl import OpenCLKernel
-
-if TYPE_CHECKING:
-    from drivers.sim.raster.pipeline import SimulatedPipeline
-    from drivers.sim.stages.graphics import GraphicsStage
 
 DEFAULT_STEP_LIMIT = 3_000_000
 SUBGROUP_SIZES = (4, 8, 16, 32, 64, 128)
@@ -58,8 +56,7 @@ class Simulator(Driver):
         if not isinstance(step_limit, int) or step_limit < 1:
             raise UsageError(f"step_limit is {step_limit!r}, expected a positive integer")
         self._settings = Settings(int(self.subgroup_size), robust, check, step_limit, printf or print_to_stderr)
-        self._physical = AddressSpace(1 << 40, 1 << 62, 1 << 36)
-        self._arrays: dict[tuple[int, int], Region] = {}
+        self._physical = HostArrays()
 
     def compile(
         self, module: Module, *, entry_point: str | None = None, spec_constants: SpecConstants | None = None
@@ -69,13 +66,11 @@ class Simulator(Driver):
 
     def compile_stage(
         self, module: Module, stage: str, *, entry_point: str | None = None, spec_constants: SpecConstants | None = None
-    ) -> "GraphicsStage":
+    ) -> GraphicsStage:
         """Compile one of a module's graphics shaders."""
         return self._stage(self._translate(module, stage, entry_point, spec_constants))
 
-    def link(self, stages: Mapping[str, Code]) -> "SimulatedPipeline":
-        from drivers.sim.raster.pipeline import SimulatedPipeline
-
+    def link(self, stages: Mapping[str, Code]) -> SimulatedPipeline:
         compiled = {stage: self.compile_stage(stage=stage, **code._asdict()) for stage, code in stages.items()}
         return SimulatedPipeline(compiled, self._settings.robust)
 
@@ -83,17 +78,13 @@ class Simulator(Driver):
         """Compile a copy of a compute shader or kernel as it is, in any form. No pass runs."""
         return self._kernel(_valid_copy(shader))
 
-    def load_stage(self, shader: nir.Shader) -> "GraphicsStage":
+    def load_stage(self, shader: nir.Shader) -> GraphicsStage:
         """`load`, for a graphics shader."""
         return self._stage(_valid_copy(shader))
 
     def address_of(self, array: Array) -> int:
-        data = as_bytes(array)
-        region = Region(f"the array at address number {len(self._arrays) + 1}", "global", data)
-        region = self._arrays.setdefault((data.ctypes.data, len(data)), region)
-        address = self._physical.address_of(region)
-        region.name = f"the array at {address:#x}"
-        return address
+        """The address is valid for as long as the caller keeps the array, or any view of its memory."""
+        return self._physical.address_of_array(array)
 
     def _translate(
         self, module: Module, stage: str | None, entry_point: str | None, spec_constants: SpecConstants | None
@@ -118,8 +109,6 @@ class Simulator(Driver):
                 raise Unsupported(f"the kernel requires subgroups of {required}, and the sizes are 4 to 128")
             settings = dataclasses.replace(settings, subgroup_size=required)
         if settings.check:
-            from drivers.sim.checking.compiler import CheckingCompiler
-
             return CheckingCompiler(shader, settings).compile()
         return Compiler(shader, settings).compile()
 
@@ -127,9 +116,7 @@ class Simulator(Driver):
         stage = _simulated_stage(shader, ("compute", "kernel"))
         return (OpenCLKernel if stage == "kernel" else ComputeKernel)(shader, self._program(shader), self._physical)
 
-    def _stage(self, shader: nir.Shader) -> "GraphicsStage":
-        from drivers.sim.stages.graphics import GraphicsStage
-
+    def _stage(self, shader: nir.Shader) -> GraphicsStage:
         _simulated_stage(shader, GRAPHICS_STAGES)
         return GraphicsStage(shader, self._program(shader), self._physical)
 

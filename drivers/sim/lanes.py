@@ -20,6 +20,16 @@ _SELECT = {dtype: prepare("bcsel", bits) for bits, dtype in DTYPES.items()}
 FEW = 1024
 
 
+class Fault(Exception):
+    """One lane did something undefined. The machine adds who and where, and then `detail`."""
+
+    def __init__(self, what: str, lane: int, detail: str = "") -> None:
+        super().__init__(what)
+        self.what = what
+        self.lane = int(lane)
+        self.detail = detail
+
+
 class Mask:
     """A set of lanes that is not empty."""
 

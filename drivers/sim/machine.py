@@ -1,7 +1,7 @@
 """Runs a compiled shader on one batch of invocations.
 
 Blocks are numbered in program order, callees first, and the lowest block that has lanes waiting always runs next.
-Lanes that part so meet again at the first block that they share, which is maximal reconvergence, and no stack is
+So lanes that diverge meet again at the first block that they share, which is maximal reconvergence, and no stack is
 needed. A loop's back edges lead to a block at its end, so that the lanes of one iteration stay together.
 """
 
@@ -11,21 +11,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from heapq import heappop, heappush
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
 import nir
 from drivers.errors import ExecutionError, Unsupported
 from drivers.formats import Array
-from drivers.sim.lanes import Mask, ballot_words, uniform
+from drivers.resources import Bindings
+from drivers.sim.lanes import Fault, Mask, ballot_words, uniform
 from drivers.sim.memory.regions import AddressSpace, Region, Storage
+from drivers.sim.resources import Resources
+from drivers.sim.stages.interface import Port
 from vtn.errors import printable
-
-if TYPE_CHECKING:
-    from drivers.sim.checking.races import Races
-    from drivers.sim.resources import Resources
-    from drivers.sim.stages.interface import Port
 
 Step = Callable[["Machine"], None]
 Copies = list[tuple[int, int]]  # the slots to and from which values move
@@ -55,16 +53,6 @@ class Settings:
     check: bool
     step_limit: int
     printf: Callable[[str], None]
-
-
-class Fault(Exception):
-    """One lane did something undefined. The machine adds who and where, and then `detail`."""
-
-    def __init__(self, what: str, lane: int, detail: str = "") -> None:
-        super().__init__(what)
-        self.what = what
-        self.lane = int(lane)
-        self.detail = detail
 
 
 class Block:
@@ -102,12 +90,16 @@ class Program:
     values: list[Array] = field(default_factory=list)  # what each slot starts as
     storages: dict[int, Storage] = field(default_factory=dict)  # by the variable's handle
     addresses: AddressSpace = field(default_factory=AddressSpace)  # of variables
-    ports: "dict[Storage, Port]" = field(default_factory=dict)  # of lowered inputs and outputs
+    ports: dict[Storage, Port] = field(default_factory=dict)  # of lowered inputs and outputs
     buffer_bindings: list[tuple[int, int]] = field(default_factory=list)
     value_bytes: int = 0  # of one invocation, if no value is uniform
     lane_multiple: int = 1  # steps look across aligned runs of this many lanes
     has_loops: bool = False
     may_wait: bool = False  # it polls memory in a loop
+
+    def bind(self, bindings: Bindings, *spaces: AddressSpace) -> Resources:
+        """The resources of one run. `spaces` hold the memory outside the shader that its pointers can reach."""
+        return Resources(self.buffer_bindings, bindings, [self.addresses, *spaces])
 
     def bytes_for(self, lanes: int, group: int) -> int:
         """The most memory that `lanes` invocations take, in groups of `group` that share some of it."""
@@ -127,10 +119,10 @@ class Program:
 class Machine(ABC):
     """The state of `lanes` lanes. Runs of `group` lanes are a workgroup or a patch; `live` leaves out padding."""
 
-    races: "Races | None" = None
+    races: Any = None
     undefined: Array  # in checking mode, what is undefined of the value that is being loaded or stored
 
-    def __init__(self, program: Program, resources: "Resources", live: Array, group: int) -> None:
+    def __init__(self, program: Program, resources: Resources, live: Array, group: int) -> None:
         self.program = program
         self.settings = program.settings
         self.resources = resources

@@ -6,7 +6,7 @@ import nir
 from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
 from drivers.resources import AddressMode, Bindings, Descriptor, Filter, Sampler
-from drivers.sim.machine import Fault, Program
+from drivers.sim.lanes import Fault
 from drivers.sim.memory.regions import AddressSpace, Region, Storage
 from nir.enums import VarField
 
@@ -23,10 +23,12 @@ _ADDRESSING: tuple[AddressMode, ...] = (
 
 
 class Resources:
-    def __init__(self, program: Program, bindings: Bindings, spaces: list[AddressSpace]) -> None:
-        self.program = program
+    """`buffer_bindings` are the program's. `spaces` hold all that its pointers can point at."""
+
+    def __init__(self, buffer_bindings: list[tuple[int, int]], bindings: Bindings, spaces: list[AddressSpace]) -> None:
+        self.buffer_bindings = buffer_bindings
         self.bindings = bindings
-        self.spaces = [program.addresses, *spaces]
+        self.spaces = spaces
         self.regions: dict[Storage, Region] = {}  # of the variables that all invocations share
         self.arguments: dict[int, Array | Descriptor] = {}  # a kernel's, by number
         self.clock = 0
@@ -45,9 +47,9 @@ class Resources:
         region = self._buffers.get(index)
         if region is None:
             ordinal, element = (index >> ELEMENT_BITS) - 1, index & LAST_ELEMENT
-            if not 0 <= ordinal < len(self.program.buffer_bindings):
+            if not 0 <= ordinal < len(self.buffer_bindings):
                 raise Fault("a null or invalid buffer pointer is followed", lane)
-            name, data = self._bound(self.program.buffer_bindings[ordinal], element, lane)
+            name, data = self._bound(self.buffer_bindings[ordinal], element, lane)
             if not isinstance(data, np.ndarray):
                 raise UsageError(f"{name} holds a {type(data).__name__}, but the shader needs a buffer: a NumPy array")
             region = self._buffers[index] = Region(name, "ssbo", data)
@@ -72,7 +74,7 @@ class Resources:
             return Region("the push constants", storage.mode, self.bindings.push_constants)
         if variable is not None and storage.mode in ("ubo", "ssbo"):
             place = variable.descriptor_set, variable.binding
-            return self.buffer(self.program.buffer_bindings.index(place) + 1 << ELEMENT_BITS, 0)
+            return self.buffer(self.buffer_bindings.index(place) + 1 << ELEMENT_BITS, 0)
         region = storage.allocate()
         if variable is not None and storage.mode == "uniform" and storage.initial is None:
             argument = self.arguments.get(variable.location)

@@ -13,11 +13,11 @@ import nir
 from drivers.formats import Array
 from drivers.sim.alu import operands_of
 from drivers.sim.compiler import Compiler
-from drivers.sim.lanes import Mask, at_lane, widen, zeros
-from drivers.sim.machine import Fault, Machine, Settings, Step, place_of
+from drivers.sim.lanes import Fault, Mask, at_lane, widen, zeros
+from drivers.sim.machine import Machine, Settings, Step, place_of
 from drivers.sim.memory.access import Access, Target
 from drivers.sim.memory.layout import Pattern
-from drivers.sim.memory.pointers import Path, spell
+from drivers.sim.memory.paths import Path, spell
 from drivers.sim.memory.regions import Offset, Region
 from nir.tables.opcodes import ALU_OPS, OP_NUMBERS
 

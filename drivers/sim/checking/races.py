@@ -17,11 +17,13 @@ import numpy as np
 import nir
 from drivers.errors import ExecutionError
 from drivers.formats import Array
-from drivers.sim.machine import MEMORY_LIMIT, Fault, Machine, place_of
+from drivers.sim.lanes import Fault
+from drivers.sim.machine import MEMORY_LIMIT, Machine, place_of
 from drivers.sim.memory.access import Target
+from drivers.sim.memory.arrays import owner_of
 from drivers.sim.memory.layout import Pattern
 from drivers.sim.memory.regions import Region
-from drivers.sim.stages.compute import Grid
+from drivers.sim.stages.grid import Grid
 
 # `time` is 0 for none. `site` indexes `Races._sites`.
 _ACCESS = np.dtype([("time", np.uint32), ("who", np.uint32), ("site", np.uint32), ("atomic", bool)], align=True)
@@ -184,9 +186,7 @@ class Races:
         """Buffers that share memory share a history. Also gives the region's offset in it."""
         if region.mode == "shared":
             return self._shared.setdefault(region, _History(len(region.data))), 0
-        owner = region.data
-        while isinstance(owner.base, np.ndarray):
-            owner = owner.base
+        owner = owner_of(region.data)
         low, high = np.lib.array_utils.byte_bounds(owner)
         return self._histories.setdefault(low, (owner, _History(high - low)))[1], region.data.ctypes.data - low
 

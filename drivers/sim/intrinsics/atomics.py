@@ -6,8 +6,7 @@ import numpy as np
 
 import nir
 from drivers.formats import Array
-from drivers.sim.compiler import Compiler
-from drivers.sim.intrinsics import simulates
+from drivers.sim.compiler import Compiler, simulates
 from drivers.sim.intrinsics.memory import path_of
 from drivers.sim.lanes import widen
 from drivers.sim.machine import Machine, Step

@@ -3,13 +3,12 @@
 from functools import partial
 
 import nir
-from drivers.sim.compiler import Compiler
-from drivers.sim.intrinsics import simulates
-from drivers.sim.lanes import Mask, at_lane, uniform
-from drivers.sim.machine import Fault, Machine, Step
+from drivers.sim.compiler import Compiler, simulates
+from drivers.sim.lanes import Fault, Mask, at_lane, uniform
+from drivers.sim.machine import Machine, Step
 from drivers.sim.memory.access import Access
 from drivers.sim.memory.layout import vector_pattern
-from drivers.sim.memory.pointers import Path
+from drivers.sim.memory.paths import Path
 from drivers.sim.printf import format_message
 
 

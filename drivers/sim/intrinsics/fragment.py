@@ -4,8 +4,7 @@ import numpy as np
 
 import nir
 from drivers.formats import Array
-from drivers.sim.compiler import Compiler
-from drivers.sim.intrinsics import simulates
+from drivers.sim.compiler import Compiler, simulates
 from drivers.sim.lanes import floats
 from drivers.sim.machine import Machine, Step
 from nir.evaluate import prepare

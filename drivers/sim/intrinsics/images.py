@@ -10,11 +10,10 @@ from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
 from drivers.resources import Descriptor, Image, SampledImage
 from drivers.sim import sampler as texture
-from drivers.sim.compiler import Compiler
-from drivers.sim.intrinsics import simulates
+from drivers.sim.compiler import Compiler, simulates
 from drivers.sim.intrinsics.atomics import atomic_step, may_poll
-from drivers.sim.lanes import Dtype, Mask, at_lane, bit_patterns, partition, signed, uniform, widen
-from drivers.sim.machine import Fault, Machine, Step
+from drivers.sim.lanes import Dtype, Fault, Mask, at_lane, bit_patterns, partition, signed, uniform, widen
+from drivers.sim.machine import Machine, Step
 from drivers.sim.memory.access import Target
 from drivers.sim.memory.layout import HANDLE, Pattern
 from drivers.sim.memory.regions import Region

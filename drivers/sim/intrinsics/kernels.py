@@ -3,12 +3,11 @@
 import numpy as np
 
 import nir
-from drivers.sim.compiler import Compiler
-from drivers.sim.intrinsics import simulates
+from drivers.sim.compiler import Compiler, simulates
 from drivers.sim.lanes import uniform, widen
 from drivers.sim.machine import Machine, Step
 from drivers.sim.memory.access import Access
-from drivers.sim.memory.pointers import Path
+from drivers.sim.memory.paths import Path
 from nir.evaluate import evaluate
 from nir.tables.conversions import conversion_chain
 

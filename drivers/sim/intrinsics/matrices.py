@@ -5,11 +5,10 @@ import numpy as np
 import nir
 from drivers.errors import Unsupported
 from drivers.formats import Array
-from drivers.sim.compiler import Compiler
-from drivers.sim.intrinsics import simulates
+from drivers.sim.compiler import Compiler, simulates
 from drivers.sim.lanes import bit_patterns, floats, signed, uniform, zeros
 from drivers.sim.machine import Machine, Step
-from drivers.sim.memory.pointers import Index
+from drivers.sim.memory.paths import Index
 from drivers.sim.memory.shares import Scattered, Shares, is_float, rounded, run, scope_size, widened
 
 _BINARY = ("fadd", "fsub", "fmul", "fdiv", "iadd", "isub", "imul", "idiv", "udiv")

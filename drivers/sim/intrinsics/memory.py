@@ -7,13 +7,12 @@ import numpy as np
 import nir
 from drivers.errors import ExecutionError, Unsupported
 from drivers.formats import Array
-from drivers.sim.compiler import Compiler
-from drivers.sim.intrinsics import simulates
+from drivers.sim.compiler import Compiler, simulates
 from drivers.sim.lanes import partition, signed, uniform, widen
 from drivers.sim.machine import MEMORY_LIMIT, Machine, Step, system_value_name
 from drivers.sim.memory import layout
 from drivers.sim.memory.layout import Pattern, vector_pattern
-from drivers.sim.memory.pointers import Index, Path
+from drivers.sim.memory.paths import Index, Path
 from drivers.sim.memory.regions import Storage
 from drivers.sim.resources import LAST_ELEMENT
 from nir.evaluate import DTYPES

@@ -7,8 +7,7 @@ import numpy as np
 import nir
 from drivers.errors import Unsupported
 from drivers.formats import Array
-from drivers.sim.compiler import Compiler
-from drivers.sim.intrinsics import simulates
+from drivers.sim.compiler import Compiler, simulates
 from drivers.sim.lanes import ballot_words, bit_patterns, floats, uniform, widen, zeros
 from drivers.sim.machine import Machine, Step
 from drivers.sim.memory.layout import vector_pattern

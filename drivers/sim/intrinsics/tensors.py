@@ -8,10 +8,9 @@ import numpy as np
 import nir
 from drivers.errors import Unsupported
 from drivers.formats import Array
-from drivers.sim.compiler import Compiler
-from drivers.sim.intrinsics import simulates
-from drivers.sim.lanes import signed, uniform, widen, zeros
-from drivers.sim.machine import Fault, Machine, Step
+from drivers.sim.compiler import Compiler, simulates
+from drivers.sim.lanes import Fault, signed, uniform, widen, zeros
+from drivers.sim.machine import Machine, Step
 from drivers.sim.memory.shares import Scattered, Shares
 from nir.views import datatypes as t
 

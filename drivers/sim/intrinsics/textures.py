@@ -7,8 +7,7 @@ from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
 from drivers.resources import Image, SampledImage, Sampler
 from drivers.sim import sampler as texture
-from drivers.sim.compiler import Compiler
-from drivers.sim.intrinsics import simulates
+from drivers.sim.compiler import Compiler, simulates
 from drivers.sim.intrinsics.images import Descriptors, Texel, image_step, image_type, number_type, query_step, resident
 from drivers.sim.lanes import Mask, floats, signed, widen
 from drivers.sim.machine import Machine, Step

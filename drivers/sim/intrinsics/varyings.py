@@ -8,13 +8,12 @@ import numpy as np
 import nir
 from drivers.errors import Unsupported
 from drivers.formats import Array
-from drivers.sim.compiler import Compiler
-from drivers.sim.intrinsics import simulates
+from drivers.sim.compiler import Compiler, simulates
 from drivers.sim.intrinsics.images import number_type
 from drivers.sim.intrinsics.memory import load_step, store_step
 from drivers.sim.lanes import bit_patterns, floats, signed, widen
 from drivers.sim.machine import Machine, Step
-from drivers.sim.memory.pointers import Index, Path
+from drivers.sim.memory.paths import Index, Path
 from drivers.sim.memory.regions import Storage
 from drivers.sim.stages.graphics import Invocations
 from drivers.sim.stages.interface import MAX_SCALARS, Port, Scalar, interpolation_of, slot_of

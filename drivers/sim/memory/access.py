@@ -1,20 +1,18 @@
 """Follows a path at run time: finds the region that each lane points into, checks bounds, and reads or writes."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from drivers.errors import UsageError
 from drivers.formats import Array
-from drivers.sim.lanes import SIGNED, Mask, at_lane, partition, signed
-from drivers.sim.machine import Fault, Machine
+from drivers.sim.lanes import SIGNED, Fault, Mask, at_lane, partition, signed
+from drivers.sim.machine import Machine
 from drivers.sim.memory.layout import Pattern
-from drivers.sim.memory.pointers import BUFFER_MODES, Path, spell
+from drivers.sim.memory.paths import BUFFER_MODES, Path, spell
 from drivers.sim.memory.regions import Offset, Region, Storage
-
-if TYPE_CHECKING:
-    from drivers.sim.compiler import Compiler
+from drivers.sim.slots import Slots
 
 _MANY = 1 << 10  # lanes, for which it pays to look for a shortcut
 _FAR = 1 << 62  # offsets are held in 64 bits
@@ -33,7 +31,7 @@ class Target(NamedTuple):
 class Access:
     """One instruction's use of a pointer."""
 
-    def __init__(self, c: "Compiler", path: Path) -> None:
+    def __init__(self, c: Slots, path: Path) -> None:
         self.path = path
         self.origin = c.instr
         self.indices = [(c.slot(index.value), index.step, index.length) for index in path.indices]

@@ -1,8 +1,7 @@
-"""Derefs, as paths from a variable or a pointer. A chain of derefs costs nothing until it is followed or escapes."""
+"""Turns derefs into paths, and gives each variable its storage."""
 
 import math
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -12,45 +11,26 @@ from drivers.formats import Array
 from drivers.sim.lanes import signed, uniform, widen
 from drivers.sim.machine import MEMORY_LIMIT, Machine, Step
 from drivers.sim.memory import layout
+from drivers.sim.memory.paths import BUFFER_MODES, Index, Path
 from drivers.sim.memory.regions import Owner, Storage
+from drivers.sim.memory.tables import Tables
 from drivers.sim.resources import LAST_ELEMENT
+from drivers.sim.slots import Slots
 from nir.evaluate import DTYPES
 from nir.views import datatypes as t
 from vtn.errors import printable
 
-if TYPE_CHECKING:
-    from drivers.sim.compiler import Compiler
-
-BUFFER_MODES = ("ubo", "ssbo")
 _EXPLICIT_MODES = frozenset([*BUFFER_MODES, "push_const", "global", "constant", "generic"])
 _PRIVATE_MODES = ("function_temp", "shader_temp", "shader_in", "shader_out", "system")
 _DISPATCH_MODES = (*BUFFER_MODES, "push_const", "global", "constant", "uniform", "image")
 _MOST_INDICES = 32  # a longer path starts again from its address, so that time stays linear
 
 
-class Index(NamedTuple):
-    value: nir.Instr
-    step: int
-    length: int = 0  # 0: only the bounds of the whole variable or buffer apply
-
-
-class Path(NamedTuple):
-    """`root` plus `offset` plus each index times its step. A root that is a value is a pointer or a buffer's index."""
-
-    root: Storage | nir.Instr
-    mode: str
-    type: t.Type = layout.HANDLE
-    offset: int = 0
-    indices: tuple[Index, ...] = ()
-    stride: int = 0  # of ptr_as_array
-    open_ended: bool = True  # nothing follows it in its buffer, so an array may go on past its declared length
-    deref: nir.Deref | None = None
-
-
 class Pointers:
     """The paths of a shader's derefs, and the storage of its variables."""
 
-    def __init__(self, compiler: "Compiler") -> None:
+    def __init__(self, compiler: Slots) -> None:
+        self.tables = Tables()
         self._compiler = compiler
         self._program = compiler.program
         self._paths: dict[int, Path] = {}
@@ -135,7 +115,7 @@ class Pointers:
         """A step that puts a path's pointer in a slot. The last of its components is the one that counts bytes."""
         c, bits = self._compiler, deref.bit_size
         root = path.root
-        c.tables.use(path)
+        self.tables.use(path)
         if not isinstance(root, Storage):
             start = c.slot(root)
         elif root.mode in BUFFER_MODES and root.variable is not None:
@@ -210,19 +190,3 @@ class Pointers:
         if initializer is not None or (mode == "shared" and self._zeroes_shared([])):
             storage.initial = layout.initial_bytes(type_, size if initializer else 0, initializer or ())
         return storage
-
-
-def spell(deref: nir.Instr, indices: dict[int, int]) -> str:
-    """A deref as source code would have it. `indices` gives the value of each index that is no constant."""
-    text = ""
-    while isinstance(deref, nir.Deref) and deref.parent is not None:
-        parent, index, member = deref.parent, deref.index, deref.member
-        if index is not None:
-            text = f"[{index.signed[0] if isinstance(index, nir.Const) else indices.get(index.handle, '?')}]{text}"
-        elif member is not None and isinstance(parent, nir.Deref) and isinstance(parent.type, t.Struct):
-            text = f".{parent.type.members[member].name or f'field{member}'}{text}"
-        if not isinstance(parent, nir.Deref):
-            return printable(f"{deref.type if isinstance(deref.type, t.Struct) else 'pointer'}{text}")
-        deref = parent
-    variable = deref.variable if isinstance(deref, nir.Deref) else None
-    return printable(f"{variable.name if variable and variable.name else 'variable'}{text}")

@@ -8,8 +8,8 @@ import nir
 from drivers.errors import Unsupported
 from drivers.formats import Array
 from drivers.sim.compiler import Compiler
-from drivers.sim.lanes import Mask, widen, zeros
-from drivers.sim.machine import Fault, Machine
+from drivers.sim.lanes import Fault, Mask, widen, zeros
+from drivers.sim.machine import Machine
 from drivers.sim.memory.access import Access
 from drivers.sim.memory.layout import length_of, vector_pattern
 from nir.evaluate import DTYPES, prepare

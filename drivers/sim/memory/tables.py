@@ -7,7 +7,7 @@ import numpy as np
 from drivers.formats import Array
 from drivers.sim.machine import Program, Step
 from drivers.sim.memory.layout import Pattern
-from drivers.sim.memory.pointers import Path
+from drivers.sim.memory.paths import Path
 from drivers.sim.memory.regions import Storage
 
 _SMALLEST = 64  # bytes

@@ -1,78 +1,23 @@
 """Dispatches: workgroups, a batch of them at a time."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 import nir
 from drivers.api import Kernel
-from drivers.errors import ExecutionError, UsageError
+from drivers.errors import UsageError
 from drivers.formats import Array
 from drivers.resources import Bindings
+from drivers.sim.checking.races import Races
 from drivers.sim.lanes import uniform
 from drivers.sim.machine import Machine, Program
 from drivers.sim.memory.regions import AddressSpace
 from drivers.sim.resources import Resources
-from nir.views.datatypes import align
+from drivers.sim.stages.grid import Grid, Triple, ravel, unravel
 
-Triple = tuple[int, int, int]
-
-MAX_WORKGROUP_INVOCATIONS = 1 << 16
-MAX_INVOCATIONS = 1 << 32
 _PROBE_LANES = 1 << 12  # past this, a loop that never ends is found sooner by running one workgroup first
-
-
-@dataclass
-class Grid:
-    """The shape of a dispatch. Each workgroup takes `lanes` lanes, the last of which may be padding."""
-
-    groups: Triple
-    size: Triple
-    lane_multiple: int
-    in_quads: bool = False  # each 2x2 square of invocations is four consecutive lanes
-    offset: Triple = (0, 0, 0)
-    dimensions: int = 3
-
-    def __post_init__(self) -> None:
-        self.invocations = math.prod(self.size)
-        self.lanes = align(self.invocations, self.lane_multiple)
-        total = self.invocations * math.prod(self.groups)
-        for what, count, limit in (
-            ("a workgroup", self.invocations, MAX_WORKGROUP_INVOCATIONS),
-            ("the dispatch", total, MAX_INVOCATIONS),
-        ):
-            if not 0 < count <= limit:
-                raise ExecutionError(f"{what} has {count:,} invocations, and the simulator takes 1 to {limit:,}")
-
-    @cached_property
-    def local_ids(self) -> Array:
-        """Of one workgroup."""
-        lanes, (width, height, _) = np.arange(self.lanes, dtype=np.uint32), self.size
-        if not self.in_quads or width % 2 or height % 2:
-            return _unravel(lanes, self.size)
-        ids = _unravel(lanes >> 2, (width // 2, height // 2, 1))
-        ids[:2] = ids[:2] * 2 + np.array([lanes & 1, lanes >> 1 & 1])
-        return ids
-
-    def describe(self, number: int) -> str:
-        """Invocations are numbered through the whole dispatch, as lanes are through a batch."""
-        group, lane = divmod(number, self.lanes)
-        group_id, local_id = _unravel(np.array(group), self.groups), self.local_ids[:, lane]
-        ids = [tuple(id_.tolist()) for id_ in (group_id * self.size + local_id + self.offset, local_id, group_id)]
-        return "invocation {} (local {} of workgroup {})".format(*ids)
-
-
-def _unravel(index: Array, size: Triple) -> Array:
-    rest, x = np.divmod(index, size[0])
-    z, y = np.divmod(rest, size[1])
-    return np.array([x, y, z])
-
-
-def _ravel(ids: Array, size: Triple) -> Array:
-    index: Array = ids[:1] + size[0] * (ids[1:2] + size[1] * ids[2:])
-    return index
 
 
 class Workgroups(Machine):
@@ -92,7 +37,7 @@ class Workgroups(Machine):
 
     @cached_property
     def _group_ids(self) -> Array:
-        return _unravel(np.arange(self.first, self.first + self.count, dtype=np.uint32), self.grid.groups)
+        return unravel(np.arange(self.first, self.first + self.count, dtype=np.uint32), self.grid.groups)
 
     def _in_each_group(self, value: Array) -> Array:
         return value if value.shape[1] == 1 else np.tile(value, self.count)
@@ -109,13 +54,13 @@ class Workgroups(Machine):
             case "local_invocation_id":
                 return self._in_each_group(grid.local_ids)
             case "local_invocation_index":
-                return self._in_each_group(_ravel(grid.local_ids, grid.size))
+                return self._in_each_group(ravel(grid.local_ids, grid.size))
             case "workgroup_id":
                 return self._group_ids if self.count == 1 else self._group_ids.repeat(self.group, axis=1)
             case "subgroup_id":
                 return self._in_each_group((np.arange(self.group, dtype=np.uint32) // subgroup)[None])
             case "global_invocation_index":
-                return _ravel(self.system_value("global_invocation_id") - uniform(grid.offset, 64), self._global_size)
+                return ravel(self.system_value("global_invocation_id") - uniform(grid.offset, 64), self._global_size)
         constants = {
             "num_workgroups": grid.groups,
             "workgroup_size": grid.size,
@@ -149,7 +94,7 @@ class ComputeKernel(Kernel):
         if self._size is None:
             raise UsageError("the shader has no workgroup size")
         grid = Grid(groups, self._size, self.program.lane_multiple, self._in_quads)
-        run_grid(self.program, Resources(self.program, bindings, [self.physical]), grid)
+        run_grid(self.program, self.program.bind(bindings, self.physical), grid)
 
 
 def run_grid(program: Program, resources: Resources, grid: Grid) -> None:
@@ -158,8 +103,6 @@ def run_grid(program: Program, resources: Resources, grid: Grid) -> None:
         most = 1
     races = None
     if program.settings.check:
-        from drivers.sim.checking.races import Races
-
         races = Races(grid, program.settings.subgroup_size)
     first, count = 0, 1 if program.has_loops and total * grid.lanes > _PROBE_LANES else most
     while first < total:

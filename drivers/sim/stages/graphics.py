@@ -12,7 +12,6 @@ from drivers.sim.lanes import bit_patterns
 from drivers.sim.machine import MEMORY_LIMIT, Machine, Program
 from drivers.sim.memory.regions import AddressSpace, Region, Storage
 from drivers.sim.raster.stage import Emission, Inputs, Outputs, Stage, StageInfo, Values
-from drivers.sim.resources import Resources
 from drivers.sim.stages.interface import Port, Scalar, port_of
 from nir.views.datatypes import align
 
@@ -51,7 +50,7 @@ class Invocations(Machine):
         live = np.arange(align(inputs.lanes, int(np.lcm(program.lane_multiple, group)))) < inputs.lanes
         if (size := program.bytes_for(len(live), group)) > 2 * MEMORY_LIMIT:
             raise ExecutionError(f"{inputs.lanes} invocations need up to {size:,} bytes; run `max_lanes` at a time")
-        super().__init__(program, Resources(program, bindings, [stage.physical]), live, group)
+        super().__init__(program, program.bind(bindings, stage.physical), live, group)
         self.stage = stage
         self.inputs = inputs
         self.killed = np.zeros(self.lanes, bool)

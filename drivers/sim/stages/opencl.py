@@ -14,7 +14,8 @@ from drivers.sim.machine import Program
 from drivers.sim.memory import layout
 from drivers.sim.memory.regions import AddressSpace, Region, Storage
 from drivers.sim.resources import Resources
-from drivers.sim.stages.compute import ComputeKernel, Grid, Triple, run_grid
+from drivers.sim.stages.compute import ComputeKernel, run_grid
+from drivers.sim.stages.grid import Grid, Triple
 from nir.views import datatypes as t
 
 _LARGEST_CHOSEN_SIZE = 64
@@ -58,7 +59,9 @@ class OpenCLKernel(ComputeKernel):
         if x and y and z:
             grid = Grid((x, y, z), local, program.lane_multiple, False, offset, np.size(global_size))
             run_grid(program, resources, grid)
-            self._globals |= {key: held for key, held in resources.regions.items() if key.mode == "global"}
+            self._globals |= {
+                key: held for key, held in resources.regions.items() if key.mode == "global" and key.variable
+            }
 
     def run(self, groups: Triple, bindings: Bindings) -> None:
         """`dispatch` takes the arguments as bindings 0, 1 and so on. A workgroup is one invocation unless required."""
@@ -72,7 +75,7 @@ class OpenCLKernel(ComputeKernel):
             raise UsageError(f"the kernel takes {needed} arguments, but {len(arguments)} are given")
         program = dataclasses.replace(self.program, storages=dict(self.program.storages))
         space = AddressSpace(1 << 30, 1 << 32, 1 << 16)
-        resources = Resources(program, Bindings(), [space, self.physical])
+        resources = program.bind(Bindings(), space, self.physical)
         resources.regions |= self._globals
         arrays: dict[tuple[int, int], Region] = {}
         for number, argument in enumerate(arguments):

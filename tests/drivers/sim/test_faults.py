@@ -1,5 +1,7 @@
 """What the simulator reports in its default mode, and what robust access does instead."""
 
+import weakref
+
 import numpy as np
 import pytest
 
@@ -138,3 +140,23 @@ def test_what_is_not_simulated_is_named():
 
 def test_each_simulated_intrinsic_exists():
     assert {"load_deref", "ballot", "printf"} < simulated_intrinsics() <= {row.name for row in INTRINSICS}
+
+
+def test_an_address_does_not_keep_its_array_alive(glsl):
+    simulator = drivers.Simulator()
+    kernel = simulator.compile(
+        glsl(
+            """#extension GL_EXT_buffer_reference : require
+            layout(buffer_reference) buffer Word { uint value; };
+            layout(push_constant) uniform P { Word word; };
+            void main() { word.value = 7; }"""
+        )
+    )
+    array = np.zeros(8, np.uint32)
+    address, alive = np.uint64(simulator.address_of(array[4:])), weakref.ref(array)
+    kernel.dispatch(1, push_constants=address)
+    assert array[4] == 7
+    del array
+    assert alive() is None
+    with pytest.raises(drivers.ExecutionError, match="has been freed"):
+        kernel.dispatch(1, push_constants=address)

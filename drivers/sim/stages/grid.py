@@ -1,0 +1,67 @@
+"""The shape of a dispatch, and how its invocations are numbered."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from drivers.errors import ExecutionError
+from drivers.formats import Array
+from nir.views.datatypes import align
+
+Triple = tuple[int, int, int]
+
+MAX_WORKGROUP_INVOCATIONS = 1 << 16
+MAX_INVOCATIONS = 1 << 32
+
+
+@dataclass
+class Grid:
+    """The shape of a dispatch. Each workgroup takes `lanes` lanes, the last of which may be padding."""
+
+    groups: Triple
+    size: Triple
+    lane_multiple: int
+    in_quads: bool = False  # each 2x2 square of invocations is four consecutive lanes
+    offset: Triple = (0, 0, 0)
+    dimensions: int = 3
+
+    def __post_init__(self) -> None:
+        self.invocations = math.prod(self.size)
+        self.lanes = align(self.invocations, self.lane_multiple)
+        total = self.invocations * math.prod(self.groups)
+        for what, count, limit in (
+            ("a workgroup", self.invocations, MAX_WORKGROUP_INVOCATIONS),
+            ("the dispatch", total, MAX_INVOCATIONS),
+        ):
+            if not 0 < count <= limit:
+                raise ExecutionError(f"{what} has {count:,} invocations, and the simulator takes 1 to {limit:,}")
+
+    @cached_property
+    def local_ids(self) -> Array:
+        """The local invocation id of each lane of a workgroup."""
+        lanes, (width, height, _) = np.arange(self.lanes, dtype=np.uint32), self.size
+        if not self.in_quads or width % 2 or height % 2:
+            return unravel(lanes, self.size)
+        ids = unravel(lanes >> 2, (width // 2, height // 2, 1))
+        ids[:2] = ids[:2] * 2 + np.array([lanes & 1, lanes >> 1 & 1])
+        return ids
+
+    def describe(self, number: int) -> str:
+        """Invocations are numbered through the whole dispatch, as lanes are through a batch."""
+        group, lane = divmod(number, self.lanes)
+        group_id, local_id = unravel(np.array(group), self.groups), self.local_ids[:, lane]
+        ids = [tuple(id_.tolist()) for id_ in (group_id * self.size + local_id + self.offset, local_id, group_id)]
+        return "invocation {} (local {} of workgroup {})".format(*ids)
+
+
+def unravel(index: Array, size: Triple) -> Array:
+    rest, x = np.divmod(index, size[0])
+    z, y = np.divmod(rest, size[1])
+    return np.array([x, y, z])
+
+
+def ravel(ids: Array, size: Triple) -> Array:
+    index: Array = ids[:1] + size[0] * (ids[1:2] + size[1] * ids[2:])
+    return index
