@@ -31,6 +31,8 @@ class Shader:
         self.core: Any = core
         self.epoch: i64 = 0  # counts the calls that may have changed the shader
         self.reader: Any = None  # a nir.views.reader.Reader, from the first read on
+        # What the translator specialised: SpecId, name, base, array length or 0, bits, and whether the caller gave it.
+        self.spec_constants: list[tuple[int, bytes, int, int, int, bool]] = []
         if not core:
             raise MemoryError
 
@@ -113,7 +115,9 @@ class Shader:
 
     def clone(self) -> "Shader":
         """An independent copy, whose nodes have the same handles."""
-        return Shader(lib.nir_clone(self.core))
+        copy = Shader(lib.nir_clone(self.core))
+        copy.spec_constants = self.spec_constants.copy()
+        return copy
 
     def __copy__(self) -> "Shader":
         return self.clone()
@@ -121,12 +125,15 @@ class Shader:
     def __deepcopy__(self, memo: object) -> "Shader":
         return self.clone()
 
-    def __reduce__(self) -> tuple[Any, tuple[str]]:
+    def __reduce__(self) -> tuple[Any, tuple[str], Any]:
         """A pickle holds the text, which later releases can read. Handles are not kept."""
         import nir
 
         validate(self)
-        return nir.parse, (nir.to_text(self, locations=True),)
+        return nir.parse, (nir.to_text(self, locations=True),), self.spec_constants or None
+
+    def __setstate__(self, spec_constants: list[tuple[int, bytes, int, int, int, bool]]) -> None:
+        self.spec_constants = spec_constants
 
     def __repr__(self) -> str:
         return f"<Shader {self.stage} {self.info['name']!r}>"

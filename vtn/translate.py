@@ -22,6 +22,7 @@ import vtn.handlers.stages.graphics  # noqa: F401  (importing a module fills the
 from caps import Profile, load_caps
 from nir.shader import Shader
 from vtn.core.options import Options
+from vtn.core.specialisation import by_spec_id
 from vtn.core.translator import HEADER_BYTES, MAX_BOUND, NO_STAGE, Is, Translator
 from vtn.core.types import Kind
 from vtn.core.walk import run
@@ -48,12 +49,12 @@ def spirv_to_nir(
     *,
     entry_point: str | None = None,
     stage: str | None = None,
-    spec_constants: Mapping[int, Any] | None = None,
+    spec_constants: Mapping[Any, Any] | None = None,
 ) -> Shader:
     """Translate one entry point of a module, or raise a `vtn.Error`.
 
     `words` is bytes of either byte order, an array or a list of ints. `caps` is anything that `load_caps` takes.
-    `entry_point` and `stage` are needed only to choose among several. `spec_constants` maps SpecId to a value.
+    `entry_point` and `stage` are needed only to choose among several. `spec_constants` go by name or SpecId.
     """
     options = options_for(caps)
     t = prepare(words, options, not options.unrestricted, entry_point, stage, spec_constants)
@@ -98,7 +99,7 @@ def prepare(
     gated: bool,
     entry_point: str | None,
     stage: str | None,
-    spec_constants: Mapping[int, Any] | None,
+    spec_constants: Mapping[Any, Any] | None,
 ) -> Translator:
     """With `gated`, the translator gathers what the module requires, but for what the profile is known to allow."""
     module = _module_of(words)
@@ -121,9 +122,7 @@ def prepare(
 
         t.wanted_stage = STAGE_NAMES.index(stage_named(stage))
     if spec_constants:
-        from vtn.core.specialisation import check_keys
-
-        t.spec_constants = check_keys(spec_constants)
+        t.spec_constants = by_spec_id(module, spec_constants)
     if gated:
         t.start = 4
         t.require(("version", 1, version >> 8 & 255))

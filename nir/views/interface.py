@@ -1,5 +1,6 @@
 """What a shader says of itself, and what it needs of a pipeline, as plain data."""
 
+import struct
 from math import prod
 from typing import Any, NamedTuple
 
@@ -12,6 +13,8 @@ from nir.views.datatypes import Array, Image, Opaque, Struct, Type, Vector, unwr
 from nir.views.nodes import Variable
 
 _NUMBERED = {fields.SLOT.names[slot] for slot in NUMBERED_SLOTS}
+_FLOAT_CODES = {"float16_t": "<e", "float": "<f", "double": "<d"}
+_WIDENINGS = {"bfloat16_t": "bf2f", "e4m3fn_t": "e4m3fn2f", "e5m2_t": "e5m22f"}
 
 
 class Varying(NamedTuple):
@@ -38,6 +41,16 @@ class Descriptor(NamedTuple):
     access: frozenset[str]
 
 
+class SpecConstant(NamedTuple):
+    """`value` is the one that the shader was translated with: the caller's if `given`, and else the default."""
+
+    id: int
+    name: str
+    type: Type
+    value: Any
+    given: bool
+
+
 class Interface(NamedTuple):
     stage: str
     inputs: list[Varying]
@@ -46,6 +59,7 @@ class Interface(NamedTuple):
     descriptors: list[Descriptor]
     push_constants: Type | None
     workgroup_size: tuple[int, int, int] | None
+    spec_constants: list[SpecConstant]
 
     def as_dict(self) -> dict[str, Any]:
         """What JSON can hold, and what compares equal between shaders. A type is its name and size in bytes."""
@@ -54,7 +68,7 @@ class Interface(NamedTuple):
 
 def _plain(value: object) -> Any:
     match value:
-        case Varying() | Descriptor():
+        case Varying() | Descriptor() | SpecConstant():
             return {name: _plain(part) for name, part in value._asdict().items()}
         case Type():
             return {"name": str(value), "size": value.size}
@@ -112,6 +126,32 @@ def _descriptor_kind(variable: Variable, type_: Type, stage: str) -> str | None:
     return None
 
 
+def _number(bits: int, scalar: Vector) -> bool | int | float:
+    bits %= 1 << scalar.bit_size
+    if scalar.base in _WIDENINGS:
+        import numpy as np
+
+        from nir.evaluate import evaluate
+
+        return float(evaluate(_WIDENINGS[scalar.base], np.array([[bits]], f"u{scalar.size}")).view(np.float32).item())
+    data = bits.to_bytes(scalar.size, "little")
+    if scalar.base in _FLOAT_CODES:
+        return float(struct.unpack(_FLOAT_CODES[scalar.base], data)[0])
+    return bits != 0 if scalar.base == "bool" else int.from_bytes(data, "little", signed=scalar.base.startswith("int"))
+
+
+def _spec_constants(shader: Shader) -> list[SpecConstant]:
+    """One for each SpecId. A workgroup size often shares its id with a named constant, which then stands for both."""
+    found: dict[int, SpecConstant] = {}
+    for spec_id, name, base, length, bits, given in shader.spec_constants:
+        if spec_id not in found or (name and not found[spec_id].name):
+            scalar = Vector(fields.BASE.names[base])
+            numbers = tuple(_number(bits >> (scalar.bit_size * index), scalar) for index in range(length or 1))
+            type_, value = (Array(scalar, length), numbers) if length else (scalar, numbers[0])
+            found[spec_id] = SpecConstant(spec_id, name.decode(errors="replace"), type_, value, given)
+    return [found[spec_id] for spec_id in sorted(found)]
+
+
 def interface(shader: Shader) -> Interface:
     stage, variables, descriptors = shader.stage, shader.variables, []
     for variable in variables:
@@ -129,4 +169,5 @@ def interface(shader: Shader) -> Interface:
         descriptors,
         next((block for block in blocks if isinstance(block, Struct)), None),
         workgroup_size(shader),
+        _spec_constants(shader),
     )

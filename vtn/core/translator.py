@@ -208,6 +208,14 @@ class Translator:
         if requirement not in self.options.allowed:
             self.requirements.setdefault(requirement, self.start >> 2)
 
+    def note_spec_constant(self, spec_id: i64, base: i64, length: i64, bits: int) -> None:
+        """List the current result in the shader's interface."""
+        name = self.name_of(self.id) & ~FROM_TEXT
+        given = self.spec_constants is not None and spec_id in self.spec_constants
+        self.b.shader.spec_constants.append(
+            (spec_id, self.text_at(name) if name != 0 else b"", base, length, bits, given)
+        )
+
     def describe(self, id_: i64) -> str:
         name = self.name_of(id_) & ~FROM_TEXT
         return f'%{id_} "{self.text_at(name).decode(errors="replace")[:80]}"' if name != 0 else f"%{id_}"

@@ -171,3 +171,18 @@ def spec_ids(module: bytes) -> set[int]:
     words = unpack(module)
     decorations = _declarations(words, op.Decorate)
     return {words[at + 3] for at, end in decorations if end - at > 3 and words[at + 2] == Decoration.SpecId}
+
+
+def spec_names(module: bytes) -> dict[str, set[int]]:
+    """The SpecIds of the specialisation constants that have each name."""
+    words = unpack(module)
+    ids = {
+        words[at + 1]: words[at + 3]
+        for at, end in _declarations(words, op.Decorate)
+        if end - at > 3 and words[at + 2] == Decoration.SpecId
+    }
+    names: dict[str, set[int]] = {}
+    for at, end in _declarations(words, op.Name):
+        if end - at > 2 and words[at + 1] in ids and (name := string_at(module, at + 2, end)):
+            names.setdefault(name.decode(errors="replace"), set()).add(ids[words[at + 1]])
+    return names

@@ -6,6 +6,7 @@ from nir.generated import intr
 from nir.generated import op as alu
 from vtn.core import float_controls
 from vtn.core.operands import define_parts, is_list
+from vtn.core.specialisation import specialised_bytes
 from vtn.core.translator import Mark, Translator
 from vtn.core.types import Kind, Trait
 from vtn.core.values import copy_result, expect_type, leaf_of, value_of
@@ -129,13 +130,10 @@ def constant_data(t: Translator) -> None:
     if type_.kind != Kind.array or not is_list(type_) or not element.is_integer() or type_.length == 0:
         raise t.invalid(f"the constant's type is {type_.describe()}, expected an array of integers")
     size, data = type_.length * element.size, t.module[t.at : t.end]
-    given = (t.spec_constants or {}).get(decorations.operand_or(t, t.id, Decoration.SpecId, -1))
-    if given is not None and t.argument & Mark.specialised:
-        from vtn.core.specialisation import specialised_bytes
-
-        data = specialised_bytes(t, given, size)
-    elif len(data) != size + 3 & -4:
+    if len(data) != (size + 3) & -4:
         raise t.invalid(f"the array takes {size} bytes, and the instruction has {len(data)}")
+    if t.argument & Mark.specialised and (spec_id := decorations.operand_or(t, t.id, Decoration.SpecId, -1)) >= 0:
+        data = specialised_bytes(t, spec_id, data[:size], element.base, fixed_size=True)
     numbers = [int.from_bytes(data[at : at + element.size], "little") for at in range(0, size, element.size)]
     constants = {number: t.b.constant(element.shape, [number]) for number in dict.fromkeys(numbers)}
     define_parts(t, [constants[number] for number in numbers])

@@ -9,6 +9,7 @@ from mypy_extensions import i64
 from nir.builder import BOOL, Def
 from nir.enums import Base
 from vtn.core.dispatch import find_handler, refuse
+from vtn.core.specialisation import specialised_bits
 from vtn.core.translator import Is, Mark, Translator
 from vtn.core.types import Kind, Trait
 from vtn.core.values import null_leaf
@@ -45,12 +46,12 @@ def _set_workgroup_size(t: Translator) -> None:
 
 def _define_scalar(t: Translator, low: i64, high: i64) -> None:
     type_, b = t.type, t.b
-    if t.argument == _SPECIALISED and t.spec_constants is not None:
-        from vtn.core.specialisation import specialised_bits
-
-        bits = specialised_bits(t, decorations.operand_or(t, t.id, Decoration.SpecId, -1))
-        if bits is not None:
+    if t.argument == _SPECIALISED and (spec_id := decorations.operand_or(t, t.id, Decoration.SpecId, -1)) >= 0:
+        bits = int(low) | (int(high) << 32)
+        if t.spec_constants is not None and spec_id in t.spec_constants:
+            bits = specialised_bits(t, spec_id, t.spec_constants[spec_id])
             low, high = bits & 0xFFFFFFFF, bits >> 32
+        t.note_spec_constant(spec_id, type_.base, 0, bits)
     value = b.start_constant(type_.shape)
     b.word(low)
     if type_.size == 8:

@@ -2,11 +2,12 @@
 
 from nir import types
 from nir.builder import B32, BOOL, FROM_TEXT, Def
-from nir.enums import Info, Jump, Mode, Stage, VarField, VarFlag
+from nir.enums import Base, Info, Jump, Mode, Stage, VarField, VarFlag
 from nir.generated import intr
 from nir.generated import op as alu
 from nir.tables.slots import Slot
 from vtn.core.operands import next_word, remembered, run_core
+from vtn.core.specialisation import specialised_bytes
 from vtn.core.translator import Is, Translator
 from vtn.core.types import NO_TYPE, Kind, Type
 from vtn.core.values import cast, deref_of, next_pointer
@@ -76,12 +77,11 @@ def _implied_indices(t: Translator) -> int:
 @CORE.handles(op.ConstantStringAMDX, op.SpecConstantStringAMDX, where=IN_MODULE)
 def constant_string(t: Translator) -> None:
     """Its value is its name, for the builder."""
-    name = t.string() | FROM_TEXT
-    given = (t.spec_constants or {}).get(decorations.operand_or(t, t.id, Decoration.SpecId, -1))
-    if given is not None and t.argument == op.SpecConstantStringAMDX:
-        from vtn.core.specialisation import specialised_bytes
-
-        name = t.b.string(specialised_bytes(t, given, None).partition(b"\0")[0])
+    text = t.string()
+    name, spec_id = text | FROM_TEXT, decorations.operand_or(t, t.id, Decoration.SpecId, -1)
+    if t.argument == op.SpecConstantStringAMDX and spec_id >= 0:
+        data = specialised_bytes(t, spec_id, t.text_at(text), Base.uint8_t, fixed_size=False)
+        name = t.b.string(data.partition(b"\0")[0])
     t.declare(t.id, Is.other, NO_TYPE, 0)
     remembered(t, ("string", t.id), lambda: name)
 
