@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from nir.edit.editor import Editor as Editor
     from nir.edit.editor import instr_pass as instr_pass
+    from nir.options import Options as Options
     from nir.passes import PASSES as PASSES
     from nir.passes.algebraic import opt_algebraic as opt_algebraic
     from nir.passes.algebraic import opt_algebraic_late as opt_algebraic_late
@@ -96,6 +97,7 @@ _HOMES = {
     **_PASS_HOMES,
     "Editor": "edit.editor",
     "instr_pass": "edit.editor",
+    "Options": "options",
     "PASSES": "passes",
     "Shader": "shader",
     "to_text": "shader",

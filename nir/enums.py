@@ -515,3 +515,4 @@ class Info:
     shares_input_with: Final = 70
     shares_input_with_index: Final = 71
     max_input_payloads: Final = 72
+    options: Final = 73  # of any shader: how its driver compiles, as `nir.options` spells it

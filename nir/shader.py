@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from nir._core import ffi, lib
 from nir.errors import LimitError, ValidationError
+from nir.options import Options
 
 if TYPE_CHECKING:  # translation needs none of these, so the methods import them
     from collections.abc import Iterator
@@ -100,6 +101,13 @@ class Shader:
     @property
     def stage(self) -> str:
         return str(self.info["stage"])
+
+    @property
+    def options(self) -> Options:
+        """How the driver compiles. `Editor.set_options` changes them."""
+        from nir.views.interface import options
+
+        return options(self)
 
     @property
     def workgroup_size(self) -> tuple[int, int, int] | None:

@@ -9,6 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 
+from nir import options  # noqa: E402
 from nir.codegen.methods import methods_module  # noqa: E402
 from nir.tables.intrinsics import INTRINSICS  # noqa: E402
 from nir.tables.opcodes import ALU_OPS, AluOp  # noqa: E402
@@ -33,11 +34,22 @@ def op_module() -> Iterator[str]:
     yield ")"
 
 
+def caps_module() -> Iterator[str]:
+    """`caps` imports nothing of the project, so it gets its own copy of the names that it checks."""
+    yield "# Generated from nir/options.py by tools/generate_nir.py.\n# fmt: off"
+    yield '"""The values that a profile\'s compiler options may have."""\n'
+    yield f"ADDRESS_FORMATS = {options.ADDRESS_FORMATS}"
+    yield 'LOWERABLE = """'
+    yield from textwrap.wrap(" ".join(sorted({*options.FAMILIES, *(op.name for op in ALU_OPS)})), 120)
+    yield '""".split()  # noqa: SIM905'
+
+
 def outputs() -> dict[Path, str]:
     modules = {"op": op_module(), "intr": constants("intrinsics", "intrinsic", (row.name for row in INTRINSICS))}
     modules["methods"] = methods_module()
-    folder = ROOT / "nir/generated"
-    return {folder / f"{name}.py": "".join(f"{line}\n" for line in lines) for name, lines in modules.items()}
+    files = {f"nir/generated/{name}.py": lines for name, lines in modules.items()}
+    files["caps/generated/compiler.py"] = caps_module()
+    return {ROOT / path: "".join(f"{line}\n" for line in lines) for path, lines in files.items()}
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from caps.features import (
 )
 from caps.formats import values
 from caps.formats.values import Names, entries, expected, fail, is_empty, switches
+from caps.generated.compiler import ADDRESS_FORMATS, LOWERABLE
 from caps.generated.spirv import CAPABILITIES, CAPABILITY_EXTENSIONS, EXTENSIONS, GROUPS
 from caps.profile import ENVIRONMENTS, Limits, Options, Profile
 from caps.rules import SUBGROUP_SIZES
@@ -35,6 +36,8 @@ _CAPABILITIES = Names("capability", _CAPABILITY_NUMBERS)
 _EXTENSIONS = Names("SPIR-V extension", EXTENSIONS)
 _LIMITS = Names("limit", Limits.defaults())
 _OPTIONS = Names("option", Options.defaults())
+_LOWERABLE = Names("opcode or family", LOWERABLE)
+_ADDRESS_FORMATS = Names("address format", ADDRESS_FORMATS)
 _ENVIRONMENTS = Names("environment", ENVIRONMENTS)
 
 
@@ -89,7 +92,7 @@ def read(document: object, name: str, extend: Callable[[str], Profile]) -> Profi
         limits=_limits(base.limits, *section("limits")),
         options=base.options.replace(
             **{
-                option: values.stages(typed, value) if option == "dont_inline" else values.boolean(typed, value)
+                option: _option_value(base.options, option, typed, value)
                 for option, typed, value in entries(*section("options"), _OPTIONS)
             }
         ),
@@ -132,6 +135,23 @@ def _switched(
 
 def _those(stated: dict[Any, bool], value: bool) -> set[Any]:
     return {key for key, on in stated.items() if on == value}
+
+
+def _option_value(base: Options, name: str, key: object, value: object) -> Any:
+    if name == "dont_inline":
+        return values.stages(key, value)
+    if name == "lower":
+        stated = switches(key, value, _LOWERABLE)
+        inherited = set(base.lower) if isinstance(value, Mapping) else set()  # a list is the whole answer
+        return tuple(sorted((inherited | _those(stated, True)) - _those(stated, False)))
+    if name.endswith("_addr_format"):
+        return _ADDRESS_FORMATS.find(value, key)
+    if isinstance(getattr(base, name), bool):
+        return values.boolean(key, value)
+    number = values.integer(key, value, 0, 1 << 16)
+    if name.endswith("_alignment") and number.bit_count() != 1:
+        raise expected(key, value, "a power of two")
+    return number
 
 
 def _limits(base: Limits, key: object, section: object) -> Limits:

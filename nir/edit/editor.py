@@ -13,6 +13,7 @@ from nir.edit.cursor import Cursor, checked_shape, def_of, pack_swizzle
 from nir.enums import FP_STRICT
 from nir.errors import ValidationError
 from nir.generated.methods import Methods, Operand
+from nir.options import parse_options, with_changes
 from nir.shader import Shader, validate
 from nir.tables import fields
 from nir.tables.intrinsics import INTRINSICS
@@ -303,8 +304,13 @@ class Editor(Cursor, Methods):
         for name, value in changes.items():
             field = encoding.lookup(_INFO_FIELDS, name, "field of a shader's info")
             value = f"MESA_SHADER_{value.upper()}" if name == "stage" else value
+            value = str(parse_options(value)) if name == "options" else value
             b.set_info(field, encoding.encode(b, fields.INFO_FIELDS[name], value))
         self._run(b)
+
+    def set_options(self, **changes: Any) -> None:
+        """The names and values are those of `Shader.options`."""
+        self.set_info(options=str(with_changes(self.shader.options, changes)))
 
     def set_src(self, src: Src, value: Operand) -> None:
         """Have one source read `value`, which has the size that the source reads."""

@@ -211,6 +211,7 @@ INFO_FIELDS: dict[str, Format] = (
         "stage": STAGE,
         "name": STRING,
         "shares_input_with": STRING,
+        "options": STRING,
         "float_controls_execution_mode": HEX,
         "spacing": SPACING,
         "derivative_group": DERIVATIVE_GROUP,

@@ -92,8 +92,17 @@ class _Parser:
         elif key in _HEADER:
             self.header[key] = self.symbols.field(_HEADER[key][1])
             self.b.set_info(_HEADER[key][0], self.header[key])
+            if key == "options":
+                self._check_options()
         else:
             s.fail(f"the header has no field {shown(key)}{advice(key, ['workgroup_size', *_HEADER])}")
+
+    def _check_options(self) -> None:
+        self.b.flush()
+        try:
+            _ = self.b.shader.options
+        except ValueError as error:
+            self.s.fail(str(error))
 
     def _header_defaults(self) -> None:
         stage = self.header.get("shader", Stage.compute)

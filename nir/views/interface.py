@@ -5,6 +5,8 @@ from math import prod
 from typing import Any, NamedTuple
 
 from nir._core import lib
+from nir.enums import Info
+from nir.options import Options, parse_options
 from nir.shader import Shader
 from nir.tables import fields
 from nir.tables.slots import NUMBERED_SLOTS
@@ -84,6 +86,11 @@ def info(shader: Shader) -> dict[str, Any]:
     rows = zip(fields.INFO_FIELDS.items(), words, strict=True)
     plain = {name: reader.decode(shader, format_, word) for (name, format_), word in rows}
     return plain | {"stage": plain["stage"].removeprefix("MESA_SHADER_").lower()}
+
+
+def options(shader: Shader) -> Options:
+    text = reader.fetch_words(shader, lib.nir_read_info, Info.options)[0]
+    return parse_options(reader.string_at(shader, text) if text else "")
 
 
 def workgroup_size(shader: Shader) -> tuple[int, int, int] | None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, final
 
+from nir import options as nir_options
+
 if TYPE_CHECKING:
     from caps.profile import Profile
 
@@ -28,3 +30,5 @@ class Options:
         self.force_nan_preserve_min_max: bool = options.force_nan_preserve_min_max
         self.force_exact_glsl_fma: bool = options.force_exact_glsl_fma
         self.discard_is_demote: bool = options.discard_is_demote
+        for_passes = {name: getattr(options, name) for name in nir_options.Options._fields}
+        self.for_passes: Final = str(nir_options.with_changes(nir_options.Options(), for_passes)).encode()

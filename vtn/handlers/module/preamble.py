@@ -116,6 +116,8 @@ def entry_point(t: Translator) -> None:
     t.entry, t.entry_name_at, t.stage = function, name, stage
     t.b.set_info(Info.stage, stage)
     t.b.set_info(Info.name, name | FROM_TEXT)
+    if t.options.for_passes:
+        t.b.set_info(Info.options, t.b.string(t.options.for_passes))
     if stage == Stage.kernel:
         t.kernel, t.vulkan = True, False
         t.float_defaults = KERNEL_DEFAULTS
