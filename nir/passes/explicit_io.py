@@ -63,12 +63,12 @@ def _has_address(deref: Deref) -> bool:
 
 def _block_path(deref: Deref) -> list[Deref]:
     """OpenGL reaches a buffer through its variable. If `deref` is such a block: it, and the derefs on the way back."""
-    if deref.op not in ("var", "array") or deref.mode not in _BUFFERS or not isinstance(deref.type, Struct):
+    if deref.op not in ("deref_var", "deref_array") or deref.mode not in _BUFFERS or not isinstance(deref.type, Struct):
         return []
     path = [deref]
-    while path[-1].op == "array" and isinstance(parent := path[-1].parent, Deref):
+    while path[-1].op == "deref_array" and isinstance(parent := path[-1].parent, Deref):
         path.append(parent)
-    return path if path[-1].op == "var" else []
+    return path if path[-1].op == "deref_var" else []
 
 
 def _lowerable(shader: Shader, modes: set[str]) -> list[Deref]:
@@ -94,7 +94,7 @@ class _ExplicitIo(Lowering):
 
     def run(self, modes: set[str]) -> bool:
         derefs = _lowerable(self.shader, modes)
-        for mode in sorted({deref.mode for deref in derefs if deref.op == "var"}.intersection(_ALLOCATED)):
+        for mode in sorted({deref.mode for deref in derefs if deref.op == "deref_var"}.intersection(_ALLOCATED)):
             self.allocate(mode)
         uses = [deref.uses for deref in derefs]
         for deref in derefs:
@@ -151,7 +151,7 @@ class _ExplicitIo(Lowering):
         if parent is None:
             offset = self.offsets.get(deref.variable, 0) if deref.variable else 0
             return _Address(self.laid_out(deref.type, mode), 0, 0, offset, _ARENA_ALIGNMENT, 0, 0)
-        if kind == "cast":
+        if kind == "deref_cast":
             return self.cast(deref, self.addresses.get(parent.handle) or self.split(def_of(parent), mode))
         at = self.addresses[parent.handle]
         type_, index = at.type, deref.index
@@ -161,7 +161,7 @@ class _ExplicitIo(Lowering):
                 type=type_.members[deref.member].type, constant=at.constant + type_.offsets[deref.member], stride=0
             )
         step = at.stride
-        if kind == "array":
+        if kind == "deref_array":
             assert isinstance(type_, Array | Matrix | Vector)
             step, type_ = type_.step, type_.element
         value, constant = self.advance(at.value, at.constant, index, step, deref.bit_size)

@@ -92,7 +92,7 @@ class _Io(Lowering):
         pending = variable.uses
         for use in pending:
             user = use.user
-            if isinstance(user, Deref) and user.op in ("var", "array", "struct") and not use.position:
+            if isinstance(user, Deref) and user.op in ("deref_var", "deref_array", "deref_struct") and not use.position:
                 derefs.append(user)
                 pending += user.uses
             elif not isinstance(user, Intrinsic) or user.op not in _ACCESSES[variable.mode] or use.position:
@@ -108,7 +108,7 @@ class _Io(Lowering):
         for deref in derefs:
             self.before(deref)
             place = (
-                _Place(deref.type) if deref.op == "var" else self.step(deref, places[deref.parent], arrayed, compact)
+                _Place(deref.type) if deref.op == "deref_var" else self.step(deref, places[deref.parent], arrayed, compact)
             )
             places[deref] = place
             for use in deref.uses:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from nir.shader import Shader
 from nir.views.control import Block, Function, If, Loop
-from nir.views.nodes import Deref, Instr, Intrinsic, view
+from nir.views.nodes import Instr, Intrinsic, view
 
 # Graphviz reads backslashes and HTML entities even between quotes.
 _DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
@@ -14,9 +14,7 @@ _DOT_WIDTH = 300  # and it refuses a line of more than 16,384 characters
 
 def _operation(instr: Instr) -> str:
     """As the text spells it."""
-    if isinstance(instr, Intrinsic):
-        return f"@{instr.op}"
-    return f"deref_{instr.op}" if isinstance(instr, Deref) else instr.op
+    return f"@{instr.op}" if isinstance(instr, Intrinsic) else instr.op
 
 
 def _opened_by(block: Block) -> If | Loop | None:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _ALU_NAMES: Final = [op.name for op in ALU_OPS]
 _ALU_SIZES: Final = [[src.components for src in op.srcs] for op in ALU_OPS]
 _INTRINSIC_NAMES: Final = [row.name for row in INTRINSICS]
-_DEREF_NAMES: Final = list(fields.members(enums.Deref))
+_DEREF_NAMES: Final = [f"deref_{name}" for name in fields.members(enums.Deref)]
 _JUMP_NAMES: Final = list(fields.members(enums.Jump))
 _VAR_FORMATS: Final = list(fields.VARIABLE_FIELDS.values())
 _FLOAT_CODES: Final = {16: "e", 32: "f", 64: "d"}
@@ -301,7 +301,7 @@ class Jump(Instr):
 
 @final
 class Deref(Instr):
-    """A pointer. Its `op` is "var", "array", "ptr_as_array", "struct" or "cast"."""
+    """A pointer. Its `op` is "deref_var", "deref_array", "deref_ptr_as_array", "deref_struct" or "deref_cast"."""
 
     @property
     def op(self) -> str:

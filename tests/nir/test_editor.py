@@ -151,7 +151,7 @@ def test_any_instruction_can_be_made_from_what_its_view_says():
             case nir.Tex(op):
                 names = "dim", "dest_type", "num_components", "flags", "component", "gather_offsets"
                 return b.tex(op, instr.named, **{name: getattr(instr, name) for name in names})
-            case nir.Deref("cast", [parent]):
+            case nir.Deref("deref_cast", [parent]):
                 return b.deref_cast(
                     parent, instr.mode, instr.type, instr.ptr_stride, instr.align_mul, instr.align_offset
                 )

@@ -90,10 +90,10 @@ def test_texture(shader):
 
 def test_derefs_and_layouts(shader):
     column = find(shader, "load_deref").operands[0]
-    assert (column.op, column.mode, column.variable, column.index.values) == ("array", "ssbo", None, (1,))
+    assert (column.op, column.mode, column.variable, column.index.values) == ("deref_array", "ssbo", None, (1,))
     assert (column.type, column.type.step, column.type.size) == (nir.Vector("float", 2, 16), 16, 20)
     assert (column.parent.member, column.parent.type.step, column.parent.type.size) == (1, 4, 28)
-    assert (find(shader, "cast").align_mul, find(shader, "cast").align_offset) == (16, 4)
+    assert (find(shader, "deref_cast").align_mul, find(shader, "deref_cast").align_offset) == (16, 4)
     scene = variable(shader, "scene").type
     assert (scene.offsets, scene.size, scene.block) == ((0, 96, 160, 164, 176), 176, True)
     assert str(scene.members[0].type) == "Light[2][3]"

@@ -78,7 +78,7 @@ def transfer(c: Compiler, instr: nir.Intrinsic) -> Step:
         raise Unsupported(f"the matrix layout {layout} is not simulated")
     matrix, stride = Shares(c, instr.named["src" if stores else "dst"]), c.slot(instr.named["stride"])
     memory = Scattered(c, instr, matrix)
-    unit = memory.path.stride if instr.named["memory"].op == "array" else memory.path.type.size
+    unit = memory.path.stride if instr.named["memory"].op == "deref_array" else memory.path.type.size
 
     def step(m: Machine) -> None:
         matrix.require_whole_scopes(m)

@@ -55,9 +55,9 @@ class Pointers:
             assert deref.variable is not None
             storage = self.storage(deref.variable)
             path = Path(storage, storage.mode, self.laid_out(deref.type, storage.mode), deref=deref)
-        elif op == "cast":
+        elif op == "deref_cast":
             path = self._cast(deref, parent)
-        elif op == "struct":
+        elif op == "deref_struct":
             path = self._member(deref, self._paths[parent.handle])
         else:
             path = self._element(deref, self._paths[parent.handle])
@@ -96,7 +96,7 @@ class Pointers:
     def _element(self, deref: nir.Deref, path: Path) -> Path:
         type_, step, length, index = path.type, path.stride, 0, deref.index
         assert index is not None
-        if deref.op == "array":
+        if deref.op == "deref_array":
             assert isinstance(type_, t.Array | t.Matrix | t.Vector)
             step, type_, length = type_.step, type_.element, self._checked_length(path)
         offset, indices = path.offset, path.indices
