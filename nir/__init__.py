@@ -4,22 +4,20 @@ Names load on first use, so that a program pays only for what it calls.
 """
 
 import importlib
+from typing import TYPE_CHECKING, Any
 
 from nir.errors import Error, LimitError, ParseError, StaleError, ValidationError
 from nir.passes import PASSES
 
-TYPE_CHECKING = False  # importing typing would slow start-up
 if TYPE_CHECKING:
-    from typing import Any
-
     from nir.edit.editor import Editor as Editor
     from nir.edit.editor import instr_pass as instr_pass
+    from nir.lowering.conversions import *  # noqa: F403
+    from nir.lowering.explicit_io import *  # noqa: F403
+    from nir.lowering.io import *  # noqa: F403
     from nir.options import Options as Options
     from nir.passes.algebraic import *  # noqa: F403
-    from nir.passes.conversions import *  # noqa: F403
     from nir.passes.dead_cf import *  # noqa: F403
-    from nir.passes.explicit_io import *  # noqa: F403
-    from nir.passes.io import *  # noqa: F403
     from nir.passes.loop import *  # noqa: F403
     from nir.passes.ssa import *  # noqa: F403
     from nir.shader import Shader as Shader
@@ -78,7 +76,7 @@ __all__ = ["PASSES", "Error", "LimitError", "ParseError", "StaleError", "Validat
 __all__ += [*_HOMES, *PASSES]
 
 
-def __getattr__(name: str) -> "Any":
+def __getattr__(name: str) -> Any:
     value = getattr(importlib.import_module(f"nir.{_HOMES[name]}"), name) if name in _HOMES else PASSES.get(name)
     if value is None:
         raise AttributeError(f"module 'nir' has no attribute {name!r}")

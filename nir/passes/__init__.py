@@ -8,6 +8,8 @@ import importlib
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, TypeAlias
 
+from nir.lowering import HOMES as _LOWERING_HOMES
+
 if TYPE_CHECKING:  # the build reads the rules in this package before there is a core to import
     from nir.shader import Shader
 
@@ -20,12 +22,10 @@ _BY_MODULE = {
     "dead_cf": "opt_dead_cf",
     "algebraic": "opt_algebraic opt_algebraic_late",
     "loop": "optimize",
-    "explicit_io": "lower_explicit_io",
-    "io": "lower_io",
-    "conversions": "lower_convert_alu_types",
 }
 
 _HOMES = {name: f"{__name__}.{module}" for module, names in _BY_MODULE.items() for name in names.split()}
+_HOMES |= _LOWERING_HOMES
 """The module that defines each pass. It loads when the pass is first asked for."""
 
 

@@ -6,7 +6,7 @@ from nir.builder import shape
 from nir.edit import encoding
 from nir.edit.cursor import def_of
 from nir.generated import op
-from nir.passes.lowering import Lowering, index_words, memory_shape
+from nir.lowering.batch import Lowering, index_words, memory_shape
 from nir.passes.ssa import propagate_invariant, split_per_member_structs, split_var_copies
 from nir.shader import Shader
 from nir.tables import fields
@@ -108,7 +108,9 @@ class _Io(Lowering):
         for deref in derefs:
             self.before(deref)
             place = (
-                _Place(deref.type) if deref.op == "deref_var" else self.step(deref, places[deref.parent], arrayed, compact)
+                _Place(deref.type)
+                if deref.op == "deref_var"
+                else self.step(deref, places[deref.parent], arrayed, compact)
             )
             places[deref] = place
             for use in deref.uses:

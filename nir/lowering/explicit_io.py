@@ -9,7 +9,7 @@ from nir.edit.cursor import def_of
 from nir.enums import Descriptor, Info, VarField
 from nir.errors import LimitError
 from nir.generated import intr, op
-from nir.passes.lowering import Lowering, index_words, memory_shape
+from nir.lowering.batch import Lowering, index_words, memory_shape
 from nir.passes.ssa import propagate_invariant, split_var_copies
 from nir.shader import Shader
 from nir.tables import fields
