@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 import argparse
-import functools
 import os
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from drivers.errors import Error
-from vtn.cli import common
+from vtn.cli import common, files
+from vtn.cli.colour import paint, wants_colour
+from vtn.cli.options import add_source_options, parse_jobs
+from vtn.cli.workers import run_in_order, usual_jobs
 from vtn.errors import printable
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from drivers.amber import Options, Result
 
-_SUFFIXES = (".amber", ".vkscript", ".shader_test")
 _SCRIPTS_A_PROCESS = 4  # with fewer, starting one does not pay
-_MOST_PROCESSES = 8  # unless more are asked for
-_COLORS = {"PASS": "\x1b[32m", "FAIL": "\x1b[1;31m", "SKIP": "\x1b[33m"}
+_COLOURS = {"PASS": "green", "FAIL": "red", "SKIP": "yellow"}
+_EPILOG = "exit status: 0 success, 1 a script failed, 2 a wrong call or a bad profile, 3 every script was skipped"
 
 
 def _positive(text: str) -> int:
@@ -31,9 +31,8 @@ def _positive(text: str) -> int:
 
 
 def _parser() -> common.Parser:
-    parser = common.Parser(
-        prog="nir-sim", description="Run AmberScript and VkScript files on a driver that executes NIR."
-    )
+    description = "Run AmberScript and VkScript files on a driver that executes NIR."
+    parser = common.Parser(prog="nir-sim", description=description, epilog=_EPILOG)
     add = parser.add_argument
     add("scripts", nargs="+", metavar="SCRIPT", help="a script, a folder of them, or - for standard input")
     add("--caps", default="all", metavar="P", help="the profile: a built-in name or a file (default: all)")
@@ -45,74 +44,68 @@ def _parser() -> common.Parser:
     add("--step-limit", type=_positive, metavar="N", help="stop a shader that runs longer than this")
     add("--png", metavar="DIR", help="save each script's last framebuffer in this folder")
     add("--device", metavar="NAME", help="use a real Vulkan device, by its index or a part of its name")
-    jobs_help = "run this many scripts at once (default: up to 8, for many scripts)"
-    add("-j", "--jobs", type=_positive, metavar="N", help=jobs_help)
+    jobs_help = "run this many scripts at once; 0 is one for each core (default: up to 8, for many scripts)"
+    add("-j", "--jobs", type=parse_jobs, metavar="N", help=jobs_help)
+    add_source_options(parser)
     return parser
 
 
 def _options(arguments: argparse.Namespace) -> Options:
-    from drivers.amber import Options, runner, shaders
+    from drivers.amber import Options, shaders
 
-    names = ("target", "optimize", "subgroup_size", "robust", "check", "step_limit", "device")
+    names: tuple[str, ...] = ("target", "optimize", "subgroup_size", "robust", "check", "step_limit", "device")
+    names += ("defines", "include_dirs")
     try:
         if arguments.target is not None:
             shaders.spirv_version(arguments.target)
-        if arguments.device is not None:
-            runner.open_device(arguments.device, arguments.robust)
     except Error as error:
         raise common.UsageError(error) from None
     profile = common.load_profile("nir-sim", arguments.caps)
     return Options(caps=profile, **{name: getattr(arguments, name) for name in names})
 
 
-def _run_one(options: Options, folder: str | None, job: tuple[str, bytes | None, str]) -> Result:
-    from drivers.amber import run_script
+def _run_one(path: str, options: Options, picture: str | None) -> Result:
+    from drivers.amber import run_script, runner
 
-    path, data, picture = job
-    result = run_script(path, options, data)
-    if folder is not None and result.framebuffer:
-        destination = os.path.join(folder, picture)
-        os.makedirs(os.path.dirname(destination), exist_ok=True)
-        result.framebuffer.save_png(destination)
+    try:
+        if options.device is not None:  # a device survives no fork, so each process opens its own
+            runner.open_device(options.device, options.robust)
+    except Error as error:
+        raise common.UsageError(str(error)) from None
+    result = run_script("<stdin>", options, files.read_input(path).data) if path == "-" else run_script(path, options)
+    if picture is not None and result.framebuffer:
+        os.makedirs(os.path.dirname(picture), exist_ok=True)
+        result.framebuffer.save_png(picture)
     result.framebuffer = None
     return result
 
 
-def _results(paths: list[str], options: Options, arguments: argparse.Namespace) -> Iterator[Result]:
-    """In the order of `paths`. Pictures keep the scripts' folders, so that equal names do not collide."""
+def _pictures(paths: list[str], folder: str | None) -> dict[str, str]:
+    """Where each script's framebuffer goes. The scripts' own folders are kept, so that equal names do not collide."""
+    if folder is None:
+        return {}
+    existing = os.path.abspath(folder)
+    while not os.path.lexists(existing):
+        existing = os.path.dirname(existing)
+    if not (os.path.isdir(existing) and os.access(existing, os.W_OK)):
+        raise common.UsageError(f"--png: {printable(existing)} is not a folder that can be written to")
     root = os.path.commonpath([os.path.dirname(os.path.abspath(path)) for path in paths])
-    jobs = [
-        ("<stdin>", common.read_input(path).data, "stdin.png")
-        if path == "-"
-        else (path, None, os.path.relpath(path, root) + ".png")
-        for path in paths
-    ]
-    run = functools.partial(_run_one, options, arguments.png)
-    usual = min(os.cpu_count() or 1, _MOST_PROCESSES, len(jobs) // _SCRIPTS_A_PROCESS) if options.device is None else 1
-    processes = min(arguments.jobs or usual, len(jobs))
-    if processes <= 1:
-        yield from map(run, jobs)
-        return
-    import multiprocessing
-    import signal
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-
-    context = multiprocessing.get_context(None if options.device is None else "spawn")  # A device survives no fork.
-    pool = ProcessPoolExecutor(processes, context, signal.signal, (signal.SIGINT, signal.SIG_DFL))
-    try:
-        yield from pool.map(run, jobs)
-    except BrokenExecutor:
-        raise OSError("a worker process ended while it ran a script") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+    names = {path: "stdin" if path == "-" else os.path.relpath(path, root) for path in paths}
+    return {path: os.path.join(folder or os.curdir, f"{name}.png") for path, name in names.items()}
 
 
-def _print(result: Result, colored: bool) -> None:
+def _results(paths: list[str], arguments: argparse.Namespace) -> Iterator[Result]:
+    pictures, options = _pictures(paths, arguments.png), _options(arguments)
+    jobs = arguments.jobs or (usual_jobs(len(paths), _SCRIPTS_A_PROCESS) if options.device is None else 1)
+    return run_in_order(lambda path: _run_one(path, options, pictures.get(path)), paths, jobs)
+
+
+def _print(result: Result, coloured: bool) -> None:
     """One line for the script. What does not fit on it goes to standard error."""
     first, *others = [" ".join(reason.split()) for reason in result.reasons] or [""]
     for line in "\n".join(result.output).splitlines():
         print(printable(line), file=sys.stderr)
-    status = f"{_COLORS[result.status]}{result.status}\x1b[0m" if colored else result.status
+    status = paint(result.status, _COLOURS[result.status]) if coloured else result.status
     print(status, printable(f"{result.path}: {first}" if first else result.path), flush=True)
     for reason in others:
         print("    " + printable(reason), file=sys.stderr)
@@ -120,17 +113,16 @@ def _print(result: Result, colored: bool) -> None:
 
 def _command(argv: list[str] | None) -> int:
     arguments = _parser().parse_with_files(argv)
-    paths = common.expand(arguments.scripts, lambda path: path.lower().endswith(_SUFFIXES), "scripts")
-    for path in paths:
+    paths = files.expand(arguments.scripts, lambda path: path.lower().endswith(files.SCRIPT_SUFFIXES), "scripts")
+    for path in arguments.scripts:
         if path != "-" and not os.path.exists(path):
             raise common.UsageError(f"{printable(path)}: there is no such file or folder")
-    colored = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     counts: Counter[str] = Counter()
-    for result in _results(paths, _options(arguments), arguments):
-        _print(result, colored)
+    for result in _results(paths, arguments):
+        _print(result, wants_colour(sys.stdout))
         counts[result.status] += 1
     print(f"{counts['PASS']} passed, {counts['FAIL']} failed, {counts['SKIP']} skipped")
-    return common.REFUSED if counts["FAIL"] else common.SUCCESS
+    return common.REFUSED if counts["FAIL"] else common.SUCCESS if counts["PASS"] else common.NOTHING_RAN
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -6,6 +6,7 @@ Names load on first use, so that a program pays only for what it calls.
 """
 
 import importlib
+from typing import TYPE_CHECKING, Any
 
 from vtn.errors import (
     AssemblyError,
@@ -19,10 +20,7 @@ from vtn.errors import (
     UnsupportedFeature,
 )
 
-TYPE_CHECKING = False  # importing typing would slow start-up
 if TYPE_CHECKING:
-    from typing import Any
-
     from caps import Profile as Profile
     from caps import ProfileError as ProfileError
     from caps import load_caps as load_caps
@@ -65,7 +63,7 @@ __all__ = [
 __all__ += _HOMES
 
 
-def __getattr__(name: str) -> "Any":
+def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'vtn' has no attribute {name!r}")
     value = globals()[name] = getattr(importlib.import_module(_HOMES[name]), name)

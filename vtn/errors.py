@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False  # importing typing would slow start-up
-if TYPE_CHECKING:
-    from collections.abc import Iterable
+from collections.abc import Iterable
 
 
 def printable(text: str) -> str:
@@ -119,10 +117,3 @@ class InputError(Error):
 
 class SpirvWarning(_Located, UserWarning):
     """Something odd but harmless in a module."""
-
-
-def locate(module: bytes, word: int) -> Location:
-    """Describe the instruction that holds `word` of a little-endian module, whatever state the module is in."""
-    from vtn.spirv.text.locator import Locator
-
-    return Locator(module).locate(word)

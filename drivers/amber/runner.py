@@ -19,6 +19,7 @@ from drivers.api import Code
 from drivers.errors import Error, ScriptError, Unsupported, UsageError
 from drivers.resources import Descriptor, Image, Resources, SampledImage, Sampler, TexelBuffer
 from vtn import errors
+from vtn.glslang import Defines, IncludeDirs
 
 if TYPE_CHECKING:
     from drivers.vulkan import Vulkan
@@ -40,6 +41,8 @@ class Options:
     check: bool = False
     step_limit: int | None = None
     device: str | None = None
+    defines: Defines = None
+    include_dirs: IncludeDirs = ()
 
 
 @dataclass
@@ -123,7 +126,8 @@ class _Run:
         owner = self.device or self.profile
         if lacking := [name for name in dict.fromkeys(self.script.requirements) if not owner.has_vulkan(name)]:
             raise Unsupported(f"{'device' if self.device else 'profile'} {owner.name} lacks {', '.join(lacking)}")
-        self.modules = {shader: shaders.build(shader, self.options.target) for shader in self.script.shaders.values()}
+        how = self.options.target, self.options.defines, self.options.include_dirs
+        self.modules = {shader: shaders.build(shader, *how) for shader in self.script.shaders.values()}
         self.execute(self.script.commands)
 
     def execute(self, commands: list[Command]) -> None:

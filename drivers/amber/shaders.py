@@ -8,6 +8,7 @@ from drivers.amber.model import Shader
 from drivers.errors import ScriptError, UsageError
 from nir.errors import LimitError
 from vtn import errors
+from vtn.glslang import Defines, IncludeDirs, compile_source
 from vtn.spirv.words import as_module
 
 _TARGET = re.compile(r"(?:vulkan(1\.[0-4]))?(?:spv(1\.[0-6]))?")
@@ -25,7 +26,7 @@ def spirv_version(target: str) -> str:
     return match[2] or _SPIRV_OF_VULKAN[match[1]]
 
 
-def build(shader: Shader, default_target: str | None) -> bytes:
+def build(shader: Shader, default_target: str | None, defines: Defines = None, include_dirs: IncludeDirs = ()) -> bytes:
     """With no target at all, a shader gets the first SPIR-V version that has what it uses."""
     target, source = shader.target or default_target, shader.source
     with placing(shader):
@@ -37,17 +38,24 @@ def build(shader: Shader, default_target: str | None) -> bytes:
             from vtn.spirv.text.assembler import assemble
 
             return assemble(source, spirv_version(target) if target else None)
-        return _compile(shader, source, target)
+        return _compile(shader, source, target, defines, include_dirs)
 
 
-def _compile(shader: Shader, source: str, target: str | None) -> bytes:
+def _compile(shader: Shader, source: str, target: str | None, defines: Defines, dirs: IncludeDirs) -> bytes:
     """Starting glslang is most of a script's time, and the scripts of a suite share many shaders."""
-    from vtn.glslang import compile_source
-
-    key, hlsl = (source, shader.stage, shader.language, target), shader.language == "HLSL"
+    key, hlsl = (source, shader.stage, shader.language, target, repr(defines)), shader.language == "HLSL"
     module = _compiled.get(key)
     if module is None:
-        module = compile_source(source, shader.stage, target=target, hlsl=hlsl, file=shader.path, lines=True)
+        module = compile_source(
+            source,
+            shader.stage,
+            target=target,
+            hlsl=hlsl,
+            file=shader.path,
+            lines=True,
+            defines=defines,
+            include_dirs=dirs,
+        )
         if not _INCLUDE.search(source):
             if len(_compiled) == _MOST_COMPILED:
                 _compiled.clear()

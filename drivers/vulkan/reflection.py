@@ -10,7 +10,7 @@ from drivers.errors import Unsupported, UsageError
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Decoration, Dim, StorageClass
 from vtn.spirv.stages import STAGES
-from vtn.spirv.words import HEADER_WORDS, instruction_end, string_at, unpack
+from vtn.spirv.words import instructions, string_at, unpack
 
 # The operands of each instruction that can name a resource variable.
 _POINTER_OPERANDS = {
@@ -56,10 +56,9 @@ class Reflection:
 
     def _read(self, module: bytes, stage: str) -> dict[str, int]:
         words = unpack(module)
-        entries, function, offset = {}, 0, HEADER_WORDS
-        while offset < len(words):
-            end = instruction_end(words, offset)
-            opcode, operands = words[offset] & 0xFFFF, words[offset + 1 : end]
+        entries, function = {}, 0
+        for opcode, offset, end in instructions(words):
+            operands = words[offset + 1 : end]
             if opcode == op.Function and len(operands) > 1:
                 function = operands[1]
             elif function:
@@ -77,7 +76,6 @@ class Reflection:
                 self._definitions[operands[0]] = opcode, operands
             elif op.Constant <= opcode <= op.SpecConstant or opcode in (op.Variable, op.UntypedVariableKHR):
                 self._definitions[operands[1]] = opcode, operands
-            offset = end
         return entries
 
     def _resources(self, entry: int) -> dict[tuple[int, int], Resource]:

@@ -200,7 +200,7 @@ def test_the_command(tmp_path, capsys, jobs):
     assert PIL.Image.open(tmp_path / "out/b.vkscript.png").getpixel((1, 0)) == (255, 0, 0, 255)
 
 
-@pytest.mark.parametrize("arguments", [["absent.amber"], ["-t", "spv9"], ["--caps", "nothing"], ["-j", "0"]])
+@pytest.mark.parametrize("arguments", [["absent.amber"], ["-t", "spv9"], ["--caps", "nothing"], ["-j", "x"]])
 def test_a_wrong_call_gives_status_2(arguments, capsys):
     assert main([str(CONFORMANCE / "scripts/layouts.amber"), *arguments]) == 2
     assert "error" in capsys.readouterr().err

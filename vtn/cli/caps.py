@@ -10,6 +10,7 @@ from typing import Any
 import caps
 from vtn.cli import common
 from vtn.cli.options import add_shader_options, parse_jobs
+from vtn.cli.output import output_to
 from vtn.errors import printable
 
 PROGRAM = "spirv-caps"
@@ -132,7 +133,7 @@ def _import(options: Namespace) -> int:
 
 
 def write(options: Namespace, lines: Iterable[str], inputs: Iterable[str] = ()) -> int:
-    with common.output_to(options.output, inputs) as output:
+    with output_to(options.output, inputs) as output:
         output.write("".join(f"{line}\n" for line in lines))
     return common.SUCCESS
 

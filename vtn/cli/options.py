@@ -1,16 +1,13 @@
-"""The command line of spirv2nir."""
+"""The command line of spirv2nir, and the options that the other commands share with it."""
 
 from __future__ import annotations
 
 import argparse
 import os
+from typing import Any
 
 from vtn.cli.common import Parser
 from vtn.spirv.stages import stage_named
-
-TYPE_CHECKING = False  # importing typing would slow start-up
-if TYPE_CHECKING:
-    from typing import Any
 
 _MAX_JOBS = 256
 
@@ -56,6 +53,33 @@ def add_shader_options(parser: argparse.ArgumentParser) -> None:
     add("-g", "--opengl", action="store_true", help="use the OpenGL environment, not Vulkan's")
     spec_help = "set a specialisation constant"
     add("--spec", dest="spec_constants", type=parse_spec, action=_AddSpec, metavar="ID=VALUE", help=spec_help)
+    add_source_options(parser)
+
+
+def add_source_options(parser: argparse.ArgumentParser) -> None:
+    """How GLSL and HLSL are compiled: `defines` and `include_dirs`."""
+    add = parser.add_argument
+    define_help, include_help = "define a macro for GLSL and HLSL", "look here too for #include"
+    add("-D", dest="defines", type=_parse_define, action=_AddDefine, metavar="NAME[=VALUE]", help=define_help)
+    add("-I", dest="include_dirs", type=_parse_folder, action="append", default=[], metavar="DIR", help=include_help)
+
+
+class _AddDefine(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, options: argparse.Namespace, macro: Any, _: Any = None) -> None:
+        options.defines = {**(options.defines or {}), **macro}
+
+
+def _parse_define(text: str) -> dict[str, str | None]:
+    name, equals, value = text.partition("=")
+    if not name.partition("(")[0].isidentifier():
+        raise argparse.ArgumentTypeError(f"expected NAME or NAME=VALUE, found {text!r}")
+    return {name: value if equals else None}
+
+
+def _parse_folder(text: str) -> str:
+    if not os.path.isdir(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a folder")
+    return text
 
 
 class _AddSpec(argparse.Action):

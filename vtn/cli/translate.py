@@ -5,21 +5,20 @@ from __future__ import annotations
 import atexit
 import gc
 import warnings
+from argparse import Namespace
+from collections.abc import Callable
+from typing import TextIO
 
 import nir
 import vtn
-from vtn.cli import common
+from vtn.cli import common, files
+from vtn.cli.colour import highlight, wants_colour
 from vtn.cli.options import parse_options
+from vtn.cli.output import Discard, output_to
 from vtn.errors import EntryPointError, Error, InputError, Location, SpirvWarning, printable
+from vtn.spirv.inputs.reading import Input
+from vtn.spirv.magic import is_nir, lookalike
 from vtn.spirv.words import spec_ids
-
-TYPE_CHECKING = False  # importing typing would slow start-up
-if TYPE_CHECKING:
-    from argparse import Namespace
-    from collections.abc import Callable
-    from typing import TextIO
-
-    from vtn.spirv.inputs.reading import Input
 
 PROGRAM = "spirv2nir"
 
@@ -42,21 +41,22 @@ def _main(options: Namespace) -> int:
         return common.SUCCESS
 
     job = Job(options)
-    paths = common.expand(options.files, _is_input_file)
+    paths = files.expand(options.files, _is_input_file)
     job.headings = paths != options.files or len(paths) > 1
-    with common.output_to(options.output, paths) as output:
+    with output_to(options.output, paths) as output:
         status = _process(job, paths, output)
         if status != common.SUCCESS:
-            raise common.Discard
+            raise Discard
     return status
 
 
 def _is_input_file(path: str) -> bool:
-    return path.lower().endswith(".nir") or common.is_module_file(path)
+    return path.lower().endswith(".nir") or files.is_module_file(path)
 
 
 def _process(job: Job, paths: list[str], output: TextIO) -> int:
-    paint = _painter(output, job.options)
+    options = job.options
+    paint = highlight if wants_colour(output) and not (options.stats or options.dot) else str
 
     def write(outcomes: list[Outcome]) -> int:
         for outcome in outcomes:
@@ -67,24 +67,13 @@ def _process(job: Job, paths: list[str], output: TextIO) -> int:
         return max((outcome.status for outcome in outcomes), default=common.SUCCESS)
 
     common.keep_heap()
-    if job.options.jobs == 1 or len(paths) == 1 or not common.can_fork():
+    if options.jobs == 1:
         return max(write([job.process(path)]) for path in paths)
 
-    from vtn.cli.parallel import WorkerFailed, run_in_order
+    from vtn.cli.workers import run_in_order
 
-    try:
-        return run_in_order(PROGRAM, paths, job.options.jobs, job.process, write)
-    except WorkerFailed as failure:
-        return failure.status
-
-
-def _painter(output: TextIO, options: Namespace) -> Callable[[str], str]:
-    if output.isatty() and not (options.stats or options.dot):
-        from vtn.cli.highlight import highlight, wants_colour
-
-        if wants_colour(output):
-            return highlight
-    return str
+    batches = files.in_batches(paths, options.jobs)
+    return int(max(run_in_order(lambda batch: list(map(job.process, batch)), batches, options.jobs, write)))
 
 
 def _find_pass(name: str) -> Callable[[nir.Shader], object]:
@@ -121,7 +110,7 @@ class Job:
         outcome = Outcome()
         source = None
         try:
-            source = common.read_input(path)
+            source = files.read_input(path, self.options)
             shader = self._parse(source, outcome) if _is_nir(source) else self._translate(source, outcome)
             for run_pass in self.passes:
                 run_pass(shader)
@@ -145,7 +134,7 @@ class Job:
     def _translate(self, source: Input, outcome: Outcome) -> nir.Shader:
         options = self.options
         opengl = self.profile.environment == "opengl"
-        module = source.module(stage=options.stage, entry_point=options.entry, opengl=opengl, lines=options.locations)
+        module = source.module(stage=options.stage, entry_point=options.entry, opengl=opengl)
         with warnings.catch_warnings(record=True, action="always", category=SpirvWarning) as caught:
             shader = vtn.spirv_to_nir(
                 module,
@@ -169,8 +158,6 @@ class Job:
         return shader
 
     def _parse(self, source: Input, outcome: Outcome) -> nir.Shader:
-        from vtn.spirv.inputs.lookalikes import lookalike
-
         if mistake := lookalike(source.data):
             raise InputError(mistake)
         try:
@@ -196,8 +183,4 @@ class Job:
 
 
 def _is_nir(source: Input) -> bool:
-    if source.is_binary:
-        return False
-    from vtn.spirv.inputs.text_forms import is_nir
-
-    return is_nir(source.data) or (source.name or "").lower().endswith(".nir")
+    return not source.is_binary and (is_nir(source.data) or (source.name or "").lower().endswith(".nir"))

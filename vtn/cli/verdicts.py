@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 import sys
 import time
@@ -16,14 +15,15 @@ from typing import Any, NamedTuple
 import caps
 from caps.features import dotted
 from caps.needs import Need, reflection_notes
-from vtn.cli import common
+from vtn.cli import common, files
 from vtn.cli.caps import PROGRAM, json_text, table, write
+from vtn.cli.colour import paint, wants_colour
+from vtn.cli.workers import run_in_order, usual_jobs
 from vtn.errors import Error, Location, printable
 from vtn.requirements.needs import Module, Needs, Reason, Verdict, check
 
 _PATIENCE = 0.5  # seconds before a progress bar is worth importing
 _FILES_A_PROCESS = 200  # with fewer, starting one does not pay
-_MOST_PROCESSES = 8  # unless more are asked for
 
 
 class _Failure(NamedTuple):
@@ -42,23 +42,23 @@ class _Row(NamedTuple):
 
 def _read(options: Namespace, path: str) -> Module:
     choice = {"entry_point": options.entry, "stage": options.stage, "spec_constants": options.spec_constants}
-    return Module(common.read_input(path), opengl=options.opengl, **choice)
+    return Module(files.read_input(path, options), opengl=options.opengl, **choice)
 
 
 @contextmanager
 def _progress(total: int) -> Iterator[Callable[[int], None]]:
-    """A function to call with the number of files just done. Only this process draws."""
-    deadline, owner = time.monotonic() + _PATIENCE, os.getpid()
+    """A function to call with the number of files just done."""
+    deadline = time.monotonic() + _PATIENCE
     on_terminal = sys.stderr is not None and sys.stderr.isatty()
     done = 0
     bar = None
 
-    def advance(files: int) -> None:
+    def advance(count: int) -> None:
         nonlocal done, bar
-        done += files
+        done += count
         if bar:
             bar.update(bar.task_ids[0], completed=done)
-        elif on_terminal and time.monotonic() > deadline and os.getpid() == owner:
+        elif on_terminal and time.monotonic() > deadline:
             from rich.console import Console
             from rich.progress import Progress
 
@@ -71,7 +71,7 @@ def _progress(total: int) -> Iterator[Callable[[int], None]]:
 
 
 def run_needs(options: Namespace) -> int:
-    paths = common.expand(options.files)
+    paths = files.expand(options.files)
     needs = Needs()
     failures = []
     with _progress(len(paths)) as advance:
@@ -144,16 +144,17 @@ def _location_data(location: Location) -> dict[str, Any]:
 
 def run_check(options: Namespace) -> int:
     profiles = _columns(options.caps)
-    paths = list(dict.fromkeys(common.expand(options.files)))
-    jobs = options.jobs or min(os.cpu_count() or 1, _MOST_PROCESSES, len(paths) // _FILES_A_PROCESS) or 1
-    jobs = jobs if common.can_fork() else 1
+    paths = list(dict.fromkeys(files.expand(options.files)))
+    jobs = options.jobs or usual_jobs(len(paths), _FILES_A_PROCESS)
 
-    def judge(path: str) -> _Row:
-        advance(jobs)  # the other processes keep about the same pace
-        return _row(options, profiles, path)
+    def judge(batch: list[str]) -> dict[str, _Row]:
+        return {path: _row(options, profiles, path) for path in batch}
 
+    rows: dict[str, _Row] = {}
     with _progress(len(paths)) as advance:
-        rows = dict(zip(paths, map(judge, paths) if jobs == 1 else _in_parallel(paths, jobs, judge), strict=True))
+        for judged in run_in_order(judge, files.in_batches(paths, jobs), jobs):
+            rows |= judged
+            advance(len(judged))
     failures = [row.failure for row in rows.values() if row.failure]
     for failure in failures:
         common.report(PROGRAM, failure.message)
@@ -165,7 +166,7 @@ def run_check(options: Namespace) -> int:
         # A shader to a line: indented JSON takes longer to write than the shaders take to check.
         lines = [head.removesuffix("}") + ', "shaders": [', ",\n".join(row.text for row in listed.values()), "]}"]
     else:
-        lines = list(_verdict_table(profiles, listed, colour=not options.output and _wants_colour()))
+        lines = list(_verdict_table(profiles, listed, colour=not options.output and wants_colour(sys.stdout)))
         lines += [*(row.text for row in listed.values() if row.text), ""]
         for index, profile in enumerate(profiles):
             passed = sum(row.cells[index] == "yes" for row in rows.values())
@@ -189,31 +190,6 @@ def _row(options: Namespace, profiles: list[caps.Profile], path: str) -> _Row:
     return _Row(list(map(str, verdicts)), text, None)
 
 
-def _in_parallel(paths: list[str], jobs: int, judge: Callable[[str], _Row]) -> list[_Row]:
-    """The table needs all the rows, so the processes take turns to add theirs to one scratch file."""
-    import pickle
-    import tempfile
-
-    from vtn.cli.parallel import WorkerFailed, run_in_order
-
-    with tempfile.TemporaryFile() as scratch:
-
-        def keep(batch: list[_Row]) -> int:
-            pickle.dump(batch, scratch)
-            scratch.flush()
-            return common.SUCCESS
-
-        try:
-            run_in_order(PROGRAM, paths, jobs, judge, keep)
-        except WorkerFailed as failure:
-            raise SystemExit(failure.status) from None
-        scratch.seek(0)
-        rows: list[_Row] = []
-        while len(rows) < len(paths):
-            rows += pickle.load(scratch)
-    return rows
-
-
 def _columns(arguments: list[str]) -> list[caps.Profile]:
     """Each profile of each argument, under a name of its own."""
     columns: dict[str, caps.Profile] = {}
@@ -222,14 +198,6 @@ def _columns(arguments: list[str]) -> list[caps.Profile]:
             name = f"{profile.name} ({printable(argument)})" if profile.name in columns else profile.name
             columns[name] = profile if name == profile.name else profile.replace(name=name)
     return list(columns.values())
-
-
-def _wants_colour() -> bool:
-    if not sys.stdout.isatty():
-        return False
-    from vtn.cli.highlight import wants_colour
-
-    return wants_colour(sys.stdout)
 
 
 def _verdict_table(profiles: list[caps.Profile], rows: dict[str, _Row], colour: bool) -> Iterator[str]:
@@ -242,10 +210,7 @@ def _verdict_table(profiles: list[caps.Profile], rows: dict[str, _Row], colour: 
 
 
 def _paint(cell: re.Match[str]) -> str:
-    from rich.color import ColorSystem
-    from rich.style import Style
-
-    return Style.parse("green" if cell[0] == "yes" else "bold red").render(cell[0], color_system=ColorSystem.STANDARD)
+    return paint(cell[0], "green" if cell[0] == "yes" else "red")
 
 
 def _details(path: str, verdicts: list[Verdict], name_entries: bool) -> list[str]:

@@ -4,8 +4,8 @@ import warnings
 
 import nir
 from vtn.core.translator import Translator
-from vtn.errors import Error, InvalidSpirv, Location, NotTranslatable, SpirvWarning, locate
-from vtn.spirv.text.locator import Locator
+from vtn.errors import Error, InvalidSpirv, Location, NotTranslatable, SpirvWarning
+from vtn.spirv.text.locator import Locator, locate
 from vtn.translate import walk_until
 
 

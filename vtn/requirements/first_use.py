@@ -8,7 +8,7 @@ from vtn.spirv import grammar
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Capability, StorageClass
 from vtn.spirv.text.disassembler import Decoder
-from vtn.spirv.words import HEADER_WORDS, instruction_end
+from vtn.spirv.words import instructions
 
 _NUMBER_TYPES = {
     (op.TypeInt, 8): Capability.Int8,
@@ -38,10 +38,7 @@ def first_uses(module: bytes) -> dict[int, int]:
     carried: dict[str, set[int]] = {}  # by an id, such as "%7": what any instruction that mentions it uses
     in_declarations: dict[int, int] = {}
     found = in_declarations
-    offset = HEADER_WORDS
-    while offset < len(words):
-        end = instruction_end(words, offset)
-        opcode = words[offset] & 0xFFFF
+    for opcode, offset, end in instructions(words):
         result, text = decoder.decode(offset, end)
         if opcode == op.Function and found is in_declarations:
             found = {}
@@ -62,7 +59,6 @@ def first_uses(module: bytes) -> dict[int, int]:
                 carried.setdefault(result.removesuffix(" = ") or tokens[1], set()).update(used)
             for number in used - found.keys():
                 found[number] = offset
-        offset = end
     return in_declarations | found
 
 

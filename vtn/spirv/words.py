@@ -5,20 +5,16 @@ from __future__ import annotations
 import struct
 import sys
 from array import array
+from collections.abc import Iterator, Sequence
+from typing import Any, Final
 
 from vtn.errors import InputError, InvalidSpirv, Location
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Decoration
+from vtn.spirv.magic import BIG_ENDIAN_MAGIC, LITTLE_ENDIAN_MAGIC, MAGICS, why_not_binary
 from vtn.spirv.stages import STAGES
 
-TYPE_CHECKING = False  # importing typing would slow start-up
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any, Final
-
 MAGIC: Final = 0x07230203
-LITTLE_ENDIAN_MAGIC: Final = b"\x03\x02\x23\x07"
-BIG_ENDIAN_MAGIC: Final = b"\x07\x23\x02\x03"
 HEADER_WORDS: Final = 5
 MAX_MODULE_BYTES: Final = 256 << 20
 
@@ -70,9 +66,7 @@ def _from_ints(words: Sequence[Any]) -> bytes:
 
 def _normalise(data: bytes) -> bytes:
     check_size(len(data))
-    if not data.startswith((LITTLE_ENDIAN_MAGIC, BIG_ENDIAN_MAGIC)):
-        from vtn.spirv.inputs.lookalikes import why_not_binary
-
+    if not data.startswith(MAGICS):
         raise InvalidSpirv(why_not_binary(data), Location(word=0))
     count = len(data) // 4
     if count < HEADER_WORDS:
@@ -109,15 +103,22 @@ def string_at(module: bytes, start: int, end: int) -> bytes | None:
     return module[4 * start : terminator] if terminator >= 0 else None
 
 
-def instruction_end(words: array[int], offset: int) -> int:
-    """The offset of the instruction after the one at `offset`."""
-    count = words[offset] >> 16
-    if count == 0:
-        raise InvalidSpirv("the instruction has a word count of 0", Location(word=offset))
-    if offset + count > len(words):
-        message = f"the module is cut off: the instruction takes {count} words, and only {len(words) - offset} are left"
-        raise InvalidSpirv(message, Location(word=offset))
-    return offset + count
+def instructions(words: array[int], start: int = HEADER_WORDS, until: int = -1) -> Iterator[tuple[int, int, int]]:
+    """The opcode of each instruction, and the word offsets of its start and its end.
+
+    It stops ahead of the first whose opcode is `until`, and raises InvalidSpirv at one whose word count is impossible.
+    """
+    while start < len(words):
+        opcode, count = words[start] & 0xFFFF, words[start] >> 16
+        if opcode == until:
+            return
+        if count == 0:
+            raise InvalidSpirv("the instruction has a word count of 0", Location(word=start))
+        if count > len(words) - start:
+            message = f"the instruction takes {count} words, and only {len(words) - start} are left"
+            raise InvalidSpirv(f"the module is cut off: {message}", Location(word=start))
+        yield opcode, start, start + count
+        start += count
 
 
 def without_padding(module: bytes) -> bytes:
@@ -125,64 +126,51 @@ def without_padding(module: bytes) -> bytes:
     if any(module[-4:]):
         return module
     used = (len(module.rstrip(b"\0")) + 3) // 4
-    words = unpack(module)
-    offset = HEADER_WORDS
-    while offset < used:
-        if words[offset] >> 16 == 0:
-            return module
-        offset += words[offset] >> 16
-    return module[: 4 * offset]
-
-
-def _declarations(words: array[int], opcode: int, later: int = op.Function) -> list[tuple[int, int]]:
-    """Where each instruction with this opcode starts and ends, as far as the first function.
-
-    Once there is one, the search also ends at `later`, an opcode of a later section.
-    """
-    found = []
-    offset = HEADER_WORDS
-    while offset < len(words) and words[offset] & 0xFFFF != op.Function:
-        end = instruction_end(words, offset)
-        if words[offset] & 0xFFFF == opcode:
-            found.append((offset, end))
-        elif found and words[offset] & 0xFFFF == later:
-            break
-        offset = end
-    return found
+    if used <= HEADER_WORDS:
+        return module[: 4 * HEADER_WORDS]
+    try:
+        return module[: 4 * next(end for _, _, end in instructions(unpack(module)) if end >= used)]
+    except InvalidSpirv:
+        return module
 
 
 def entry_points(words: object) -> list[tuple[str, str]]:
     """The name and stage of each entry point, in the module's order."""
     module = without_padding(as_module(words))
     stream = unpack(module)
-    found = []
-    for offset, end in _declarations(stream, op.EntryPoint, op.Decorate):
-        name = string_at(module, offset + 3, end)
-        if name is None:
-            raise InvalidSpirv("OpEntryPoint ends before its name does", Location(word=offset))
-        if stream[offset + 1] not in STAGES:
-            raise InvalidSpirv(f"unknown execution model {stream[offset + 1]}", Location(word=offset))
-        found.append((name.decode(errors="replace"), STAGES[stream[offset + 1]]))
+    found: list[tuple[str, str]] = []
+    for opcode, start, end in instructions(stream, until=op.Function):
+        if opcode == op.Decorate and found:  # a later section has begun
+            break
+        if opcode == op.EntryPoint:
+            name = string_at(module, start + 3, end)
+            if name is None:
+                raise InvalidSpirv("OpEntryPoint ends before its name does", Location(word=start))
+            if stream[start + 1] not in STAGES:
+                raise InvalidSpirv(f"unknown execution model {stream[start + 1]}", Location(word=start))
+            found.append((name.decode(errors="replace"), STAGES[stream[start + 1]]))
     return found
 
 
 def spec_ids(module: bytes) -> set[int]:
     """The SpecId of each specialisation constant."""
-    words = unpack(module)
-    decorations = _declarations(words, op.Decorate)
-    return {words[at + 3] for at, end in decorations if end - at > 3 and words[at + 2] == Decoration.SpecId}
+    return set(_spec_ids_by_result(unpack(module)).values())
 
 
 def spec_names(module: bytes) -> dict[str, set[int]]:
     """The SpecIds of the specialisation constants that have each name."""
     words = unpack(module)
-    ids = {
-        words[at + 1]: words[at + 3]
-        for at, end in _declarations(words, op.Decorate)
-        if end - at > 3 and words[at + 2] == Decoration.SpecId
-    }
+    ids = _spec_ids_by_result(words)
     names: dict[str, set[int]] = {}
-    for at, end in _declarations(words, op.Name):
-        if end - at > 2 and words[at + 1] in ids and (name := string_at(module, at + 2, end)):
-            names.setdefault(name.decode(errors="replace"), set()).add(ids[words[at + 1]])
+    for opcode, start, end in instructions(words, until=op.Function):
+        if opcode == op.Name and (name := string_at(module, start + 2, end)) and words[start + 1] in ids:
+            names.setdefault(name.decode(errors="replace"), set()).add(ids[words[start + 1]])
     return names
+
+
+def _spec_ids_by_result(words: array[int]) -> dict[int, int]:
+    return {
+        words[start + 1]: words[start + 3]
+        for opcode, start, end in instructions(words, until=op.Function)
+        if opcode == op.Decorate and end - start > 3 and words[start + 2] == Decoration.SpecId
+    }

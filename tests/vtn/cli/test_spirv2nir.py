@@ -399,7 +399,7 @@ def test_a_closed_pipe_ends_quietly(jobs):
 
 
 @pytest.mark.parametrize("jobs", ["1", "2"])
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interrupt_ends_quietly_and_leaves_no_file(stop, jobs):
     command = [*COMMAND, "-j", jobs, "a.spv", "-", "-o", "out.nir"]  # it waits for standard input
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, process_group=0) as process:

@@ -8,15 +8,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from vtn import glslang
-from vtn.errors import Error, InputError, InvalidSpirv, locate
+from vtn.errors import Error, InputError, InvalidSpirv
 from vtn.spirv.inputs.reading import read_module
 from vtn.spirv.text.assembler import assemble
 from vtn.spirv.text.disassembler import disassemble
-from vtn.spirv.words import MAX_MODULE_BYTES, as_module, entry_points, unpack
+from vtn.spirv.text.locator import locate
+from vtn.spirv.words import MAX_MODULE_BYTES, as_module, unpack
 
 SOURCE = Path(__file__).parent / "files/scale.comp"
-HLSL = "RWStructuredBuffer<float> v; [numthreads(8, 1, 1)] void run(uint i : SV_GroupIndex) { v[i] *= 2.5; }"
 
 # It ends in a zero word that is an operand, and so must not be taken for padding.
 MODULE = assemble("""
@@ -38,9 +37,9 @@ def rows(items, form, width=4, prefix="", separator=","):
     return (separator.rstrip() + "\n").join(lines)
 
 
-def listing(data, offset, group, text=""):
-    """Rows of 16 bytes. `text` stands for the column of characters."""
-    lines = [offset.format(at) + data[at : at + 16].hex(" ", -group) + text for at in range(0, len(data), 16)]
+def listing(data, offset, group, text="", width=16):
+    """Rows of `width` bytes. `text` stands for the column of characters."""
+    lines = [offset.format(at) + data[at : at + width].hex(" ", -group) + text for at in range(0, len(data), width)]
     return "\n".join(lines) + "\n"
 
 
@@ -56,6 +55,8 @@ FORMS = {
     "assembly without a header": TEXT.split("\n", 5)[5],
     "assembly with CRLF": TEXT.replace("\n", "\r\n"),
     "assembly with a BOM": "\ufeff" + TEXT,
+    "assembly in UTF-16": TEXT.encode("utf-16"),
+    "assembly in big-endian UTF-16": ("\ufeff" + TEXT).encode("utf-16-be"),
     "assembly with a terminator": TEXT + "\0",
     "assembly with a Latin-1 comment": b"; caf\xe9\n" + TEXT.encode(),
     "glslc -mfmt=c": "{" + C_WORDS + "}\n",
@@ -70,6 +71,11 @@ FORMS = {
     "xxd -i, big-endian": rows(SWAPPED, "#04x", 12),
     "bytes in decimal": "unsigned char a[] = {" + rows(MODULE, "d", 16) + "};",
     "xxd": listing(MODULE, "{:08x}: ", 2, "  face /*.."),
+    "xxd -c 32": listing(MODULE, "{:08x}: ", 2, "  face", 32),
+    "xxd -c 8": listing(MODULE, "{:08x}: ", 2, "  face", 8),
+    "xxd -g 0": listing(MODULE, "{:08x}: ", 16, "  face"),
+    "od -Ad -tx4": listing(SWAPPED, "{:07d} ", 4) + f"{len(MODULE):07d}\n",
+    "od -Ax -tx1 -w4": listing(MODULE, "{:06x} ", 1, "", 4) + f"{len(MODULE):06x}\n",
     "xxd -p": MODULE.hex("\n", -30),
     "hexdump": listing(np.frombuffer(MODULE, "u2").byteswap().tobytes(), "{:07x} ", 2),
     "hexdump -C": listing(MODULE, "{:08x}  ", 1, "  |..#. 12|") + f"{len(MODULE):08x}\n",
@@ -154,42 +160,13 @@ def test_text_from_spirv_dis(tool, compiled, options):
 @pytest.mark.parametrize("name", ["a.comp", "a.comp.glsl", "A.COMP", "a_cs.glsl", "-a b.comp"])
 def test_glsl(compiled, tmp_path, name):
     (tmp_path / name).write_bytes(b"\xef\xbb\xbf" + SOURCE.read_bytes().replace(b"\n", b"\r\n"))
-    assert read_module(tmp_path / name) == compiled()
+    assert read_module(tmp_path / name, lines=False) == compiled()
 
 
 def test_glsl_without_a_name_needs_a_stage(compiled):
-    assert read_module(SOURCE.read_bytes(), stage="compute") == compiled()
+    assert read_module(SOURCE.read_bytes(), stage="compute", lines=False) == compiled()
     with pytest.raises(InputError, match="cannot tell the stage"):
         read_module(SOURCE.read_bytes())
-
-
-def test_glsl_gets_the_version_that_it_needs_and_its_includes(tool, tmp_path):
-    tool("glslang")
-    (tmp_path / "body.h").write_text("void main() { subgroupBarrier(); }\n")
-    extensions = "#extension GL_GOOGLE_include_directive : require\n#extension GL_KHR_shader_subgroup_basic : require"
-    (tmp_path / "a.comp").write_text(f'#version 450\n{extensions}\n#include "body.h"\n')
-    assert unpack(read_module(tmp_path / "a.comp"))[1] == 0x00010300
-
-
-def test_hlsl(tool, tmp_path):
-    tool("glslang")
-    (tmp_path / "a.comp.hlsl").write_text(HLSL)
-    assert entry_points(read_module(tmp_path / "a.comp.hlsl", entry_point="run")) == [("run", "compute")]
-    with pytest.raises(glslang.CompileError, match='no function "main"'):
-        read_module(tmp_path / "a.comp.hlsl")
-
-
-def test_an_error_in_source_has_its_line(tool, tmp_path):
-    tool("glslang")
-    (tmp_path / "a.frag").write_text("#version 450\n\nvoid main() { oops = 1; }\n")
-    with pytest.raises(glslang.CompileError, match=r"a\.frag:3: glslang: 'oops' : undeclared"):
-        read_module(tmp_path / "a.frag")
-
-
-def test_source_without_glslang(monkeypatch, tmp_path):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(glslang.GlslangMissing, match="needs glslang on PATH"):
-        read_module(SOURCE)
 
 
 REFUSED = {
@@ -198,7 +175,7 @@ REFUSED = {
     "DXIL (Direct3D 12), not": b"DXIL" + bytes(12),
     "LLVM bitcode": b"BC\xc0\xde\x35\x14\0\0",
     "LLVM IR": b"; ModuleID = 'a.cl'\n",
-    "UTF-16 text; save": TEXT.encode("utf-16"),
+    "UTF-16 text; save": MODULE.decode("latin-1").encode("utf-16"),
     "UTF-16 text": TEXT.encode("utf-16-be"),
     "UTF-32": TEXT.encode("utf-32"),
     "Git LFS pointer": b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n",

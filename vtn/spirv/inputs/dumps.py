@@ -35,7 +35,7 @@ _COMMENT = re.compile(r"//[^\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _LOG_PREFIX = re.compile(r"^.*[:\]|>]", re.MULTILINE)
 _CLOSERS = {"{": "}", "[": "]"}
 _PLAIN_HEX = re.compile(r"\s*+(?:03022307|07230203)[0-9a-f]{8}[0-9a-f\s]*+", _FLAGS)
-_LISTING = re.compile(r"0{6,8}:?+ ++(?:03 ?02 ?23 ?07|07 ?23 ?02 ?03|0203 0723)\b.*+\n0{4,6}([12])0\b", _FLAGS)
+_LISTING = re.compile(r"0{6,8}:?+ ++(?:03 ?02 ?23 ?07|07 ?23 ?02 ?03|0203 0723).*+\n0{3}[0-9a-f]{3,5}\b", _FLAGS)
 _LISTING_ROW = re.compile(r"([0-9a-f]{6,8})(?::((?: [0-9a-f]++)++)|((?: ++[0-9a-f]++)*+))", _FLAGS)
 
 
@@ -48,11 +48,19 @@ def read_listing(text: str) -> bytes | None:
     """The bytes that `xxd`, `xxd -p`, `hexdump` or `od -x` lists, if `text` is such a listing of a module."""
     if _PLAIN_HEX.fullmatch(text):
         return _from_hex("".join(text.split()), 1)
-    start = _LISTING.match(text)
-    if start is None:
+    if not _LISTING.match(text):
         return None
-    base = 16 if start[1] == "1" else 8  # the second row is 16 bytes in
-    data, repeats = bytearray(), False
+    failures = []
+    for base in (16, 8, 10):  # the offsets are in the one that makes the rows meet
+        try:
+            return _join_rows(text, base)
+        except InputError as error:
+            failures.append(error)
+    raise max(failures, key=lambda error: error.location.line or 0)
+
+
+def _join_rows(text: str, base: int) -> bytes:
+    data, above, repeats = bytearray(), b"", False
     for line, row in enumerate(text.splitlines(), 1):
         if row.strip() == "*":  # the row above, as often as the next offset needs
             repeats = True
@@ -60,12 +68,12 @@ def read_listing(text: str) -> bytes | None:
         if not (found := _LISTING_ROW.match(row)):
             break
         offset = sum(int(digit, 16) * base**place for place, digit in enumerate(reversed(found[1])))
-        if repeats and offset <= MAX_MODULE_BYTES:
-            data += data[-16:] * ((offset - len(data)) // 16)
+        if repeats and above and offset <= MAX_MODULE_BYTES:
+            data += above * ((offset - len(data)) // len(above))
         if offset > len(data) or offset <= len(data) - 4:  # od fills the last word
             raise InputError(f"this row is at byte {offset}, expected {len(data)}", Location(line=line))
-        data += _from_hex("".join((found[2] or found[3]).split()), line)
-        repeats = False
+        above, repeats = _from_hex("".join((found[2] or found[3]).split()), line), False
+        data += above
     if data.startswith(b"\2\3\7\x23") and len(data) % 2 == 0:  # 16-bit numbers
         data[::2], data[1::2] = data[1::2], data[::2]
     return bytes(data)

@@ -2,31 +2,42 @@
 
 from __future__ import annotations
 
+import codecs
 import os
+from collections.abc import Iterable, Mapping
+from typing import IO, TYPE_CHECKING
 
 from vtn.errors import Error, InputError, Location, SpirvWarning
-from vtn.spirv.words import BIG_ENDIAN_MAGIC, LITTLE_ENDIAN_MAGIC, as_module, check_size, without_padding
+from vtn.spirv.magic import MAGICS, is_assembly
+from vtn.spirv.words import as_module, check_size, without_padding
 
-TYPE_CHECKING = False  # importing typing would slow start-up
 if TYPE_CHECKING:
-    from typing import IO
-
     from vtn.spirv.text.locator import Locator
     from vtn.spirv.text.source_map import SourceMap
 
-    Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
+Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
 
 _CHUNK_BYTES = 1 << 16
 
 
 def read_module(
-    source: Source, *, stage: str | None = None, entry_point: str | None = None, opengl: bool = False
+    source: Source,
+    *,
+    stage: str | None = None,
+    entry_point: str | None = None,
+    opengl: bool = False,
+    defines: Mapping[str, object] | None = None,
+    include_dirs: Iterable[str | os.PathLike[str]] = (),
+    lines: bool = True,
 ) -> bytes:
     """The module in a path, in bytes or in a binary file, as little-endian bytes without padding.
 
-    It may be binary, assembly, a C array, hex words, GLSL or HLSL. The keywords only matter to the last two.
+    It may be binary, assembly, a C array, hex words, GLSL or HLSL. The keywords only matter to the last two: `defines`
+    maps a macro's name to its value, and without `lines` the module does not keep its source and positions.
     """
-    return Input(source).module(stage=stage, entry_point=entry_point, opengl=opengl)
+    content = Input(source)
+    content.defines, content.include_dirs = defines, include_dirs
+    return content.module(stage=stage, entry_point=entry_point, opengl=opengl, lines=lines)
 
 
 class Input:
@@ -34,11 +45,13 @@ class Input:
 
     def __init__(self, source: Source, name: str | None = None) -> None:
         self.name = name or _name_of(source)
+        self.defines: Mapping[str, object] | None = None  # these two are for GLSL and HLSL
+        self.include_dirs: Iterable[str | os.PathLike[str]] = ()
         self._module: bytes | None = None
         self._locator: Locator | None = None
         self._source_map: SourceMap | None = None
         try:
-            self.data = _read(source)
+            self.data = _from_utf16(_read(source))
         except OSError as error:
             raise InputError(f"cannot read it: {error.strerror or error}", Location(self.name)) from error
         except Error as error:
@@ -47,18 +60,19 @@ class Input:
 
     @property
     def is_binary(self) -> bool:
-        return self.data.startswith((LITTLE_ENDIAN_MAGIC, BIG_ENDIAN_MAGIC))
+        return self.data.startswith(MAGICS)
 
     def module(
-        self, *, stage: str | None = None, entry_point: str | None = None, opengl: bool = False, lines: bool = False
+        self, *, stage: str | None = None, entry_point: str | None = None, opengl: bool = False, lines: bool = True
     ) -> bytes:
-        """As `read_module`. With `lines`, source is compiled with its positions."""
+        """As `read_module`."""
         try:
             data = self.data
             if not self.is_binary:
-                from vtn.spirv.inputs.text_forms import to_module
+                from vtn.spirv.inputs.text_forms import SourceOptions, to_module
 
-                data = to_module(data, self.name, stage, entry_point, opengl, lines)
+                options = SourceOptions(stage, entry_point, opengl, lines, self.defines, self.include_dirs)
+                data = to_module(data, self.name, options)
             self._module = without_padding(as_module(data))
         except Error as error:
             error.location.file = error.location.file or self.name
@@ -74,19 +88,25 @@ class Input:
 
                 self._locator = self._locator or Locator(self._module)
                 location = problem.location = self._locator.locate(location.word)
-            if not self.is_binary:
-                self._place_in_text(problem)
+            if is_assembly(self.data):
+                self._place_in_assembly(problem)
         location.file = location.file or self.name
 
-    def _place_in_text(self, problem: Error | SpirvWarning) -> None:
-        from vtn.spirv.inputs import text_forms
+    def _place_in_assembly(self, problem: Error | SpirvWarning) -> None:
+        from vtn.spirv.inputs.text_forms import decode
+        from vtn.spirv.text.source_map import SourceMap
 
-        if text_forms.is_assembly(self.data):
-            from vtn.spirv.text.source_map import SourceMap
+        self._source_map = self._source_map or SourceMap(decode(self.data))
+        self._source_map.place(problem.location)
+        problem.message = self._source_map.rename_ids(problem.message)
 
-            self._source_map = self._source_map or SourceMap(text_forms.decode(self.data))
-            self._source_map.place(problem.location)
-            problem.message = self._source_map.rename_ids(problem.message)
+
+def _from_utf16(data: bytes) -> bytes:
+    """PowerShell's `>` saves text as UTF-16. It also ruins a binary module, which is left for `lookalike` to name."""
+    if not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data
+    text = data.decode("utf-16", "replace")
+    return data if "\0" in text else text.encode()
 
 
 def _name_of(source: Source) -> str | None:

@@ -4,25 +4,29 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from typing import NamedTuple
 
 from vtn.errors import InputError
-from vtn.spirv.inputs.lookalikes import lookalike, why_not_binary
+from vtn.spirv.magic import is_assembly, is_nir, lookalike, why_not_binary
 from vtn.spirv.stages import SOURCE_SUFFIXES, stage_named
 from vtn.spirv.words import HEADER_WORDS
 
-_ASSEMBLY = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:;|%\w++\s*+=|Op[A-Z]\w*+\s|![0-9])")
-_NIR = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s++|(?://|;)[^\n]*+)*+(?:shader:|impl\s|decl_[a-z]+\s)")
 _GLSL = re.compile(r"^[ \t]*#[ \t]*version[ \t]+\d", re.MULTILINE)
 _STAGE_PRAGMA = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+shader_stage[ \t]*\([ \t]*(\w+)", re.MULTILINE)
+_CONDITIONAL = re.compile(r"^[ \t]*#[ \t]*if", re.MULTILINE)
 
 
-def is_assembly(data: bytes) -> bool:
-    return _ASSEMBLY.match(data) is not None
+class SourceOptions(NamedTuple):
+    """How to compile the text if it is GLSL or HLSL. `read_module` describes them."""
 
-
-def is_nir(data: bytes) -> bool:
-    return _NIR.match(data) is not None
+    stage: str | None
+    entry_point: str | None
+    opengl: bool
+    lines: bool
+    defines: Mapping[str, object] | None
+    include_dirs: Iterable[str | os.PathLike[str]]
 
 
 def decode(data: bytes) -> str:
@@ -30,9 +34,7 @@ def decode(data: bytes) -> str:
     return data.rstrip(b"\0").decode("utf-8-sig", "surrogateescape")
 
 
-def to_module(
-    data: bytes, file: str | None, stage: str | None, entry_point: str | None, opengl: bool, lines: bool
-) -> bytes:
+def to_module(data: bytes, file: str | None, options: SourceOptions) -> bytes:
     """The module that `data`, which does not start with the magic number, stands for."""
     if lookalike(data) or b"\0" in data[:1024].rstrip(b"\0"):
         raise InputError(why_not_binary(data))
@@ -55,12 +57,7 @@ def to_module(
         if module is not None:
             return module
     if is_glsl or _is_source(file):
-        from vtn.glslang import compile_source, with_file_name
-
-        hlsl = _name_parts(file)[-1] == "hlsl"
-        stage = _source_stage(file, code, stage)
-        module = compile_source(data, stage, hlsl=hlsl, entry_point=entry_point, opengl=opengl, file=file, lines=lines)
-        return with_file_name(module, file) if lines and file else module
+        return _compile(data, code, file, options)
     if re.search(r"\bOp(?:Capability|MemoryModel)\b", text):
         return _assemble(text)  # it points at whatever stands before the first instruction
     raise InputError(
@@ -86,12 +83,40 @@ def _is_source(file: str | None) -> bool:
     return os.path.splitext(file or "")[1][1:].lower() in (*SOURCE_SUFFIXES.values(), "glsl", "hlsl")
 
 
-def _source_stage(file: str | None, text: str, requested: str | None) -> str:
+def _compile(data: bytes, code: str, file: str | None, options: SourceOptions) -> bytes:
+    """`code` is the text of `data` without its comments."""
+    from vtn.glslang import compile_source, preprocess, with_file_name
+
     parts = _name_parts(file)
-    requested = requested and stage_named(requested)
-    pragma = _STAGE_PRAGMA.search(text)
     # "skinned_mesh.hlsl" may well be a vertex shader, so a part of the name is the last resort.
-    for word in (pragma[1] if pragma else None, parts[-1], requested, parts[-2] if len(parts) > 2 else None):
+    stage = _first_stage(parts[-1], options.stage and stage_named(options.stage), parts[-2] if len(parts) > 2 else None)
+    hlsl, opengl, defines, dirs = parts[-1] == "hlsl", options.opengl, options.defines, options.include_dirs
+    if _STAGE_PRAGMA.search(code) and _CONDITIONAL.search(code):  # only the preprocessor knows which is in force
+        code = preprocess(data, stage or "vertex", hlsl=hlsl, opengl=opengl, file=file, defines=defines, dirs=dirs)
+    stated = {_first_stage(word) for word in _STAGE_PRAGMA.findall(code)}
+    if len(stated) > 1 or None in stated:
+        raise InputError(f"#pragma shader_stage must name one stage, found {', '.join(_STAGE_PRAGMA.findall(code))}")
+    stage = stated.pop() if stated else stage
+    if stage is None:
+        raise InputError(
+            "cannot tell the stage of this source: name the file like blur.comp.glsl, or give the stage (-s)"
+        )
+    module = compile_source(
+        data,
+        stage,
+        hlsl=hlsl,
+        entry_point=options.entry_point,
+        opengl=opengl,
+        file=file,
+        lines=options.lines,
+        defines=defines,
+        include_dirs=dirs,
+    )
+    return with_file_name(module, file) if options.lines and file else module
+
+
+def _first_stage(*words: str | None) -> str | None:
+    for word in words:
         with suppress(ValueError):
             return stage_named(word or "")
-    raise InputError("cannot tell the stage of this source: name the file like blur.comp.glsl, or give the stage (-s)")
+    return None

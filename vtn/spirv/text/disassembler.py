@@ -10,7 +10,7 @@ from vtn.spirv.generated.shapes import SHAPES
 from vtn.spirv.grammar import Entry, Operand
 from vtn.spirv.text.literals import FLOAT32, NumberType, format_number, number_type
 from vtn.spirv.text.tokens import quote
-from vtn.spirv.words import HEADER_WORDS, as_module, instruction_end, string_at, unpack, without_padding
+from vtn.spirv.words import as_module, instructions, string_at, unpack, without_padding
 
 _INDENT: Final = 15
 _NUMBERED_SETS: Final = ("NonSemantic.DebugPrintf", "NonSemantic.DebugBreak")  # spirv-as lacks their names
@@ -27,18 +27,14 @@ def disassemble(words: object) -> str:
         f"; Bound: {stream[3]}",
         f"; Schema: {stream[4]}",
     ]
-    offset = HEADER_WORDS
-    while offset < len(stream):
-        end = instruction_end(stream, offset)
+    for opcode, offset, end in instructions(stream):
         result, text = decoder.decode(offset, end)
         if decoder.fits:
             decoder.declare(offset, end)
         else:
             numbers = "".join(f" {word}" for word in stream[offset + 1 : end])
-            name = grammar.opcode_name(stream[offset] & 0xFFFF)
-            result, text = "", f"OpUnknown({stream[offset] & 0xFFFF}, {end - offset}){numbers} ; {name}"
+            result, text = "", f"OpUnknown({opcode}, {end - offset}){numbers} ; {grammar.opcode_name(opcode)}"
         lines.append(result.rjust(_INDENT) + text)
-        offset = end
     return "\n".join(lines) + "\n"
 
 

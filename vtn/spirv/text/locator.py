@@ -5,11 +5,11 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_right
 
-from vtn.errors import Location
+from vtn.errors import InvalidSpirv, Location
 from vtn.spirv.generated import debug_info, op
 from vtn.spirv.text.disassembler import Decoder
 from vtn.spirv.text.tokens import shorten
-from vtn.spirv.words import HEADER_WORDS
+from vtn.spirv.words import HEADER_WORDS, instructions
 
 _SourceLine = tuple[str | None, int, int | None]  # file, line, column
 
@@ -33,13 +33,19 @@ _ENDS_A_LINE = frozenset(
 _WATCHED = _ENDS_A_LINE | {op.String, op.Constant, op.Line, op.ExtInst}
 
 
+def locate(module: bytes, word: int) -> Location:
+    """Describe the instruction that holds `word` of a little-endian module, whatever state the module is in."""
+    return Locator(module).locate(word)
+
+
 class Locator:
     """Reads a little-endian module once, as far as it is asked to, so that many locations cost no more than one."""
 
     def __init__(self, module: bytes) -> None:
         self._decoder = Decoder(module)
         self._words = self._decoder.words
-        self._next = HEADER_WORDS
+        self._unread = instructions(self._words)
+        self._read_to = HEADER_WORDS
         self._starts = array("I")
         self._strings: dict[int, str] = {}  # of OpString and DebugSource
         self._constants: dict[int, int] = {}
@@ -50,7 +56,7 @@ class Locator:
         location = Location(word=word)
         if not HEADER_WORDS <= word < len(self._words):
             return location
-        while self._next <= word:
+        while self._read_to <= word:
             self._read_instruction()
         start = self._starts[bisect_right(self._starts, word) - 1]
         end = self._end_of(start)
@@ -65,16 +71,17 @@ class Locator:
         return min(start + max(self._words[start] >> 16, 1), len(self._words))
 
     def _read_instruction(self) -> None:
-        start = self._next
-        end = self._end_of(start)
-        self._starts.append(start)
-        self._decoder.declare(start, end)
-        if self._words[start] & 0xFFFF in _WATCHED:
-            self._follow_lines(start, end)
-        self._next = end if self._words[start] >> 16 else len(self._words)  # nothing can be read past a count of 0
+        self._starts.append(self._read_to)
+        try:
+            opcode, start, self._read_to = next(self._unread)
+        except InvalidSpirv:  # it can still be quoted, but nothing after it can be found
+            self._read_to = len(self._words)
+            return
+        self._decoder.declare(start, self._read_to)
+        if opcode in _WATCHED:
+            self._follow_lines(opcode, start, self._read_to)
 
-    def _follow_lines(self, start: int, end: int) -> None:
-        opcode = self._words[start] & 0xFFFF
+    def _follow_lines(self, opcode: int, start: int, end: int) -> None:
         operands = self._words[start + 1 : end]
         if opcode in _ENDS_A_LINE:
             self._set_line(end, None)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
+from vtn.errors import InvalidSpirv
 from vtn.spirv import grammar
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import StorageClass
 from vtn.spirv.grammar import Entry
-from vtn.spirv.words import HEADER_WORDS, string_at, unpack
+from vtn.spirv.words import instructions, string_at, unpack
 
 _VERSION = r"(\d{1,2})\.(\d{1,2})"
 _LEADING_COMMENTS = re.compile(r"(?:\s++|;[^\r\n]*+)*+")
@@ -46,23 +48,21 @@ def lowest_version(module: bytes, used: Iterable[Entry]) -> tuple[int, int]:
     extensions: set[str] = set()
     interface: set[int] = set()
     needed = {(1, 0)}
-    offset = HEADER_WORDS
-    while offset < len(words) and words[offset] >> 16 and words[offset] & 0xFFFF != op.Function:
-        opcode, end = words[offset] & 0xFFFF, min(offset + (words[offset] >> 16), len(words))
-        if opcode == op.Extension:
-            extensions.add((string_at(module, offset + 1, end) or b"").decode(errors="replace"))
-        elif opcode == op.ExtInstImport:
-            non_semantic = module.startswith(b"NonSemantic.", 4 * (offset + 2))
-            if non_semantic and "SPV_KHR_non_semantic_info" not in extensions:
-                needed.add((1, 6))
-        elif opcode == op.EntryPoint:
-            name = string_at(module, offset + 3, end) or b""
-            interface.update(words[offset + 4 + len(name) // 4 : end])
-        elif opcode in (op.Variable, op.UntypedVariableKHR) and end - offset >= 4:
-            listed = words[offset + 2] in interface
-            if listed and words[offset + 3] not in (StorageClass.Input, StorageClass.Output):
-                needed.add((1, 4))
-        offset = end
+    with suppress(InvalidSpirv):  # words written as !123 need not be whole instructions
+        for opcode, offset, end in instructions(words, until=op.Function):
+            if opcode == op.Extension:
+                extensions.add((string_at(module, offset + 1, end) or b"").decode(errors="replace"))
+            elif opcode == op.ExtInstImport:
+                non_semantic = module.startswith(b"NonSemantic.", 4 * (offset + 2))
+                if non_semantic and "SPV_KHR_non_semantic_info" not in extensions:
+                    needed.add((1, 6))
+            elif opcode == op.EntryPoint:
+                name = string_at(module, offset + 3, end) or b""
+                interface.update(words[offset + 4 + len(name) // 4 : end])
+            elif opcode in (op.Variable, op.UntypedVariableKHR) and end - offset >= 4:
+                listed = words[offset + 2] in interface
+                if listed and words[offset + 3] not in (StorageClass.Input, StorageClass.Output):
+                    needed.add((1, 4))
     needed.update(_EXTENSION_VERSIONS.get(extension, (1, 0)) for extension in extensions)
     needed.update(entry.version for entry in used if entry.version and extensions.isdisjoint(_extensions_of(entry)))
     return max(needed)

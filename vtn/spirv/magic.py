@@ -1,8 +1,15 @@
-"""Name what people mistake for SPIR-V."""
+"""Tell from its first bytes what an input is, and name what people mistake for SPIR-V."""
 
 from __future__ import annotations
 
-from vtn.spirv.words import BIG_ENDIAN_MAGIC, LITTLE_ENDIAN_MAGIC
+import re
+
+LITTLE_ENDIAN_MAGIC = b"\x03\x02\x23\x07"
+BIG_ENDIAN_MAGIC = b"\x07\x23\x02\x03"
+MAGICS = (LITTLE_ENDIAN_MAGIC, BIG_ENDIAN_MAGIC)
+
+_ASSEMBLY = rb"(?:\xef\xbb\xbf)?\s*+(?:;|%\w++\s*+=|Op[A-Z]\w*+\s|![0-9])"
+_NIR = rb"(?:\xef\xbb\xbf)?(?:\s++|(?://|;)[^\n]*+)*+(?:shader:|impl\s|decl_[a-z]+\s)"
 
 _UNPACK = "not SPIR-V; unpack it first"
 _SAVE_AS_UTF8 = "save it as UTF-8 (or, if a shell redirection wrote it from a binary module, write it again with -o)"
@@ -28,6 +35,14 @@ _SIGNATURES = (
     (b"AwIjB", "SPIR-V in base64; decode it first"),
     (b"\xef\xbb\xbf" + LITTLE_ENDIAN_MAGIC, "a binary module that was saved as text, which damages it"),
 )
+
+
+def is_assembly(data: bytes) -> bool:
+    return re.match(_ASSEMBLY, data) is not None
+
+
+def is_nir(data: bytes) -> bool:
+    return re.match(_NIR, data) is not None
 
 
 def lookalike(data: bytes) -> str | None:
