@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from vtn.requirements.needs import Module as Module
     from vtn.requirements.needs import check as check
     from vtn.requirements.needs import find_needs as find_needs
+    from vtn.spirv.inputs.archives import read_archive as read_archive
     from vtn.spirv.inputs.reading import read_module as read_module
     from vtn.spirv.text.assembler import assemble as assemble
     from vtn.spirv.text.disassembler import disassemble as disassemble
@@ -45,6 +46,7 @@ _HOMES = {
     "entry_points": "vtn.spirv.words",
     "find_needs": "vtn.requirements.needs",
     "load_caps": "caps",
+    "read_archive": "vtn.spirv.inputs.archives",
     "read_module": "vtn.spirv.inputs.reading",
     "spirv_to_nir": "vtn.translate",
 }

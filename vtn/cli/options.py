@@ -13,7 +13,7 @@ _MAX_JOBS = 256
 
 _EPILOG = """\
 A FILE is a SPIR-V binary, assembly, a C array or hex words, GLSL or HLSL (through glslang), or NIR
-text. It may also be a folder, or - for standard input.
+text. It may also be a folder, a Fossilize archive, or - for standard input.
 
 exit status: 0 success, 1 an input was refused, 2 a wrong call or a bad profile"""
 

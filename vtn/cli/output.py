@@ -15,7 +15,7 @@ import caps
 from vtn.cli.common import UsageError
 from vtn.cli.files import SCRIPT_SUFFIXES, first_bytes
 from vtn.errors import printable
-from vtn.spirv.magic import MAGICS, is_assembly, is_nir
+from vtn.spirv.magic import FOSSILIZE_MAGIC, MAGICS, is_assembly, is_nir
 from vtn.spirv.stages import SOURCE_SUFFIXES
 
 # The kinds of file that only output of the same kind may replace.
@@ -23,6 +23,7 @@ MODULE = "a SPIR-V module"
 ASSEMBLY = "SPIR-V assembly"
 SOURCE = "shader source"
 SCRIPT = "a script"
+ARCHIVE = "a Fossilize archive"
 
 _SOURCE_SUFFIXES = {*SOURCE_SUFFIXES.values(), "glsl", "hlsl", "h", "inc", "glsli", "glslh", "hlsli", "fx", "fxh"}
 _SOURCE_SUFFIXES |= {"vs", "fs", "vsh", "fsh", "slang", "wgsl", "metal", "cl"}
@@ -94,6 +95,8 @@ def _kind_of(path: str) -> str | None:
         return None
     if head.startswith(MAGICS):
         return MODULE
+    if head.startswith(FOSSILIZE_MAGIC):
+        return ARCHIVE
     if name.endswith(SCRIPT_SUFFIXES) or re.search(_SCRIPT_LINE, head):
         return SCRIPT
     if name.endswith(".spvasm") or is_assembly(head):

@@ -111,7 +111,7 @@ class Job:
         source = None
         try:
             source = files.read_input(path, self.options)
-            shader = self._parse(source, outcome) if _is_nir(source) else self._translate(source, outcome)
+            shader = self._parse(source, outcome) if _is_nir(source) else self._translate(path, source, outcome)
             for run_pass in self.passes:
                 run_pass(shader)
                 if self.options.validate:
@@ -131,18 +131,12 @@ class Job:
             outcome.status = common.REFUSED
         return outcome
 
-    def _translate(self, source: Input, outcome: Outcome) -> nir.Shader:
+    def _translate(self, path: str, source: Input, outcome: Outcome) -> nir.Shader:
         options = self.options
         opengl = self.profile.environment == "opengl"
         module = source.module(stage=options.stage, entry_point=options.entry, opengl=opengl)
         with warnings.catch_warnings(record=True, action="always", category=SpirvWarning) as caught:
-            shader = vtn.spirv_to_nir(
-                module,
-                self.profile,
-                entry_point=options.entry,
-                stage=options.stage,
-                spec_constants=options.spec_constants,
-            )
+            shader = vtn.spirv_to_nir(module, self.profile, **files.choice(path, options))
         if options.validate:
             nir.validate(shader)
         notes = [each.message for each in caught]

@@ -41,8 +41,7 @@ class _Row(NamedTuple):
 
 
 def _read(options: Namespace, path: str) -> Module:
-    choice = {"entry_point": options.entry, "stage": options.stage, "spec_constants": options.spec_constants}
-    return Module(files.read_input(path, options), opengl=options.opengl, **choice)
+    return Module(files.read_input(path, options), opengl=options.opengl, **files.choice(path, options))
 
 
 @contextmanager

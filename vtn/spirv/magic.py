@@ -7,6 +7,7 @@ import re
 LITTLE_ENDIAN_MAGIC = b"\x03\x02\x23\x07"
 BIG_ENDIAN_MAGIC = b"\x07\x23\x02\x03"
 MAGICS = (LITTLE_ENDIAN_MAGIC, BIG_ENDIAN_MAGIC)
+FOSSILIZE_MAGIC = b"\x81FOSSILIZEDB"
 
 _ASSEMBLY = rb"(?:\xef\xbb\xbf)?\s*+(?:;|%\w++\s*+=|Op[A-Z]\w*+\s|![0-9])"
 _NIR = rb"(?:\xef\xbb\xbf)?(?:\s++|(?://|;)[^\n]*+)*+(?:shader:|impl\s|decl_[a-z]+\s)"
@@ -25,6 +26,7 @@ _SIGNATURES = (
     (b"\xfe\xff", f"UTF-16 text; {_SAVE_AS_UTF8}"),
     (b"version https://git-lfs", "a Git LFS pointer, not the module itself; fetch it with git lfs pull"),
     (b"#!amber", "an Amber script, not SPIR-V; run it with nir-sim"),
+    (FOSSILIZE_MAGIC, "a Fossilize archive of many modules; give its path to a command or to vtn.read_archive"),
     (b"MTLB", "a Metal library, not SPIR-V"),
     (b"\x7fELF", "an ELF file, not SPIR-V; extract the module from it first"),
     (b"LOMS", f"SMOL-V, {_UNPACK}"),
