@@ -219,6 +219,7 @@ class Declarations:
                     values.append(spelling.literal(s, s.word(), size & 255, leaf & 31))
                     depth = self._pass_brackets(depth)
                 constants.append(self.b.constant(size, values))
+                self.symbols.check_memory()
             if depth != 0:
                 s.expected("the end of the initializer")
         s.check_count(len(constants))

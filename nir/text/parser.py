@@ -54,6 +54,7 @@ class _Parser:
 
     def _shader(self) -> None:
         s = self.s
+        self.symbols.check_memory()
         self._declare_functions()
         s.at = 1
         if not s.next_line():

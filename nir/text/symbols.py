@@ -1,5 +1,6 @@
 """What the text has declared so far, by label, and the types and fields that refer to it."""
 
+import mmap
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -14,6 +15,9 @@ from nir.text.scanner import Scanner
 _VALUES: Final = spelling.VALUES
 _SCOPES: Final = {f"SCOPE_{name}": scope for name, scope in _VALUES["scope"].items()}
 _BUILT_IN_TYPES: Final = spelling.BUILT_IN_TYPES
+_NODES_BETWEEN_CHECKS: Final = 1024
+_SPARE_BYTES: Final = 4 << 20
+_SPARE_BYTES_A_NODE: Final = 256  # enough for every table to grow at once
 
 
 def vector_shape(type_: i64) -> i64:
@@ -49,6 +53,7 @@ class Symbols:
         self.member_numbers: dict[int, dict[str, int]] = {}
         self.member_types: dict[int, list[int]] = {}
         self.places: list[int] = []  # by handle: where the statement that made the node starts
+        self._next_check: i64 = 0
         self._strings: dict[str, int] = {}
         self._nodes: dict[tuple[int, ...], int] = {}  # arrays and cooperative matrices, so that equal ones are one
         self.elements: dict[int, int] = {}  # of arrays
@@ -59,6 +64,16 @@ class Symbols:
         self.b.check_size()
         while len(self.places) < self.b.next:
             self.places.append(start)
+        self.check_memory()
+
+    def check_memory(self) -> None:
+        """Raise MemoryError while some is left. Code that mypyc compiles crashes if it cannot allocate an int."""
+        if self.b.next >= self._next_check:
+            self._next_check = self.b.next + _NODES_BETWEEN_CHECKS
+            try:
+                mmap.mmap(-1, _SPARE_BYTES + _SPARE_BYTES_A_NODE * self.b.next, access=mmap.ACCESS_COPY).close()
+            except OSError:
+                raise MemoryError from None
 
     def string(self, label: str) -> i64:
         made = self._strings.get(label)
