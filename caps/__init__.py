@@ -1,25 +1,23 @@
 """Profiles: what a driver supports, and whether that is enough for a shader.
 
-`load_caps("all")` needs only `caps.profile`; the tables, YAML and JSON load when something asks for them.
+`load_caps("all")` reads no table. The tables, YAML and JSON load when something asks for them.
 """
 
-from __future__ import annotations
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import Any
 
-from caps.profile import ALL, LOADED_BUILTINS, STAGES, Limits, Options, Profile, ProfileError, ProfileWarning
+from caps.errors import ProfileError, ProfileWarning
+from caps.limits import STAGES, SUBGROUP_SIZES, Limits
+from caps.profile import ALL, LOADED_BUILTINS, Options, Profile
+from caps.rules import Requirement
 
-TYPE_CHECKING = False  # importing typing would slow start-up
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
-    from os import PathLike
-    from typing import Any
-
-    from caps.profile import Requirement
-
-    Source = str | PathLike[str] | Mapping[str, Any] | Profile
+Source = str | PathLike[str] | Mapping[str, Any] | Profile
 
 __all__ = [
     "ALL",
     "STAGES",
+    "SUBGROUP_SIZES",
     "Limits",
     "Options",
     "Profile",
@@ -45,26 +43,30 @@ def load_caps(source: Source = "all") -> Profile:
         return source
     if isinstance(source, str) and source in LOADED_BUILTINS:
         return LOADED_BUILTINS[source]
-    from caps.loading import load
+    from caps.formats.files import logged_in
+    from caps.formats.loading import load
 
-    return load(source)
+    with logged_in(files_read):
+        return load(source)
 
 
 def load_all(source: Source) -> list[Profile]:
     """Like `load_caps`, but each profile of a Vulkan Profiles file that holds several."""
-    from caps.loading import load_each
+    from caps.formats.files import logged_in
+    from caps.formats.loading import load_each
 
-    return [source] if isinstance(source, Profile) else load_each(source)
+    with logged_in(files_read):
+        return [source] if isinstance(source, Profile) else load_each(source)
 
 
 def builtin_names() -> list[str]:
-    from caps.loading import BUILTIN_NAMES
+    from caps.formats.files import BUILTIN_NAMES
 
     return list(BUILTIN_NAMES)
 
 
 def unmet(profile: Profile, requirements: Iterable[Requirement]) -> list[Requirement]:
-    """The requirements that the profile does not allow, in the order given."""
+    """The requirements that the profile is not sure to allow, in the order given."""
     known = profile.known_allowed
     return [each for each in requirements if each not in known and not profile.allows(each)]
 

@@ -4,7 +4,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from caps.generated import spirv as _spirv_table
-from caps.generated.spirv import CAPABILITIES, EXTENSIONS, IMPLIED_CAPABILITIES
+from caps.generated.spirv import CAPABILITIES as CAPABILITIES
+from caps.generated.spirv import EXTENSIONS as EXTENSIONS
+from caps.generated.spirv import IMPLIED_CAPABILITIES
+
+# These only describe the HLSL source, so no profile refuses them.
+REFLECTION_EXTENSIONS = ("SPV_GOOGLE_decorate_string", "SPV_GOOGLE_hlsl_functionality1", "SPV_GOOGLE_user_type")
 
 
 class Feature(NamedTuple):

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from caps import vulkan
 from caps.features import (
     FEATURES,
     OWNERS,
+    REFLECTION_EXTENSIONS,
     capability_name,
     dotted,
     with_implied_capabilities,
@@ -17,13 +19,14 @@ from caps.formats import document
 from caps.formats.writing import flow, plain
 from caps.generated.spirv import CAPABILITIES, EXTENSIONS
 from caps.generated.vulkan import EXTENSION_ENABLES
-from caps.profile import NEWEST_SPIRV, REFLECTION_EXTENSIONS, Profile
-from caps.rules import limits_needed, limits_to_raise, wider
-
-if TYPE_CHECKING:
-    from caps.profile import Requirement
+from caps.limits import LIMITS, Limits
+from caps.profile import NEWEST_SPIRV, Profile
+from caps.rules import Requirement, limits_needed, limits_to_raise, wider
 
 REFLECTION = tuple(("extension", name) for name in REFLECTION_EXTENSIONS)
+
+_AFTER_BIND = "_after_bind"
+_LARGE_FRAGMENTS = ("fragment_shading_rate", "fragment_density")  # they scale the range of interpolation offsets
 
 
 class Need(NamedTuple):
@@ -33,6 +36,11 @@ class Need(NamedTuple):
     name: str  # the entry under it, or "" for a key that has just a value
     value: Any
     requirements: tuple[Requirement, ...]
+
+    @property
+    def key(self) -> str:
+        """The setting's path, such as "features.float64"."""
+        return f"{self.section}.{self.name}" if self.name else self.section
 
     @property
     def yaml(self) -> str:
@@ -47,12 +55,27 @@ class Need(NamedTuple):
     @property
     def what(self) -> str:
         """What the module does, in words."""
+        if self.section == "limits":
+            return ", ".join(dict.fromkeys(self._amount(requirement) for requirement in self.requirements))
         own = FEATURES[self.name].capabilities if self.section == "features" else None
         implied = [r for r in self.requirements if own and r[0] == "capability" and r[1] not in own]
         direct = [requirement for requirement in self.requirements if requirement not in implied]
         if own and not direct:
             return f"capability {capability_name(own[0])}, which {capability_name(implied[0][1])} implies"
-        return ", ".join(dict.fromkeys(map(describe, direct)))
+        return ", ".join(dict.fromkeys(map(_describe, direct)))
+
+    def _amount(self, requirement: Requirement) -> str:
+        match requirement:
+            case ("workgroup_size", stage, x, y, z):
+                return f"a {stage} workgroup of {x} x {y} x {z} = {x * y * z} invocations"
+            case ("shared_bytes", stage, size):
+                return f"{size} bytes of shared memory in the {stage} stage"
+            case ("reserved_shared_bytes", size, _):
+                return f"{size} bytes of shared memory, and {self.value - size} that the driver reserves"
+        # How the device allocates may decide an amount, and then only the setting's value holds it.
+        amount = self.value if requirement[0] == "mesh_output" else limits_needed(requirement, Limits())[self.name]
+        words = map(str, amount) if isinstance(amount, (tuple, frozenset)) else [str(amount)]
+        return LIMITS[self.name].what.format(" x ".join(words))
 
     @property
     def vulkan(self) -> str:
@@ -60,13 +83,13 @@ class Need(NamedTuple):
         if self.section == "spirv_version":
             return vulkan.spirv_enabler(self.requirements[-1][1:])
         if self.section == "limits":
-            return vulkan.LIMIT_MEMBERS[self.name]
+            return LIMITS[self.name].vulkan
         if self.section == "features":
             return vulkan.enabler(FEATURES[self.name].vulkan)
         return vulkan.enabler(EXTENSION_ENABLES.get(self.name, ()))
 
 
-def describe(requirement: Requirement) -> str:
+def _describe(requirement: Requirement) -> str:
     match requirement:
         case ("version", major, minor):
             return f"SPIR-V {major}.{minor}"
@@ -74,20 +97,7 @@ def describe(requirement: Requirement) -> str:
             return f"capability {capability_name(number)}"
         case ("extension", name):
             return f"extension {name if name.isidentifier() and name.isascii() else ascii(name)}"
-        case ("feature", name):
-            return FEATURES[name].gates or str(name)
-        case ("subgroup_stage", stage):
-            return f"subgroup operations in the {stage} stage"
-        case ("cooperative_matrix_stage", stage):
-            return f"cooperative matrices in the {stage} stage"
-        case ("workgroup_size", stage, x, y, z):
-            return f"a {stage} workgroup of {x} x {y} x {z} = {x * y * z} invocations"
-        case ("shared_bytes", stage, size):
-            return f"{size} bytes of shared memory in the {stage} stage"
-        case ("push_constant_bytes", size):
-            return f"{size} bytes of push constants"
-    _, name, value = requirement
-    return f"{name.partition('_')[2].replace('_', ' ')} of {value}"
+    return FEATURES[requirement[1]].gates or str(requirement[1])
 
 
 def needs_beyond(profile: Profile, requirements: Sequence[Requirement]) -> list[Need]:
@@ -104,7 +114,8 @@ def needs_beyond(profile: Profile, requirements: Sequence[Requirement]) -> list[
                     continue
                 if not isinstance(value, (frozenset, tuple)):  # the largest alone is the cause
                     causes = []
-            found[section, name] = value, [*causes, requirement]
+            causes.append(requirement)
+            found[section, name] = value, causes
     return [Need(section, name, _ordered(value), tuple(causes)) for (section, name), (value, causes) in found.items()]
 
 
@@ -158,9 +169,9 @@ def all_needs(requirements: Sequence[Requirement], environment: str = "vulkan") 
     """Each setting that the requirements call for, beyond what every profile of the environment has."""
     start = document.starting_profile(environment)
     tight: dict[str, Any] = {
-        name: frozenset() if isinstance(value, frozenset) else (0, 0, 0) if isinstance(value, tuple) else 0
+        name: frozenset() if isinstance(value, frozenset) else (0,) * len(value) if isinstance(value, tuple) else 0
         for requirement in requirements
-        for name, value in limits_needed(requirement).items()
+        for name, value in limits_needed(requirement, start.limits).items()
     }
     return needs_beyond(start.replace(spirv_version=(0, 0), limits=start.limits.replace(**tight)), requirements)
 
@@ -194,7 +205,7 @@ def reason(profile: Profile, need: Need) -> str:
     """What is missing, with the profile's own value where it has one."""
     if need.section == "spirv_version":
         return f"{need.what} (the profile has {dotted(profile.spirv_version)})"
-    if need.section == "limits" and not need.name.endswith("_stages"):
+    if need.section == "limits" and LIMITS[need.name].form not in ("stages", "matrices", "texts"):
         return f"{need.what} ({need.name} is {flow(plain(getattr(profile.limits, need.name)))})"
     return need.what
 
@@ -202,6 +213,38 @@ def reason(profile: Profile, need: Need) -> str:
 def fix(profile: Profile, need: Need) -> str:
     in_vulkan = need.vulkan if profile.environment == "vulkan" else ""
     return f"{need.yaml}  # {in_vulkan}" if in_vulkan else need.yaml
+
+
+@lru_cache(maxsize=64)
+def _at_best(profile: Profile) -> Profile:
+    """The profile of a device that has all that is unreported, under a pipeline that makes the most of its limits."""
+    limits = profile.limits.as_dict()
+    for name in limits:
+        if name in profile.unreported:
+            limits[name] = LIMITS[name].default
+        elif name + _AFTER_BIND in limits:
+            limits[name] = wider(name, limits[name], limits[name + _AFTER_BIND])
+        elif name.endswith("_interpolation_offset") and not profile.features.isdisjoint(_LARGE_FRAGMENTS):
+            limits[name] = None
+    return document.switched_on(profile, profile.unreported - limits.keys()).replace(limits=Limits(**limits))
+
+
+def is_refused(profile: Profile, requirement: Requirement) -> bool:
+    """Whether no device and no pipeline of the profile allows the requirement."""
+    if profile.allows(requirement) or (requirement[0] == "matrix" and requirement[2]):
+        return False
+    return not _at_best(profile).allows(requirement)
+
+
+def doubt(profile: Profile, need: Need) -> str:
+    """What is missing and why that does not settle it, for a need that is not refused."""
+    if need.section != "limits" or need.name in profile.unreported:
+        return f"{need.what}, which the profile's source cannot speak of"
+    if need.name == "cooperative_matrices":
+        return f"{need.what}, from the defaults of specialisation constants: give the values that the pipeline uses"
+    if need.name + _AFTER_BIND in LIMITS:
+        return f"{reason(profile, need)}, which only a pipeline layout made for update-after-bind allows"
+    return f"{reason(profile, need)}, which only fragments of several pixels allow"
 
 
 def explanation(profile: Profile, requirements: Sequence[Requirement], places: Mapping[Requirement, str]) -> str:

@@ -1,122 +1,21 @@
-"""A profile as the translator sees it. Every run imports this file, so it imports nothing.
-
-A requirement is a tuple that starts with its kind:
-
-    ("version", major, minor)    ("capability", number)    ("extension", name)    ("feature", name)
-    ("subgroup_stage", stage)    ("cooperative_matrix_stage", stage)
-    ("workgroup_size", stage, x, y, z)    ("shared_bytes", stage, n)    ("push_constant_bytes", n)
-    ("limit", name, n)           any other field of `Limits`
-"""
+"""A profile as the translator sees it. Every run imports this file, so the tables load only on demand."""
 
 from __future__ import annotations
 
-TYPE_CHECKING = False  # importing typing would slow start-up
-if TYPE_CHECKING:
-    from typing import Any, Self
+from typing import Any
 
-    Requirement = tuple[Any, ...]
+from caps.errors import ProfileError
+from caps.limits import CHECKED, LIMITS, STAGES, Limits
+from caps.record import Record
+from caps.rules import Requirement, limits_to_raise
 
-STAGES = (
-    *("vertex", "tess_ctrl", "tess_eval", "geometry", "fragment", "compute", "kernel", "task", "mesh"),
-    *("raygen", "intersection", "any_hit", "closest_hit", "miss", "callable"),
-)
 ENVIRONMENTS = ("vulkan", "opengl", "opencl")
 NEWEST_SPIRV = (1, 6)
 
-# They only describe the HLSL source, so no profile refuses them.
-REFLECTION_EXTENSIONS = ("SPV_GOOGLE_decorate_string", "SPV_GOOGLE_hlsl_functionality1", "SPV_GOOGLE_user_type")
+_MOST_REMEMBERED = 4096  # requirements; modules choose their sizes and names, so there is no end to them
 
 
-class ProfileError(ValueError):
-    """A profile that cannot be found or read."""
-
-    def __init__(self, message: str, file: str | None = None, line: int | None = None) -> None:
-        super().__init__(message)
-        self.message = message
-        self.file = file
-        self.line = line
-
-    def __str__(self) -> str:
-        place = ":".join(str(part) for part in (self.file, self.line) if part is not None)
-        return f"{place}: {self.message}" if place else self.message
-
-
-class ProfileWarning(UserWarning):
-    """A file holds several profiles and none was chosen, or gives a limit that no device can have."""
-
-
-class _Record:
-    """An immutable value. Its fields are the annotated class attributes, which also give the defaults."""
-
-    def __init__(self, **fields: Any) -> None:
-        if unknown := fields.keys() - self.defaults().keys():
-            raise TypeError(f"{type(self).__name__} has no field {min(unknown)}")
-        vars(self).update(self.defaults(), **fields)
-
-    @classmethod
-    def defaults(cls) -> dict[str, Any]:
-        return {name: getattr(cls, name) for name in cls.__annotations__}
-
-    def as_dict(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in type(self).__annotations__}
-
-    def replace(self, **fields: Any) -> Self:
-        return type(self)(**{**self.as_dict(), **fields})
-
-    def __setattr__(self, name: str, value: object = None) -> None:
-        raise AttributeError(f"a {type(self).__name__} cannot be changed: use replace()")
-
-    __delattr__ = __setattr__
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Record) and self.as_dict() == other.as_dict()
-
-    def __hash__(self) -> int:
-        return hash(tuple(self.as_dict().values()))
-
-    def __repr__(self) -> str:
-        defaults = self.defaults()
-        changed = (f"{name}={value!r}" for name, value in self.as_dict().items() if value != defaults[name])
-        return f"{type(self).__name__}({', '.join(changed)})"
-
-
-class Limits(_Record):
-    """The sizes of a device. None is no limit."""
-
-    subgroup_size: int = 32
-    min_subgroup_size: int | None = None  # these two are the range that a pipeline can ask for
-    max_subgroup_size: int | None = None
-    subgroup_stages: frozenset[str] = frozenset(STAGES)
-    cooperative_matrix_stages: frozenset[str] = frozenset(STAGES)
-    max_push_constant_bytes: int | None = None
-    max_workgroup_size: tuple[int, int, int] | None = None
-    max_workgroup_invocations: int | None = None
-    max_shared_bytes: int | None = None
-    max_task_workgroup_size: tuple[int, int, int] | None = None
-    max_task_workgroup_invocations: int | None = None
-    max_task_shared_bytes: int | None = None
-    max_task_payload_bytes: int | None = None
-    max_mesh_workgroup_size: tuple[int, int, int] | None = None
-    max_mesh_workgroup_invocations: int | None = None
-    max_mesh_shared_bytes: int | None = None
-    max_mesh_output_vertices: int | None = None
-    max_mesh_output_primitives: int | None = None
-    max_tessellation_patch_size: int | None = None
-    max_geometry_output_vertices: int | None = None
-    max_geometry_invocations: int | None = None
-    max_clip_distances: int | None = None
-    max_cull_distances: int | None = None
-    max_clip_and_cull_distances: int | None = None
-    min_texel_offset: int | None = None
-    max_texel_offset: int | None = None
-    min_texel_gather_offset: int | None = None
-    max_texel_gather_offset: int | None = None
-    buffer_descriptor_size: int | None = None  # these three are the bytes that a descriptor takes in a heap
-    image_descriptor_size: int | None = None
-    sampler_descriptor_size: int | None = None
-
-
-class Options(_Record):
+class Options(Record):
     """How the driver compiles."""
 
     dont_inline: frozenset[str] = frozenset()  # the stages that honour DontInline
@@ -138,7 +37,7 @@ class Options(_Record):
     ssbo_addr_format: str = "32bit_index_offset"
 
 
-class Profile(_Record):
+class Profile(Record):
     """What a driver supports. Make one with `load_caps`."""
 
     name: str = "unnamed"
@@ -150,16 +49,25 @@ class Profile(_Record):
     extensions: frozenset[str] = frozenset()
     unknown_extensions: bool = False  # whether an extension that is newer than our tables is allowed
     limits: Limits = Limits()
+    unreported: frozenset[str] = frozenset()  # features that the device may have, and limits that may be wider
     options: Options = Options()
 
     def __init__(self, **fields: Any) -> None:
-        from caps.rules import is_unrestricted
-
         super().__init__(**fields)
         self.unrestricted: bool  # every requirement is allowed
         self.known_allowed: set[Requirement]  # these two are what `allows` has answered so far
         self._known_refused: set[Requirement]
-        vars(self).update(unrestricted=is_unrestricted(self), known_allowed=set(), _known_refused=set())
+        vars(self).update(unrestricted=self._has_everything(), known_allowed=set(), _known_refused=set())
+
+    def _has_everything(self) -> bool:
+        return (
+            self.unknown_extensions
+            and self.spirv_version >= NEWEST_SPIRV
+            and self.features >= ALL.features
+            and self.capabilities >= ALL.capabilities
+            and self.extensions >= ALL.extensions
+            and all(getattr(self.limits, name) == LIMITS[name].default for name in CHECKED)
+        )
 
     def with_environment(self, environment: str) -> Profile:
         if environment not in ENVIRONMENTS:
@@ -171,18 +79,35 @@ class Profile(_Record):
         return copy
 
     def allows(self, requirement: Requirement) -> bool:
+        """Whether every device of the profile is sure to. caps.rules lists the kinds of requirement."""
         if self.unrestricted or requirement in self.known_allowed:
             return True
         if requirement in self._known_refused:
             return False
-        from caps.rules import allows
-
-        verdict = allows(self, requirement)
+        verdict = self._decide(requirement)
         known = self.known_allowed if verdict else self._known_refused
-        if len(known) > 4096:  # modules choose the sizes and names, so there is no end to them
+        if len(known) > _MOST_REMEMBERED:
             known.clear()
         known.add(requirement)
         return verdict
+
+    def _decide(self, requirement: Requirement) -> bool:
+        from caps.features import EXTENSIONS, FEATURES, REFLECTION_EXTENSIONS, with_implied_capabilities
+
+        match requirement:
+            case ("version", major, minor):
+                return (major, minor) <= self.spirv_version
+            case ("capability", number):
+                return self.capabilities.issuperset(with_implied_capabilities(number))
+            case ("extension", name) if name not in EXTENSIONS:
+                return self.unknown_extensions
+            case ("extension", name):
+                return name in self.extensions or name in REFLECTION_EXTENSIONS
+            case ("feature", name) if name not in FEATURES:
+                raise ValueError(f"{requirement!r} is not a requirement")
+            case ("feature", name):
+                return name in self.features
+        return not limits_to_raise(self.limits, requirement)
 
     def has_vulkan(self, name: str) -> bool:
         """Whether a device like this has a Vulkan feature, property or extension; true of any that shaders cannot see.
@@ -193,7 +118,7 @@ class Profile(_Record):
             return True
         from caps.vulkan import has_vulkan
 
-        return has_vulkan(self, name)
+        return has_vulkan(name, self.spirv_version, self.features, self.extensions, self.limits.subgroup_stages)
 
     def __hash__(self) -> int:
         return hash((self.name, self.environment))  # enough to tell profiles apart, and quick
@@ -219,19 +144,19 @@ class _Everything(Profile):
 
     @property
     def features(self) -> frozenset[str]:  # type: ignore[override]
-        from caps.generated.spirv import FEATURES
+        from caps.features import FEATURES
 
         return frozenset(FEATURES)
 
     @property
     def capabilities(self) -> frozenset[int]:  # type: ignore[override]
-        from caps.generated.spirv import CAPABILITIES
+        from caps.features import CAPABILITIES
 
         return frozenset(CAPABILITIES)
 
     @property
     def extensions(self) -> frozenset[str]:  # type: ignore[override]
-        from caps.generated.spirv import EXTENSIONS
+        from caps.features import EXTENSIONS
 
         return frozenset(EXTENSIONS)
 

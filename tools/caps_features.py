@@ -1,9 +1,10 @@
 """The names of the profile features, and the ties to Vulkan that the registry leaves out.
 
-`gen_caps_tables.py` completes these rows from the SPIR-V grammar and the Vulkan registry, and gives a feature named
+`generate_caps.py` completes these rows from the SPIR-V grammar and the Vulkan registry, and gives a feature named
 after itself to every other capability and extension that Vulkan accepts.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -48,6 +49,16 @@ def float_rows() -> Iterator[Row]:
         )
     for bits in WIDTHS:
         yield Row(f"fma_{bits}", "FMAKHR", vulkan=f"shaderFmaFloat{bits}", gates=f"OpFmaKHR on {bits}-bit floats")
+
+
+def indexing_rows() -> Iterator[Row]:
+    """Compilers often leave these capabilities undeclared, so the translator finds their uses itself."""
+    kinds = ("UniformBuffer", "SampledImage", "StorageBuffer", "StorageImage")
+    for kind in (*kinds, "InputAttachment", "UniformTexelBuffer", "StorageTexelBuffer"):
+        words = re.sub("(?<=[a-z])(?=[A-Z])", " ", kind).lower()
+        for how, name in ("Dynamic", "dynamic"), ("NonUniform", "non_uniform"):
+            gates = f"a {name.replace('_', '-')} index into an array of {words}s"
+            yield Row(f"{words.replace(' ', '_')}_array_{name}_indexing", f"{kind}Array{how}Indexing", gates=gates)
 
 
 def atomic_rows() -> Iterator[Row]:
@@ -172,6 +183,7 @@ ROWS = (
     Row("image_atomic_int64", "Int64ImageEXT"),
     Row("dynamic_texture_offset", vulkan="maintenance8", gates="the Offset image operand outside a gather"),
     Row("descriptor_indexing", "ShaderNonUniform"),
+    *indexing_rows(),
     Row(
         "input_attachment_without_index",
         vulkan="dynamicRenderingLocalRead",
@@ -180,6 +192,17 @@ ROWS = (
     # Graphics
     Row("sample_rate_shading", "SampleRateShading", implies="interpolation_function"),
     Row("multiview", "MultiView"),
+    Row("geometry_streams", "GeometryStreams", implies="streams_of_lines_and_triangles"),
+    Row(
+        "streams_of_lines_and_triangles",
+        vulkan="transformFeedbackStreamsLinesTriangles",
+        gates="lines or triangles from a geometry shader that emits to several streams",
+    ),
+    Row("fragment_shading_rate", "FragmentShadingRateKHR", implies="mesh_shading_rate"),
+    Row("mesh_shading_rate", vulkan="primitiveFragmentShadingRateMeshShader", gates="a shading rate from a mesh"),
+    Row("tile_shading_qcom", "TileShadingQCOM", implies="tile_shading_fragment tile_shading_atomics"),
+    Row("tile_shading_fragment", vulkan="tileShadingFragmentStage", gates="tile shading in the fragment stage"),
+    Row("tile_shading_atomics", vulkan="tileShadingAtomicOps", gates="atomics on a tile attachment"),
     Row("shader_viewport_index_layer", "ShaderViewportIndexLayerEXT"),
     Row("post_depth_coverage", "SampleMaskPostDepthCoverage"),
     Row("derivative_group_quads", "ComputeDerivativeGroupQuadsKHR"),
@@ -256,6 +279,19 @@ ROWS = (
         "cooperative_matrix_workgroup_scope",
         vulkan="cooperativeMatrixWorkgroupScope",
         gates="a cooperative matrix of Workgroup scope",
+    ),
+    Row(
+        "cooperative_vector_training_nv",
+        "CooperativeVectorTrainingNV",
+        implies="cooperative_vector_accumulation_16 cooperative_vector_accumulation_32",
+    ),
+    *(
+        Row(
+            f"cooperative_vector_accumulation_{bits}",
+            vulkan=f"cooperativeVectorTrainingFloat{bits}Accumulation",
+            gates=f"cooperative vectors accumulated as {bits}-bit floats",
+        )
+        for bits in (16, 32)
     ),
     # The rest of Vulkan
     Row("shader_clock_subgroup", "ShaderClockKHR", vulkan="shaderSubgroupClock", gates="a clock of Subgroup scope"),
@@ -334,4 +370,32 @@ IMPLIES_NOTHING = """
     RayTraversalPrimitiveCullingKHR DotProductInput4x8Bit DescriptorHeapEXT SubgroupDispatch PerViewAttributesNV
     SampleMaskOverrideCoverageNV DotProductFloat16AccFloat32VALVE DotProductFloat16AccFloat16VALVE
     DotProductBFloat16AccVALVE DotProductFloat8AccFloat32VALVE
+"""
+
+# The profile export of vulkan.gpuinfo.org knows the extensions of Vulkan 1.3.273, and leaves out any that is newer.
+# These are the ones that it knows and that bear on shaders, without their VK_.
+IN_GPUINFO_EXPORT = """
+    AMDX_shader_enqueue AMD_gcn_shader AMD_gpu_shader_half_float AMD_gpu_shader_int16 AMD_shader_ballot
+    AMD_shader_early_and_late_fragment_tests AMD_shader_explicit_vertex_parameter AMD_shader_fragment_mask
+    AMD_shader_image_load_store_lod AMD_shader_trinary_minmax AMD_texture_gather_bias_lod ARM_shader_core_builtins
+    EXT_buffer_device_address EXT_conservative_rasterization EXT_descriptor_indexing EXT_fragment_density_map
+    EXT_fragment_shader_interlock EXT_image_robustness EXT_mesh_shader EXT_opacity_micromap EXT_post_depth_coverage
+    EXT_robustness2 EXT_scalar_block_layout EXT_shader_atomic_float EXT_shader_atomic_float2
+    EXT_shader_demote_to_helper_invocation EXT_shader_image_atomic_int64 EXT_shader_stencil_export
+    EXT_shader_subgroup_ballot EXT_shader_subgroup_vote EXT_shader_tile_image EXT_shader_viewport_index_layer
+    EXT_subgroup_size_control EXT_transform_feedback GOOGLE_decorate_string GOOGLE_hlsl_functionality1 GOOGLE_user_type
+    HUAWEI_cluster_culling_shader HUAWEI_subpass_shading INTEL_shader_integer_functions2 KHR_16bit_storage
+    KHR_8bit_storage KHR_acceleration_structure KHR_buffer_device_address KHR_cooperative_matrix KHR_device_group
+    KHR_format_feature_flags2 KHR_fragment_shader_barycentric KHR_fragment_shading_rate KHR_maintenance4 KHR_multiview
+    KHR_portability_subset KHR_ray_query KHR_ray_tracing_maintenance1 KHR_ray_tracing_pipeline
+    KHR_ray_tracing_position_fetch KHR_relaxed_block_layout KHR_shader_atomic_int64 KHR_shader_clock
+    KHR_shader_draw_parameters KHR_shader_float16_int8 KHR_shader_float_controls KHR_shader_integer_dot_product
+    KHR_shader_non_semantic_info KHR_shader_subgroup_extended_types KHR_shader_subgroup_uniform_control_flow
+    KHR_shader_terminate_invocation KHR_storage_buffer_storage_class KHR_uniform_buffer_standard_layout
+    KHR_variable_pointers KHR_vulkan_memory_model KHR_workgroup_memory_explicit_layout
+    KHR_zero_initialize_workgroup_memory NVX_multiview_per_view_attributes NV_compute_shader_derivatives
+    NV_cooperative_matrix NV_fragment_shader_barycentric NV_geometry_shader_passthrough NV_mesh_shader NV_ray_tracing
+    NV_ray_tracing_invocation_reorder NV_ray_tracing_motion_blur NV_sample_mask_override_coverage
+    NV_shader_image_footprint NV_shader_sm_builtins NV_shader_subgroup_partitioned NV_shading_rate_image
+    NV_viewport_array2 QCOM_image_processing QCOM_image_processing2
 """

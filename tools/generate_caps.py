@@ -12,10 +12,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from caps_features import GROUPS, IMPLIES_NOTHING, RENAMED, ROWS, Row
+from caps_features import GROUPS, IMPLIES_NOTHING, IN_GPUINFO_EXPORT, RENAMED, ROWS, Row
 from vulkan_object import get_vulkan_object
 
 ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT))
+
+from caps.limits import LIMITS  # noqa: E402
+
 STRUCT_PREFIX = "VkPhysicalDevice"
 SPIRV_OF = {"VK_VERSION_1_1": (1, 3), "VK_VERSION_1_2": (1, 5), "VK_VERSION_1_3": (1, 6)}
 
@@ -89,7 +93,7 @@ class Registry:
         for member, structs in owners.items():
             for index, struct in enumerate(sorted(structs, key=lambda s: vendor_rank(s.name))):
                 token = member
-                if index and "Features" in struct.name:
+                if index and ("Features" in struct.name or struct.name.endswith("PropertiesNV")):
                     token = f"{struct.name.removeprefix(STRUCT_PREFIX)}.{member}"
                     for alias in (struct.name, *struct.aliases):
                         self.qualified[f"{alias.removeprefix(STRUCT_PREFIX)}.{member}"] = token
@@ -222,11 +226,12 @@ def spirv_table(
 def vulkan_table(registry: Registry, features: dict[str, Feature]) -> Iterator[str]:
     extensions = {name: tokens for name, tokens in sorted(registry.enables.items()) if name.startswith("SPV_")}
     used = {token.partition("=")[0] for feature in features.values() for token in feature.vulkan}
+    used |= {row.vulkan for row in LIMITS.values()}
     guarantees = defaultdict(list)
     for condition, token in sorted(set(registry.guarantees())):
         guarantees[token].append(condition)
     # Keep only the guarantees that can lead to something which SPIR-V sees.
-    wanted = set(used)
+    wanted = used | {token for token in guarantees if token.endswith("UpdateAfterBind")}
     while more := {term for token in wanted for terms in guarantees.get(token, ()) for term in terms} - wanted:
         wanted |= more
 
@@ -242,13 +247,17 @@ def vulkan_table(registry: Registry, features: dict[str, Feature]) -> Iterator[s
     )
     comment = "The token of a member whose name a more standard struct uses too."
     yield from table("QUALIFIED", "dict[str, str]", comment, dict(sorted(registry.qualified.items())))
+    named = {token for tokens in (*extensions.values(), *providers.values(), used) for token in tokens}
+    newer = (named & registry.vk.extensions.keys()) - {f"VK_{name}" for name in IN_GPUINFO_EXPORT.split()}
+    yield "\n# The extensions that the profile export of vulkan.gpuinfo.org leaves out."
+    yield f"NEWER_THAN_GPUINFO_EXPORT = frozenset({sorted(newer)!r})"
 
 
 def features_page(grammar: Grammar, features: dict[str, Feature], groups: dict[str, tuple[str, ...]]) -> Iterator[str]:
     def code(names: Iterable[str]) -> str:
         return ", ".join(f"`{name}`" for name in names)
 
-    yield "\n# Features\n"
+    yield "\n# Features and limits\n"
     yield "The names that a [profile](profiles.md) takes under `features`. Any one entry of the Vulkan column enables"
     yield "the feature; an empty cell means that Vulkan has no way to. Turning a feature on turns on what it implies.\n"
     yield "| Feature | Allows | Implies | Vulkan |\n|---|---|---|---|"
@@ -261,6 +270,12 @@ def features_page(grammar: Grammar, features: dict[str, Feature], groups: dict[s
     yield "A group sets all its members. A member named in the same file overrides it.\n"
     yield "| Group | Members |\n|---|---|"
     yield from (f"| `{name}` | {code(members)} |" for name, members in sorted(groups.items()))
+    yield "\n## Limits\n"
+    yield "The names that a profile takes under `limits`. [How each is counted](profiles.md#what-is-checked) is on the"
+    yield "page about profiles. A limit with an empty cell refuses nothing by itself.\n"
+    yield "| Limit | Refuses a shader that has, past the limit | Vulkan |\n|---|---|---|"
+    for name, row in LIMITS.items():
+        yield f"| `{name}` | {row.what.format('*n*')} | {code(filter(None, (row.vulkan, row.cap)))} |"
 
 
 def outputs(grammar_path: Path) -> dict[str, str]:

@@ -19,11 +19,8 @@ from caps.formats import values
 from caps.formats.values import Names, entries, expected, fail, is_empty, switches
 from caps.generated.compiler import ADDRESS_FORMATS, LOWERABLE
 from caps.generated.spirv import CAPABILITIES, CAPABILITY_EXTENSIONS, EXTENSIONS, GROUPS
-from caps.profile import ENVIRONMENTS, Limits, Options, Profile
-from caps.rules import SUBGROUP_SIZES
-
-MAX_SUBGROUP_SIZE = 128
-MAX_LIMIT = 2**96  # a workgroup is three 32-bit sizes
+from caps.limits import CHECKED, LIMITS, SUBGROUP_SIZES, Limits
+from caps.profile import ENVIRONMENTS, Options, Profile
 
 _CAPABILITY_NUMBERS = {name: number for number, names in CAPABILITIES.items() for name in names}
 _FEATURE_HINTS = {
@@ -34,7 +31,8 @@ _FEATURE_HINTS = {
 _FEATURES = Names("feature", (*FEATURES, *GROUPS), _FEATURE_HINTS)
 _CAPABILITIES = Names("capability", _CAPABILITY_NUMBERS)
 _EXTENSIONS = Names("SPIR-V extension", EXTENSIONS)
-_LIMITS = Names("limit", Limits.defaults())
+_LIMITS = Names("limit", LIMITS, {row.vulkan: name for name, row in LIMITS.items() if row.vulkan})
+_UNREPORTED = Names("feature or limit", (*FEATURES, *GROUPS, *CHECKED))
 _OPTIONS = Names("option", Options.defaults())
 _LOWERABLE = Names("opcode or family", LOWERABLE)
 _ADDRESS_FORMATS = Names("address format", ADDRESS_FORMATS)
@@ -83,13 +81,18 @@ def read(document: object, name: str, extend: Callable[[str], Profile]) -> Profi
         features = dict.fromkeys(core_features(version), True) | features
 
     profile = _switched(base, features, capabilities, core_extensions(version) if version else set(), extensions)
+    limits = _stated_limits(*section("limits"))
+    # To state a feature or a limit is to report it, unless this file says otherwise.
+    unreported = _ungrouped(switches(*section("unreported"), _UNREPORTED))
+    inherited = base.unreported - features.keys() - limits.keys()
     return profile.replace(
         name=setting("name", values.text, name),
         description=setting("description", values.text, ""),
         environment=environment or base.environment,
         spirv_version=version or base.spirv_version,
         unknown_extensions=setting("unknown_extensions", values.boolean, base.unknown_extensions),
-        limits=_limits(base.limits, *section("limits")),
+        limits=_limits(base.limits, section("limits")[0], limits),
+        unreported=(inherited | _those(unreported, True)) - _those(unreported, False) - profile.features,
         options=base.options.replace(
             **{
                 option: _option_value(base.options, option, typed, value)
@@ -97,6 +100,12 @@ def read(document: object, name: str, extend: Callable[[str], Profile]) -> Profi
             }
         ),
     )
+
+
+def switched_on(profile: Profile, features: frozenset[str]) -> Profile:
+    """The profile with these features too, but not with any others that they imply."""
+    stated = {name: name in features for name in with_implied_features(features) - profile.features}
+    return _switched(profile, stated, {}, set(), {})
 
 
 def starting_profile(environment: str) -> Profile:
@@ -154,32 +163,15 @@ def _option_value(base: Options, name: str, key: object, value: object) -> Any:
     return number
 
 
-def _limits(base: Limits, key: object, section: object) -> Limits:
-    stated = {name: limit_value(name, typed, value) for name, typed, value in entries(key, section, _LIMITS)}
+def _stated_limits(key: object, section: object) -> dict[str, Any]:
+    return {name: values.limit(name, typed, value) for name, typed, value in entries(key, section, _LIMITS)}
+
+
+def _limits(base: Limits, key: object, stated: dict[str, Any]) -> Limits:
     if "subgroup_size" in stated:  # the inherited range was another device's
         stated = {"min_subgroup_size": None, "max_subgroup_size": None, **stated}
     limits = base.replace(**stated)
-    low, high = limits.min_subgroup_size or 1, limits.max_subgroup_size or MAX_SUBGROUP_SIZE
+    low, high = limits.min_subgroup_size or 1, limits.max_subgroup_size or SUBGROUP_SIZES[-1]
     if not low <= limits.subgroup_size <= high:
         raise fail(key, f"subgroup_size is {limits.subgroup_size}, outside the profile's range of {low} to {high}")
     return limits
-
-
-def limit_value(name: str, key: object, value: object) -> Any:
-    if name.endswith("_stages"):
-        return values.stages(key, value)
-    if name != "subgroup_size" and (value is None or values.scalar(value) in ("none", "null", "~", "unlimited")):
-        return None
-    if name in SUBGROUP_SIZES:
-        size = values.integer(key, value, 1, MAX_SUBGROUP_SIZE)
-        if size.bit_count() != 1:
-            raise expected(key, value, "a power of two")
-        return size
-    if name.endswith("_workgroup_size"):
-        sizes = values.items(value)
-        if len(sizes) != 3:
-            raise expected(key, value, "three sizes, such as [1024, 1024, 64]")
-        return tuple(values.integer(key, size, 0, MAX_LIMIT) for size in sizes)
-    if name.startswith("min_"):
-        return values.integer(key, value, -MAX_LIMIT, 0)
-    return values.integer(key, value, 0, MAX_LIMIT)

@@ -2,9 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
 from typing import Any
 
-from caps.profile import NEWEST_SPIRV, STAGES, ProfileError
+from caps import matrices
+from caps.errors import ProfileError
+from caps.limits import LIMITS, STAGES, SUBGROUP_SIZES
+from caps.profile import NEWEST_SPIRV
+
+MAX_LIMIT = 2**96  # a workgroup is three 32-bit sizes
 
 _TRUTH = dict.fromkeys(("true", "yes", "on", "y", "1"), True) | dict.fromkeys(("false", "no", "off", "n", "0"), False)
 _LISTS = (list, tuple, set, frozenset)
@@ -61,8 +67,6 @@ class Names:
         return name
 
     def help(self, typed: object) -> str:
-        from difflib import get_close_matches
-
         choices = {folded(word): name for word, name in self.hints.items()} | self.names
         few = len(self.names) <= 24
         if nearest := get_close_matches(folded(typed)[:100], choices, n=1, cutoff=0.6 if few else 0.4):
@@ -125,6 +129,12 @@ def integer(key: object, value: object, low: int, high: int) -> int:
     raise expected(key, value, " ".join(filter(None, ("a whole number", *bounds))))
 
 
+def real(key: object, value: object) -> float:
+    if not re.fullmatch(r"[-+]?([0-9]{1,40}\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]{1,2})?", scalar(value)):
+        raise expected(key, value, "a number")
+    return float(scalar(value))
+
+
 def text(key: object, value: object) -> str:
     if not scalar(value) or not (words := " ".join(str(value).split())).isprintable():
         raise expected(key, value, "printable text")
@@ -145,3 +155,31 @@ def stages(key: object, value: object) -> frozenset[str]:
     if everywhere is not None:
         return frozenset(STAGES if everywhere else ())
     return frozenset(stage for stage, on in switches(key, value, _STAGE_NAMES).items() if on)
+
+
+def limit(name: str, key: object, value: object) -> Any:
+    """The value of a limit, in the form that its row gives."""
+    form = LIMITS[name].form
+    if form == "stages":
+        return stages(key, value)
+    if name != "subgroup_size" and (value is None or scalar(value) in ("none", "null", "~", "unlimited")):
+        return None
+    if form == "subgroup size":
+        size = integer(key, value, 1, SUBGROUP_SIZES[-1])
+        if size.bit_count() != 1:
+            raise expected(key, value, "a power of two")
+        return size
+    if form in ("2 sizes", "3 sizes"):
+        sizes = items(value)
+        if len(sizes) != int(form[0]):
+            raise expected(key, value, "two sizes" if form == "2 sizes" else "three sizes, such as [1024, 1024, 64]")
+        return tuple(integer(key, size, 0, MAX_LIMIT) for size in sizes)
+    if form in ("matrices", "texts"):
+        listed = value if isinstance(value, _LISTS) else [] if is_empty(value) else [value]
+        for each in listed if form == "matrices" else ():
+            if not matrices.is_shape(text(key, each).lower()):
+                raise expected(key, each, "M, N, K and four types, such as 16x8x16 f16 f16 f32 f32")
+        return frozenset(text(key, each).lower() for each in listed)
+    if form == "real":
+        return real(key, value)
+    return integer(key, value, -MAX_LIMIT, 0) if form == "negative" else integer(key, value, 0, MAX_LIMIT)

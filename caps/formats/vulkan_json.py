@@ -10,16 +10,20 @@ from functools import reduce
 from typing import Any
 
 from caps import vulkan
+from caps.errors import ProfileError, ProfileWarning
 from caps.features import FEATURES, SPIRV_OF_VULKAN, dotted
-from caps.formats import values
-from caps.formats.document import limit_value
-from caps.loading import BUILTIN_NAMES, MAX_EXTENDS, builtin, errors_in, read_file
-from caps.profile import Limits, Profile, ProfileError, ProfileWarning
-from caps.rules import SUBGROUP_SIZES, wider
+from caps.formats import devices, values
+from caps.formats.devices import Facts
+from caps.formats.files import BUILTIN_NAMES, MAX_EXTENDS, builtin, errors_in, read_file
+from caps.generated.vulkan import NEWER_THAN_GPUINFO_EXPORT
+from caps.limits import LIMITS, SUBGROUP_LIMITS
+from caps.profile import Profile
+from caps.rules import wider
 
 MAX_BLOCK_USES = 2000  # in one call, over all profiles; the roadmap file has 60
 
-_LIMIT_NAMES = {member: name for name, member in vulkan.LIMIT_MEMBERS.items()}
+_LIMIT_NAMES = {row.vulkan: name for name, row in LIMITS.items() if row.vulkan}
+_CAPPED_LIMITS = {row.cap: name for name, row in LIMITS.items() if row.cap}
 _SWITCHES = {token for feature in FEATURES.values() for token in feature.vulkan}
 _TRUTHS = ("true", "false", "1", "0")
 _NESTED = ("features", "properties", "limits")  # in VkPhysicalDeviceFeatures2, ...Properties2 and ...Properties
@@ -75,13 +79,12 @@ def nearest_core(profile: Profile) -> Profile:
     return met[-1] if met else cores[0]
 
 
-class _Block:
+class _Block(Facts):
     """What one entry of "capabilities" says."""
 
     def __init__(self, content: Mapping[str, Any]) -> None:
-        self.tokens = set(_mapping(content, "extensions"))
-        self.denied: set[str] = set()
-        self.limits: dict[str, Any] = {}
+        super().__init__(_mapping(content, "extensions"))
+        self._caps: dict[str, int] = {}
         for section in ("features", "properties"):
             structs = _mapping(content, section)
             for struct in structs:
@@ -90,25 +93,31 @@ class _Block:
                     members = {**members, **_mapping(members, inner)}
                 for member, value in members.items():
                     if value is not None:
-                        self._add(str(struct), str(member), value)
+                        self._add(str(struct).removeprefix("VkPhysicalDevice"), str(member), value)
+        for name in self._caps.keys() & self.limits.keys():
+            self.limits[name] = min(self.limits[name], self._caps[name])
 
     def _add(self, struct: str, member: str, value: object) -> None:
         if "SubgroupProperties" in struct:
             member = _CORE_MEMBERS.get(member, member)
+        token = vulkan.member_token(struct, member)
+        self.members.add(token)
         if member == "subgroupSupportedOperations":
-            bits = _flags(member, value, _OPERATION_BITS)
-            self.tokens.update(vulkan.operation_token(f"VK_SUBGROUP_FEATURE_{bit}_BIT") for bit in bits)
+            self.members.update(map(_operation_token, _OPERATION_BITS))
+            self.tokens.update(map(_operation_token, _flags(member, value, _OPERATION_BITS)))
         elif member.endswith("Independence"):
             level = values.scalar(value).upper().rpartition("INDEPENDENCE_")[2].removesuffix("_KHR")
             self.tokens.add(f"{member}={_INDEPENDENCE.get(level, level)}")
-        elif member in _LIMIT_NAMES:
-            name = _LIMIT_NAMES[member]
-            # 0 stands for a feature that is absent. The NV structs repeat the standard ones' names.
-            if value not in (0, [0, 0, 0]) and not struct.endswith("NV"):
-                is_stages = name.endswith("_stages")
-                _widen(self.limits, name, _stages(member, value) if is_stages else _limit(name, member, value))
-        elif (token := vulkan.member_token(struct, member)) in _SWITCHES or values.scalar(value) in _TRUTHS:
+        elif name := _LIMIT_NAMES.get(token):
+            _widen(self.limits, name, _limit(name, member, value))
+        elif name := _CAPPED_LIMITS.get(token):
+            _widen(self._caps, name, _limit(name, member, value))
+        elif token in _SWITCHES or values.scalar(value) in _TRUTHS:
             (self.tokens if values.boolean(member, value) else self.denied).add(token)
+
+
+def _operation_token(bit: str) -> str:
+    return vulkan.operation_token(f"VK_SUBGROUP_FEATURE_{bit}_BIT")
 
 
 class _Library:
@@ -149,15 +158,19 @@ class _Library:
         version = _api_version(entry.get("api-version"))
         choices = [self._blocks(content, choice) for choice in _list(entry, "capabilities")]
         required = [choice[0] for choice in choices if len(choice) == 1]
+        description = values.scalar(entry.get("description"))
+        if len(choices) == len(required) == 1 and description.startswith("exported from"):
+            required[0].is_report = True
+            required[0].omits = NEWER_THAN_GPUINFO_EXPORT if description.endswith("gpuinfo.org") else frozenset()
         parts = [_device(version, required)]
         for choice in choices:
             if len(choice) > 1:  # any one of them
-                parts.append(vulkan.common_part([_device(version, [*required, block]) for block in choice]))
+                parts.append(devices.common_part([_device(version, [*required, block]) for block in choice]))
         parents = [self.profile(values.text("profiles", parent), (*heirs, name)) for parent in _list(entry, "profiles")]
         # The first part gives the subgroup size.
         parts = parts + parents if any("subgroup_size" in block.limits for block in required) else parents + parts
         label = entry.get("label")
-        return reduce(vulkan.both, parts).replace(
+        return reduce(devices.both, parts).replace(
             name=values.text("the name of a profile", name), description=values.text("label", label) if label else ""
         )
 
@@ -175,30 +188,28 @@ class _Library:
 
 
 def _device(version: tuple[int, int], blocks: list[_Block]) -> Profile:
-    core = core_profile(version).limits
-    tokens = {token for block in blocks for token in block.tokens}
-    limits: dict[str, Any] = {}
+    core = core_profile(version)
+    if len(blocks) == 1:  # a device's own report, which is believed even where it falls short of its Vulkan version
+        return devices.device_profile(version, blocks[0], core)
+    # Several blocks are requirements that add up, where a later version raises what a block for an earlier one says.
+    facts = Facts(token for block in blocks for token in block.tokens)
     for block in blocks:
         for name, value in block.limits.items():
-            _widen(limits, name, value)
-    # One block is a device's own report, which is believed even where it falls short of its Vulkan version.
-    # Several are requirements that add up, where a later version raises what a block for an earlier one says.
-    denied = blocks[0].denied - tokens if len(blocks) == 1 else set()
-    if len(blocks) > 1:
-        limits |= {name: wider(name, limits[name], getattr(core, name)) for name in limits.keys() - SUBGROUP_SIZES}
-    return vulkan.device_profile(version, tokens, denied, _in_range(core.replace(**limits)))
-
-
-def _in_range(limits: Limits) -> Limits:
-    """Requirements give each subgroup size as a bound of its own, so the three need not agree."""
-    size, low, high = limits.subgroup_size, limits.min_subgroup_size, limits.max_subgroup_size
-    return limits.replace(min_subgroup_size=low and min(low, size), max_subgroup_size=high and max(high, size))
+            least = value if name in SUBGROUP_LIMITS else getattr(core.limits, name)
+            _widen(facts.limits, name, wider(name, value, least))
+    return devices.device_profile(version, facts, core)
 
 
 def _limit(name: str, member: str, value: object) -> object:
-    """Exporters have written wrapped and made-up numbers, and one of those should not cost the whole file."""
+    """Gives None for no value. Exporters have written made-up numbers, and one should not cost the whole file."""
+    if isinstance(value, Mapping):  # a VkExtent2D
+        value = list(value.values())
+    if value in (0, [0, 0], [0, 0, 0]) and not name.endswith("_reserved_bytes"):  # the feature is absent
+        return None
+    if LIMITS[name].form == "stages":
+        return _stages(member, value)
     try:
-        return limit_value(name, member, int(value) if isinstance(value, float) and value.is_integer() else value)
+        return values.limit(name, member, int(value) if isinstance(value, float) and value.is_integer() else value)
     except ProfileError as error:
         if not isinstance(value, int):
             raise

@@ -8,8 +8,8 @@ from typing import Any
 from caps.features import FEATURES, capability_name, dotted, extensions_of, with_implied_features
 from caps.formats import document
 from caps.generated.spirv import GROUPS
-from caps.profile import STAGES, Profile
-from caps.rules import SUBGROUP_SIZES
+from caps.limits import STAGES, SUBGROUP_LIMITS
+from caps.profile import Profile
 
 _YAML_WORDS = ("true", "false", "yes", "no", "on", "off", "y", "n", "null")
 
@@ -17,7 +17,7 @@ _YAML_WORDS = ("true", "false", "yes", "no", "on", "off", "y", "n", "null")
 def plain(value: Any) -> Any:
     """The value of a limit or an option as JSON has it."""
     if isinstance(value, frozenset):
-        return [stage for stage in STAGES if stage in value]
+        return [stage for stage in STAGES if stage in value] + sorted(value.difference(STAGES))
     return list(value) if isinstance(value, tuple) else value
 
 
@@ -41,6 +41,7 @@ def as_data(profile: Profile) -> dict[str, Any]:
         "capabilities": sorted(map(capability_name, profile.capabilities)),
         "extensions": sorted(profile.extensions),
         "limits": {name: plain(value) for name, value in profile.limits.as_dict().items()},
+        "unreported": sorted(profile.unreported),
         "options": {name: plain(value) for name, value in profile.options.as_dict().items()},
     }
 
@@ -108,9 +109,11 @@ def to_document(profile: Profile, base: Profile | None = None, *, implied: bool 
         content["unknown_extensions"] = profile.unknown_extensions
     for key in ("limits", "options"):
         have, want = getattr(start, key).as_dict(), getattr(profile, key).as_dict()
-        if any(have.get(name) != want.get(name) for name in SUBGROUP_SIZES):  # the three are stated together
-            have |= dict.fromkeys(SUBGROUP_SIZES)
+        if any(have.get(name) != want.get(name) for name in SUBGROUP_LIMITS):  # the three are stated together
+            have |= dict.fromkeys(SUBGROUP_LIMITS)
         content[key] = {name: plain(value) for name, value in want.items() if value != have[name]}
+    wrong = {name: name in profile.unreported for name in so_far().unreported ^ profile.unreported}
+    content["unreported"] = _switches(wrong)
     return {key: value for key, value in content.items() if value not in ({}, []) or key == "features"}
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import yaml
 
-from caps.profile import ProfileError
+from caps.errors import ProfileError
 
 MAX_DEPTH = 8
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)

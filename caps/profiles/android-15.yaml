@@ -27,3 +27,9 @@ features:
   uniform_buffer_array_dynamic_indexing: true
   variable_pointers: true
   variable_pointers_storage_buffer: true
+limits:
+  max_samplers: 128
+  max_sampled_images: 128
+  max_uniform_buffers: 13
+  max_storage_buffers: 12
+  max_fragment_combined_outputs: 8

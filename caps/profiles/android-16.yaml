@@ -13,5 +13,10 @@ features:
   subgroup_uniform_control_flow: true
   transform_feedback: true
 limits:
+  max_uniform_buffer_bytes: 65536
+  max_uniform_buffers: 15
+  max_resources: 200
+  max_vertex_output_components: 72
+  max_fragment_combined_outputs: 16
   max_workgroup_size: [256, 256, 64]
   max_workgroup_invocations: 256

@@ -23,3 +23,19 @@ features:
   workgroup_memory_explicit_layout: true
 limits:
   subgroup_stages: [fragment, compute]
+  max_samplers: 32
+  max_sampled_images: 48
+  max_storage_images: 8
+  max_uniform_buffers: 36
+  max_storage_buffers: 35
+  max_input_attachments: 8
+  max_resources: 224
+  max_samplers_after_bind: 500000
+  max_sampled_images_after_bind: 500000
+  max_storage_images_after_bind: 500000
+  max_storage_buffers_after_bind: 500000
+  max_resources_after_bind: 500000
+  max_vertex_output_components: 128
+  max_fragment_input_components: 112
+  max_fragment_outputs: 8
+  max_dual_source_outputs: 1

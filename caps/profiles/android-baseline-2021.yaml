@@ -13,3 +13,6 @@ features:
   storage_image_array_dynamic_indexing: true
   uniform_buffer_array_dynamic_indexing: true
   variable_pointers_storage_buffer: true
+limits:
+  max_resources: 44
+  max_fragment_combined_outputs: 8

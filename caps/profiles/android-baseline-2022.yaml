@@ -16,3 +16,6 @@ features:
   uniform_buffer_array_dynamic_indexing: true
   variable_pointers: true
   variable_pointers_storage_buffer: true
+limits:
+  max_resources: 44
+  max_fragment_combined_outputs: 8

@@ -23,5 +23,17 @@ features:
 extensions:
   - SPV_KHR_float_controls
 limits:
+  max_uniform_buffer_bytes: 65536
+  max_samplers: 32
+  max_sampled_images: 48
+  max_storage_images: 8
+  max_uniform_buffers: 36
+  max_storage_buffers: 35
+  max_input_attachments: 8
+  max_resources: 224
+  max_vertex_output_components: 128
+  max_fragment_input_components: 112
+  max_fragment_outputs: 8
+  max_fragment_combined_outputs: 8
   max_workgroup_size: [256, 256, 64]
   max_workgroup_invocations: 256

@@ -1,4 +1,5 @@
-# Generated from a report on vulkan.gpuinfo.org (Sascha Willems, CC-BY-4.0), whose export omits the newest extensions,
+# Generated from the profile export of a report on vulkan.gpuinfo.org (Sascha Willems, CC-BY-4.0)
+# and the newer extensions of report 38679 there, of the same card under Mesa 25.0.4
 # by tools/import_profiles.py.
 name: anv
 description: Intel(R) Arc(tm) A770 Graphics (DG2) driver 26.1.2 on Arch unknown
@@ -35,17 +36,23 @@ features:
   int64_atomics_buffer: true
   int64_atomics_image: true
   integer_functions2: true
+  maximal_reconvergence: true
   mesh_shading: true
+  mesh_shading_rate: true
+  mesh_task_derivatives: true
   min_lod: true
   multi_viewport: true
   nv_compute_shader_derivatives: true
   physical_storage_buffer: true
   post_depth_coverage: true
+  quad_control: true
   ray_cull_mask: true
   ray_query: true
   ray_tracing: true
   ray_tracing_position_fetch: true
   ray_traversal_primitive_culling: true
+  relaxed_extended_instruction: true
+  replicated_composites: true
   rounding_mode_rte: true
   rounding_mode_rtz: true
   runtime_descriptor_array: true
@@ -62,6 +69,7 @@ features:
   storage_buffer_array_non_uniform_indexing: true
   storage_image_array_non_uniform_indexing: true
   storage_texel_buffer_array_non_uniform_indexing: true
+  streams_of_lines_and_triangles: false
   subgroup_arithmetic: true
   subgroup_ballot: true
   subgroup_ballot_khr: true
@@ -87,22 +95,129 @@ features:
   workgroup_memory_explicit_layout_8bit: true
   workgroup_scalar_block_layout: true
 extensions:
-  SPV_EXT_shader_atomic_float16_add: true
-  SPV_KHR_compute_shader_derivatives: false
+  - SPV_EXT_shader_atomic_float16_add
 limits:
   subgroup_size: 32
   min_subgroup_size: 8
   max_subgroup_size: 32
   subgroup_stages: [vertex, tess_ctrl, tess_eval, geometry, fragment, compute, task, mesh, raygen, intersection, any_hit, closest_hit, miss, callable]
+  max_uniform_buffer_bytes: 1073741824
+  max_storage_buffer_bytes: 4294967295
+  max_descriptor_sets: 32
+  max_samplers: 67108864
+  max_sampled_images: 33554432
+  max_storage_images: 33554432
+  max_uniform_buffers: 33554432
+  max_storage_buffers: 33554432
+  max_input_attachments: 64
+  max_acceleration_structures: 33554432
+  max_resources: 33554432
+  max_samplers_after_bind: 67108864
+  max_sampled_images_after_bind: 33554432
+  max_storage_images_after_bind: 33554432
+  max_uniform_buffers_after_bind: 33554432
+  max_storage_buffers_after_bind: 33554432
+  max_input_attachments_after_bind: 64
+  max_acceleration_structures_after_bind: 33554432
+  max_resources_after_bind: 33554432
+  max_vertex_inputs: 29
+  max_vertex_output_components: 128
+  max_tess_ctrl_input_components: 128
+  max_tess_ctrl_output_components: 128
+  max_tess_ctrl_patch_components: 128
+  max_tess_ctrl_total_components: 4096
+  max_tess_eval_input_components: 128
+  max_tess_eval_output_components: 128
+  max_geometry_input_components: 128
+  max_geometry_output_components: 128
+  max_fragment_input_components: 116
+  max_fragment_outputs: 8
+  max_dual_source_outputs: 1
+  max_fragment_combined_outputs: 67108872
+  max_xfb_streams: 4
+  max_xfb_buffers: 4
+  max_xfb_stride: 2048
+  min_texel_gather_offset: -32
+  max_texel_gather_offset: 31
   max_workgroup_size: [1024, 1024, 1024]
   max_workgroup_invocations: 1024
+  max_workgroup_count: [2147483647, 65535, 65535]
   max_shared_bytes: 49152
   max_task_workgroup_size: [1024, 1024, 1024]
   max_task_workgroup_invocations: 1024
   max_task_shared_bytes: 65536
   max_task_payload_bytes: 65504
+  max_task_payload_and_shared_bytes: 131040
   max_mesh_workgroup_size: [1024, 1024, 1024]
   max_mesh_workgroup_invocations: 1024
   max_mesh_shared_bytes: 65536
-  min_texel_gather_offset: -32
-  max_texel_gather_offset: 31
+  max_mesh_payload_and_shared_bytes: 131040
+  max_mesh_payload_and_output_bytes: 98272
+  mesh_vertex_granularity: 8
+  mesh_primitive_granularity: 8
+  max_hit_attribute_bytes: 64
+unreported:
+  - abort
+  - atomic_float16_vector_nv
+  - bfloat16
+  - bfloat16_dot_product
+  - bit_ops_any_width
+  - constant_data
+  - cooperative_matrix_bfloat16
+  - cooperative_matrix_block_loads_nv
+  - cooperative_matrix_conversion_qcom
+  - cooperative_matrix_conversions_nv
+  - cooperative_matrix_float8
+  - cooperative_matrix_layouts_arm
+  - cooperative_matrix_maintenance1
+  - cooperative_matrix_per_element_operations
+  - cooperative_matrix_reductions
+  - cooperative_matrix_tensor_addressing_nv
+  - cooperative_matrix_workgroup_scope
+  - cooperative_vector_accumulation_16
+  - cooperative_vector_accumulation_32
+  - cooperative_vector_nv
+  - cooperative_vector_stages
+  - cooperative_vector_training_nv
+  - descriptor_heap
+  - dot_product_bfloat16_acc_valve
+  - dot_product_float16_acc_float16_valve
+  - dot_product_float16_acc_float32_valve
+  - dot_product_float8_acc_float32_valve
+  - dynamic_texture_offset
+  - float8
+  - fma_16
+  - fma_32
+  - fma_64
+  - graph_arm
+  - indexing_64bit
+  - long_vector
+  - max_cooperative_matrix_dimension
+  - max_cooperative_vector_components
+  - max_hit_record_index
+  - max_tile_shading_rate
+  - max_vector_components
+  - max_workgroup_matrix_invocations
+  - nv_cooperative_matrix_decode_vector
+  - nv_shader_subgroup_partitioned
+  - ocp_microscaling_types
+  - opacity_micromap
+  - push_constant_banks_nv
+  - qcom_image_processing3
+  - qcom_multiple_wait_queues
+  - raw_access_chains_nv
+  - ray_tracing_cluster_acceleration_structure_nv
+  - ray_tracing_linear_swept_spheres_geometry_nv
+  - ray_tracing_opacity_micromap
+  - ray_tracing_spheres_geometry_nv
+  - shader_invocation_reorder
+  - split_barrier
+  - storage_tensor_array_dynamic_indexing_arm
+  - storage_tensor_array_non_uniform_indexing_arm
+  - subgroup_partitioned
+  - tensors_arm
+  - tile_shading_atomics
+  - tile_shading_fragment
+  - tile_shading_qcom
+  - uniform_buffer_unsized_array
+  - untyped_pointers

@@ -1,4 +1,5 @@
 # Generated from the output of `vulkaninfo --json`
+# and the same driver's answers to the queries of VK_KHR_cooperative_matrix and VK_NV_cooperative_matrix2
 # by tools/import_profiles.py.
 name: lavapipe
 description: "llvmpipe (LLVM 23.1.1, 256 bits) driver 26.2.3"
@@ -7,6 +8,9 @@ features:
   bit_ops_any_width: true
   clip_distance: true
   cooperative_matrix: true
+  cooperative_matrix_conversions_nv: true
+  cooperative_matrix_per_element_operations: true
+  cooperative_matrix_reductions: true
   cull_distance: true
   denorm_independence_32: true
   denorm_independence_all: true
@@ -61,6 +65,7 @@ features:
   stencil_export: true
   storage_8bit: true
   storage_image_ms: true
+  streams_of_lines_and_triangles: false
   subgroup_arithmetic: true
   subgroup_ballot: true
   subgroup_ballot_khr: true
@@ -86,22 +91,67 @@ features:
   workgroup_scalar_block_layout: true
 extensions:
   - SPV_EXT_shader_atomic_float16_add
-  - SPV_NV_cooperative_matrix2
   - SPV_NV_tensor_addressing
 limits:
   subgroup_size: 8
   min_subgroup_size: 8
   max_subgroup_size: 8
   subgroup_stages: [fragment, compute, task, mesh]
-  max_workgroup_size: [1024, 1024, 1024]
-  max_workgroup_invocations: 1024
-  max_shared_bytes: 32768
-  max_task_workgroup_size: [1024, 1024, 1024]
-  max_task_workgroup_invocations: 1024
-  max_mesh_workgroup_size: [1024, 1024, 1024]
-  max_mesh_workgroup_invocations: 1024
+  max_descriptor_sets: 8
+  max_samplers: 1015808
+  max_sampled_images: 1015808
+  max_storage_images: 1015808
+  max_uniform_buffers: 1015808
+  max_storage_buffers: 1015808
+  max_input_attachments: 1015808
+  max_acceleration_structures: 1015808
+  max_resources: 1015808
+  max_samplers_after_bind: 1015808
+  max_sampled_images_after_bind: 1015808
+  max_storage_images_after_bind: 1015808
+  max_uniform_buffers_after_bind: 1015808
+  max_storage_buffers_after_bind: 1015808
+  max_input_attachments_after_bind: 1015808
+  max_acceleration_structures_after_bind: 1015808
+  max_resources_after_bind: 1015808
+  max_vertex_inputs: 32
+  max_vertex_output_components: 128
+  max_tess_ctrl_input_components: 128
+  max_tess_ctrl_output_components: 128
+  max_tess_ctrl_patch_components: 128
+  max_tess_ctrl_total_components: 4096
+  max_tess_eval_input_components: 128
+  max_tess_eval_output_components: 128
+  max_geometry_input_components: 128
+  max_geometry_output_components: 128
+  max_fragment_input_components: 128
+  max_fragment_outputs: 8
+  max_dual_source_outputs: 2
+  max_fragment_combined_outputs: 104
   max_geometry_output_vertices: 1024
+  max_xfb_streams: 4
+  max_xfb_buffers: 4
+  max_xfb_stride: 2048
   min_texel_offset: -32
   max_texel_offset: 31
   min_texel_gather_offset: -32
   max_texel_gather_offset: 31
+  min_interpolation_offset: -2.0
+  max_interpolation_offset: 2.0
+  max_workgroup_size: [1024, 1024, 1024]
+  max_workgroup_invocations: 1024
+  max_shared_bytes: 32768
+  workgroup_matrix_reserved_bytes: 0
+  max_task_workgroup_size: [1024, 1024, 1024]
+  max_task_workgroup_invocations: 1024
+  max_mesh_workgroup_size: [1024, 1024, 1024]
+  max_mesh_workgroup_invocations: 1024
+  max_mesh_workgroup_count: [65536, 65536, 65536]
+  max_mesh_payload_and_shared_bytes: 45056
+  max_mesh_payload_and_output_bytes: 49152
+  mesh_vertex_granularity: 1
+  mesh_primitive_granularity: 1
+  cooperative_matrices: ["8x8x8 f16 f16 f16 f16 multiples", "8x8x8 f16 f16 f32 f32 multiples", "8x8x8 i8 i8 i32 i32 multiples", "8x8x8 u8 u8 u32 u32 multiples"]
+  max_cooperative_matrix_dimension: 1024
+unreported:
+  - max_node_payload_bytes

@@ -1,4 +1,4 @@
-# Generated from a report on vulkan.gpuinfo.org (Sascha Willems, CC-BY-4.0), whose export omits the newest extensions,
+# Generated from the profile export of a report on vulkan.gpuinfo.org (Sascha Willems, CC-BY-4.0)
 # by tools/import_profiles.py.
 name: moltenvk
 description: Apple M1 driver 0.2.2209 on Macos 26.5.1
@@ -57,6 +57,107 @@ limits:
   max_subgroup_size: 32
   subgroup_stages: [tess_ctrl, fragment, compute]
   max_push_constant_bytes: 4096
+  max_uniform_buffer_bytes: 4294967295
+  max_storage_buffer_bytes: 4294967295
+  max_descriptor_sets: 8
+  max_sampled_images: 256
+  max_storage_images: 256
+  max_uniform_buffers: 31
+  max_storage_buffers: 31
+  max_input_attachments: 256
+  max_resources: 287
+  max_samplers_after_bind: 1024
+  max_sampled_images_after_bind: 1000000
+  max_storage_images_after_bind: 1000000
+  max_uniform_buffers_after_bind: 1000000
+  max_storage_buffers_after_bind: 1000000
+  max_input_attachments_after_bind: 256
+  max_resources_after_bind: 1000000
+  max_vertex_inputs: 31
+  max_vertex_output_components: 124
+  max_tess_ctrl_input_components: 124
+  max_tess_ctrl_output_components: 124
+  max_tess_ctrl_total_components: 4088
+  max_tess_eval_input_components: 124
+  max_tess_eval_output_components: 124
+  max_fragment_input_components: 124
+  max_fragment_outputs: 8
+  max_dual_source_outputs: 1
+  max_fragment_combined_outputs: 287
+  max_interpolation_offset: 0.5
   max_workgroup_size: [1024, 1024, 1024]
   max_workgroup_invocations: 1024
+  max_workgroup_count: [1073741824, 1073741824, 1073741824]
   max_shared_bytes: 32768
+unreported:
+  - abort
+  - atomic_float16_vector_nv
+  - bfloat16
+  - bfloat16_dot_product
+  - bit_ops_any_width
+  - constant_data
+  - cooperative_matrix_bfloat16
+  - cooperative_matrix_block_loads_nv
+  - cooperative_matrix_conversion_qcom
+  - cooperative_matrix_conversions_nv
+  - cooperative_matrix_float8
+  - cooperative_matrix_layouts_arm
+  - cooperative_matrix_maintenance1
+  - cooperative_matrix_per_element_operations
+  - cooperative_matrix_reductions
+  - cooperative_matrix_tensor_addressing_nv
+  - cooperative_matrix_workgroup_scope
+  - cooperative_vector_accumulation_16
+  - cooperative_vector_accumulation_32
+  - cooperative_vector_nv
+  - cooperative_vector_stages
+  - cooperative_vector_training_nv
+  - derivative_group_linear
+  - derivative_group_quads
+  - descriptor_heap
+  - dot_product_bfloat16_acc_valve
+  - dot_product_float16_acc_float16_valve
+  - dot_product_float16_acc_float32_valve
+  - dot_product_float8_acc_float32_valve
+  - dynamic_texture_offset
+  - float8
+  - fma_16
+  - fma_32
+  - fma_64
+  - graph_arm
+  - indexing_64bit
+  - long_vector
+  - max_cooperative_matrix_dimension
+  - max_cooperative_vector_components
+  - max_hit_record_index
+  - max_tile_shading_rate
+  - max_vector_components
+  - max_workgroup_matrix_invocations
+  - maximal_reconvergence
+  - mesh_task_derivatives
+  - nv_cooperative_matrix_decode_vector
+  - nv_shader_subgroup_partitioned
+  - ocp_microscaling_types
+  - opacity_micromap
+  - push_constant_banks_nv
+  - qcom_image_processing3
+  - qcom_multiple_wait_queues
+  - quad_control
+  - raw_access_chains_nv
+  - ray_tracing_cluster_acceleration_structure_nv
+  - ray_tracing_linear_swept_spheres_geometry_nv
+  - ray_tracing_opacity_micromap
+  - ray_tracing_spheres_geometry_nv
+  - relaxed_extended_instruction
+  - replicated_composites
+  - shader_invocation_reorder
+  - split_barrier
+  - storage_tensor_array_dynamic_indexing_arm
+  - storage_tensor_array_non_uniform_indexing_arm
+  - subgroup_partitioned
+  - tensors_arm
+  - tile_shading_atomics
+  - tile_shading_fragment
+  - tile_shading_qcom
+  - uniform_buffer_unsized_array
+  - untyped_pointers

@@ -1,12 +1,16 @@
-# Generated from a report on vulkan.gpuinfo.org (Sascha Willems, CC-BY-4.0), whose export omits the newest extensions,
+# Generated from the profile export of a report on vulkan.gpuinfo.org (Sascha Willems, CC-BY-4.0)
+# and the newer extensions of report 38704 there, of the same card under driver 576.26
 # by tools/import_profiles.py.
 name: nvidia
 description: NVIDIA GeForce RTX 5080 driver 610.62.0.0 on Windows 11
 extends: vulkan-1.4
 features:
+  atomic_float16_vector_nv: true
   clip_distance: true
   cooperative_matrix: true
+  cooperative_matrix2_nv: true
   cooperative_matrix_nv: true
+  cooperative_vector_nv: true
   cull_distance: true
   denorm_independence_32: true
   denorm_independence_all: true
@@ -38,8 +42,11 @@ features:
   input_attachment_array_dynamic_indexing: true
   int64: true
   int64_atomics: true
+  maximal_reconvergence: true
   mesh_shading: true
   mesh_shading_nv: true
+  mesh_shading_rate: true
+  mesh_task_derivatives: true
   min_lod: true
   multi_viewport: true
   nv_compute_shader_derivatives: true
@@ -50,14 +57,19 @@ features:
   physical_storage_buffer: true
   post_depth_coverage: true
   push_constant_16bit: true
+  quad_control: true
+  raw_access_chains_nv: true
   ray_cull_mask: true
   ray_query: true
   ray_tracing: true
+  ray_tracing_cluster_acceleration_structure_nv: true
   ray_tracing_motion_blur_nv: true
   ray_tracing_nv: true
   ray_tracing_opacity_micromap: true
   ray_tracing_position_fetch: true
   ray_traversal_primitive_culling: true
+  relaxed_extended_instruction: true
+  replicated_composites: true
   rounding_independence_32: true
   rounding_independence_all: true
   rounding_mode_rte: true
@@ -76,6 +88,7 @@ features:
   sparse_residency: true
   storage_8bit: true
   storage_image_ms: true
+  streams_of_lines_and_triangles: false
   subgroup_arithmetic: true
   subgroup_ballot: true
   subgroup_ballot_khr: true
@@ -103,15 +116,106 @@ features:
 extensions:
   SPV_EXT_fragment_invocation_density: false
   SPV_EXT_shader_subgroup_partitioned: false
-  SPV_KHR_compute_shader_derivatives: false
+  SPV_NV_linear_swept_spheres: true
 limits:
   subgroup_size: 32
   min_subgroup_size: 32
   max_subgroup_size: 32
   subgroup_stages: [vertex, tess_ctrl, tess_eval, geometry, fragment, compute, task, mesh, raygen, intersection, any_hit, closest_hit, miss, callable]
-  max_workgroup_size: [1024, 1024, 64]
-  max_workgroup_invocations: 1024
-  max_shared_bytes: 49152
+  max_storage_buffer_bytes: 4294967295
+  max_descriptor_sets: 32
+  max_samplers: 1048576
+  max_sampled_images: 1048576
+  max_storage_images: 1048576
+  max_uniform_buffers: 1048576
+  max_storage_buffers: 1048576
+  max_input_attachments: 1048576
+  max_acceleration_structures: 1048576
+  max_resources: 4294967295
+  max_samplers_after_bind: 1048576
+  max_sampled_images_after_bind: 1048576
+  max_storage_images_after_bind: 1048576
+  max_uniform_buffers_after_bind: 1048576
+  max_storage_buffers_after_bind: 1048576
+  max_input_attachments_after_bind: 1048576
+  max_acceleration_structures_after_bind: 1048576
+  max_resources_after_bind: 4294967295
+  max_vertex_inputs: 32
+  max_vertex_output_components: 128
+  max_tess_ctrl_input_components: 128
+  max_tess_ctrl_output_components: 128
+  max_tess_ctrl_total_components: 4216
+  max_tess_eval_input_components: 128
+  max_tess_eval_output_components: 128
+  max_geometry_input_components: 128
+  max_geometry_output_components: 128
+  max_fragment_input_components: 128
+  max_fragment_outputs: 8
+  max_dual_source_outputs: 1
+  max_fragment_combined_outputs: 4294967295
   max_geometry_output_vertices: 1024
+  max_xfb_streams: 4
+  max_xfb_buffers: 4
+  max_xfb_stream_bytes: 2048
+  max_xfb_stride: 2048
   min_texel_gather_offset: -32
   max_texel_gather_offset: 31
+  max_workgroup_size: [1024, 1024, 64]
+  max_workgroup_invocations: 1024
+  max_workgroup_count: [2147483647, 65535, 65535]
+  max_shared_bytes: 49152
+  max_mesh_workgroup_count: [4194304, 65535, 65535]
+  max_task_nv_count: 4194304
+  max_mesh_nv_output_primitives: 512
+  max_cooperative_matrix_dimension: 1024
+  max_workgroup_matrix_invocations: 256
+unreported:
+  - abort
+  - bfloat16
+  - bfloat16_dot_product
+  - bit_ops_any_width
+  - constant_data
+  - cooperative_matrix_bfloat16
+  - cooperative_matrix_conversion_qcom
+  - cooperative_matrix_float8
+  - cooperative_matrix_layouts_arm
+  - cooperative_matrix_maintenance1
+  - cooperative_vector_accumulation_16
+  - cooperative_vector_accumulation_32
+  - cooperative_vector_stages
+  - cooperative_vector_training_nv
+  - descriptor_heap
+  - dot_product_bfloat16_acc_valve
+  - dot_product_float16_acc_float16_valve
+  - dot_product_float16_acc_float32_valve
+  - dot_product_float8_acc_float32_valve
+  - dynamic_texture_offset
+  - float8
+  - fma_16
+  - fma_32
+  - fma_64
+  - graph_arm
+  - indexing_64bit
+  - long_vector
+  - max_cooperative_vector_components
+  - max_hit_record_index
+  - max_tile_shading_rate
+  - max_vector_components
+  - nv_cooperative_matrix_decode_vector
+  - ocp_microscaling_types
+  - opacity_micromap
+  - push_constant_banks_nv
+  - qcom_image_processing3
+  - qcom_multiple_wait_queues
+  - ray_tracing_linear_swept_spheres_geometry_nv
+  - ray_tracing_spheres_geometry_nv
+  - shader_invocation_reorder
+  - split_barrier
+  - storage_tensor_array_dynamic_indexing_arm
+  - storage_tensor_array_non_uniform_indexing_arm
+  - tensors_arm
+  - tile_shading_atomics
+  - tile_shading_fragment
+  - tile_shading_qcom
+  - uniform_buffer_unsized_array
+  - untyped_pointers

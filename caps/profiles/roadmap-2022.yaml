@@ -33,5 +33,20 @@ features:
 limits:
   subgroup_size: 4
   subgroup_stages: [fragment, compute]
+  max_uniform_buffer_bytes: 65536
+  max_samplers: 64
+  max_sampled_images: 200
+  max_storage_images: 16
+  max_uniform_buffers: 15
+  max_storage_buffers: 30
+  max_resources: 200
+  max_samplers_after_bind: 500000
+  max_sampled_images_after_bind: 500000
+  max_storage_images_after_bind: 500000
+  max_uniform_buffers_after_bind: 12
+  max_storage_buffers_after_bind: 500000
+  max_input_attachments_after_bind: 7
+  max_resources_after_bind: 500000
+  max_fragment_combined_outputs: 16
   max_workgroup_size: [256, 256, 64]
   max_workgroup_invocations: 256

@@ -20,3 +20,5 @@ features:
   storage_buffer_8bit: true
   subgroup_rotate: true
   subgroup_uniform_control_flow: true
+limits:
+  max_descriptor_sets: 7

@@ -12,6 +12,7 @@ features:
   float16: true
   fragment_shading_rate: true
   maximal_reconvergence: true
+  mesh_shading_rate: false
   quad_control: true
   rounding_mode_rte_16: true
   rounding_mode_rte_32: true
@@ -35,4 +36,26 @@ features:
 limits:
   subgroup_size: 4
   subgroup_stages: [fragment, compute]
+  max_samplers: 64
+  max_sampled_images: 200
+  max_storage_images: 16
+  max_uniform_buffers: 200
+  max_storage_buffers: 200
+  max_input_attachments: 8
+  max_samplers_after_bind: 500000
+  max_sampled_images_after_bind: 500000
+  max_storage_images_after_bind: 500000
+  max_uniform_buffers_after_bind: 12
+  max_storage_buffers_after_bind: 500000
+  max_input_attachments_after_bind: 7
+  max_resources_after_bind: 500000
+  max_vertex_output_components: 124
+  max_tess_ctrl_input_components: 128
+  max_tess_ctrl_output_components: 128
+  max_tess_ctrl_total_components: 4096
+  max_tess_eval_input_components: 128
+  max_tess_eval_output_components: 128
+  max_geometry_output_components: 128
+  max_fragment_input_components: 112
+  max_fragment_outputs: 8
   max_shared_bytes: 32768

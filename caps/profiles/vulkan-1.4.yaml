@@ -31,5 +31,10 @@ features:
   variable_pointers_storage_buffer: true
 limits:
   max_push_constant_bytes: 256
+  max_uniform_buffer_bytes: 65536
+  max_descriptor_sets: 7
+  max_uniform_buffers: 15
+  max_resources: 200
+  max_fragment_combined_outputs: 16
   max_workgroup_size: [256, 256, 64]
   max_workgroup_invocations: 256

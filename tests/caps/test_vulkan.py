@@ -178,7 +178,8 @@ def test_every_sample_loads(shared):
 def test_lavapipe_agrees_with_the_device(tool, lavapipe, tmp_path):
     subprocess.run([tool("vulkaninfo"), "--json", "-o", tmp_path / "real.json"], capture_output=True, check=True)
     differences = caps.diff("lavapipe", tmp_path / "real.json")
-    assert {key for key in differences if not key.endswith("subgroup_size")} == set()  # that follows the CPU
+    # The subgroup size follows the CPU, and vulkaninfo does not make the queries of cooperative matrices.
+    assert {key for key in differences if not key.endswith("subgroup_size") and "matri" not in key} == set()
 
 
 @pytest.mark.slow
@@ -187,7 +188,7 @@ def test_generated_files_are_fresh(grammars, shared):
     if f"Vulkan {registry} " not in (ROOT / "caps/generated/vulkan.py").read_text()[:200]:
         pytest.skip(f"the tables come from another Vulkan registry than {registry}")
     for script, source in (
-        ("gen_caps_tables.py", grammars / "spirv.core.grammar.json"),
+        ("generate_caps.py", grammars / "spirv.core.grammar.json"),
         ("import_profiles.py", shared / "corpus/profiles"),
     ):
         result = subprocess.run([sys.executable, ROOT / "tools" / script, "--check", source], capture_output=True)

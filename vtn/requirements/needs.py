@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import caps
 from caps import Profile
 from caps import needs as settings
 from caps.needs import Need
+from caps.rules import Requirement
 from caps.vulkan import least_vulkan
 from vtn.errors import Error, Location, NotTranslatable
 from vtn.requirements.gate import Requirements, requirements_of
 from vtn.spirv.inputs.reading import Input
 from vtn.spirv.stages import stage_named
 from vtn.spirv.words import as_module, entry_points
-
-if TYPE_CHECKING:
-    from caps.profile import Requirement
 
 SpecConstants = Mapping[int, Any] | None
 EntryPoint = tuple[str, str]  # name and stage
