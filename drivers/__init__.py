@@ -1,7 +1,7 @@
 """Drivers that run shaders: a simulator that executes NIR, and any installed Vulkan device.
 
     data = np.arange(64, dtype=np.float32)
-    drivers.Simulator("vulkan-1.3").compile(words).dispatch(1, {0: data})
+    drivers.Simulator("vulkan-1.3").compile("scale.comp").dispatch(1, {"Data": data})
 
 Names load on first use, so that importing the package does not import NumPy.
 """
@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 from drivers.errors import DeviceError, Error, ExecutionError, ScriptError, Unsupported, UsageError
 
 if TYPE_CHECKING:
-    from drivers.api import Code as Code
     from drivers.api import Driver as Driver
     from drivers.api import Kernel as Kernel
+    from drivers.inputs.sources import Code as Code
     from drivers.pipeline import Pipeline as Pipeline
     from drivers.resources import Image as Image
     from drivers.resources import SampledImage as SampledImage
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from drivers.vulkan import Vulkan as Vulkan
 
 _HOMES = {
-    "Code": "api",
+    "Code": "inputs.sources",
     "Driver": "api",
     "Kernel": "api",
     "Image": "resources",
@@ -51,10 +51,15 @@ _HOMES = {
 }
 
 __all__ = ["DeviceError", "Error", "ExecutionError", "ScriptError", "Unsupported", "UsageError"]
-__all__ += [name for name in _HOMES if name != "Vulkan"]  # which needs the optional extra
+__all__ += _HOMES
 
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'drivers' has no attribute {name!r}")
     return getattr(importlib.import_module(f"drivers.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    """`help` reads every name here, so `Vulkan` must load even where the optional extra is missing."""
+    return sorted({*globals(), *_HOMES})

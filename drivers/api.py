@@ -2,32 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
-from drivers.resources import Bindings, PushConstants, Resources
-
-if TYPE_CHECKING:
-    from drivers.pipeline import Pipeline
-
-# SPIR-V as `vtn.spirv_to_nir` takes it.
-Module = bytes | bytearray | Sequence[int] | Array
-SpecConstants = Mapping[int, Any]
+from drivers.inputs.binding import Binder, PushConstants, Resources
+from drivers.inputs.signature import Compiled
+from drivers.inputs.sources import Code, Defines, IncludeDirs, Module, SpecConstants
+from drivers.pipeline import Pipeline
+from drivers.resources import Bindings
 
 
-class Code(NamedTuple):
-    """One stage of a graphics pipeline, where the module alone does not say enough."""
-
-    module: Module
-    entry_point: str | None = None
-    spec_constants: SpecConstants | None = None
-
-
-class Kernel(ABC):
-    """A compiled compute shader."""
+class Kernel(Compiled, ABC):
+    """A compiled compute shader. Printing it shows all that it takes."""
 
     def dispatch(
         self,
@@ -36,14 +25,19 @@ class Kernel(ABC):
         *,
         push_constants: PushConstants | None = None,
     ) -> None:
-        """Run `groups` workgroups (x, or up to three counts) to the end. Results are in the bound arrays."""
+        """Run `groups` workgroups (x, or up to three counts) to the end. Results are in the bound arrays.
+
+        A resource goes by its variable's name, its block's, a binding or (set, binding). A block, such as that of the
+        push constants, takes a NumPy array or a mapping of its members.
+        """
         counts = list(groups) if isinstance(groups, Sequence | np.ndarray) else [groups]
         if not 1 <= len(counts) <= 3 or not all(isinstance(n, int | np.integer) and 0 <= n < 1 << 32 for n in counts):
             raise UsageError(f"groups is {groups!r}, expected one to three unsigned 32-bit counts")
         x, y, z = (int(count) for count in [*counts, 1, 1][:3])
-        bindings = Bindings.of(resources, push_constants)
+        binder = Binder(self.signature, resources, push_constants)
         if x and y and z:
-            self.run((x, y, z), bindings)
+            self.run((x, y, z), binder.bindings)
+            binder.finish()
 
     @abstractmethod
     def run(self, groups: tuple[int, int, int], bindings: Bindings) -> None:
@@ -55,9 +49,18 @@ class Driver(ABC):
 
     @abstractmethod
     def compile(
-        self, module: Module, *, entry_point: str | None = None, spec_constants: SpecConstants | None = None
+        self,
+        module: Module,
+        *,
+        entry_point: str | None = None,
+        spec_constants: SpecConstants | None = None,
+        defines: Defines | None = None,
+        include_dirs: IncludeDirs = (),
     ) -> Kernel:
-        """Compile a module's compute entry point. `spec_constants` maps SpecId to a value."""
+        """Compile the compute shader in a file of any form, in SPIR-V words or in NIR.
+
+        `spec_constants` go by name or SpecId. `defines` and `include_dirs` are for GLSL and HLSL.
+        """
 
     def compile_graphics(
         self,
@@ -67,14 +70,17 @@ class Driver(ABC):
         tess_ctrl: Module | Code | None = None,
         tess_eval: Module | Code | None = None,
         geometry: Module | Code | None = None,
-    ) -> "Pipeline":
-        """Compile the shaders of a graphics pipeline."""
+        spec_constants: SpecConstants | None = None,
+        defines: Defines | None = None,
+        include_dirs: IncludeDirs = (),
+    ) -> Pipeline:
+        """Compile the shaders of a graphics pipeline. The last three keywords are for every stage; a `Code` wins."""
         given = dict(vertex=vertex, tess_ctrl=tess_ctrl, tess_eval=tess_eval, geometry=geometry, fragment=fragment)
-        return self.link(
-            {stage: code if isinstance(code, Code) else Code(code) for stage, code in given.items() if code is not None}
-        )
+        codes = {stage: own if isinstance(own, Code) else Code(own) for stage, own in given.items() if own is not None}
+        shared = Code(b"", None, spec_constants, defines, include_dirs)
+        return self.link({stage: code.with_defaults(shared) for stage, code in codes.items()})
 
-    def link(self, stages: Mapping[str, Code]) -> "Pipeline":
+    def link(self, stages: Mapping[str, Code]) -> Pipeline:
         """`compile_graphics`, with the shaders by stage."""
         raise Unsupported("this driver runs compute shaders only")
 

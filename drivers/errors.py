@@ -13,6 +13,10 @@ class ExecutionError(Error):
     """The shader did something undefined, such as an access out of bounds, or passed a limit."""
 
 
+class ShortBuffer(UsageError, ExecutionError):
+    """A draw would read past a vertex buffer. That is a wrong call and an access out of bounds at once."""
+
+
 class Unsupported(Error):
     """The work is valid, but this driver lacks what it needs. `nir-sim` skips the script with this reason."""
 

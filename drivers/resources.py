@@ -3,7 +3,7 @@
 import copy
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from typing import Literal, NamedTuple, Self, get_args, get_origin
 
@@ -86,7 +86,7 @@ class Image:
         if array.ndim not in (2, 3):
             raise UsageError(f"the array has shape {array.shape}, expected (height, width[, channels])")
         channels = array.shape[2] if array.ndim == 3 else 1
-        return Image(format or _format_of(array, channels), array.shape[1], array.shape[0], data=array)
+        return Image(format or format_of(array, channels), array.shape[1], array.shape[0], data=array)
 
     @property
     def levels(self) -> int:
@@ -161,17 +161,17 @@ class TexelBuffer(Image):
     """An array's memory read as a row of texels. Without `format`, the last axis of a 2D array holds the channels."""
 
     def __init__(self, array: Array, format: str | Format | None = None) -> None:
-        format = format or _format_of(array, array.shape[1] if array.ndim == 2 else 1)
+        format = format or format_of(array, array.shape[1] if array.ndim == 2 else 1)
         layout = parse_format(format) if isinstance(format, str) else format
         count = array.nbytes // layout.size
         super().__init__(layout, count, data=as_bytes(array, "the texel buffer")[: count * layout.size])
 
 
-def _format_of(array: Array, channels: int) -> str:
+def format_of(array: Array, channels: int) -> Format:
     kind = "UNORM" if array.dtype == np.uint8 else {"u": "UINT", "i": "SINT", "f": "SFLOAT"}.get(array.dtype.kind)
     if kind is None or not 1 <= channels <= 4:
         raise UsageError(f"no format has {channels} channels of {array.dtype}")
-    return "".join(f"{name}{8 * array.itemsize}" for name in "RGBA"[:channels]) + "_" + kind
+    return parse_format("".join(f"{name}{8 * array.itemsize}" for name in "RGBA"[:channels]) + "_" + kind)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -203,57 +203,16 @@ class SampledImage(NamedTuple):
 
 
 Descriptor = Array | Image | Sampler | SampledImage
-# Keys are a binding of set 0, or (set, binding). A list is a descriptor array.
-Resources = Mapping[int | tuple[int, int], Descriptor | bytes | bytearray | Sequence[Descriptor]]
-PushConstants = Array | np.generic | bytes | bytearray
+
+
+def _nothing_bound(place: tuple[int, int]) -> UsageError:
+    return UsageError(f"nothing is bound to set {place[0]}, binding {place[1]}")
 
 
 @dataclass
 class Bindings:
-    """Checked resources, as drivers use them: each binding is a list, and each buffer is flat bytes."""
+    """Checked resources, as drivers use them: each (set, binding) has a list, and each buffer is flat bytes."""
 
     descriptors: dict[tuple[int, int], list[Descriptor]] = field(default_factory=dict)
     push_constants: Array = field(default_factory=lambda: np.zeros(0, np.uint8))
-
-    @staticmethod
-    def of(resources: Resources | None, push_constants: PushConstants | None = None) -> "Bindings":
-        bindings = Bindings()
-        if not isinstance(resources, Mapping | None):
-            raise UsageError(f"resources are a {type(resources).__name__}, expected a dict from bindings")
-        for key, value in (resources or {}).items():
-            place = key if isinstance(key, tuple) else (0, key)
-            if len(place) != 2 or not all(isinstance(number, int | np.integer) and number >= 0 for number in place):
-                raise UsageError(f"{key!r} is neither a binding number nor a (set, binding) pair")
-            what = f"set {place[0]}, binding {place[1]}"
-            if place in bindings.descriptors:
-                raise UsageError(f"{what} is given twice")
-            bindings.descriptors[place] = [_descriptor(item, what) for item in _elements(value)]
-        if push_constants is not None:
-            if not isinstance(push_constants, np.ndarray | np.generic | bytes | bytearray):
-                raise UsageError("push constants need a size: give bytes, a NumPy array or a NumPy scalar")
-            raw = push_constants if isinstance(push_constants, bytes | bytearray) else push_constants.tobytes()
-            bindings.push_constants = np.frombuffer(raw, np.uint8)
-        return bindings
-
-
-def _elements(value: object) -> list[object]:
-    value = _paired(value)
-    if isinstance(value, SampledImage) or not isinstance(value, list | tuple):
-        return [value]
-    return [_paired(item) for item in value]
-
-
-def _paired(value: object) -> object:
-    if isinstance(value, tuple) and len(value) == 2 and isinstance(value[0], Image) and isinstance(value[1], Sampler):
-        return SampledImage(*value)
-    return value
-
-
-def _descriptor(value: object, what: str) -> Descriptor:
-    if isinstance(value, np.ndarray):
-        return as_bytes(value, what)
-    if isinstance(value, bytes | bytearray):
-        return np.frombuffer(value, np.uint8)
-    if isinstance(value, Image | Sampler | SampledImage):
-        return value
-    raise UsageError(f"{what} holds a {type(value).__name__}, expected a NumPy array, Image, Sampler or SampledImage")
+    unbound: Callable[[tuple[int, int]], UsageError] = _nothing_bound  # the error for a binding that a driver misses

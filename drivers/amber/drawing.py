@@ -55,10 +55,13 @@ def draw(command: Draw, compiled: call.Pipeline, bindings: dict[str, Any], unres
     count = command.count
     if count is None and indices is not None:
         count = len(indices) - command.first
+    elif count is None and not command.grid:  # A script's buffers may differ in length, and the shortest decides.
+        held = [source.length for source in pipeline.vertex_data.values() if not source.per_instance]
+        count = min(held) - command.first if held else None
     colors = _colors(pipeline)
     compiled.draw(
         colors,
-        {0: _corners(command.grid, pipeline.size)} if command.grid else vertices,
+        {0: Attribute(_corners(command.grid, pipeline.size), "R32G32_SFLOAT")} if command.grid else vertices,
         state=replace(command.state, depth_range_unrestricted=unrestricted),
         count=count,
         indices=indices,

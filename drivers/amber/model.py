@@ -119,6 +119,10 @@ class VertexData(NamedTuple):
     stride: int
     per_instance: bool = False
 
+    @property
+    def length(self) -> int:
+        return max((self.buffer.data.size - self.offset - self.format.size) // self.stride + 1, 0)
+
 
 @dataclass(eq=False)
 class Pipeline:

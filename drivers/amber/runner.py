@@ -15,9 +15,10 @@ from drivers.amber.amberscript import parse_amberscript
 from drivers.amber.model import Attached, Binding, Command, Pipeline, Script
 from drivers.amber.reader import Reader, decode, read_file
 from drivers.amber.vkscript import SECTION, parse_vkscript
-from drivers.api import Code
 from drivers.errors import Error, ScriptError, Unsupported, UsageError
-from drivers.resources import Descriptor, Image, Resources, SampledImage, Sampler, TexelBuffer
+from drivers.inputs.binding import Resources
+from drivers.inputs.sources import Code
+from drivers.resources import Descriptor, Image, SampledImage, Sampler, TexelBuffer
 from vtn import errors
 from vtn.glslang import Defines, IncludeDirs
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import nir
-import vtn
 from caps import load_caps
-from drivers.api import Code, Driver, Module, SpecConstants
+from drivers.api import Driver
 from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
+from drivers.inputs.sources import Code, Defines, IncludeDirs, Module, Source, SpecConstants, read_stages, translate
 from drivers.sim.checking.compiler import CheckingCompiler
 from drivers.sim.compiler import Compiler
 from drivers.sim.machine import Program, Settings, print_to_stderr
@@ -59,42 +59,46 @@ class Simulator(Driver):
         self._physical = HostArrays()
 
     def compile(
-        self, module: Module, *, entry_point: str | None = None, spec_constants: SpecConstants | None = None
+        self,
+        module: Module,
+        *,
+        entry_point: str | None = None,
+        spec_constants: SpecConstants | None = None,
+        defines: Defines | None = None,
+        include_dirs: IncludeDirs = (),
     ) -> ComputeKernel:
-        """Compile a module's compute shader or OpenCL kernel."""
-        return self._kernel(self._translate(module, None, entry_point, spec_constants))
+        """As `Driver.compile`. The module may also hold an OpenCL kernel."""
+        (source,) = self._translate({"compute": Code(module, entry_point, spec_constants, defines, include_dirs)})
+        return self._kernel(source, self._after_passes(source))
 
-    def compile_stage(
-        self, module: Module, stage: str, *, entry_point: str | None = None, spec_constants: SpecConstants | None = None
-    ) -> GraphicsStage:
-        """Compile one of a module's graphics shaders."""
-        return self._stage(self._translate(module, stage, entry_point, spec_constants))
+    def compile_stage(self, module: Module, stage: str, **options: Any) -> GraphicsStage:
+        """Compile one of a module's graphics shaders, with the keywords of `compile`."""
+        (source,) = self._translate({stage: Code(module, **options)})
+        return self._stage(source, self._after_passes(source))
 
     def link(self, stages: Mapping[str, Code]) -> SimulatedPipeline:
-        compiled = {stage: self.compile_stage(stage=stage, **code._asdict()) for stage, code in stages.items()}
-        return SimulatedPipeline(compiled, self._settings.robust)
+        compiled = [self._stage(source, self._after_passes(source)) for source in self._translate(stages)]
+        return SimulatedPipeline(dict(zip(stages, compiled, strict=True)), self._settings.robust)
 
     def load(self, shader: nir.Shader) -> ComputeKernel:
         """Compile a copy of a compute shader or kernel as it is, in any form. No pass runs."""
-        return self._kernel(_valid_copy(shader))
+        source = _loaded(shader)
+        return self._kernel(source, source.shader.clone())
 
     def load_stage(self, shader: nir.Shader) -> GraphicsStage:
         """`load`, for a graphics shader."""
-        return self._stage(_valid_copy(shader))
+        source = _loaded(shader)
+        return self._stage(source, source.shader.clone())
 
     def address_of(self, array: Array) -> int:
         """The address is valid for as long as the caller keeps the array, or any view of its memory."""
         return self._physical.address_of_array(array)
 
-    def _translate(
-        self, module: Module, stage: str | None, entry_point: str | None, spec_constants: SpecConstants | None
-    ) -> nir.Shader:
-        if isinstance(module, nir.Shader):
-            raise UsageError("compile takes SPIR-V; load takes a nir.Shader")
-        stage = stage or _compute_stage(module, entry_point)
-        shader = vtn.spirv_to_nir(
-            module, self.caps, entry_point=entry_point, stage=stage, spec_constants=spec_constants
-        )
+    def _translate(self, stages: Mapping[str, Code]) -> list[Source]:
+        return [translate(code, stage, self.caps) for stage, code in read_stages(stages, self.caps).items()]
+
+    def _after_passes(self, source: Source) -> nir.Shader:
+        shader = source.shader.clone()
         # A report of an uninitialised value names the variable, so the checking mode keeps them.
         if self.optimize or not self._settings.check:
             nir.to_ssa(shader)
@@ -112,27 +116,20 @@ class Simulator(Driver):
             return CheckingCompiler(shader, settings).compile()
         return Compiler(shader, settings).compile()
 
-    def _kernel(self, shader: nir.Shader) -> ComputeKernel:
+    def _kernel(self, source: Source, shader: nir.Shader) -> ComputeKernel:
         stage = _simulated_stage(shader, ("compute", "kernel"))
-        return (OpenCLKernel if stage == "kernel" else ComputeKernel)(shader, self._program(shader), self._physical)
+        kind = OpenCLKernel if stage == "kernel" else ComputeKernel
+        return kind(source, shader, self._program(shader), self._physical)
 
-    def _stage(self, shader: nir.Shader) -> GraphicsStage:
+    def _stage(self, source: Source, shader: nir.Shader) -> GraphicsStage:
         _simulated_stage(shader, GRAPHICS_STAGES)
-        return GraphicsStage(shader, self._program(shader), self._physical)
+        return GraphicsStage(source, shader, self._program(shader), self._physical)
 
 
-def _compute_stage(module: Module, entry_point: str | None) -> str | None:
-    """Picks the compute shader out of a module that has other stages too."""
-    stages = {stage for name, stage in vtn.entry_points(module) if entry_point in (None, name)}
-    return "compute" if "compute" in stages else None
-
-
-def _valid_copy(shader: nir.Shader) -> nir.Shader:
+def _loaded(shader: nir.Shader) -> Source:
     if not isinstance(shader, nir.Shader):
         raise UsageError(f"load takes a nir.Shader, not a {type(shader).__name__}; compile takes SPIR-V")
-    copy = shader.clone()
-    nir.validate(copy)
-    return copy
+    return Source.of_nir(shader)
 
 
 def _simulated_stage(shader: nir.Shader, expected: tuple[str, ...]) -> str:

@@ -87,7 +87,7 @@ class Resources:
         name = f"set {place[0]}, binding {place[1]}"
         descriptors = self.bindings.descriptors.get(place)
         if not descriptors:
-            raise UsageError(f"the shader uses {name}, but nothing is bound there")
+            raise self.bindings.unbound(place)
         if not 0 <= element < len(descriptors):
             index = element if 0 <= element < LAST_ELEMENT else "that is negative or huge"
             raise Fault(f"out-of-bounds descriptor index {index} in {name}, which has {len(descriptors)}", lane)

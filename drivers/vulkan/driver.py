@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from typing import Any
 
-from drivers.api import Code, Driver, Kernel, Module, SpecConstants
+from drivers.api import Driver, Kernel
 from drivers.errors import Unsupported
 from drivers.formats import Array
+from drivers.inputs.sources import Code, Defines, IncludeDirs, Module, SpecConstants
 from drivers.resources import Bindings, as_bytes
-from drivers.vulkan.binding import CONSTANTS, calling, constant, ffi, vk
+from drivers.vulkan.binding import calling, constant, constants, ffi, vk
 from drivers.vulkan.device import Device, Mirror
 from drivers.vulkan.graphics import DevicePipeline
 from drivers.vulkan.program import Program
@@ -18,7 +19,8 @@ from drivers.vulkan.program import Program
 class Vulkan(Driver):
     """An installed device: the first, the one at an index, or the first with `device` in its name.
 
-    The module goes to the device's own compiler unchecked, so an invalid one can end the process.
+    The device compiles the module itself. It is translated only for its names and types, and an invalid one that the
+    translator accepts can end the process.
     """
 
     def __init__(self, device: str | int | None = None, *, robust: bool = False) -> None:
@@ -26,6 +28,7 @@ class Vulkan(Driver):
             self._device = Device(scope, device, robust)
             self._scope = scope.pop_all()
         self.name = self._device.name
+        self._robust = robust
         self.subgroup_size: int = self._device.subgroups.subgroupSize
         sizes = self._device.subgroup_range
         self.subgroup_sizes: tuple[int, int] = (
@@ -43,9 +46,9 @@ class Vulkan(Driver):
         group, _, name = name.rpartition(".")
         bit = re.sub("(?=[A-Z])", "_", name).upper() + "_BIT"
         if group == "SubgroupSupportedOperations":
-            return bool(self.device.subgroups.supportedOperations & CONSTANTS.get(f"VK_SUBGROUP_FEATURE_{bit}", 0))
+            return bool(self.device.subgroups.supportedOperations & constants().get(f"VK_SUBGROUP_FEATURE_{bit}", 0))
         if group == "SubgroupSupportedStages":
-            return bool(self.device.subgroups.supportedStages & CONSTANTS.get(f"VK_SHADER_STAGE_{bit}", 0))
+            return bool(self.device.subgroups.supportedStages & constants().get(f"VK_SHADER_STAGE_{bit}", 0))
         is_float_control = name.startswith("shader") and getattr(self.device.float_controls, name, False)
         return name in self.device.features.names or bool(is_float_control)
 
@@ -55,6 +58,8 @@ class Vulkan(Driver):
         *,
         entry_point: str | None = None,
         spec_constants: SpecConstants | None = None,
+        defines: Defines | None = None,
+        include_dirs: IncludeDirs = (),
         subgroup_size: int | None = None,
         full_subgroups: bool = False,
     ) -> Kernel:
@@ -62,11 +67,12 @@ class Vulkan(Driver):
         lowest, highest = self.subgroup_sizes
         if subgroup_size is not None and not lowest <= subgroup_size <= highest:
             raise Unsupported(f"{self.name} has subgroups of {lowest} to {highest}, not {subgroup_size}")
+        code = Code(module, entry_point, spec_constants, defines, include_dirs)
         with calling("compile the module"):
-            return _Kernel(self.device, Code(module, entry_point, spec_constants), subgroup_size, full_subgroups)
+            return _Kernel(self.device, code, subgroup_size, full_subgroups)
 
     def link(self, stages: Mapping[str, Code]) -> DevicePipeline:
-        return DevicePipeline(self.device, stages)
+        return DevicePipeline(self.device, stages, self._robust)
 
     def address_of(self, array: Array) -> int:
         if not self.has_vulkan("bufferDeviceAddress"):
@@ -91,6 +97,7 @@ class _Kernel(Kernel):
     def __init__(self, device: Device, code: Code, subgroup_size: int | None, full_subgroups: bool) -> None:
         self.device = device
         self.program = Program(device, {"compute": code})
+        self.signature = self.program.signature
         self.required = vk.VkPipelineShaderStageRequiredSubgroupSizeCreateInfo(requiredSubgroupSize=subgroup_size)
         stage = self.program.stages[0]
         stage.flags = constant("PIPELINE_SHADER_STAGE_CREATE", "require_full_subgroups_bit") * full_subgroups

@@ -4,9 +4,10 @@ The structs come from the Vulkan registry, which is newer than the binding. Each
 """
 
 import re
+from struct import calcsize
 from typing import Any
 
-from drivers.vulkan.binding import CONSTANTS, ffi, registry, vk
+from drivers.vulkan.binding import constants, ffi, registry, vk
 
 # Each of these excludes an extension or a feature that we enable.
 _CONFLICTING = {"VK_EXT_buffer_device_address", "VK_NV_shading_rate_image", "VK_EXT_fragment_density_map"}
@@ -14,7 +15,7 @@ _ALWAYS = ["VK_KHR_portability_subset", "VK_EXT_subgroup_size_control", "VK_EXT_
 _ALWAYS += ["VK_KHR_depth_clamp_zero_one", "VK_EXT_depth_clamp_zero_one", "VK_EXT_primitive_topology_list_restart"]
 _ROBUST = {"robustBufferAccess", "robustImageAccess", "robustBufferAccess2", "robustImageAccess2"}
 _UNWANTED = {"protectedMemory", "bufferDeviceAddressCaptureReplay"}
-_HEADER_BYTES = ffi.sizeof("VkBaseOutStructure")
+_HEADER_BYTES = 2 * calcsize("P")  # sType, padded to the size of pNext, and pNext
 
 
 class Features:
@@ -34,7 +35,7 @@ class Features:
         self._memory = [ffi.new("char[]", _HEADER_BYTES + 4 * len(members) + 4) for _, members in layouts]
         headers = [ffi.cast("VkBaseOutStructure *", memory) for memory in self._memory]
         for header, following, (name, _) in zip(headers, [*headers[1:], ffi.NULL], layouts, strict=True):
-            header.sType, header.pNext = CONSTANTS[name], following
+            header.sType, header.pNext = constants()[name], following
         self.chain = ffi.cast("VkPhysicalDeviceFeatures2 *", headers[0])
         vk.vkGetPhysicalDeviceFeatures2(physical, self.chain)
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from drivers.api import Code
 from drivers.errors import Unsupported
 from drivers.formats import Array
+from drivers.inputs.sources import Code
 from drivers.pipeline import DrawCall, Pipeline
 from drivers.resources import Image
 from drivers.state import State, Stencil
@@ -17,12 +17,12 @@ from drivers.vulkan.program import Program, Submission
 
 
 class DevicePipeline(Pipeline):
-    def __init__(self, device: Device, stages: Mapping[str, Code]) -> None:
-        super().__init__(stages)
+    def __init__(self, device: Device, stages: Mapping[str, Code], robust: bool) -> None:
         if "dynamicRendering" not in device.features.names or not device.draws:
             raise Unsupported(f"drawing needs a graphics queue and Vulkan 1.3, and {device.name} lacks one")
         self.device = device
         self.program = Program(device, stages)
+        super().__init__(stages, self.program.signature, robust)
 
     def run(self, call: DrawCall) -> None:
         targets, depth = call.targets, call.targets.depth_stencil

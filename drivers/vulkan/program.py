@@ -8,15 +8,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from drivers.api import Code, SpecConstants
+import nir
+from caps import load_caps
 from drivers.errors import Unsupported, UsageError
+from drivers.inputs.signature import Signature, describe_place
+from drivers.inputs.sources import Code, Source, read_stages, translate
 from drivers.resources import Bindings, Image
 from drivers.vulkan.binding import calling, constant, ffi, vk
 from drivers.vulkan.device import Device
 from drivers.vulkan.reflection import Reflection, Resource
 from drivers.vulkan.transfer import Transfer
-from vtn.spirv.words import as_module, without_padding
+from nir.types import BITS
+from vtn.errors import NotTranslatable
 
+_BOOL_BYTES = 4
 _ALL_STAGES = 0x7FFFFFFF
 _STAGE_NAMES = {"tess_ctrl": "tessellation_control", "tess_eval": "tessellation_evaluation"}
 
@@ -40,19 +45,26 @@ class Program:
         self.resources: dict[tuple[int, int], Resource] = {}
         self.stages = []
         self._layouts: dict[tuple[int, ...], tuple[list[Any], Any]] = {}
-        for stage, code in stages.items():
-            module = without_padding(as_module(code.module))
+        sources = []
+        for stage, code in read_stages(stages, load_caps("all")).items():
+            module = code.module
+            if not isinstance(module, bytes):
+                raise UsageError("a real device takes SPIR-V, not NIR")
             reflection = Reflection(module, stage, code.entry_point)
-            self.resources |= reflection.resources
+            for place, resource in reflection.resources:
+                self.resources[place] = resource.sharing(self.resources.get(place), describe_place(place))
+            source = _translated(code, stage)
+            sources += [source] if source else []
             with calling("take the module"):
                 handle = device.create(self.scope, "ShaderModule", codeSize=len(module), pCode=module)
             info = vk.VkPipelineShaderStageCreateInfo(
                 stage=constant("SHADER_STAGE", f"{_STAGE_NAMES.get(stage, stage)}_bit"),
                 module=handle,
                 pName=reflection.entry_point,
-                pSpecializationInfo=_specialization(reflection, code.spec_constants or {}),
+                pSpecializationInfo=_specialization(source.shader) if source else None,
             )
             self.stages.append(info)
+        self.signature = Signature(sources)
 
     def layout(self, counts: list[int]) -> tuple[list[Any], Any]:
         """Set layouts and the pipeline layout, for so many descriptors in each of `resources`."""
@@ -82,8 +94,11 @@ class Program:
         for place, resource in self.resources.items():
             given = bindings.descriptors.get(place, [])
             counts.append(resource.count or len(given))  # An array of no fixed length takes all that is bound.
-            if len(given) < max(resource.count, 1):
-                raise UsageError(f"{_name(place)} has {len(given)} descriptors bound, expected {resource.count or 1}")
+            if not given:
+                raise bindings.unbound(place)
+            if len(given) < resource.count:
+                name = self.signature.describe(place)
+                raise UsageError(f"{name} has {len(given)} descriptors bound, expected {resource.count}")
             if resource.type.endswith("buffer"):
                 arrays += [item.data if isinstance(item, Image) else item for item in given]
         with calling("run the shaders"), ExitStack() as scope:
@@ -124,7 +139,7 @@ class Program:
                 dstBinding=place[1],
                 descriptorCount=count,
                 descriptorType=constant("DESCRIPTOR_TYPE", resource.type),
-                **transfer.describe(resource, bindings.descriptors[place][:count], _name(place)),
+                **transfer.describe(resource, bindings.descriptors[place][:count], describe_place(place)),
             )
             for (place, resource), count in zip(self.resources.items(), counts, strict=True)
         ]
@@ -132,18 +147,27 @@ class Program:
         return sets
 
 
-def _name(place: tuple[int, int]) -> str:
-    return f"set {place[0]}, binding {place[1]}"
+def _translated(code: Code, stage: str) -> Source | None:
+    """The names and types come from our translation. A module that only the device can take goes without them."""
+    try:
+        return translate(code, stage, load_caps("all"))
+    except NotTranslatable:
+        if code.spec_constants:
+            raise
+        return None
 
 
-def _specialization(reflection: Reflection, values: SpecConstants) -> Any:
+def _specialization(shader: nir.Shader) -> Any:
+    """The bits that the translator made of the caller's values, so that both drivers get the same."""
+    values = {
+        spec_id: bits.to_bytes((BITS[base] // 8 or _BOOL_BYTES) * max(length, 1), "little")
+        for spec_id, _, base, length, bits, given in shader.spec_constants
+        if given
+    }
     data, entries = b"", []
-    for spec_id, dtype in reflection.spec_types.items():
-        if spec_id in values:
-            value = values[spec_id]
-            raw = np.array(value if dtype.kind == "f" else int(value) % (1 << 8 * dtype.itemsize), dtype).tobytes()
-            entries.append(vk.VkSpecializationMapEntry(spec_id, len(data), len(raw)))
-            data += raw
+    for spec_id, raw in values.items():
+        entries.append(vk.VkSpecializationMapEntry(spec_id, len(data), len(raw)))
+        data += raw
     if not entries:
         return None
     return vk.VkSpecializationInfo(pMapEntries=entries, dataSize=len(data), pData=ffi.from_buffer(data))

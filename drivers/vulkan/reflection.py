@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from drivers.errors import Unsupported, UsageError
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Decoration, Dim, StorageClass
@@ -31,7 +29,19 @@ class Resource:
 
     type: str
     count: int
-    view_type: str = ""
+    view_types: tuple[str, ...] = ()
+
+    def sharing(self, other: "Resource | None", what: str) -> "Resource":
+        """One descriptor for two variables at a binding, as HLSL's register(t1) and register(s1) are."""
+        if other is None:
+            return self
+        types = {self.type, other.type}
+        if len(types) > 1 and not types <= {"sampler", "sampled_image", "combined_image_sampler"}:
+            both = " and a ".join(sorted(types)).replace("_", " ")
+            raise UsageError(f"{what} is both a {both}, which no one descriptor can be")
+        count = max(self.count, other.count) if self.count and other.count else 0
+        kind = self.type if len(types) == 1 else "combined_image_sampler"
+        return Resource(kind, count, tuple(dict.fromkeys(other.view_types + self.view_types)))
 
 
 class Reflection:
@@ -46,13 +56,8 @@ class Reflection:
         self.entry_point = chosen[0]
         try:
             self.resources = self._resources(entries[self.entry_point])
-            self.spec_types = {
-                decorations[Decoration.SpecId]: self._dtype(self._definitions[target][1][0])
-                for target, decorations in self._decorations.items()
-                if Decoration.SpecId in decorations
-            }
         except (KeyError, IndexError):
-            raise UsageError("the module's resources or specialisation constants are malformed") from None
+            raise UsageError("the module's resources are malformed") from None
 
     def _read(self, module: bytes, stage: str) -> dict[str, int]:
         words = unpack(module)
@@ -78,16 +83,16 @@ class Reflection:
                 self._definitions[operands[1]] = opcode, operands
         return entries
 
-    def _resources(self, entry: int) -> dict[tuple[int, int], Resource]:
+    def _resources(self, entry: int) -> list[tuple[tuple[int, int], Resource]]:
         reached, seen = [entry], {entry}
         for function in reached:  # doubles as the queue
             reached += sorted(self._uses[function] - seen)
             seen |= self._uses[function]
-        return {
-            (decorations.get(Decoration.DescriptorSet, 0), decorations[Decoration.Binding]): self._resource(target)
+        return [
+            ((decorations.get(Decoration.DescriptorSet, 0), decorations[Decoration.Binding]), self._resource(target))
             for target in reached
             if Decoration.Binding in (decorations := self._decorations.get(target, {}))
-        }
+        ]
 
     def _resource(self, variable: int) -> Resource:
         opcode, (pointer, _, storage, *rest) = self._definitions[variable]
@@ -109,14 +114,10 @@ class Reflection:
         if kind not in (op.TypeImage, op.TypeSampledImage):
             raise Unsupported("only buffers, images and samplers can be bound on a real device")
         _, _, dim, _, arrayed, _, sampled, *_ = operands if kind == op.TypeImage else self._definitions[operands[1]][1]
+        if dim == Dim.SubpassData:
+            raise Unsupported("input attachments are not bound on a real device")
         if dim == Dim.Buffer:
             return Resource("storage_texel_buffer" if sampled == 2 else "uniform_texel_buffer", count)
         alone = "storage_image" if sampled == 2 else "sampled_image"
         view_type = _DIMS.get(dim, "2d") + "_array" * bool(arrayed)
-        return Resource(alone if kind == op.TypeImage else "combined_image_sampler", count, view_type)
-
-    def _dtype(self, type_id: int) -> np.dtype[np.generic]:
-        kind, operands = self._definitions[type_id]
-        if kind == op.TypeBool:
-            return np.dtype(np.uint32)
-        return np.dtype(f"{'f' if kind == op.TypeFloat else 'u'}{operands[1] // 8}")
+        return Resource(alone if kind == op.TypeImage else "combined_image_sampler", count, (view_type,))

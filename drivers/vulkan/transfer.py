@@ -83,7 +83,7 @@ class Transfer:
         if resource.type == "sampler":
             return vk.VkDescriptorImageInfo(sampler=self._sampler(_expect(sampler, Sampler, what), False))
         host = _expect(image, Image, what)
-        view = self.view(host, resource.view_type, written=resource.type == "storage_image")
+        view = self.view(host, _view_type(host, resource.view_types), written=resource.type == "storage_image")
         info = vk.VkDescriptorImageInfo(imageView=view, imageLayout=vk.VK_IMAGE_LAYOUT_GENERAL)
         if resource.type == "combined_image_sampler":
             state = sampler if isinstance(sampler, Sampler) else Sampler()
@@ -217,6 +217,18 @@ class Transfer:
             level = slice(first, first + len(host.level_texels()))
             for plane in planes:
                 plane.on_host[level] = plane.staged[level]
+
+
+def _view_type(image: Image, declared: tuple[str, ...]) -> str:
+    """Variables of several dimensions may share an array of descriptors. The image's shape tells which reads it."""
+    if image.depth > 1:
+        likely = ["3d"]
+    elif image.layers > 1:
+        likely = ["cube", "cube_array"] if image.width == image.height and image.layers % 6 == 0 else []
+        likely += ["2d_array", "1d_array"]
+    else:
+        likely = ["2d", "2d_array"]
+    return next((name for name in likely if name in declared), declared[0])
 
 
 def _aspect(channel: Channel | None) -> int:

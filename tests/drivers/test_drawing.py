@@ -205,7 +205,7 @@ def test_tessellated_triangles_tile_the_domain(both, modes):
 
 def test_a_vertex_past_its_buffer_is_named(pipelines):
     vertices = {0: np.zeros((2, 4), np.float32), 1: np.zeros((3, 4), np.float32)}
-    with pytest.raises(drivers.ExecutionError, match="vertex 2 reads location 0, whose buffer holds 2 values"):
+    with pytest.raises(drivers.ExecutionError, match=r"vertex 2 reads location 0 .*holds 2 values"):
         pipelines[0].draw(drivers.Image("R8_UNORM", 1), vertices, count=3)
     with pytest.raises(drivers.UsageError, match="location 1, and no vertex buffer"):
         pipelines[0].draw(drivers.Image("R8_UNORM", 1), {0: vertices[1]})

@@ -75,7 +75,7 @@ def test_device_addresses(compile, vulkan):
 
 def test_wrong_bindings_are_named(compile):
     kernel = compile("layout(binding = 3) buffer B { int v; }; void main() { v = 1; }")
-    with pytest.raises(drivers.UsageError, match="set 0, binding 3 has 0 descriptors"):
+    with pytest.raises(drivers.UsageError, match="nothing is bound to the storage buffer B"):
         kernel.dispatch()
     with pytest.raises(drivers.UsageError, match="set 0, binding 3 holds a Sampler"):
         kernel.dispatch(1, {3: drivers.Sampler()})

@@ -5,23 +5,23 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from drivers.inputs.signature import Signature
 from drivers.pipeline import DrawCall, Pipeline
 from drivers.resources import Bindings
 from drivers.sim.raster.fragments import Fragments, Rectangle, candidate_quads
 from drivers.sim.raster.geometry import shade_geometry
 from drivers.sim.raster.primitives import BATCH_LANES, Primitives
 from drivers.sim.raster.shapes import Setup
-from drivers.sim.raster.stage import Stage
 from drivers.sim.raster.targets import Framebuffer
 from drivers.sim.raster.tessellation import tessellate
 from drivers.sim.raster.vertices import shade_vertices
+from drivers.sim.stages.graphics import GraphicsStage
 
 
 class SimulatedPipeline(Pipeline):
-    def __init__(self, stages: Mapping[str, Stage], robust: bool = False) -> None:
-        super().__init__(stages)
+    def __init__(self, stages: Mapping[str, GraphicsStage], robust: bool = False) -> None:
+        super().__init__(stages, Signature([stage.source for stage in stages.values()]), robust)
         self.stages = stages
-        self.robust = robust
 
     def run(self, call: DrawCall) -> None:
         # Positions may be anything at all. What is not finite is dropped where it matters.
@@ -33,7 +33,7 @@ class SimulatedPipeline(Pipeline):
 
     def _primitives(self, call: DrawCall) -> Iterator[Primitives]:
         stages = self.stages
-        stream = shade_vertices(stages["vertex"], call, self.robust)
+        stream = shade_vertices(stages["vertex"], call)
         if self.tessellates:
             shaders = stages["tess_ctrl"], stages["tess_eval"]
             stream = (part for patches in stream for part in tessellate(*shaders, patches, call.bindings))

@@ -5,26 +5,24 @@ from typing import Any
 
 import numpy as np
 
-from drivers.errors import ExecutionError, UsageError
+from drivers.errors import UsageError
 from drivers.formats import Array
-from drivers.pipeline import DrawCall, VertexBuffer
+from drivers.inputs.vertices import VertexBuffer
+from drivers.pipeline import DrawCall
 from drivers.sim.raster.primitives import BATCH_LANES, Primitives, assemble, concatenate
 from drivers.sim.raster.stage import Inputs, Interpolation, Slot, Stage, Values, convert
 
 
-def _fetch(buffer: VertexBuffer, index: Array, robust: bool) -> Array:
-    """Values, shaped (4, lanes)."""
+def _fetch(buffer: VertexBuffer, index: Array) -> Array:
+    """Values, shaped (4, lanes). Only a robust draw gets here with an index outside the buffer, which reads zero."""
     inside = (index >= 0) & (index < buffer.count)
-    if not robust and not inside.all():
-        which = f"{'instance' if buffer.per_instance else 'vertex'} {index[~inside][0]}"
-        raise ExecutionError(f"{which} reads location {buffer.location}, whose buffer holds {buffer.count} values")
     texels = np.zeros((len(index), buffer.format.size), np.uint8)
     texels[inside] = buffer.data[index[inside, None] * buffer.stride + np.arange(buffer.format.size)]
     return buffer.format.unpack(texels)
 
 
 class _VertexInputs(Inputs):
-    def __init__(self, call: DrawCall, robust: bool, vertex: Array, instance: Array) -> None:
+    def __init__(self, call: DrawCall, vertex: Array, instance: Array) -> None:
         built_ins: Values = {
             ("VertexIndex", 0): vertex,
             ("InstanceIndex", 0): instance,
@@ -34,7 +32,6 @@ class _VertexInputs(Inputs):
         }
         super().__init__(len(vertex), built_ins)
         self.call = call
-        self.robust = robust
 
     def read(
         self, slot: Slot, dtype: np.dtype[Any], interpolation: Interpolation = "smooth", offset: Array | None = None
@@ -47,7 +44,7 @@ class _VertexInputs(Inputs):
             if buffer is None:
                 raise UsageError(f"the vertex shader reads location {location}, and no vertex buffer is bound to it")
             index = self.values["InstanceIndex" if buffer.per_instance else "VertexIndex", 0]
-            for component, value in enumerate(_fetch(buffer, index, self.robust)):
+            for component, value in enumerate(_fetch(buffer, index)):
                 if wide and buffer.location + component // 2 == location:
                     self.values[location, component % 2 * 2] = value
                 elif not wide:
@@ -55,7 +52,7 @@ class _VertexInputs(Inputs):
         return convert(self.values.get(slot, np.zeros(self.lanes, dtype)), dtype)
 
 
-def shade_vertices(stage: Stage, call: DrawCall, robust: bool) -> Iterator[Primitives]:
+def shade_vertices(stage: Stage, call: DrawCall) -> Iterator[Primitives]:
     """Each vertex that a primitive uses is shaded once an instance."""
     state = call.state
     indices = np.arange(call.count) if call.indices is None else call.indices[: call.count]
@@ -74,7 +71,7 @@ def shade_vertices(stage: Stage, call: DrawCall, robust: bool) -> Iterator[Primi
         instances = np.arange(first, min(first + together, call.instances))
         vertex, instance = np.tile(used, len(instances)), np.repeat(instances + call.first_instance, len(used))
         batches = [
-            _VertexInputs(call, robust, vertex[start : start + lanes], instance[start : start + lanes])
+            _VertexInputs(call, vertex[start : start + lanes], instance[start : start + lanes])
             for start in range(0, len(vertex), lanes)
         ]
         outputs = [stage.run(inputs, call.bindings).values for inputs in batches]

@@ -9,6 +9,8 @@ import nir
 from drivers.api import Kernel
 from drivers.errors import UsageError
 from drivers.formats import Array
+from drivers.inputs.signature import Signature
+from drivers.inputs.sources import Source
 from drivers.resources import Bindings
 from drivers.sim.checking.races import Races
 from drivers.sim.lanes import uniform
@@ -83,7 +85,8 @@ class Workgroups(Machine):
 class ComputeKernel(Kernel):
     """A compute shader that the simulator has compiled. `shader` is the NIR that it runs."""
 
-    def __init__(self, shader: nir.Shader, program: Program, physical: AddressSpace) -> None:
+    def __init__(self, source: Source, shader: nir.Shader, program: Program, physical: AddressSpace) -> None:
+        self.signature = Signature([source])
         self.shader = shader
         self.program = program
         self.physical = physical

@@ -7,6 +7,7 @@ import numpy as np
 import nir
 from drivers.errors import ExecutionError, UsageError
 from drivers.formats import Array
+from drivers.inputs.sources import Source
 from drivers.resources import Bindings
 from drivers.sim.lanes import bit_patterns
 from drivers.sim.machine import MEMORY_LIMIT, Machine, Program
@@ -137,7 +138,8 @@ def _cells(region: Region, port: Port, scalar: Scalar) -> Array:
 class GraphicsStage(Stage):
     """A graphics shader that the simulator has compiled. `shader` is the NIR that it runs."""
 
-    def __init__(self, shader: nir.Shader, program: Program, physical: AddressSpace) -> None:
+    def __init__(self, source: Source, shader: nir.Shader, program: Program, physical: AddressSpace) -> None:
+        self.source = source
         self.shader = shader
         self.program = program
         self.physical = physical

@@ -9,6 +9,7 @@ import numpy as np
 import nir
 from drivers.errors import UsageError
 from drivers.formats import Array
+from drivers.inputs.sources import Source
 from drivers.resources import Bindings, Descriptor, Image, Sampler, as_bytes
 from drivers.sim.machine import Program
 from drivers.sim.memory import layout
@@ -30,8 +31,8 @@ class LocalMemory(NamedTuple):
 class OpenCLKernel(ComputeKernel):
     """A kernel that the simulator has compiled. Its program-scope variables last from one launch to the next."""
 
-    def __init__(self, shader: nir.Shader, program: Program, physical: AddressSpace) -> None:
-        super().__init__(shader, program, physical)
+    def __init__(self, source: Source, shader: nir.Shader, program: Program, physical: AddressSpace) -> None:
+        super().__init__(source, shader, program, physical)
         variables = [variable for variable in shader.variables if variable.mode in ("uniform", "image")]
         self._parameters = {v.location: v for v in variables if not v.fields["inline_sampler"]}
         self._globals: dict[Storage, Region] = {}

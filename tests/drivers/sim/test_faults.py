@@ -83,7 +83,7 @@ def test_robust_access_reads_zero_and_drops_writes(run):
 @pytest.mark.parametrize(
     ("bound", "message"),
     [
-        ({}, "uses set 0, binding 3, but nothing is bound"),
+        ({}, "nothing is bound to the storage buffer B .set 0, binding 3"),
         ({3: drivers.Sampler()}, "set 0, binding 3 holds a Sampler, but the shader needs a buffer"),
         ({3: b"1234"}, "writes to set 0, binding 3, which is read-only"),
     ],

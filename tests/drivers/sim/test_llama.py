@@ -12,25 +12,31 @@ LLAMA = Path(os.environ.get("SPIRV_CORPUS", Path.home() / ".cache/spirv-corpus")
 M, N, K = 80, 72, 96  # no multiple of a tile, so the edges are clipped
 TILE = 64
 
-# Specialisation constants by SpecId: the workgroup's size, its tile, then how subgroups and invocations divide that.
+# Most of these modules have no names, so their specialisation constants go by SpecId: the workgroup's size, its tile,
+# and then how subgroups and invocations divide that.
+TILING = {0: 128, 1: TILE, 2: TILE}
 FORMS = {
-    "": [128, TILE, TILE, 16, 32, 32, 2, 4, 2, 1, 32],
-    "_cm1": [128, TILE, TILE, 16, 32, 32, 2, 16, 16, 16, 32],
-    "_cm2": [128, TILE, TILE, 32, 0],
+    "": {**TILING, 4: 32, 5: 32, 6: 2, 7: 4, 8: 2, 10: 32},
+    "_cm1": {**TILING, "WM": 32, "WN": 32, "WMITER": 2, "TM": 16, "TN": 16, "TK": 16, "WARP": 32},
+    "_cm2": {**TILING, 3: 32, 4: False},
 }
+# In the shaders' order. Only the last form has padded_N.
+PARAMETERS = dict(M=M, N=N, K=K, stride_a=K, stride_b=K, stride_d=M)
+PARAMETERS |= dict(batch_stride_a=M * K, batch_stride_b=N * K, batch_stride_d=M * N, base_work_group_z=0, num_batches=1)
+PARAMETERS |= dict(k_split=K, ne02=1, ne12=1, broadcast2=1, broadcast3=1, padded_N=N)
 
 
-def multiply(name, form, a, b, **options):
-    """`b` times the transpose of `a`."""
+def compiled(name, form, **options):
     path = LLAMA / f"{name}{form}.spv"
     if not path.exists():
         pytest.skip("the llama corpus is not made")
-    kernel = Simulator(subgroup_size=32, **options).compile(
-        path.read_bytes(), spec_constants=dict(enumerate(FORMS[form]))
-    )
+    return Simulator(subgroup_size=32, **options).compile(path, spec_constants=FORMS[form])
+
+
+def multiply(kernel, a, b):
+    """`b` times the transpose of `a`."""
     result = np.full((N, M), np.nan, np.float32)
-    sizes, strides, batch_strides, one_batch = [M, N, K], [K, K, M], [M * K, N * K, M * N], [0, 1, K, 1, 1, 1, 1]
-    constants = np.array([*sizes, *strides, *batch_strides, *one_batch, N], np.uint32)
+    constants = dict(zip(kernel.dtype("push_constants").names, PARAMETERS.values(), strict=False))
     kernel.dispatch((-(-M // TILE), -(-N // TILE)), {0: a, 1: b, 2: result}, push_constants=constants)
     return result
 
@@ -40,16 +46,18 @@ def multiply(name, form, a, b, **options):
 def test_f16_multiply_gives_numpys_answer(form, optimize):
     random = np.random.default_rng(1)
     a, b = (random.uniform(-1, 1, (rows, K)).astype(np.float16) for rows in (M, N))
-    result = multiply("matmul_f16", form, a, b, optimize=optimize)
+    result = multiply(compiled("matmul_f16", form, optimize=optimize), a, b)
     np.testing.assert_allclose(result, b.astype(np.float64) @ a.astype(np.float64).T, atol=1e-4)
 
 
 def test_quantised_blocks_are_decoded_by_a_function():
     random = np.random.default_rng(2)
-    blocks = np.zeros((M, K // 32), [("scale", np.float16), ("weights", np.int8, 32)])
-    blocks["scale"] = 2.0 ** random.integers(-8, -4, blocks.shape)
-    blocks["weights"] = random.integers(-127, 128, blocks["weights"].shape)
+    kernel = compiled("matmul_q8_0_f16", "_cm2")
+    blocks = np.zeros((M, K // 32), kernel.dtype(0))
+    scales, weights = (blocks[name] for name in blocks.dtype.names)
+    scales[:] = 2.0 ** random.integers(-8, -4, scales.shape)
+    weights[:] = random.integers(-127, 128, weights.shape)
     b = random.uniform(-1, 1, (N, K)).astype(np.float16)
-    a = (blocks["scale"].astype(np.float64)[..., None] * blocks["weights"]).reshape(M, K)
-    result = multiply("matmul_q8_0_f16", "_cm2", blocks.view(np.uint8), b)
+    a = (scales.astype(np.float64)[..., None] * weights).reshape(M, K)
+    result = multiply(kernel, blocks, b)
     np.testing.assert_allclose(result, b.astype(np.float64) @ a.T, atol=1e-3)
