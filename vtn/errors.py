@@ -115,5 +115,9 @@ class InputError(Error):
     """The input cannot be read, or is not SPIR-V in any form."""
 
 
+class EmitError(Error):
+    """The shader cannot be written as SPIR-V."""
+
+
 class SpirvWarning(_Located, UserWarning):
     """Something odd but harmless in a module."""

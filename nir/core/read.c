@@ -43,6 +43,21 @@ int nir_read_page(nir_shader *s, uint32_t page, char *out, size_t room)
     return leave(s, records.size);
 }
 
+int nir_read_nodes(nir_shader *s, uint32_t first, char *out, size_t room)
+{
+    enter(s, NULL);
+    size_t removed = first < s->nnodes ? 4 * (size_t)(s->nnodes - first) : 0;
+    writer offsets = {out, 0, room}, records = {out, removed, room};
+    put_node(s, &records, &(node){0});
+    for (handle h = first; h < s->nnodes; h++) {
+        bool is_gone = !N(h)->kind && !N(h)->next; /* the heads of the rings have no kind either */
+        put(&offsets, is_gone ? removed : records.size);
+        if (!is_gone)
+            put_node(s, &records, N(h));
+    }
+    return leave(s, records.size);
+}
+
 int nir_read_uses(nir_shader *s, uint32_t h, char *out, size_t room)
 {
     enter(s, NULL);

@@ -44,9 +44,8 @@ _from_buffer: Final[Any] = ffi.from_buffer
 _read_page: Final[Any] = lib.nir_read_page
 
 
-def fetch(shader: Shader, function: Any, argument: int) -> bytes:
-    """The answer of one of api_read.h's functions."""
-    room = 4096
+def fetch(shader: Shader, function: Any, argument: int, room: int = 4096) -> bytes:
+    """The answer of one of api_read.h's functions. One that needs more than `room` bytes takes a second call."""
     while True:
         out = bytearray(room)
         size: int = function(shader.core, argument, _from_buffer(out), room)
