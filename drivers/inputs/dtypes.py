@@ -101,16 +101,18 @@ def mismatch(type_: nir.Type, array: Array) -> str | None:
 
 
 def _plain_mismatch(type_: nir.Type, array: Array, given: Scalar) -> str | None:
-    """One array of 32-bit words may carry both floats and integers as bits, so there the values are looked at."""
+    """One array may stand for a block of mixed types, and uint32 is the usual carrier of bits. Then values tell."""
     parts = list(islice(_parts(type_, array.nbytes), _MOST_SCALARS))
     others = [part for part in parts if _scalar(scalar_dtype(part[2].base)) != given]
     if array.dtype == np.uint64:  # An address is often declared as a uvec2.
         others = [part for part in others if part[2] != nir.Vector("uint", 2)]
-    if len(others) < len(parts) and array.dtype not in (np.int64, np.float64):
-        numbers = array.reshape(-1)
-        if array.itemsize != 4 or (len(numbers) > 2 and (numbers[:64] == numbers[0]).all()):  # It is a fill.
-            return None
-        others = [part for part in others if part[2].alignment == 4 and _is_number(numbers[part[1] // 4])]
+    is_mixed = len(others) < len(parts) and array.dtype not in (np.int64, np.float64)
+    numbers = array.reshape(-1)
+    if is_mixed and (array.itemsize != 4 or (len(numbers) > 2 and (numbers[:64] == numbers[0]).all())):
+        return None
+    if is_mixed or array.dtype == np.uint32:
+        others = [part for part in others if part[2].alignment == 4 or not is_mixed]
+        others = [part for part in others if _is_number(numbers[part[1] // 4])]
     return f"it is {array.dtype}, but {others[0][0]} is {others[0][2]}" if others else None
 
 

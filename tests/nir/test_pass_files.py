@@ -35,7 +35,7 @@ def results(shader):
     kernel = Simulator().load(shader)
     buffers = [np.arange(64, dtype=np.uint32) * step + step for step in (0, 1, 3)]
     for buffer in buffers:
-        kernel.dispatch(1, {0: buffer})
+        kernel.dispatch(1, {0: buffer.view(np.uint8)})
     return [buffer.tolist() for buffer in buffers]
 
 

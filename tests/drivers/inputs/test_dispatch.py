@@ -103,6 +103,7 @@ def test_a_struct_behind_a_pointer_and_one_with_two_layouts(words):
             r"Data \(set 0, binding 0\) has the wrong type: it is float64, but d\[0\] is float",
         ),
         (dict(data=np.arange(4, dtype=np.int32)), "it is int32"),
+        (dict(data=np.arange(4, dtype=np.uint32)), r"it is uint32, but d\[1\] is float"),
         (dict(data=np.zeros(4, [("d", "f8")])), r"it has float64 at byte 0, where d\[0\] is float"),
         (dict(data=np.zeros(8, np.float32)[::2]), "writes to Data .*not contiguous"),
         (dict(push=np.array([4, 2])), "it is int64, but n is uint"),

@@ -23,7 +23,7 @@ def run(kernel, name):
     noise = np.random.default_rng(7).integers(0, 1 << 32, 2048, np.uint32) & ~np.uint32(1 << 23)  # never NaN
     noise[::5] = 0
     results = np.zeros(2048, np.uint32)
-    kernel.dispatch(GROUPS.get(name, (3, 2)), {0: noise.view(np.uint8), 1: results})
+    kernel.dispatch(GROUPS.get(name, (3, 2)), {0: noise, 1: results})
     return results.tolist()
 
 

@@ -58,6 +58,6 @@ def test_whole_block_arrays_move_each_descriptor():
     source = Path(__file__).with_name("cases").joinpath("whole_block_arrays.spvasm").read_text()
     given = [np.uint32([1, 2]), np.uint32([3, 4])]
     copies = [np.zeros(2, np.uint32), np.zeros(2, np.uint32)]
-    Simulator().load(vtn.spirv_to_nir(assemble(source))).dispatch(1, {0: given, 1: copies})
+    Simulator().load(vtn.spirv_to_nir(assemble(source))).dispatch(1, {0: [a.view(np.uint8) for a in given], 1: copies})
     assert np.array(copies).tolist() == [[1, 2], [3, 4]]
     assert np.array(given).tolist() == [[3, 4], [1, 2]]
