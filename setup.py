@@ -19,19 +19,19 @@ HOT = """
     nir/text/flow.py nir/text/instructions.py nir/text/scanner.py nir/text/symbols.py
     nir/views/control.py nir/views/nodes.py nir/views/reader.py
 
-    vtn/translate.py vtn/flow/[!_]*.py
-    vtn/core/coopmat.py vtn/core/dispatch.py vtn/core/float_controls.py vtn/core/memory.py vtn/core/operands.py
-    vtn/core/options.py vtn/core/producers.py vtn/core/translator.py vtn/core/types.py vtn/core/values.py
-    vtn/core/vectors.py vtn/core/walk.py vtn/core/workspace.py
-    vtn/tables/builtins.py vtn/tables/decorations.py vtn/tables/instructions.py vtn/tables/modes.py
+    vtn/translate.py vtn/generated/calls.py vtn/flow/[!_]*.py vtn/core/[!_s]*.py vtn/core/variables/[!_]*.py
+    vtn/tables/builtins.py vtn/tables/decorations.py vtn/tables/lookup.py vtn/tables/modes.py vtn/tables/rules.py
+    vtn/tables/stages.py vtn/tables/storage.py
     vtn/handlers/module/annotations.py vtn/handlers/module/constants.py vtn/handlers/module/debug.py
-    vtn/handlers/module/preamble.py vtn/handlers/types/[!_]*.py
+    vtn/handlers/module/functions.py vtn/handlers/module/modes.py vtn/handlers/module/preamble.py
+    vtn/handlers/types/[!_]*.py vtn/handlers/stages/[!_]*.py
     vtn/handlers/arithmetic/alu.py vtn/handlers/arithmetic/co*.py vtn/handlers/arithmetic/dot_products.py
     vtn/handlers/arithmetic/floats.py vtn/handlers/arithmetic/glsl.py vtn/handlers/arithmetic/matrices.py
-    vtn/handlers/memory/atomics.py vtn/handlers/memory/barriers.py vtn/handlers/memory/pointers.py
-    vtn/handlers/memory/storage.py vtn/handlers/memory/untyped.py vtn/handlers/memory/variables.py
+    vtn/handlers/memory/atomics.py vtn/handlers/memory/barriers.py vtn/handlers/memory/loads.py
+    vtn/handlers/memory/operands.py vtn/handlers/memory/pointers.py vtn/handlers/memory/storage.py
+    vtn/handlers/memory/untyped.py vtn/handlers/memory/variables.py vtn/handlers/memory/block_arrays.py
     vtn/handlers/images/operands.py vtn/handlers/images/storage.py vtn/handlers/images/textures.py
-    vtn/handlers/groups/subgroups.py vtn/handlers/stages/[!_]*.py vtn/handlers/opencl/kernels.py
+    vtn/handlers/groups/subgroups.py vtn/handlers/opencl/kernels.py
     vtn/handlers/cooperative/matrices.py vtn/handlers/cooperative/tensors.py
 
     vtn/requirements/layouts.py vtn/requirements/survey.py
@@ -41,12 +41,14 @@ HOT = """
 """
 # mypyc's error paths make small functions look too large to inline. These run several times for each instruction.
 INLINED = r"""
-    Translator___(word|word_at|more|seek|last_string|next_id|new_id|next_of|next_type|ssa|literal)
-    | Translator___(type_of|sort_of|operand_type|operand_access|declare|mark|define|define_deref|expect_result)
-    | Builder___(_start|_two_sources|_two_words|source|word|member) | builder___result_shape
-    | Type___(is_like|is_composite|reset) | vectors___(put|look_up)
-    | values___(next_value|define_value|expect_pointer)
-    | decorations___(decorate|decoration_of|member_of|operands?_of|\w+_entry) | walk____handle_\w+
+    Ids___(_get|_set|declare|\w+_of|numbered_type|has|mark|add_access|is_misplaced|literal_or|set_deref|first_decoration)
+    Translator___(word|word_at|more|seek|opcode|last_string|next_id|new_id|next_of|next_type|ssa|literal)
+    Translator___(operand_type|operand_access|define|define_deref|expect_result)
+    Builder___(_start|_two_sources|_two_words|source|word|member)
+    Type___(is_like|is_composite|reset)
+    builder___result_shape vectors___put lookup___look_up dispatch___(dispatch|run_row)
+    values___(next_value|define_value|expect_pointer)
+    decorations___(decorate|decoration_of|decoration_row|row_of|member_of|operands?_of|\w+_entry)
 """
 UNOPTIMISED = '__attribute__((optimize("O0"))) '
 # Checking the indentation of so long a file would take gcc a minute.
@@ -62,12 +64,19 @@ def matching(pattern: str) -> list[str]:
     raise SystemExit(f"setup.py: {pattern} in HOT matches no file")
 
 
+def add_attribute(text: str, names: str, attribute: str) -> str:
+    definition = re.compile(rf"^(?=[\w *]+CPyDef_\w*?{names}\(.*{{$)", re.MULTILINE)
+    text, count = definition.subn(attribute, text)
+    if count == 0:
+        raise SystemExit(f"setup.py: {names} matches no compiled function")
+    return text
+
+
 def add_attributes(source: Path) -> None:
     """What a module runs once, on import, is not optimised, which saves a third of the build's time."""
-    text = source.read_text()
-    for names, attribute in (INLINED, "inline __attribute__((always_inline)) "), ("__top_level__", UNOPTIMISED):
-        definition = re.compile(rf"^(?=\w.*CPyDef_\w*?({names})\(.*{{$)", re.MULTILINE | re.VERBOSE)
-        text = definition.sub(attribute, text)
+    text = add_attribute(source.read_text(), "__top_level__", UNOPTIMISED)
+    for names in INLINED.split():
+        text = add_attribute(text, names, "inline __attribute__((always_inline)) ")
     source.write_text(text)
 
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write the tables under vtn/spirv/ from the Khronos grammars.
+"""Write the tables under vtn/spirv/generated/ from the Khronos grammars.
 
 The grammars are read from $SPIRV_TOOLCHAIN/include/spirv/unified1, or from the folder given.
 """
@@ -38,12 +38,6 @@ EXTENDED_SETS = (
     ("Arm.MotionEngine.100", "arm.motion-engine.100", None),
 )
 
-KNOWN_SETS = {
-    "DECORATIONS": "Decoration",
-    "EXECUTION_MODES": "ExecutionMode",
-    "BUILT_INS": "BuiltIn",
-    "CAPABILITIES": "Capability",
-}
 
 
 def preamble(source: str, summary: str) -> Iterator[str]:
@@ -51,11 +45,7 @@ def preamble(source: str, summary: str) -> Iterator[str]:
     yield "# fmt: off"
     yield f'"""{summary}"""'
     yield ""
-    yield "from __future__ import annotations"
-    yield ""
-    yield "TYPE_CHECKING = False  # importing typing would slow start-up"
-    yield "if TYPE_CHECKING:"
-    yield "    from typing import Final"
+    yield "from typing import Final"
     yield ""
 
 
@@ -101,13 +91,22 @@ def emit_shapes(core: Json) -> Iterator[str]:
         yield f"    {instruction['opcode']}: {shape},  # {instruction['opname']}"
     yield "}"
     kinds = {kind["kind"]: kind for kind in core["operand_kinds"]}
-    for table, kind in KNOWN_SETS.items():
-        values = sorted({number(enumerant) for enumerant in kinds[kind]["enumerants"]})
-        yield ""
-        yield f"{table}: Final[frozenset[int]] = frozenset(("
-        for start in range(0, len(values), 16):
-            yield "    " + " ".join(f"{value}," for value in values[start : start + 16])
-        yield "))"
+    yield ""
+    yield "# To declare a capability is to declare all of these."
+    yield "IMPLIED_CAPABILITIES: Final[dict[int, tuple[int, ...]]] = {"
+    capabilities = by_name(kinds["Capability"])
+    for each in kinds["Capability"]["enumerants"]:
+        yield f"    {number(each)}: {tuple(sorted(implied(each, capabilities)))},  # {each['enumerant']}"
+    yield "}"
+
+
+def by_name(kind: Json) -> dict[str, Json]:
+    return {name: each for each in kind["enumerants"] for name in (each["enumerant"], *each.get("aliases", ()))}
+
+
+def implied(capability: Json, capabilities: dict[str, Json]) -> set[int]:
+    direct = [capabilities[name] for name in capability.get("capabilities", ())]
+    return {number(capability)}.union(*(implied(each, capabilities) for each in direct))
 
 
 def version(text: str | None) -> tuple[int, ...] | None:
@@ -153,10 +152,10 @@ def emit_kinds(grammar: Json, scope: str = "") -> Iterator[str]:
 
 def emit_data(core: Json, extended: dict[str, Json]) -> Iterator[str]:
     yield from preamble("spirv.core and extinst.*", "The whole grammar as constants. Read it through grammar.py.")
-    yield "    # ruff: noqa: E501"
-    yield "    Names = tuple[str, ...]"
-    yield "    Version = tuple[int, int] | None"
-    yield "    Row = tuple[str, int, Names, tuple[tuple[str, str, str], ...], Names, Names, Version, Version, str]"
+    yield "# ruff: noqa: E501"
+    yield "Names = tuple[str, ...]"
+    yield "Version = tuple[int, int] | None"
+    yield "Row = tuple[str, int, Names, tuple[tuple[str, str, str], ...], Names, Names, Version, Version, str]"
     yield ""
     yield "INSTRUCTIONS: Final[tuple[Row, ...]] = ("
     yield from (f"    {each}," for each in instruction_rows(core))

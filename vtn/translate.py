@@ -1,5 +1,6 @@
 """One translation, from the header to the finished shader."""
 
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Final
@@ -8,39 +9,35 @@ from librt.strings import read_u32_le
 from mypy_extensions import i64
 
 import nir
-import vtn.handlers.arithmetic.dot_products
-import vtn.handlers.arithmetic.glsl
-import vtn.handlers.arithmetic.matrices
-import vtn.handlers.cooperative.matrices
-import vtn.handlers.cooperative.tensors
-import vtn.handlers.groups.subgroups
-import vtn.handlers.images.storage
-import vtn.handlers.memory.atomics
-import vtn.handlers.memory.barriers
-import vtn.handlers.opencl.kernels
-import vtn.handlers.stages.graphics  # noqa: F401  (importing a module fills the tables with its handlers)
 from caps import Profile, load_caps
 from nir.shader import Shader
+from vtn import handlers
+from vtn.core.dispatch import open_tables
+from vtn.core.ids import Is
 from vtn.core.options import Options
 from vtn.core.specialisation import by_spec_id
-from vtn.core.translator import HEADER_BYTES, MAX_BOUND, NO_STAGE, Is, Translator
+from vtn.core.translator import HEADER_BYTES, MAX_BOUND, NO_STAGE, Translator
 from vtn.core.types import Kind
 from vtn.core.walk import run
-from vtn.errors import InvalidSpirv, Location, NotTranslatable
+from vtn.errors import Error, InvalidSpirv, Location, NotTranslatable, SpirvWarning
 from vtn.flow.blocks import find_functions
-from vtn.flow.calls import check_recursion, declare
 from vtn.flow.kernels import wrap_kernel
 from vtn.flow.structure import translate_body
-from vtn.handlers.module.preamble import STAGE_NAMES
+from vtn.generated.calls import DIRECT
+from vtn.handlers.module.entry_choice import no_single_entry_point
+from vtn.handlers.module.functions import check_recursion, declare
+from vtn.handlers.module.modes import finish_modes
 from vtn.requirements.survey import survey
+from vtn.spirv.stages import stage_named
 from vtn.spirv.words import as_module, without_padding
-from vtn.tables.instructions import CORE
-from vtn.tables.modes import finish_modes
+from vtn.tables.stages import STAGE_NAMES
 
-COMPILED: Final = not hasattr(run, "__code__")  # whether mypyc built this
+COMPILED: Final = not hasattr(run, "__code__")  # It says whether mypyc built this module.
+
+open_tables(handlers.EARLY, handlers.LATE, DIRECT)
 
 _NEWEST_VERSION: Final = 0x10600
-_last_options: Final = [Options(load_caps("all"))]  # a caller mostly passes one profile again and again
+_last_options: Final = [Options(load_caps("all"))]  # A caller mostly passes one profile again and again.
 
 
 def spirv_to_nir(
@@ -61,13 +58,11 @@ def spirv_to_nir(
     try:
         translate(t)
     except NotTranslatable:
-        _check_gate(t)  # that the profile lacks it is the more useful answer
+        _check_gate(t)  # That the profile lacks it is the more useful answer.
         raise
     _check_gate(t)
     if t.warnings:
-        from vtn.core.reports import issue_warnings
-
-        issue_warnings(t)
+        _issue_warnings(t)
     t.retire()
     return t.b.shader
 
@@ -104,12 +99,12 @@ def prepare(
     """With `gated`, the translator gathers what the module requires, but for what the profile is known to allow."""
     module = _module_of(words)
     version, bound = i64(read_u32_le(module, 4)), i64(read_u32_le(module, 12))
-    if version & ~0xFF00 != 0x10000:
+    if (version & ~0xFF00) != 0x10000:
         raise InvalidSpirv(
             f"the version word is {hex(version)}, expected that of SPIR-V 1.0 or later", Location(word=1)
         )
     if version > _NEWEST_VERSION:
-        raise NotTranslatable(f"SPIR-V 1.{version >> 8 & 255} is newer than this translator", Location(word=1))
+        raise NotTranslatable(f"SPIR-V 1.{(version >> 8) & 255} is newer than this translator", Location(word=1))
     if bound == 0:
         raise InvalidSpirv("the id bound is 0", Location(word=3))
     if bound > MAX_BOUND:
@@ -118,28 +113,44 @@ def prepare(
     if entry_point is not None:
         t.entry_name = entry_point.encode() if entry_point.isascii() else entry_point.encode(errors="surrogateescape")
     if stage is not None:
-        from vtn.spirv.stages import stage_named
-
         t.wanted_stage = STAGE_NAMES.index(stage_named(stage))
     if spec_constants:
         t.spec_constants = by_spec_id(module, spec_constants)
     if gated:
         t.start = 4
-        t.require(("version", 1, version >> 8 & 255))
+        t.require(("version", 1, (version >> 8) & 255))
     return t
 
 
 def translate(t: Translator) -> None:
-    """Leaves the shader in the translator's builder."""
+    """Walk the module, and leave the shader in the translator's builder."""
     try:
         _walk(t)
     except (InvalidSpirv, NotTranslatable, nir.Error) as error:
-        from vtn.core.reports import located
-
-        raise located(t, error) from None
+        raise _located(t, error) from None
 
 
-def walk_until(t: Translator, handle: int) -> int:
+def _located(t: Translator, error: Error | nir.Error) -> Error:
+    """The core checks sizes and dominance for us, so what it refuses is a fault of the module."""
+    from vtn.spirv.text.locator import locate
+
+    if isinstance(error, nir.LimitError):
+        error = NotTranslatable(str(error), Location(word=t.start >> 2))
+    elif isinstance(error, nir.Error):
+        error = InvalidSpirv(str(error), Location(word=_walk_until(t, error.handle)))
+    error.location = locate(t.module, error.location.word or 0)
+    return error
+
+
+def _issue_warnings(t: Translator) -> None:
+    from vtn.spirv.text.locator import Locator
+
+    locator = Locator(t.module)
+    for message, word in t.warnings:
+        warnings.warn(SpirvWarning(message, locator.locate(word)), stacklevel=2 if COMPILED else 3)
+
+
+def _walk_until(t: Translator, handle: int) -> int:
     """Translate the module again, to find the word offset of the instruction that made a node."""
     again = Translator(t.module, t.options, False)
     again.entry_name, again.wanted_stage, again.spec_constants = t.entry_name, t.wanted_stage, t.spec_constants
@@ -150,22 +161,19 @@ def walk_until(t: Translator, handle: int) -> int:
 
 
 def _walk(t: Translator) -> None:
-    t.handlers = CORE.handlers
     start = run(t, HEADER_BYTES, len(t.module))
-    t.close_scope(0)
+    t.ids.close_scope(0)
     if start == len(t.module):
         raise t.invalid("the module ends before its first function: it is cut off, or holds no code")
     if t.stage == NO_STAGE:
-        from vtn.core.entry_choice import no_single_entry_point
-
         raise no_single_entry_point(t)
     finish_modes(t)
     t.functions = find_functions(t, start)
     t.start = t.entry_name_at
-    if t.sort_of(t.entry) != Is.function:
+    if t.ids.sort_of(t.entry) != Is.function:
         raise t.unexpected(t.entry, "a function, as it is the entry point")
     t.in_function = True
-    entry = declare(t, t.values[t.entry])
+    entry = declare(t, t.ids.value_of(t.entry))
     t.start = entry.start
     if len(entry.blocks) == 1 or entry.type.element.kind != Kind.void or (len(entry.parameters) != 0 and not t.kernel):
         raise t.invalid("an entry point must have a body, return void and, but for a kernel, take no parameters")

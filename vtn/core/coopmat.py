@@ -1,26 +1,19 @@
 """Cooperative matrices as values.
 
-The value is a deref of a local that only the defining instruction writes, so values may share it. A constant is a
-`filler` whose leaf is the scalar that fills it, and gets a local in each scope that uses it.
+The value is a deref of a local that only the defining instruction writes, so values may share it. A constant is
+`Is.lazy`. Its leaf is the scalar that fills it, and it gets a local in each scope that uses it.
 """
 
 from __future__ import annotations
-
-from typing import Final
 
 from mypy_extensions import i64
 
 from nir.builder import Def, bits_of
 from nir.enums import Mode
 from nir.generated import intr
-from vtn.core.translator import Is, Mark, Translator
+from vtn.core.ids import Is, Mark
+from vtn.core.translator import Translator
 from vtn.core.types import Kind, Trait, Type, leaf_types
-
-# What `Type.member_info` holds of a cooperative matrix.
-SCOPE: Final = 0
-ROWS: Final = 1
-COLUMNS: Final = 2
-USE: Final = 3
 
 
 def new_matrix(t: Translator, type_: Type) -> Def:
@@ -52,24 +45,24 @@ def construct(t: Translator) -> None:
     if t.in_function:
         t.define(filled(t, type_, scalar))
     else:
-        t.declare(t.id, Is.value, type_, t.start_leaves(type_))
+        t.ids.declare(t.id, Is.value, type_, t.start_leaves(type_))
         t.add_leaf(scalar)
 
 
 def constant_value(t: Translator, id_: i64) -> i64:
-    """The value of a filler that is or holds a matrix. Outside a function, its scalar stands for each matrix."""
-    type_, is_blank = t.type_of(id_), t.marks[id_] & (Mark.null | Mark.undef) != 0
-    if t.derefs[id_] == 0:
-        given, first = t.values[id_], t.start_leaves(type_)
+    """The value of a lazy id that is or holds a matrix. Outside a function, its scalar stands for each matrix."""
+    type_, is_blank = t.ids.type_of(id_), t.ids.has(id_, (Mark.null | Mark.undef))
+    if t.ids.scoped_leaves(id_) < 0:
+        given, first = t.ids.value_of(id_), t.start_leaves(type_)
         for index, part in enumerate(leaf_types(type_, [])):
             is_matrix = part.kind == Kind.coopmat
-            if is_matrix and t.in_function and t.marks[id_] & Mark.undef != 0:
+            if is_matrix and t.in_function and t.ids.has(id_, Mark.undef):
                 t.add_leaf(new_matrix(t, part))
                 continue
             leaf = t.b.splat((part.element if is_matrix else part).shape, 0) if is_blank else t.leaves[given + index]
             t.add_leaf(filled(t, part, leaf) if is_matrix and t.in_function else leaf)
-        t.keep_deref(id_, first + 1)
-    first = t.derefs[id_] - 1
+        t.ids.keep_leaves(id_, first)
+    first = t.ids.scoped_leaves(id_)
     return first if type_.is_composite() else t.leaves[first]
 
 
@@ -94,17 +87,18 @@ def point_at_element(t: Translator, matrix: Def, type_: Type, index: Def) -> Non
     if t.more() or bits_of(index) != 32 or not type_.element.is_like(t.type.element):
         raise t.invalid(f"the chain does not end at an element of the cooperative matrix %{type_.id}")
     element = Type(Kind.matrix_element, type_.element.word, type_)
-    element.shape, element.stride, element.size = type_.element.shape, index, matrix
+    details = element.add_details()
+    element.shape, details.matrix, details.index = type_.element.shape, matrix, index
     element.base, element.traits = type_.element.base, Trait.matrices
-    t.type = t.add_type(t.type.pointing_at(element))
-    share = t.b.deref_cast(matrix, t.type.mode, t.b.array_type(element.word, 0))  # for a pointer that escapes
+    t.type = t.ids.add_type(t.type.pointing_at(element))
+    share = t.b.deref_cast(matrix, t.type.mode, t.b.array_type(element.word, 0))  # The pointer may escape.
     t.define_deref(t.b.deref_array(share, index), 0)
 
 
 def load(t: Translator, deref: Def, type_: Type) -> Def:
     """A matrix, or an element that `point_at_element` chose."""
     if type_.kind == Kind.matrix_element:
-        return extract(t, type_.size, type_.element, type_.stride)
+        return extract(t, type_.details.matrix, type_.element, type_.details.index)
     made = new_matrix(t, type_)
     copy(t, made, deref)
     return made
@@ -112,6 +106,6 @@ def load(t: Translator, deref: Def, type_: Type) -> Def:
 
 def store(t: Translator, deref: Def, type_: Type, value: Def) -> None:
     if type_.kind == Kind.matrix_element:
-        copy(t, type_.size, inserted(t, type_.size, type_.element, type_.stride, value))
+        copy(t, type_.details.matrix, inserted(t, type_.details.matrix, type_.element, type_.details.index, value))
     else:
         copy(t, deref, value)

@@ -11,10 +11,12 @@ from typing import Final
 from mypy_extensions import i64
 
 from nir.enums import FP_EXACT, FP_PRESERVE, FP_STRICT, Base, Fp, Info
-from vtn.core.translator import Mark, Translator
+from vtn.core.decorations import find, operand_of
+from vtn.core.ids import Mark
+from vtn.core.translator import Translator
 from vtn.core.types import Kind, Type
 from vtn.spirv.generated.enums import Decoration, ExecutionMode, FPFastMathMode
-from vtn.tables.decorations import find, operand_of
+from vtn.spirv.names import name_of
 
 NAN_AND_INF: Final[i64] = Fp.preserve_nan | Fp.preserve_inf
 
@@ -24,7 +26,7 @@ _KERNEL_FLAGS: Final[i64] = FP_STRICT & ~Fp.no_contract
 KERNEL_DEFAULTS: Final[i64] = _EACH_BASE * _KERNEL_FLAGS
 _BASES: Final = {16: Base.float16_t, 32: Base.float, 64: Base.double}
 
-# Each mode's bit for 16-bit floats in Mesa's float_controls_execution_mode; those for 32 and 64 follow it.
+# Each mode has this bit for 16-bit floats in Mesa's float_controls_execution_mode. Those for 32 and 64 follow it.
 _SHADER_WIDE: Final = {
     ExecutionMode.DenormPreserve: 1,
     ExecutionMode.DenormFlushToZero: 8,
@@ -41,7 +43,7 @@ _FORBIDDEN_WITHOUT: Final = {
     FPFastMathMode.AllowRecip: Fp.no_recip,
 }
 _KNOWN_BITS: Final = 0x7001F
-# Pairs of modes that one entry point cannot have; for the same type, or for any.
+# One entry point cannot have both modes of a pair: for the same type if the flag is set, or else at all.
 _CONFLICTS: Final = [
     (ExecutionMode.DenormPreserve, ExecutionMode.DenormFlushToZero, True),
     (ExecutionMode.RoundingModeRTE, ExecutionMode.RoundingModeRTZ, True),
@@ -65,10 +67,10 @@ def gather(t: Translator, mode: i64) -> None:
         base, mask = type_.base, t.literal()
         if not t.operand_type().is_integer() or t.operand_type().size != 4:
             raise t.unexpected(t.operand, "a 32-bit integer, as it is the mask of FPFastMathDefault")
-        if t.marks[t.operand] & Mark.specialised != 0:
+        if t.ids.has(t.operand, Mark.specialised):
             raise t.invalid(f"the mask of FPFastMathDefault cannot be the specialisation constant %{t.operand}")
         _check_mask(t, mask, "FPFastMathDefault")
-        if mask & FPFastMathMode.Fast != 0:
+        if (mask & FPFastMathMode.Fast) != 0:
             raise t.invalid("FPFastMathDefault cannot be combined with the Fast bit")
     elif mode != ExecutionMode.ContractionOff:
         bits = t.word()
@@ -89,11 +91,11 @@ def settle(t: Translator) -> None:
     for mode, base, mask, _ in t.float_modes:
         width = base - Base.float16_t
         if mode == ExecutionMode.FPFastMathDefault:
-            defaults = defaults & ~(255 << 8 * width) | _flags_of(mask) << 8 * width
+            defaults = (defaults & ~(255 << (8 * width))) | (_flags_of(mask) << (8 * width))
         elif mode == ExecutionMode.ContractionOff:
             defaults |= _EACH_BASE * FP_EXACT
         elif mode == ExecutionMode.SignedZeroInfNanPreserve:
-            defaults |= FP_PRESERVE << 8 * width
+            defaults |= FP_PRESERVE << (8 * width)
         else:
             shader_wide |= _SHADER_WIDE[mode] << width
     t.float_defaults = defaults
@@ -109,23 +111,21 @@ def _check_modes(t: Translator, mode: i64, base: i64) -> None:
         for first, second, same_type in _CONFLICTS:
             paired = (mode == first and other == second) or (mode == second and other == first)
             if paired and (base == other_base or not same_type):
-                from vtn.spirv.grammar import name_of
-
                 this, that = name_of("ExecutionMode", mode), name_of("ExecutionMode", other)
                 scope = " for the same type" if same_type else ""
                 raise t.invalid(f"{this} cannot be combined with the {that} at word {offset >> 2}{scope}")
 
 
 def _check_mask(t: Translator, mask: i64, what: str) -> None:
-    if mask & ~_KNOWN_BITS != 0:
+    if (mask & ~_KNOWN_BITS) != 0:
         raise t.invalid(f"{what} has the unknown bits {hex(mask & ~_KNOWN_BITS)}")
     needed = FPFastMathMode.AllowContract | FPFastMathMode.AllowReassoc
-    if mask & FPFastMathMode.AllowTransform != 0 and mask & needed != needed:
+    if (mask & FPFastMathMode.AllowTransform) != 0 and (mask & needed) != needed:
         raise t.invalid(f"{what} has AllowTransform, which needs both AllowContract and AllowReassoc")
 
 
 def check_decorations(t: Translator) -> None:
-    """Those of the current result."""
+    """Check the float decorations of the current result."""
     fast_math = find(t, t.id, Decoration.FPFastMathMode)
     if find(t, t.id, Decoration.NoContraction) != 0:
         if fast_math != 0:
@@ -135,7 +135,7 @@ def check_decorations(t: Translator) -> None:
     if fast_math != 0:
         mask = operand_of(t, fast_math)
         _check_mask(t, mask, "FPFastMathMode")
-        if mask & FPFastMathMode.Fast != 0 and t.has_fast_math_default:
+        if (mask & FPFastMathMode.Fast) != 0 and t.has_fast_math_default:
             raise t.invalid(
                 f"{t.describe(t.id)} has FPFastMathMode Fast, which cannot be combined with FPFastMathDefault"
             )
@@ -146,19 +146,19 @@ def check_decorations(t: Translator) -> None:
 
 def _flags_of(mask: i64) -> i64:
     flags: i64 = 0
-    if mask & FPFastMathMode.Fast == 0:
+    if (mask & FPFastMathMode.Fast) == 0:
         for allowed, flag in _FORBIDDEN_WITHOUT.items():
-            if mask & allowed == 0:
+            if (mask & allowed) == 0:
                 flags |= flag
     return flags
 
 
 def _default(t: Translator, type_: Type) -> i64:
-    return t.float_defaults >> 8 * (type_.base - Base.float16_t) & 255
+    return (t.float_defaults >> (8 * (type_.base - Base.float16_t))) & 255
 
 
 def _decorated(t: Translator, flags: i64) -> i64:
-    if t.marks[t.id] & Mark.float_decorated == 0:
+    if not t.ids.has(t.id, Mark.float_decorated):
         return flags
     fast_math = find(t, t.id, Decoration.FPFastMathMode)
     if fast_math != 0:
@@ -174,7 +174,7 @@ def apply(t: Translator, type_: Type, forced: i64 = 0) -> None:
 
 
 def apply_mixed(t: Translator, first: Type, second: Type) -> None:
-    """The same for two types, either of which may be an integer. What a default allows for one, it allows for both."""
+    """Do as `apply` does for two types, of which one may be an integer. What a default allows holds for both."""
     flags = _default(t, first if first.is_float() else second)
     if first.is_float() and second.is_float():
         flags = flags & _default(t, second) if t.has_fast_math_default else flags | _default(t, second)

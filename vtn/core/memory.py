@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from nir.builder import Def, bits_of
 from nir.enums import Mode
 from vtn.core import coopmat
-from vtn.core.translator import ACCESS, Translator
+from vtn.core.translator import Translator
 from vtn.core.types import Kind, Type
 
 
@@ -32,7 +32,7 @@ def _load_leaf(t: Translator, deref: Def, type_: Type, access: i64, held: bool) 
         if type_.kind == Kind.coopmat or type_.kind == Kind.matrix_element:
             return coopmat.load(t, deref, type_)
         if not held:
-            return deref  # an image's value is where it is
+            return deref  # An image's value is its deref.
     return t.b.load_deref(deref, type_.shape, access)
 
 
@@ -48,7 +48,7 @@ def part_of(t: Translator, deref: Def, type_: Type, index: i64) -> Def:
 
 
 def _part_access(type_: Type, index: i64) -> i64:
-    return type_.member_info[index] & ACCESS if type_.kind == Kind.struct else i64(0)
+    return type_.member_access(index) if type_.kind == Kind.struct else i64(0)
 
 
 def _load_parts(t: Translator, deref: Def, type_: Type, access: i64, held: bool) -> None:

@@ -1,83 +1,46 @@
-"""What the rare handlers share."""
+"""Ways of reading operands and making results that handlers of several topics share."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from nir.builder import B32, Def, components_of
+from nir.builder import Def, components_of, shape_of
 from vtn.core import memory
-from vtn.core.translator import HEADER_BYTES, SORT, Is, Translator
+from vtn.core.ids import Is
+from vtn.core.translator import Translator
 from vtn.core.types import Kind, Type
 from vtn.core.values import define_value, value_of
-from vtn.handlers.arithmetic.conversions import resize
-from vtn.spirv.generated import op
-from vtn.tables.instructions import CORE
-
-_TAG = -1 << 32
 
 
 def remembered(t: Translator, key: object, make: Callable[[], Any]) -> Any:
     """What `make` gives, once in a translation."""
-    if t.rare is None:
-        t.rare = {}
-    if key not in t.rare:
-        t.rare[key] = make()
-    return t.rare[key]
-
-
-def declares(t: Translator, capability: int) -> bool:
-    def declared() -> set[int]:
-        found, at = set(), HEADER_BYTES
-        while at < t.start and t.word_at(at) == op.Capability | 2 << 16:
-            found.add(t.word_at(at + 4))
-            at += 8
-        return found
-
-    return capability in remembered(t, "capabilities", declared)
-
-
-def run_core(t: Translator, opcode: int) -> None:
-    """The core's handler of an opcode, on the operands that are left."""
-    handler = CORE.handlers[opcode]
-    assert handler is not None
-    t.argument = CORE.argument(opcode)
-    handler(t)
-
-
-def retype(t: Translator, id_: int, type_: Type) -> None:
-    t.marks[id_] = t.marks[id_] & ~_TAG | type_.tag
+    if t.remembered is None:
+        t.remembered = {}
+    if key not in t.remembered:
+        t.remembered[key] = make()
+    return t.remembered[key]
 
 
 def stand_in(t: Translator, id_: int, type_: Type, value: int) -> None:
     """Make an id a value of another type, inside `Restoring`."""
-    t.marks[id_] = t.marks[id_] & ~(_TAG | SORT) | Is.value | type_.tag
-    t.values[id_] = value
-    t.derefs[id_] = value if type_.kind == Kind.pointer else 0
+    t.ids.redeclare(id_, Is.value, value)
+    t.ids.retype(id_, type_)
+    t.ids.set_deref(id_, value if type_.kind == Kind.pointer else 0)
 
 
 class Restoring:
     """After the `with` block, the ids stand for what they did before."""
 
     def __init__(self, t: Translator, *ids: int) -> None:
-        self.t = t
-        self.saved = [(id_, t.values[id_], t.marks[id_], t.derefs[id_]) for id_ in ids]
+        self.ids = t.ids
+        self.saved = [(id_, t.ids.saved(id_)) for id_ in ids]
 
     def __enter__(self) -> None:
         pass
 
     def __exit__(self, *_: object) -> None:
-        t = self.t
-        for id_, value, marks, deref in self.saved:
-            t.values[id_], t.marks[id_], t.derefs[id_] = value, marks, deref
-
-
-def next_word(t: Translator) -> Def:
-    """An integer of any width, as 32 bits."""
-    return resize(t, t.ssa(), 32, False)
-
-
-def next_word_or_zero(t: Translator) -> Def:
-    return next_word(t) if t.more() else t.b.splat(B32, 0)
+        for id_, saved in self.saved:
+            self.ids.restore(id_, saved)
 
 
 def is_list(type_: Type) -> bool:
@@ -86,8 +49,8 @@ def is_list(type_: Type) -> bool:
 
 
 def scalars_of(t: Translator, id_: int) -> list[int]:
-    """Of a scalar, a vector or an array of scalars."""
-    value, type_ = value_of(t, id_), t.type_of(id_)
+    """The components of a scalar, a vector or an array of scalars."""
+    value, type_ = value_of(t, id_), t.ids.type_of(id_)
     if type_.kind in (Kind.scalar, Kind.vector):
         return [t.b.channel(value, index) for index in range(components_of(value))]
     if not is_list(type_):
@@ -109,8 +72,8 @@ def define_parts(t: Translator, parts: list[int]) -> None:
         return
     first = t.start_leaves(type_)
     for part in parts:
-        if type_.kind != Kind.struct and part >> 32 != type_.element.shape:
-            raise t.mismatch(part >> 32)
+        if type_.kind != Kind.struct and shape_of(part) != type_.element.shape:
+            raise t.mismatch(shape_of(part))
         t.add_leaf(part)
     t.define_leaves(first)
 
@@ -118,7 +81,7 @@ def define_parts(t: Translator, parts: list[int]) -> None:
 def next_in_local(t: Translator) -> Def:
     """A deref of a copy of the next operand, which is a vector or an array of scalars."""
     id_ = t.next_id()
-    value, type_ = value_of(t, id_), t.type_of(id_)
+    value, type_ = value_of(t, id_), t.ids.type_of(id_)
     if not is_list(type_):
         raise t.unexpected(id_, "a vector or an array of scalars")
     local = memory.temporary(t, type_, 0)

@@ -37,7 +37,9 @@ def kill_demotes(t: Translator) -> bool:
     """HLSL's discard leaves a helper invocation, but older compilers wrote OpKill for it."""
     if t.options.discard_is_demote:
         return True
-    is_discard = (_tool(t) == _DXC and not t.has_demote) or (_is_glslang(t) and t.from_hlsl)
+    is_discard = (_tool(t) == _DXC and not t.capabilities.has(Capability.DemoteToHelperInvocation)) or (
+        _is_glslang(t) and t.from_hlsl
+    )
     return is_discard and t.options.profile.allows(("capability", Capability.DemoteToHelperInvocation))
 
 

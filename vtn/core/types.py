@@ -8,11 +8,12 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from nir import types
+from nir.builder import shape
 from nir.enums import Base
 
 MAX_DEPTH: Final = 512
-MAX_LEAVES: Final = 1 << 20  # of a value; memory may hold larger types
-UNCOUNTED: Final = 1 << 30  # counts and sizes stop growing here, so that their products fit 64 bits
+MAX_LEAVES: Final = 1 << 20  # This limits a value. Memory may hold larger types.
+UNCOUNTED: Final = 1 << 30  # Counts and sizes stop growing here, so that their products fit 64 bits.
 
 
 class Kind:
@@ -28,7 +29,7 @@ class Kind:
     sampled_image: Final = 9
     function: Final = 10
     coopmat: Final = 11
-    matrix_element: Final = 12  # what a pointer into a cooperative matrix points at; see vtn.core.coopmat
+    matrix_element: Final = 12  # A pointer into a cooperative matrix points at this; see vtn.core.coopmat.
 
 
 KIND_NAMES: Final = (
@@ -57,24 +58,48 @@ _BASE_NAMES: Final = [
 class Trait:
     """An array has the traits of its element."""
 
-    block: Final = 1
-    buffer_block: Final = 2
-    storage_image: Final = 4
-    acceleration_structure: Final = 8
-    opaque: Final = 16  # holds an image or a sampler
-    qualified: Final = 32  # a struct whose members have decorations of an input or output
-    descriptor: Final = 64  # a pointer to buffer blocks or acceleration structures; its value is a resource index
-    physical: Final = 128  # a pointer whose value is an address in device memory
-    matrices: Final = 256  # is or holds a cooperative matrix
-    tensor_layout: Final = 512
-    tensor_view: Final = 1024
-    long_vector: Final = 1 << 11  # an array of scalars that stands for a vector of a length that NIR lacks
-    traversal: Final = 1 << 12  # a ray query or a hit object
-    untyped: Final = 1 << 13  # a pointer; see vtn.handlers.memory.untyped
-    indirect: Final = 1 << 14  # a pointer whose variables are reached through an address that the driver gives
-    offsets: Final = 1 << 15  # is or holds a pointer that is not physical, so its null value is not all zeros
+    block: Final = 1 << 0
+    buffer_block: Final = 1 << 1
+    storage_image: Final = 1 << 2
+    acceleration_structure: Final = 1 << 3
+    opaque: Final = 1 << 4  # It is or holds an image or a sampler.
+    qualified: Final = 1 << 5  # It is a struct whose members have the decorations of inputs or outputs.
+    descriptor: Final = 1 << 6  # It points at buffer blocks or acceleration structures, by a resource index.
+    physical: Final = 1 << 7  # It is a pointer whose value is an address in device memory.
+    matrices: Final = 1 << 8  # It is or holds a cooperative matrix.
+    tensor_layout: Final = 1 << 9
+    tensor_view: Final = 1 << 10
+    long_vector: Final = 1 << 11  # It is an array of scalars that stands for a vector of a length that NIR lacks.
+    traversal: Final = 1 << 12  # It is a ray query or a hit object.
+    untyped: Final = 1 << 13  # It is an untyped pointer; see vtn.handlers.memory.untyped.
+    indirect: Final = 1 << 14  # It is a pointer whose variables are reached through an address that the driver gives.
+    offsets: Final = 1 << 15  # It is or holds a pointer that is not physical, so its null value is not all zeros.
+    in_heap: Final = 1 << 16  # It is an image that was loaded from a descriptor heap.
 
 
+@final
+class Details:
+    """What only a few kinds of type have."""
+
+    def __init__(self) -> None:
+        # A cooperative matrix
+        self.scope: i64 = 0
+        self.rows: i64 = 0
+        self.columns: i64 = 0
+        # An element of one that an access chain has chosen
+        self.matrix: i64 = 0
+        self.index: i64 = 0
+        # A tensor layout
+        self.clamp_mode: i64 = 0
+        # A tensor view
+        self.has_dimensions: i64 = 0
+        self.permutation: i64 = 0  # It has four bits for each dimension.
+        # A ray query or a hit object
+        self.variable_flag: i64 = 0
+
+
+_NO_DETAILS: Final = Details()
+_LEAF_SHIFT: Final = 8  # Below it, an item of `Type.member_info` has the member's access flags.
 _NO_MEMBERS: Final[list[Type]] = []
 _NO_WORDS: Final = vec[i64]()
 
@@ -85,38 +110,43 @@ class Type:
 
     def __init__(self, kind: i64, word: i64, element: Type | None) -> None:
         self.kind = kind
-        self.word = word  # NIR's type, as in nir.types
-        self.held = word  # the same in a local or private variable, where an image is held as a pointer to it
-        self.id: i64 = 0  # 0 if it is shared
-        self.tag: i64 = 0  # its number << 32: a place in SHARED or, past those, in Translator.types
-        self.shape: i64 = 0  # of its SSA value; 0 if it is not one leaf
-        self.base: i64 = Base.void  # of the scalars of a scalar, vector or matrix
-        self.length: i64 = 0  # components, columns, elements or members
+        self.word = word  # This is NIR's type, as in nir.types.
+        self.held = word  # This is NIR's type in a local or private variable, which holds an image as a pointer to it.
+        self.id: i64 = 0  # It stays 0 if the type is shared.
+        self.number: i64 = 0  # This is its place in SHARED or, past those, among the module's own types.
+        self.shape: i64 = 0  # This is the shape of its SSA value, or 0 if it is not one leaf.
+        self.base: i64 = Base.void  # This is the base of the scalars of a scalar, vector or matrix.
+        self.length: i64 = 0  # It counts components, columns, elements or members.
         self.traits: i64 = 0
         self.depth: i64 = 0
         self.leaves: i64 = 1
-        self.slots: i64 = 1  # the locations that it takes as an input or output
-        self.size: i64 = 0  # these two are in bytes, as OpenCL lays it out
+        self.slots: i64 = 1  # It takes this many locations as an input or output.
+        self.size: i64 = 0  # This and the next are in bytes, as OpenCL lays the type out.
         self.align: i64 = 1
-        self.storage: i64 = 0  # these three are of a pointer
+        self.stride: i64 = 0  # This is the ArrayStride of an array or a pointer.
+        self.element: Type = self if element is None else element  # A pointee or a function's result is one too.
+        self.details = _NO_DETAILS
+        # A pointer
+        self.storage: i64 = 0
         self.mode: i64 = 0
-        self.stride: i64 = 0  # or of an array; of an image in a heap, how far its intrinsics are from the usual ones
-        self.format: i64 = 0  # these two are of an image
+        # An image
+        self.format: i64 = 0
         self.access: i64 = 0
-        self.members = _NO_MEMBERS  # of a struct; a function's parameters
-        self.member_info = _NO_WORDS  # each member's first leaf << 8 | its access flags
-        self.element: Type = self if element is None else element  # or the pointee, or a function's result
+        # A struct, or the parameters of a function
+        self.members = _NO_MEMBERS
+        self.member_info = _NO_WORDS
 
     def reset(self, kind: i64, word: i64, element: Type) -> None:
         """Become as new. `__init__` cannot call this, or mypyc would test at each read whether a field is set."""
         self.kind, self.word, self.held, self.base = kind, word, word, Base.void
-        self.id = self.tag = self.shape = self.length = self.traits = self.depth = self.size = 0
+        self.id = self.number = self.shape = self.length = self.traits = self.depth = self.size = 0
         self.storage = self.mode = self.stride = self.format = self.access = 0
         self.leaves = self.slots = self.align = 1
         self.members, self.member_info, self.element = _NO_MEMBERS, _NO_WORDS, element
+        self.details = _NO_DETAILS
 
     def pointing_at(self, pointee: Type) -> Type:
-        """A pointer like this one, for `Translator.add_type`."""
+        """A pointer like this one, for `Ids.add_type`."""
         made = Type(Kind.pointer, self.word, pointee)
         made.shape, made.traits, made.size, made.align = self.shape, self.traits, self.size, self.align
         made.storage, made.mode, made.stride = self.storage, self.mode, self.stride
@@ -129,7 +159,7 @@ class Type:
         return self.base >= Base.int8_t and self.base <= Base.uint64_t
 
     def is_signed(self) -> bool:
-        return self.is_integer() and self.base & 1 == 0
+        return self.is_integer() and (self.base & 1) == 0
 
     def is_composite(self) -> bool:
         """Whether its value is a run of leaves, and not one SSA value."""
@@ -143,21 +173,38 @@ class Type:
         return self.members[index] if self.kind == Kind.struct else self.element
 
     def first_leaf(self, index: i64) -> i64:
-        """Of a member, element or column."""
-        return self.member_info[index] >> 8 if self.kind == Kind.struct else index * self.element.leaves
+        """Where a member, element or column starts among the leaves of a value."""
+        return self.member_info[index] >> _LEAF_SHIFT if self.kind == Kind.struct else index * self.element.leaves
+
+    def set_first_leaf(self, member: i64, leaf: i64) -> None:
+        self.member_info[member] |= leaf << _LEAF_SHIFT
+
+    def member_access(self, member: i64) -> i64:
+        return self.member_info[member] & ((1 << _LEAF_SHIFT) - 1)
+
+    def add_member_access(self, member: i64, access: i64) -> None:
+        self.member_info[member] |= access
+
+    def add_details(self) -> Details:
+        self.details = Details()
+        return self.details
+
+    def bits(self) -> i64:
+        """The width of each component of its SSA value."""
+        return self.shape & 255
 
     def innermost(self) -> Type:
-        """Without its arrays."""
+        """The type without the arrays around it."""
         found = self
         while found.kind == Kind.array:
             found = found.element
         return found
 
     def dim(self) -> i64:
-        return self.word >> 5 & 31
+        return (self.word >> 5) & 31
 
     def is_arrayed(self) -> bool:
-        return self.word >> 10 & 1 != 0
+        return ((self.word >> 10) & 1) != 0
 
     def describe(self) -> str:
         if self.id != 0:
@@ -171,13 +218,31 @@ class Type:
 
 NO_TYPE: Final = Type(Kind.void, types.VOID, None)
 
+VECTOR_LENGTHS: Final = (2, 3, 4, 8, 16)
+
 # Scalars, vectors and plain pointers to them are the same in every module, so each is made once, when first needed.
-# A row holds them by base and length. Row 0 has the values. Each storage class has one for shaders' pointers,
-# and one for those of 64-bit kernels.
-ROW: Final = 16 * 8
+# The first run of numbers is for the values. Each storage class then has a run for the pointers of shaders, and one for
+# those of 64-bit kernels.
+_PER_BASE: Final = 8
+SHARED_VALUES: Final = 16 * _PER_BASE
 SHARED_CLASSES: Final = 13
-SHARED_TYPES: Final = ROW * (1 + 2 * SHARED_CLASSES)
+SHARED_TYPES: Final = SHARED_VALUES * (1 + 2 * SHARED_CLASSES)
 SHARED: Final = vec[Type]([NO_TYPE] * SHARED_TYPES)
+
+
+def value_number(base: i64, length: i64) -> i64:
+    """The place in SHARED of a scalar, whose length is 1, or of a vector."""
+    return _PER_BASE * base + (length - 1 if length <= 4 else 4 + length // 8)
+
+
+def pointer_number(storage: i64, pointee: Type, in_kernel: bool) -> i64:
+    return SHARED_VALUES * (2 * storage + (2 if in_kernel else 1)) + pointee.number
+
+
+def share(type_: Type, number: i64) -> Type:
+    type_.number = number
+    SHARED[number] = type_
+    return type_
 
 
 def describe_shape(shape: i64) -> str:
@@ -188,7 +253,7 @@ def describe_shape(shape: i64) -> str:
 
 def unsigned(shape: i64) -> i64:
     """NIR's type for an address of this shape."""
-    return types.vector(Base.uint64_t if shape & 255 == 64 else Base.uint, shape >> 8)
+    return types.vector(Base.uint64_t if (shape & 255) == 64 else Base.uint, shape >> 8)
 
 
 def leaf_types(type_: Type, found: list[Type]) -> list[Type]:
@@ -211,3 +276,22 @@ def _add_leaf_types(type_: Type, found: list[Type], starts: dict[Type, int]) -> 
     elif type_.leaves != 0:
         _add_leaf_types(type_.element, found, starts)
         found.extend(found[start:] * (type_.length - 1))
+
+
+def scalar_type(base: i64, bits: i64) -> Type:
+    type_ = Type(Kind.scalar, types.vector(base, 1), NO_TYPE)
+    type_.base = base
+    type_.shape = shape(bits, 1)
+    type_.length = 1
+    type_.size = type_.align = bits >> 3 if bits != 1 else i64(4)
+    return type_
+
+
+def vector_type(scalar: Type, length: i64) -> Type:
+    type_ = Type(Kind.vector, types.vector(scalar.base, length), scalar)
+    type_.base = scalar.base
+    type_.shape = shape(scalar.bits(), length)
+    type_.length = length
+    type_.size = type_.align = scalar.size * (i64(4) if length == 3 else length)
+    type_.slots = 2 if type_.size > 16 else 1
+    return type_

@@ -7,13 +7,15 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from nir.builder import Def, shape_of
+from nir.builder import B64, Def, shape_of
 from nir.enums import Mode
 from nir.generated import intr
-from vtn.core import coopmat
-from vtn.core.translator import ACCESS, FIRST_DEF, Is, Mark, Translator
-from vtn.core.types import Kind, Trait, Type, leaf_types
-from vtn.handlers.memory.variables import descriptor_index, descriptor_type, variable_of
+from vtn.core.dispatch import run_core
+from vtn.core.ids import FIRST_DEF, Is, Mark
+from vtn.core.leaves import fill
+from vtn.core.translator import Translator
+from vtn.core.types import Kind, Trait, Type
+from vtn.core.variables.making import counter_type, descriptor_index, descriptor_type, variable_of
 from vtn.spirv.generated.enums import StorageClass
 
 
@@ -22,19 +24,19 @@ def next_value(t: Translator) -> i64:
 
 
 def value_of(t: Translator, id_: i64) -> i64:
-    value = t.values[id_]
+    value = t.ids.value_of(id_)
     if value >= FIRST_DEF:
         return value
-    sort = t.sort_of(id_)
+    sort = t.ids.sort_of(id_)
     if sort == Is.value:
         return value
-    if sort == Is.filler:
-        return _fill(t, id_)
+    if sort == Is.lazy:
+        return fill(t, id_)
     if sort != Is.variable and sort != Is.declared and sort != Is.address:
         raise t.unexpected(id_, "a value")
     if not t.in_function:
         raise t.untranslatable(f"the address {t.describe(id_)} is not a constant to NIR, and cannot be part of one")
-    if t.type_of(id_).traits & Trait.descriptor != 0:
+    if (t.ids.type_of(id_).traits & Trait.descriptor) != 0:
         return descriptor_index(t, id_, t.b.imm(0))
     return deref_of(t, id_)
 
@@ -47,49 +49,13 @@ def next_of_type(t: Translator, type_: Type) -> i64:
 
 
 def expect_type(t: Translator, id_: i64, type_: Type) -> None:
-    if not t.type_of(id_).is_like(type_):
+    if not t.ids.type_of(id_).is_like(type_):
         raise t.unexpected(id_, f"a value of type {type_.describe()}")
 
 
 def define_value(t: Translator, value: i64) -> None:
     """`value` is known to suit the result's type."""
-    t.declare(t.id, Is.value, t.type, value)
-
-
-def leaf_of(t: Translator, value: i64, index: i64) -> Def:
-    return value if value >= FIRST_DEF else t.leaves[value + index]
-
-
-def add_leaves(t: Translator, value: i64, count: i64) -> None:
-    for index in range(count):
-        t.add_leaf(leaf_of(t, value, index))
-
-
-def value_from(t: Translator, type_: Type, first: i64) -> i64:
-    """The value of `type_` whose leaves start at `first`."""
-    return first if type_.is_composite() else t.leaves[first]
-
-
-def null_leaf(t: Translator, type_: Type) -> Def:
-    """Offset 0 is a real place, so a null pointer is all ones, unless it is a device address."""
-    is_offset = type_.kind == Kind.pointer and type_.traits & Trait.physical == 0
-    return t.b.splat(type_.shape, -1 if is_offset else 0)
-
-
-def _fill(t: Translator, id_: i64) -> i64:
-    type_ = t.type_of(id_)
-    if type_.traits & Trait.matrices != 0:
-        return coopmat.constant_value(t, id_)
-    first = t.start_leaves(type_)
-    previous, leaf = type_, i64(0)
-    for part in leaf_types(type_, []):
-        if part is not previous:
-            previous = part
-            leaf = t.b.undef(part.shape) if t.marks[id_] & Mark.undef != 0 and t.in_function else null_leaf(t, part)
-        t.add_leaf(leaf)
-    t.marks[id_] ^= Is.filler ^ Is.value
-    t.values[id_] = first
-    return first
+    t.ids.declare(t.id, Is.value, t.type, value)
 
 
 def next_pointer(t: Translator) -> Def:
@@ -100,40 +66,81 @@ def next_pointer(t: Translator) -> Def:
 
 
 def expect_pointer(t: Translator, id_: i64) -> Type:
-    """Gives its type."""
-    pointer = t.type_of(id_)
+    """Gives the pointer's type."""
+    pointer = t.ids.type_of(id_)
     if pointer.kind != Kind.pointer:
         raise t.unexpected(id_, "a pointer")
     return pointer
 
 
 def deref_of(t: Translator, id_: i64) -> Def:
-    """Of a pointer, image or sampler."""
-    deref = t.derefs[id_]
+    """A deref of what a pointer, image or sampler stands for."""
+    deref = t.ids.deref_of(id_)
     if deref != 0:
         return deref
-    type_, sort = t.type_of(id_), t.sort_of(id_)
-    if type_.traits & Trait.descriptor != 0:
+    type_, sort = t.ids.type_of(id_), t.ids.sort_of(id_)
+    if (type_.traits & Trait.descriptor) != 0:
         deref = block_deref(t, value_of(t, id_), type_, type_.element)
     elif sort == Is.value:
-        deref = cast(t, t.values[id_], type_)
+        deref = cast(t, t.ids.value_of(id_), type_)
     elif sort == Is.variable or sort == Is.declared:
-        if type_.traits & Trait.indirect == 0:
+        if (type_.traits & Trait.indirect) == 0:
             deref = t.b.deref_var(variable_of(t, id_), type_.shape)
         else:
-            from vtn.handlers.memory.storage import indirect_deref
-
-            deref = indirect_deref(t, id_)
+            deref = _indirect_deref(t, id_)
     elif sort == Is.address:
-        from vtn.handlers.opencl.addresses import compute_address
-
-        deref = compute_address(t, id_)
+        deref = _compute_address(t, id_)
     else:
         raise t.unexpected(id_, "a pointer to memory")
-    return t.keep_deref(id_, deref)
+    return t.ids.keep_deref(id_, deref)
+
+
+def _indirect_deref(t: Translator, id_: i64) -> Def:
+    """A deref of a variable whose pointer type is `Trait.indirect`."""
+    pointer = t.ids.type_of(id_)
+    if pointer.storage != StorageClass.ShaderRecordBufferKHR:
+        return block_deref(t, descriptor_index(t, id_, t.b.imm(0)), pointer, pointer.element)
+    variable_of(t, id_)
+    return cast(t, t.b.intrinsic(intr.load_shader_record_ptr, B64, []), pointer)
+
+
+def _compute_address(t: Translator, id_: i64) -> Def:
+    """NIR has no constant pointers, so a kernel's are computed where they are used.
+
+    One may be made from another, so the chain is gathered first, and computed from its far end.
+    """
+    cursor, result, type_, argument, second = t.cursor(), t.id, t.type, t.argument, t.second
+    chain: dict[int, None] = {id_: None}
+    base = id_
+    while True:
+        t.seek(t.ids.value_of(base))
+        base = t.peek_id(3)  # The type, the result and the opcode come first.
+        if t.ids.sort_of(base) != Is.address or t.ids.deref_of(base) != 0:
+            break
+        if base in chain:
+            raise t.invalid(f"{t.describe(base)} is computed from itself")
+        chain[base] = None
+    for link in reversed(list(chain)):
+        _compute_link(t, link)
+    t.return_to(cursor)
+    t.id, t.type, t.argument, t.second = result, type_, argument, second
+    return t.ids.deref_of(id_)
+
+
+def _compute_link(t: Translator, id_: i64) -> None:
+    """Run the operation's handler as if the id were new, and then put back what the id was."""
+    saved = t.ids.saved(id_)
+    t.seek(t.ids.value_of(id_))
+    t.type, t.id = t.next_type(), t.next_id()
+    t.ids.redeclare(id_, Is.undefined, 0)
+    run_core(t, t.word())
+    deref = deref_of(t, id_)
+    t.ids.restore(id_, saved)
+    t.ids.keep_deref(id_, deref)
 
 
 def is_held(pointer: Type) -> bool:
+    """Whether it points into a local or private variable, whose NIR type is `Type.held`."""
     return pointer.mode <= Mode.shader_temp
 
 
@@ -141,12 +148,10 @@ def cast(t: Translator, address: Def, type_: Type) -> Def:
     """A deref from the SSA value of a pointer, image or sampler."""
     if type_.kind != Kind.pointer:
         return t.b.deref_cast(
-            address, Mode.image if type_.traits & Trait.storage_image != 0 else Mode.uniform, type_.word
+            address, Mode.image if (type_.traits & Trait.storage_image) != 0 else Mode.uniform, type_.word
         )
     pointee = type_.element
     if type_.storage == StorageClass.AtomicCounter:
-        from vtn.handlers.memory.counters import counter_type
-
         return t.b.deref_cast(address, type_.mode, counter_type(t, pointee))
     return t.b.deref_cast(address, type_.mode, pointee.held if is_held(type_) else pointee.word, type_.stride)
 
@@ -169,6 +174,8 @@ def copy_result(t: Translator, id_: i64) -> None:
     value = value_of(t, id_)
     expect_type(t, id_, t.type)
     define_value(t, value)
-    t.marks[t.id] |= t.marks[id_] & ACCESS
-    if t.type is t.type_of(id_) and (t.derefs[id_] == value or t.type.kind == Kind.sampled_image):
-        t.derefs[t.id] = t.derefs[id_]
+    t.ids.add_access(t.id, t.ids.access_of(id_))
+    if t.type is t.ids.type_of(id_) and (t.ids.deref_of(id_) == value):
+        t.ids.set_deref(t.id, value)
+    if t.ids.has(id_, Mark.holds_derefs):
+        t.ids.mark(t.id, Mark.holds_derefs)

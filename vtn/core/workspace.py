@@ -15,20 +15,17 @@ from nir.enums import VAR_FIELDS
 from vtn.core.types import NO_TYPE, Type
 from vtn.core.vectors import zeros
 
-FIELDS_ROW: Final[i64] = VAR_FIELDS + 2  # see vtn.handlers.memory.variables
-_KEPT_IDS: Final = 512
+FIELDS_ROW: Final[i64] = VAR_FIELDS + 2  # See vtn.core.variables.fields.
+_KEPT_ID_WORDS: Final = 2048
 _KEPT_TYPES: Final = 64
 
 
 @final
 class Workspace:
     def __init__(self) -> None:
-        self.buffer: Final = BytesWriter()  # the builder's
+        self.buffer: Final = BytesWriter()
         # The translator starts with these, and drops any that it outgrows.
-        self.values: Final = zeros(_KEPT_IDS)
-        self.marks: Final = zeros(_KEPT_IDS)
-        self.notes: Final = zeros(_KEPT_IDS)
-        self.derefs: Final = zeros(_KEPT_IDS)
+        self.ids: Final = zeros(_KEPT_ID_WORDS)
         self.decorations: Final = zeros(512)
         self.fields: Final = zeros(FIELDS_ROW)
         self.called: Final = vec[i64](capacity=16)

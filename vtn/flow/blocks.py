@@ -8,13 +8,13 @@ from librt.strings import read_u32_le
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from vtn.core.dispatch import bad_length
-from vtn.core.translator import Is, Translator
+from vtn.core.dispatch import CORE
+from vtn.core.function import NONE, Block, Function
+from vtn.core.ids import Is
+from vtn.core.translator import Translator, bytes_in, opcode_in
 from vtn.core.types import NO_TYPE, Kind
-from vtn.core.vectors import indexed, look_up
-from vtn.flow.function import NONE, Block, Function
 from vtn.spirv.generated import op
-from vtn.tables.instructions import CORE
+from vtn.tables.lookup import indexed, look_up
 
 TERMINATORS: Final = [
     *(op.Branch, op.BranchConditional, op.Switch, op.Return, op.ReturnValue, op.Unreachable),
@@ -32,7 +32,7 @@ def outlined(t: Translator) -> None:
     """This pass and vtn.flow.graph read these, so the walk has nothing left to do."""
 
 
-CORE.handles(*OUTLINED[1:], op.Branch, op.BranchConditional, op.Switch)(outlined)
+CORE.add(outlined, *OUTLINED[1:], op.Branch, op.BranchConditional, op.Switch)
 
 
 def find_functions(t: Translator, start: i64) -> vec[Function]:
@@ -41,16 +41,16 @@ def find_functions(t: Translator, start: i64) -> vec[Function]:
     size = i64(len(t.module))
     while start < size:
         head = i64(read_u32_le(t.module, start))
-        opcode, end = head & 0xFFFF, start + (head >> 16 << 2)
+        opcode, end = opcode_in(head), start + bytes_in(head)
         if end == start or end > size:
-            raise bad_length(t, start)
+            raise t.bad_length(start)
         t.seek(start)
         if opcode == op.Function:
             t.word()
             id_, control, type_ = t.new_id(), t.word(), t.next_type()
             if type_.kind != Kind.function:
                 raise t.unexpected(t.operand, "a function type")
-            t.declare(id_, Is.function, NO_TYPE, len(functions))
+            t.ids.declare(id_, Is.function, NO_TYPE, len(functions))
             function = Function(id_, start, type_, control)
             functions = append(functions, function)
             end = function.end = _find_blocks(t, function, end)
@@ -66,15 +66,15 @@ def _find_blocks(t: Translator, function: Function, start: i64) -> i64:
     block = none
     while start < size:
         head = i64(read_u32_le(t.module, start))
-        opcode, end = head & 0xFFFF, start + (head >> 16 << 2)
+        opcode, end = opcode_in(head), start + bytes_in(head)
         if end == start or end > size:
-            raise bad_length(t, start)
+            raise t.bad_length(start)
         role = look_up(roles, opcode)
         if block is none:
             t.seek(start)
             if opcode == op.Label:
                 block = Block(len(function.blocks), t.new_id(), end)
-                t.declare(block.label, Is.label, NO_TYPE, block.number)
+                t.ids.declare(block.label, Is.label, NO_TYPE, block.number)
                 function.blocks = append(function.blocks, block)
             elif opcode == op.FunctionEnd:
                 return end
@@ -101,4 +101,4 @@ def _find_blocks(t: Translator, function: Function, start: i64) -> i64:
 def _is_stray_return(t: Translator, function: Function, opcode: i64) -> bool:
     """Some compilers did not know that OpEmitMeshTasksEXT ends its block."""
     last = function.blocks[len(function.blocks) - 1]
-    return opcode == op.Return and t.word_at(last.terminator_at) & 0xFFFF == op.EmitMeshTasksEXT
+    return opcode == op.Return and opcode_in(t.word_at(last.terminator_at)) == op.EmitMeshTasksEXT

@@ -16,13 +16,14 @@ from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
 from nir.enums import Control
-from vtn.core.translator import Is, Mark, Translator
+from vtn.core.dispatch import CORE
+from vtn.core.function import NO_BLOCK, Block, Function
+from vtn.core.ids import Is, Mark
+from vtn.core.translator import Translator, bytes_in, opcode_in
 from vtn.core.vectors import zeros
-from vtn.flow.function import NO_BLOCK, Block, Function
 from vtn.flow.unstructured import find_loops
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import LoopControl, SelectionControl
-from vtn.tables.instructions import CORE, HAS_TYPE
 
 
 def analyse(t: Translator, function: Function) -> None:
@@ -60,7 +61,7 @@ def _add_target(t: Translator, function: Function) -> None:
 
 
 def _has_cases(t: Translator, block: Block) -> bool:
-    return t.word_at(block.terminator_at) & 0xFFFF == op.Switch and t.word_at(block.terminator_at) >> 16 > 3
+    return opcode_in(t.word_at(block.terminator_at)) == op.Switch and bytes_in(t.word_at(block.terminator_at)) > 12
 
 
 def _mark_wide_values(t: Translator, function: Function) -> None:
@@ -68,9 +69,8 @@ def _mark_wide_values(t: Translator, function: Function) -> None:
     start = function.start
     while start < function.end:
         t.seek(start)
-        opcode = t.word_at(start) & 0xFFFF
-        if opcode < CORE.size and CORE.rows[opcode] & HAS_TYPE != 0 and t.type_of(t.next_id()).size == 8:
-            t.mark(t.next_id(), Mark.wide)
+        if CORE.row(t.opcode()).has_type and t.ids.type_of(t.next_id()).size == 8:
+            t.ids.mark(t.next_id(), Mark.wide)
         start = t.end
 
 
@@ -78,7 +78,7 @@ def _read_edges(t: Translator, function: Function, block: Block) -> None:
     if block.merge_at != 0:
         _read_merge(t, function, block)
     t.seek(block.terminator_at)
-    block.opcode = t.word_at(t.start) & 0xFFFF
+    block.opcode = t.opcode()
     block.first_target = len(function.targets)
     if block.opcode == op.Branch:
         _add_target(t, function)
@@ -88,7 +88,7 @@ def _read_edges(t: Translator, function: Function, block: Block) -> None:
         _add_target(t, function)
     elif block.opcode == op.Switch:
         selector = t.next_id()
-        is_wide = t.type_of(selector).size == 8 or t.marks[selector] & Mark.wide != 0
+        is_wide = t.ids.type_of(selector).size == 8 or t.ids.has(selector, Mark.wide)
         _add_target(t, function)
         while t.more():
             t.at += 8 if is_wide else 4
@@ -99,15 +99,15 @@ def _read_edges(t: Translator, function: Function, block: Block) -> None:
 def _read_merge(t: Translator, function: Function, block: Block) -> None:
     t.seek(block.merge_at)
     block.merge = next_block(t, function)
-    if t.word_at(t.start) & 0xFFFF == op.LoopMerge:
+    if t.opcode() == op.LoopMerge:
         block.continue_target = next_block(t, function)
         hints = t.word()
-        if hints & (LoopControl.Unroll | LoopControl.DontUnroll) != 0:
-            block.control = Control.dont_unroll if hints & LoopControl.DontUnroll != 0 else Control.unroll
+        if (hints & (LoopControl.Unroll | LoopControl.DontUnroll)) != 0:
+            block.control = Control.dont_unroll if (hints & LoopControl.DontUnroll) != 0 else Control.unroll
     else:
         hints = t.word()
-        if hints & (SelectionControl.Flatten | SelectionControl.DontFlatten) != 0:
-            block.control = Control.dont_flatten if hints & SelectionControl.DontFlatten != 0 else Control.flatten
+        if (hints & (SelectionControl.Flatten | SelectionControl.DontFlatten)) != 0:
+            block.control = Control.dont_flatten if (hints & SelectionControl.DontFlatten) != 0 else Control.flatten
 
 
 # Order and dominance
@@ -118,7 +118,7 @@ def _reverse_post_order(function: Function) -> vec[i64]:
     blocks, targets = function.blocks, function.targets
     order = zeros(len(blocks))
     position = len(blocks)
-    stack = vec[i64]([1], capacity=32)  # blocks to enter, and, negated, blocks to leave
+    stack = vec[i64]([1], capacity=32)  # It holds blocks to enter and, negated, blocks to leave.
     while len(stack) != 0:
         stack, index = pop(stack)
         if index < 0:

@@ -7,15 +7,15 @@ from mypy_extensions import i64
 
 from nir.enums import FunctionFlag, Mode, VarField
 from vtn.core import memory
+from vtn.core.function import Function
+from vtn.core.leaves import leaf_of
 from vtn.core.translator import Translator
 from vtn.core.types import Trait, Type
-from vtn.core.values import leaf_of
-from vtn.flow.calls import emit_call, is_by_value, own_copy, parameter_id
-from vtn.flow.function import Function
+from vtn.handlers.module.functions import emit_call, is_by_value, own_copy, parameter_id
 
 
 def _argument_variable(t: Translator, name: i64, type_: Type, number: i64) -> i64:
-    b, is_image = t.b, type_.traits & Trait.storage_image != 0
+    b, is_image = t.b, (type_.traits & Trait.storage_image) != 0
     made = b.start_variable(VarField.location + 1)
     b.member(name, type_.word, Mode.image if is_image else Mode.uniform)
     for field in range(VarField.flags, VarField.location):
@@ -31,10 +31,10 @@ def wrap_kernel(t: Translator, kernel: Function) -> None:
     for number, type_ in enumerate(kernel.type.members):
         id_ = parameter_id(t, kernel, number)
         if is_by_value(t, id_, type_):
-            variable = _argument_variable(t, t.name_of(id_), type_.element, number)
+            variable = _argument_variable(t, t.ids.name_of(id_), type_.element, number)
             arguments = append(arguments, own_copy(t, b.deref_var(variable, t.pointer), type_.element))
             continue
-        variable = _argument_variable(t, t.name_of(id_), type_, number)
+        variable = _argument_variable(t, t.ids.name_of(id_), type_, number)
         value = memory.load(t, b.deref_var(variable, t.pointer), type_, 0, False)
         for index in range(type_.leaves):
             arguments = append(arguments, leaf_of(t, value, index))

@@ -11,19 +11,19 @@ from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
 from vtn.core import memory
+from vtn.core.dispatch import CORE
+from vtn.core.function import Block, Function
 from vtn.core.translator import Translator
 from vtn.core.values import define_value, next_of_type
-from vtn.flow.function import Block, Function
 from vtn.flow.graph import next_block
 from vtn.spirv.generated import op
-from vtn.tables.instructions import CORE
 
 
 @final
 @mypyc_attr(free_list_len=1)
 class Phis:
     def __init__(self, t: Translator, function: Function) -> None:
-        """Make the variables. Until a phi is reached, its entry of `derefs` holds its variable's."""
+        """Make the variables. Until a phi is reached, its id holds the deref of its variable."""
         self.t: Final = t
         # A list for each predecessor. An entry is the phi's offset, its value's offset, its deref and the next entry.
         self.stores = vec[i64]([0], capacity=4 * len(function.phis))
@@ -34,7 +34,8 @@ class Phis:
             type_, id_ = t.next_type(), t.new_id()
             if type_.shape == 0 and not type_.is_composite():
                 raise t.invalid(f"a phi cannot be of type {type_.describe()}")
-            deref = t.derefs[id_] = memory.temporary(t, type_, t.name_of(id_))
+            deref = memory.temporary(t, type_, t.ids.name_of(id_))
+            t.ids.set_deref(id_, deref)
             while t.more():
                 value_at = t.at
                 t.word()
@@ -55,8 +56,9 @@ class Phis:
 
 
 def phi(t: Translator) -> None:
-    deref, t.derefs[t.id] = t.derefs[t.id], 0
+    deref = t.ids.deref_of(t.id)
+    t.ids.set_deref(t.id, 0)
     define_value(t, memory.load(t, deref, t.type, 0, True))
 
 
-CORE.handles(op.Phi)(phi)
+CORE.add(phi, op.Phi)

@@ -18,20 +18,21 @@ from nir import types
 from nir.builder import B32, BOOL, Def, bits_of, shape_of
 from nir.enums import Control, FunctionFlag, Jump, Mode
 from nir.generated import op as alu
+from vtn.core.function import DEMOTED, NO_BLOCK, Block, Function
 from vtn.core.translator import Translator
 from vtn.core.types import Kind
 from vtn.core.walk import run
-from vtn.flow.calls import define_parameters, function_flags
-from vtn.flow.function import DEMOTED, NO_BLOCK, Block, Function
 from vtn.flow.graph import analyse, falls_to, is_outside
 from vtn.flow.phis import Phis
-from vtn.handlers.memory.pointers import store_late_initializers
+from vtn.handlers.memory.variables import store_late_initializers
 from vtn.handlers.module.debug import end_location
+from vtn.handlers.module.functions import define_parameters, function_flags
 from vtn.spirv.generated import op
 
 _NO_EXIT: Final = 0x7FFFFFFF
 
-# A step is one of these | a block << 3.
+# A step is one of these, with a block above it.
+_BLOCK_SHIFT: Final = 3
 _BLOCK: Final = 0
 _CASE: Final = 1
 _ELSE: Final = 2
@@ -54,7 +55,7 @@ def translate_body(t: Translator, number: i64) -> None:
     emitter.emit()
     if emitter.breaks_dominance:
         b.set_flags(function.handle, function_flags(t, function) | FunctionFlag.repair)
-    t.close_scope(0)
+    t.ids.close_scope(0)
 
 
 @final
@@ -62,12 +63,12 @@ def translate_body(t: Translator, number: i64) -> None:
 class _Loop:
     def __init__(self, handle: i64, header: i64, after: i64, kept: i64, innermost_real: i64) -> None:
         self.handle = handle
-        self.header = header  # NO_BLOCK for one that runs once
+        self.header = header  # It is NO_BLOCK for a loop that runs once.
         self.after = after
-        self.kept = kept  # how many derefs were in scope before it
-        self.innermost_real = innermost_real  # the depth of the nearest loop that repeats, this one included
+        self.kept = kept  # This is the scope of derefs before it.
+        self.innermost_real = innermost_real  # This is the depth of the nearest loop that repeats, which may be itself.
         self.lowest_exit: i64 = _NO_EXIT
-        self.continues = False  # a jump from a loop inside it continues it
+        self.continues = False  # A jump from a loop inside it continues it.
 
 
 @final
@@ -79,19 +80,19 @@ class Emitter:
         self.blocks: Final = function.blocks
         self.phis = Phis(t, function) if len(function.phis) != 0 else None
         self.steps = vec[i64]()
-        self.ifs = vec[i64]()  # of each open if: its handle | how many derefs were in scope before it << 32
+        self.ifs = vec[i64]()  # Each open if has its handle and, in the high half, the scope of derefs before it.
         self.loops: Final[list[_Loop]] = []
-        self.exit: i64 = 0  # these two are variables, made when first needed
+        self.exit: i64 = 0  # This and the next are variables, made when first needed.
         self.entry: i64 = 0
         self.has_jumped = False
-        self.breaks_dominance = False  # NIR has paths that the module has not
+        self.breaks_dominance = False  # NIR has paths that the module has not.
 
     def emit(self) -> None:
         b = self.t.b
         self._tree(1)
         while len(self.steps) != 0:
             self.steps, step = pop(self.steps)
-            kind, index = step & 7, step >> 3
+            kind, index = step & ((1 << _BLOCK_SHIFT) - 1), step >> _BLOCK_SHIFT
             if kind == _BLOCK:
                 self._tree(index)
             elif kind == _CASE:
@@ -100,7 +101,7 @@ class Emitter:
                 self._close_loop()
             else:
                 self.ifs, open_if = pop(self.ifs)
-                self.t.close_scope(open_if >> 32)
+                self.t.ids.close_scope(open_if >> 32)
                 self.has_jumped = False
                 if kind == _END_IF:
                     b.pop_if(open_if)
@@ -111,10 +112,10 @@ class Emitter:
                     self._tree(self._branch(block, self.function.targets[block.first_target + 1]))
 
     def _push(self, kind: i64, index: i64) -> None:
-        self.steps = append(self.steps, kind | index << 3)
+        self.steps = append(self.steps, kind | (index << _BLOCK_SHIFT))
 
     def _open_if(self, condition: Def, control: i64) -> None:
-        self.ifs = append(self.ifs, self.t.b.push_if(condition, control) | len(self.t.scoped) << 32)
+        self.ifs = append(self.ifs, self.t.b.push_if(condition, control) | (self.t.ids.scope() << 32))
         self._push(_END_IF, NO_BLOCK)
 
     def _tree(self, index: i64) -> None:
@@ -306,7 +307,7 @@ class Emitter:
         depth = len(loops) + 1
         real = i64(depth) if header != NO_BLOCK else loops[-1].innermost_real if loops else i64(0)
         control = self.blocks[header].control & (Control.unroll | Control.dont_unroll)
-        loops.append(_Loop(t.b.push_loop(control), header, after, len(t.scoped), real))
+        loops.append(_Loop(t.b.push_loop(control), header, after, t.ids.scope(), real))
         if header != NO_BLOCK:
             self.blocks[header].loop_depth = depth
         if after != NO_BLOCK:
@@ -339,7 +340,7 @@ class Emitter:
             self.blocks[loop.header].loop_depth = 0
         elif not self.has_jumped:
             b.jump(Jump.break_)
-        t.close_scope(loop.kept)
+        t.ids.close_scope(loop.kept)
         self.has_jumped = False
         if loop.lowest_exit != _NO_EXIT:
             b.set_cursor(loop.handle, True)

@@ -16,9 +16,9 @@ from typing import Final
 from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
+from vtn.core.function import NO_BLOCK, Block, Function
 from vtn.core.translator import Translator
 from vtn.core.vectors import zeros
-from vtn.flow.function import NO_BLOCK, Block, Function
 from vtn.spirv.generated import op
 
 MAX_LOOP_DEPTH: Final = 64  # in a function that has a loop with several entries
@@ -50,11 +50,12 @@ def _targets(function: Function, index: int) -> list[int]:
 def _find_reducible_loops(function: Function) -> bool:
     """Merge each loop into its header, from the innermost out. Changes nothing if it meets one with a second entry."""
     blocks, targets = function.blocks, function.targets
-    first, last = zeros(len(blocks)), zeros(len(blocks))  # each block's run in `order`, from 1: it and its descendants
+    # A block and its descendants are one run of `order`. These are its ends, counted from 1.
+    first, last = zeros(len(blocks)), zeros(len(blocks))
     # The edges into a block are a list: the first, then for each its source and the next. They count from 1.
     edges, sources, following = zeros(len(blocks)), zeros(len(targets) + 1), zeros(len(targets) + 1)
     order = vec[i64](capacity=len(blocks))
-    pending = vec[i64]([1], capacity=32)  # blocks to enter, and, negated, blocks to leave
+    pending = vec[i64]([1], capacity=32)  # It holds blocks to enter and, negated, blocks to leave.
     while len(pending) != 0:
         pending, index = pop(pending)
         if index < 0:
@@ -66,10 +67,11 @@ def _find_reducible_loops(function: Function) -> bool:
                 sources[at + 1], following[at + 1], edges[targets[at]] = index, edges[targets[at]], at + 1
                 pending = append(pending, targets[at])
 
-    homes, is_header, exits = zeros(len(blocks)), zeros(len(blocks)), vec[i64]()  # exits: headers and targets, in pairs
+    homes, is_header = zeros(len(blocks)), zeros(len(blocks))
+    exits = vec[i64]()  # These are pairs of a header and a target.
     for position in range(len(order) - 1, -1, -1):
         header = order[position]
-        pending = order[:] if header == 1 else append(pending, header)  # the function counts as the outermost loop
+        pending = order[:] if header == 1 else append(pending, header)  # The function is the outermost loop.
         while len(pending) != 0:
             pending, member = pop(pending)
             if member != header:
@@ -106,12 +108,12 @@ def _outermost(homes: vec[i64], index: i64, below: i64) -> i64:
 
 
 def _components(function: Function, header: int, inside: set[int]) -> list[list[int]]:
-    """Of the header and what it reaches in `inside`, by Gabow's path-based search."""
+    """The components of the header and of what it reaches in `inside`, by Gabow's path-based search."""
     found: list[list[int]] = []
-    places: dict[int, int] = {}  # on `path`, or -1 once in a component
+    places: dict[int, int] = {}  # A block has its place on `path`, or -1 once it is in a component.
     path: list[int] = []
     roots: list[int] = []
-    pending = [header]  # blocks to enter, and, negated, blocks to leave
+    pending = [header]  # It holds blocks to enter and, negated, blocks to leave.
     while pending:
         index = pending.pop()
         if index < 0:
@@ -136,7 +138,7 @@ def _loops_in(function: Function, header: int, inside: set[int]) -> list[tuple[i
     components = _components(function, header, inside)
     homes = {index: number for number, members in enumerate(components) for index in members}
     entries: list[list[int]] = [[] for _ in components]
-    edges: dict[int, list[tuple[int, int]]] = {}  # into each block: the predecessor, and its place in `targets`
+    edges: dict[int, list[tuple[int, int]]] = {}  # An edge into a block is its source and its place in `targets`.
     for index in homes:
         block = function.blocks[index]
         for at in range(block.first_target, block.end_target):

@@ -10,10 +10,10 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from vtn.core import decorations
 from vtn.core.translator import Translator
 from vtn.core.types import SHARED_TYPES, Kind, Type
 from vtn.spirv.generated.enums import Decoration
-from vtn.tables import decorations
 
 _HUGE: Final = 1 << 60  # sizes stop growing here
 
@@ -88,9 +88,9 @@ class Layouts:
             return self._matrices(type_, 0, False)
         if kind != Kind.array and kind != Kind.struct:
             return _ADDRESS if kind == Kind.pointer else _NOTHING
-        known, index = self.known, (type_.tag >> 32) - SHARED_TYPES
+        known, index = self.known, type_.number - SHARED_TYPES
         if known is None:
-            known = self.known = [None] * self.t.type_count
+            known = self.known = [None] * self.t.ids.type_count
         found = known[index]
         if found is None:
             if kind == Kind.array:

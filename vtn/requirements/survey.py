@@ -13,9 +13,10 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from nir.enums import Access, Base, Dim, Mode, Stage
-from vtn.core.translator import HEADER_BYTES, Is, Mark, Translator
+from vtn.core import decorations
+from vtn.core.ids import Is, Mark
+from vtn.core.translator import HEADER_BYTES, Translator, bytes_in, opcode_in
 from vtn.core.types import NO_TYPE, Kind, Trait, Type
-from vtn.handlers.module.preamble import STAGE_NAMES
 from vtn.requirements.layouts import Has, Layouts, aligned, capped
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import (
@@ -29,7 +30,7 @@ from vtn.spirv.generated.enums import (
     Scope,
     StorageClass,
 )
-from vtn.tables import decorations
+from vtn.tables.stages import STAGE_NAMES
 
 
 class _Rule:
@@ -54,7 +55,7 @@ def _rules() -> vec[i64]:
         _Rule.atomic: [*range(op.AtomicLoad, op.AtomicXor + 1), op.AtomicFMinEXT, op.AtomicFMaxEXT, op.AtomicFAddEXT],
         _Rule.bits: [op.BitFieldInsert, op.BitFieldSExtract, op.BitFieldUExtract, op.BitReverse, op.BitCount],
         _Rule.declaration: [
-            *(op.Capability, op.EntryPoint, op.ExecutionMode, op.ExecutionModeId, op.Variable, op.UntypedVariableKHR),
+            *(op.EntryPoint, op.ExecutionMode, op.ExecutionModeId, op.Variable, op.UntypedVariableKHR),
             *(op.TypeInt, op.TypeFloat, op.TypePointer, op.TypeCooperativeMatrixKHR),
         ],
         _Rule.fma: [op.FmaKHR],
@@ -73,26 +74,11 @@ def _rules() -> vec[i64]:
 
 _RULES: Final = _rules()
 _FLOAT_BITS: Final = {Base.float16_t: 16, Base.float: 32, Base.double: 64}
-_FLOAT_MODES: Final = {
-    ExecutionMode.DenormPreserve: "denorm_preserve",
-    ExecutionMode.DenormFlushToZero: "denorm_flush_to_zero",
-    ExecutionMode.SignedZeroInfNanPreserve: "signed_zero_inf_nan_preserve",
-    ExecutionMode.RoundingModeRTE: "rounding_mode_rte",
-    ExecutionMode.RoundingModeRTZ: "rounding_mode_rtz",
-}
 _RIVAL_MODES: Final = {
     ExecutionMode.DenormPreserve: (ExecutionMode.DenormFlushToZero, "denorm"),
     ExecutionMode.RoundingModeRTE: (ExecutionMode.RoundingModeRTZ, "rounding"),
 }
 _IGNORES_SPECIAL_VALUES: Final = FPFastMathMode.NSZ | FPFastMathMode.NotInf | FPFastMathMode.NotNaN
-_COUNT_LIMITS: Final = {  # by execution mode and stage
-    (ExecutionMode.OutputVertices, Stage.tess_ctrl): "max_tessellation_patch_size",
-    (ExecutionMode.OutputVertices, Stage.tess_eval): "max_tessellation_patch_size",
-    (ExecutionMode.OutputVertices, Stage.geometry): "max_geometry_output_vertices",
-    (ExecutionMode.OutputVertices, Stage.mesh): "max_mesh_output_vertices",
-    (ExecutionMode.OutputPrimitivesEXT, Stage.mesh): "max_mesh_output_primitives",
-    (ExecutionMode.Invocations, Stage.geometry): "max_geometry_invocations",
-}
 _SMALL_STORAGE: Final = {  # the features for 8 and for 16 bits
     Mode.ssbo: ("storage_buffer_8bit", "storage_buffer_16bit"),
     Mode.global_: ("storage_buffer_8bit", "storage_buffer_16bit"),
@@ -127,10 +113,10 @@ class _Survey:
         self.stage: Final[str] = STAGE_NAMES[t.stage]
         self.layouts: Final = Layouts(t)
         self.has_small_types = False  # of 8 or 16 bits
-        self.has_untyped_pointers = False
-        self.has_clip = False
-        self.has_cull = False
-        self.has_fast_math = False
+        self.has_untyped_pointers = t.capabilities.has(Capability.UntypedPointersKHR)
+        self.has_clip = t.capabilities.has(Capability.ClipDistance)
+        self.has_cull = t.capabilities.has(Capability.CullDistance)
+        self.has_fast_math = t.capabilities.has(Capability.FloatControls2)
         self.saw_group = False
         self.size_at: i64 = 0
         self.shared_at: i64 = 0
@@ -157,15 +143,15 @@ class _Survey:
 
     def id(self, index: i64) -> i64:
         id_ = self.word(index)
-        return id_ if id_ < self.t.size else i64(0)
+        return id_ if id_ < self.t.ids.size else i64(0)
 
     def type(self, index: i64) -> Type:
-        return self.t.type_of(self.id(index))
+        return self.t.ids.type_of(self.id(index))
 
     def literal(self, index: i64) -> i64:
         """An integer constant's value, or -1."""
         id_ = self.id(index)
-        return self.t.notes[id_] if self.t.marks[id_] & Mark.literal != 0 else i64(-1)
+        return self.t.ids.literal_or(id_, -1)
 
     # Declarations
 
@@ -175,11 +161,11 @@ class _Survey:
         module, rules, stop = t.module, _RULES, t.functions[0].start
         while start < stop:
             first = i64(read_u32_le(module, start))
-            opcode = first & 0xFFFF
+            opcode = opcode_in(first)
             if opcode < len(rules) and rules[opcode] == _Rule.declaration:
                 t.start = start
                 self.declaration(opcode)
-            start += first >> 16 << 2
+            start += bytes_in(first)
         self.workgroup()
 
     def declaration(self, opcode: i64) -> None:
@@ -189,15 +175,13 @@ class _Survey:
             if t.word_at(start + 8) == StorageClass.PhysicalStorageBuffer:
                 self.block(self.type(3), Mode.global_)
         elif opcode == op.Variable or opcode == op.UntypedVariableKHR:
-            id_, pointer = t.word_at(start + 8), t.type_of(t.word_at(start + 4))
-            if t.sort_of(id_) == Is.variable:
+            id_, pointer = t.word_at(start + 8), t.ids.type_of(t.word_at(start + 4))
+            if t.ids.sort_of(id_) == Is.variable:
                 self.variable(id_, opcode == op.Variable)
             if pointer.element.traits & Trait.block != 0:  # its layout counts whether or not it is used
                 self.block(pointer.element.innermost(), pointer.mode)
         elif opcode == op.TypeInt or opcode == op.TypeFloat:
             self.has_small_types = self.has_small_types or t.word_at(start + 8) < 32
-        elif opcode == op.Capability:
-            self.capability(t.word_at(start + 4))
         elif opcode == op.ExecutionMode or opcode == op.ExecutionModeId:
             if self.word(1) == t.entry:
                 self.execution_mode(self.word(2))
@@ -209,31 +193,12 @@ class _Survey:
             if self.word(1) == ExecutionModel.TaskEXT:
                 self.feature("task_shading")
 
-    def capability(self, number: i64) -> None:
-        self.has_clip = self.has_clip or number == Capability.ClipDistance
-        self.has_cull = self.has_cull or number == Capability.CullDistance
-        self.has_fast_math = self.has_fast_math or number == Capability.FloatControls2
-        self.has_untyped_pointers = self.has_untyped_pointers or number == Capability.UntypedPointersKHR
-
     def execution_mode(self, mode: i64) -> None:
-        t = self.t
-        is_tessellation = t.stage == Stage.tess_ctrl or t.stage == Stage.tess_eval
+        """The table of modes has their features and limits."""
         if mode == ExecutionMode.LocalSize or mode == ExecutionMode.LocalSizeId:
-            self.size_at = t.start
-            if mode == ExecutionMode.LocalSizeId:
-                self.vulkan_feature("local_size_id")
+            self.size_at = self.t.start
         elif mode == ExecutionMode.SubgroupUniformControlFlowKHR:
-            t.require(("subgroup_stage", self.stage))
-        elif mode == ExecutionMode.Isolines or mode == ExecutionMode.PointMode:
-            if is_tessellation:
-                self.feature("tessellation_isolines" if mode == ExecutionMode.Isolines else "tessellation_point_mode")
-        elif mode == ExecutionMode.DerivativeGroupQuadsKHR or mode == ExecutionMode.DerivativeGroupLinearKHR:
-            if t.stage == Stage.task or t.stage == Stage.mesh:
-                self.feature("mesh_task_derivatives")
-        elif mode >= ExecutionMode.StencilRefUnchangedFrontAMD and mode <= ExecutionMode.StencilRefLessBackAMD:
-            self.feature("early_and_late_fragment_tests")
-        elif t.stage != Stage.fragment and (name := _COUNT_LIMITS.get((int(mode), int(t.stage)))):
-            self.limit(name, self.word(3))
+            self.t.require(("subgroup_stage", self.stage))
 
     def workgroup(self) -> None:
         t = self.t
@@ -247,7 +212,7 @@ class _Survey:
 
     def variable(self, id_: i64, is_typed: bool) -> None:
         t = self.t
-        pointer = t.type_of(id_)
+        pointer = t.ids.type_of(id_)
         mode = pointer.mode
         type_ = pointer.element if is_typed else self.type(4)
         inner = type_.innermost()
@@ -267,7 +232,7 @@ class _Survey:
 
     def storage(self, id_: i64, inner: Type) -> None:
         t = self.t
-        access = t.marks[id_] | inner.access
+        access = t.ids.access_of(id_) | inner.access
         if t.stage <= Stage.fragment and access & Access.readonly == 0 and _has_writable_part(inner):
             self.feature("fragment_stores_and_atomics" if t.stage == Stage.fragment else "vertex_stores_and_atomics")
         if inner.kind == Kind.image and inner.format == 0:
@@ -353,8 +318,6 @@ class _Survey:
             t.start = offset
             if mode == ExecutionMode.FPFastMathDefault:
                 self.fast_math(base, mask)
-            elif mode in _FLOAT_MODES:
-                self.feature(f"{_FLOAT_MODES[mode]}_{_FLOAT_BITS[base]}")
             if mode in _RIVAL_MODES:
                 rival, kind = _RIVAL_MODES[mode]
                 for other, other_base, _, _ in t.float_modes:
@@ -369,7 +332,7 @@ class _Survey:
     def decorated(self, opcode: i64) -> None:
         t, id_ = self.t, self.id(2)
         # Word 2 is a result only where word 1 is its type.
-        if t.marks[id_] & Mark.float_decorated != 0 and t.sort_of(self.id(1)) == Is.type:
+        if t.ids.has(id_, Mark.float_decorated) and t.ids.sort_of(self.id(1)) == Is.type:
             mask = decorations.operand_or(t, id_, Decoration.FPFastMathMode, _IGNORES_SPECIAL_VALUES)
             self.fast_math(self.type(1).base, mask)
             self.fast_math(self.type(5 if opcode == op.ExtInst else 3).base, mask)
@@ -381,7 +344,7 @@ class _Survey:
         module, rules, has_fast_math = t.module, _RULES, self.has_fast_math
         while start < stop:
             first = i64(read_u32_le(module, start))
-            opcode = first & 0xFFFF
+            opcode = opcode_in(first)
             rule = rules[opcode] if opcode < len(rules) else i64(0)
             if rule != 0 and rule != _Rule.declaration:
                 t.start = start
@@ -389,11 +352,11 @@ class _Survey:
             if has_fast_math:
                 t.start = start
                 self.decorated(opcode)
-            start += first >> 16 << 2
+            start += bytes_in(first)
 
     def instruction(self, opcode: i64, rule: i64) -> None:
         if rule == _Rule.bits:
-            bits = self.type(3).shape & 255
+            bits = self.type(3).bits()
             if bits != 32 and bits != 0:
                 self.vulkan_feature("bit_ops_any_width")
         elif rule == _Rule.group:
@@ -416,11 +379,11 @@ class _Survey:
             self.saw_group = True
             t.require(("subgroup_stage", self.stage))
         type_ = self.type(4 if opcode == op.GroupNonUniformAllEqual else 1)
-        if type_.base == Base.float16_t or (type_.is_integer() and type_.shape & 255 != 32):
+        if type_.base == Base.float16_t or (type_.is_integer() and type_.bits() != 32):
             self.feature("subgroup_extended_types")
         if opcode == op.GroupNonUniformBroadcast or opcode == op.GroupNonUniformQuadBroadcast:
             lane = self.id(5)
-            if t.marks[lane] & Mark.constant == 0 and t.type_of(lane) is not NO_TYPE:
+            if not t.ids.has(lane, Mark.constant) and t.ids.type_of(lane) is not NO_TYPE:
                 self.feature("subgroup_broadcast_dynamic_id")
         is_quad = opcode == op.GroupNonUniformQuadBroadcast or opcode == op.GroupNonUniformQuadSwap
         if is_quad and t.stage != Stage.fragment and t.stage != Stage.compute:
@@ -451,12 +414,12 @@ class _Survey:
             self.vulkan_feature("dynamic_texture_offset")
         # Bias, Lod and Grad come first. There is only one kind of offset.
         id_ = self.id(index + 1 + (mask & 1) + (mask >> 1 & 1) + (mask >> 1 & 2))
-        type_ = t.type_of(id_)
-        if t.marks[id_] & Mark.constant == 0 or t.sort_of(id_) != Is.value:
+        type_ = t.ids.type_of(id_)
+        if not t.ids.has(id_, Mark.constant) or t.ids.sort_of(id_) != Is.value:
             return
-        vector, value = type_.innermost(), t.values[id_]
+        vector, value = type_.innermost(), t.ids.value_of(id_)
         name = "texel_gather_offset" if is_gather else "texel_offset"
-        sign: int = 1 << int(vector.shape & 255) >> 1
+        sign: int = 1 << int(vector.bits()) >> 1
         for leaf in range(min(type_.leaves, 4)):
             for axis in range(vector.shape >> 8):
                 bits = t.b.constant_value(t.leaves[value + leaf] if type_.is_composite() else value, axis) or 0
@@ -467,6 +430,6 @@ class _Survey:
 
 def _has_writable_part(type_: Type) -> bool:
     shared: i64 = Access.readonly  # by all members
-    for info in type_.member_info:
-        shared &= info
+    for member in range(len(type_.members)):
+        shared &= type_.member_access(member)
     return type_.kind != Kind.struct or shared == 0

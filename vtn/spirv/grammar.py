@@ -6,12 +6,10 @@ Loading it takes a few milliseconds, so import it where it is used, off the path
 from __future__ import annotations
 
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from vtn.spirv.generated import grammar_data
-
-if TYPE_CHECKING:
-    from vtn.spirv.generated.grammar_data import Row
+from vtn.spirv.generated.grammar_data import Row
 
 
 class Operand(NamedTuple):
@@ -82,7 +80,7 @@ def is_plain_operation(opcode: int) -> bool:
 
 def extended_set(name: str) -> Table | None:
     """The instructions of the set that OpExtInstImport calls `name`."""
-    return EXTENDED_SETS.get(name) or EXTENDED_SETS.get(name.rpartition(".")[0] + ".")
+    return EXTENDED_SETS.get(name) or EXTENDED_SETS.get(name + ".") or EXTENDED_SETS.get(name.rpartition(".")[0] + ".")
 
 
 def opcode_name(opcode: int) -> str:
@@ -113,10 +111,3 @@ def bits(mask: int) -> list[int]:
     return [1 << position for position in range(mask.bit_length()) if mask >> position & 1]
 
 
-@cache
-def implied_capabilities(capability: int) -> frozenset[int]:
-    """A capability and all that declaring it declares too."""
-    table = KINDS["Capability"]
-    entry = table.by_number.get(capability)
-    direct = [table.by_name[name].number for name in entry.capabilities] if entry else []
-    return frozenset([capability]).union(*map(implied_capabilities, direct))

@@ -5,10 +5,8 @@ To declare a capability is harmless. A module is refused where it uses something
 
 import re
 
-from vtn.core.translator import Translator
-from vtn.errors import Error
+from vtn.errors import Error, InvalidSpirv, Location, NotTranslatable
 from vtn.spirv import grammar
-from vtn.tables.instructions import CORE, Table
 
 # Each pattern matches whole names of capabilities.
 CAPABILITIES = {
@@ -65,26 +63,23 @@ def reason(entry: grammar.Entry) -> str | None:
     return reasons[0] if reasons and all(reasons) else name_reason(entry.name)
 
 
-def _refusal(t: Translator, subject: str, why: str | None) -> Error:
-    return t.untranslatable(f"{subject} has no handler" + (f": {why}" if why else ""))
+def _no_handler(subject: str, why: str | None, location: Location) -> Error:
+    return NotTranslatable(f"{subject} has no handler" + (f": {why}" if why else ""), location)
 
 
-def why_no_set(t: Translator, name: str) -> Error:
-    return _refusal(t, f'the extended instruction set "{name}"', name_reason(name))
-
-
-def why_no_handler(t: Translator, table: Table, number: int) -> Error:
-    known = grammar.INSTRUCTIONS if table is CORE else grammar.extended_set(table.name)
-    entry = known.by_number.get(number) if known else None
+def refusal(kind: str, number: int, location: Location) -> Error:
+    """The error for a number that has no row. `kind` is "Op", an extended set, or an operand kind of the grammar."""
+    if kind in grammar.KINDS:
+        what = re.sub(r"\B(?=[A-Z][a-z])", " ", kind).lower().replace("built in", "built-in")
+        entry, unknown = grammar.KINDS[kind].by_number.get(number), f"unknown {what} {number}"
+    else:
+        table = grammar.INSTRUCTIONS if kind == "Op" else grammar.extended_set(kind)
+        what, entry = "instruction", table.by_number.get(number) if table else None
+        unknown = f"unknown opcode {number}" if kind == "Op" else f"{kind} has no instruction {number}"
     if entry is None:
-        return t.invalid(f"unknown opcode {number}" if table is CORE else f"{table.name} has no instruction {number}")
-    return _refusal(t, f"the instruction {entry.name} ({number})", reason(entry))
+        return InvalidSpirv(unknown, location)
+    return _no_handler(f"the {what} {entry.name} ({number})", reason(entry), location)
 
 
-def why_no_rule(t: Translator, kind: str, number: int) -> Error:
-    """For a value of one of the grammar's operand kinds, such as "Decoration"."""
-    what = re.sub(r"\B(?=[A-Z][a-z])", " ", kind).lower().replace("built in", "built-in")
-    entry = grammar.KINDS[kind].by_number.get(number)
-    if entry is None:
-        return t.invalid(f"unknown {what} {number}")
-    return _refusal(t, f"the {what} {entry.name} ({number})", reason(entry))
+def refusal_of_set(name: str, location: Location) -> Error:
+    return _no_handler(f'the extended instruction set "{name}"', name_reason(name), location)

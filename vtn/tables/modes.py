@@ -1,240 +1,159 @@
-"""The table of execution modes."""
+"""The table of execution modes. vtn.handlers.module.modes does what its rows say."""
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, final
 
-from librt.vecs import append
 from mypy_extensions import i64
 
-from nir.enums import DerivativeGroup, Info, Layout, Primitive, Spacing, Stage
-from vtn.core import float_controls
-from vtn.core.dispatch import find_handler
-from vtn.core.translator import Translator
-from vtn.spirv.generated import op
-from vtn.spirv.generated.enums import ExecutionMode
-from vtn.tables.instructions import CORE, IN_MODULE, Table
-
-MODES: Final = Table("ExecutionMode", 8192)
-
-# A row's argument is the stages that may have the mode | an info field << 16 | a value << 24.
-_FRAGMENT: Final = 1 << Stage.fragment
-_TESSELLATION: Final = 1 << Stage.tess_ctrl | 1 << Stage.tess_eval
-_GEOMETRY: Final = 1 << Stage.geometry
-_MESH: Final = 1 << Stage.mesh
-_KERNEL: Final = 1 << Stage.kernel
-_WORKGROUPS: Final[i64] = 1 << Stage.compute | 1 << Stage.task | _MESH | _KERNEL
-_ANY: Final = 0xFFFF
+from nir.enums import DerivativeGroup, Info, Layout, Primitive, Spacing
+from vtn.spirv.generated.enums import ExecutionMode as M
+from vtn.tables.stages import ALL_STAGES, COMPUTE, FRAGMENT, GEOMETRY, KERNEL, MESH, TASK, TESSELLATION, WORKGROUPS
 
 
-def _sets(stages: int, field: int = 0, value: int = 1) -> int:
-    return stages | field << 16 | value << 24
+class Effect:
+    """What a mode does that is more than setting fields of the shader's `Info`."""
+
+    none: Final = 0
+    local_size: Final = 1  # It gives the workgroup's size, unless a constant that is decorated WorkgroupSize does.
+    floats: Final = 2  # It is one of the float controls; see vtn.core.float_controls.
+    api_entry: Final = 3  # It says whether the API may launch this node of a work graph.
+    shares_input: Final = 4  # It names the node whose input this one shares.
 
 
-def _field(t: Translator) -> i64:
-    return t.argument >> 16 & 255
+@final
+class ModeRow:
+    """What a mode means in some stages. A mode that means different things in different stages has several rows."""
+
+    def __init__(
+        self,
+        mode: i64,
+        stages: i64,
+        sets: dict[int, int] | None = None,
+        reads: list[int] | None = None,
+        effect: i64 = Effect.none,
+        feature: str = "",
+        limit: str = "",
+    ) -> None:
+        self.mode: Final = mode
+        self.stages: Final = stages
+        self.sets: Final = sets or {}  # The mode gives these fields of `Info` these values.
+        self.reads: Final = reads or []  # Its operands go to these fields, in order.
+        self.effect: Final = effect
+        self.feature: Final = feature  # A profile must have this. A mode's width of float replaces "{bits}".
+        self.limit: Final = limit  # The profile's limit of this name bounds the operand.
 
 
-def execution_mode(t: Translator) -> None:
-    if t.next_id() != t.entry or t.entry == 0:
-        return
-    if t.argument == op.ExecutionModeId or (t.more() and t.word_at(t.at) == ExecutionMode.FPFastMathDefault):
-        t.late_modes = append(t.late_modes, t.start)
-    else:
-        _dispatch(t)
+def _xyz(field: int) -> list[int]:
+    return [field, field + 1, field + 2]
 
 
-CORE.handles(op.ExecutionMode, op.ExecutionModeId, where=IN_MODULE)(execution_mode)
+def _geometry_input(primitive: int, vertices: int) -> dict[int, int]:
+    return {Info.input_primitive: primitive, Info.vertices_in: vertices}
 
 
-def finish_modes(t: Translator) -> None:
-    """Run the modes that read constants, now that those exist."""
-    for offset in t.late_modes:
-        t.seek(offset)
-        t.word()
-        _dispatch(t)
-    if 1 << t.stage & _WORKGROUPS == 0:
-        return
-    if t.workgroup_size[0] == 0:
-        t.b.set_info(Info.workgroup_size_variable, 1)
-    for axis in range(len(t.workgroup_size)):
-        if t.workgroup_size[axis] != 0:
-            t.b.set_info(Info.workgroup_size_x + axis, t.workgroup_size[axis])
+_LATE_TESTS: Final = "early_and_late_fragment_tests"
 
+# fmt: off
+# ruff: noqa: E501
+MODES: Final = [
+    # Every stage
+    ModeRow(M.SubgroupUniformControlFlowKHR, ALL_STAGES, {Info.subgroup_uniform_control_flow: 1}, feature="subgroup_uniform_control_flow"),
+    ModeRow(M.MaximallyReconvergesKHR, ALL_STAGES, {Info.maximally_reconverges: 1}, feature="maximal_reconvergence"),
+    ModeRow(M.Xfb, ALL_STAGES, {Info.has_transform_feedback_varyings: 1}),
+    ModeRow(M.ArithmeticPoisonKHR, ALL_STAGES),  # It allows what NIR has no way to use.
+    # Float controls
+    ModeRow(M.DenormPreserve, ALL_STAGES, effect=Effect.floats, feature="denorm_preserve_{bits}"),
+    ModeRow(M.DenormFlushToZero, ALL_STAGES, effect=Effect.floats, feature="denorm_flush_to_zero_{bits}"),
+    ModeRow(M.SignedZeroInfNanPreserve, ALL_STAGES, effect=Effect.floats, feature="signed_zero_inf_nan_preserve_{bits}"),
+    ModeRow(M.RoundingModeRTE, ALL_STAGES, effect=Effect.floats, feature="rounding_mode_rte_{bits}"),
+    ModeRow(M.RoundingModeRTZ, ALL_STAGES, effect=Effect.floats, feature="rounding_mode_rtz_{bits}"),
+    ModeRow(M.ContractionOff, ALL_STAGES, effect=Effect.floats),
+    ModeRow(M.FPFastMathDefault, ALL_STAGES, effect=Effect.floats),
+    # Tessellation
+    ModeRow(M.Triangles, TESSELLATION, {Info.primitive_mode: Primitive.triangles}),
+    ModeRow(M.Quads, TESSELLATION, {Info.primitive_mode: Primitive.quads}),
+    ModeRow(M.Isolines, TESSELLATION, {Info.primitive_mode: Primitive.isolines}, feature="tessellation_isolines"),
+    ModeRow(M.PointMode, TESSELLATION, {Info.point_mode: 1}, feature="tessellation_point_mode"),
+    ModeRow(M.SpacingEqual, TESSELLATION, {Info.spacing: Spacing.equal}),
+    ModeRow(M.SpacingFractionalEven, TESSELLATION, {Info.spacing: Spacing.fractional_even}),
+    ModeRow(M.SpacingFractionalOdd, TESSELLATION, {Info.spacing: Spacing.fractional_odd}),
+    ModeRow(M.VertexOrderCw, TESSELLATION, {Info.cw: 1}),
+    ModeRow(M.VertexOrderCcw, TESSELLATION, {Info.ccw: 1}),
+    ModeRow(M.OutputVertices, TESSELLATION, reads=[Info.tcs_vertices_out], limit="max_tessellation_patch_size"),
+    # Geometry
+    ModeRow(M.InputPoints, GEOMETRY, _geometry_input(Primitive.points, 1)),
+    ModeRow(M.InputLines, GEOMETRY, _geometry_input(Primitive.lines, 2)),
+    ModeRow(M.InputLinesAdjacency, GEOMETRY, _geometry_input(Primitive.lines_adjacency, 4)),
+    ModeRow(M.Triangles, GEOMETRY, _geometry_input(Primitive.triangles, 3)),
+    ModeRow(M.InputTrianglesAdjacency, GEOMETRY, _geometry_input(Primitive.triangles_adjacency, 6)),
+    ModeRow(M.OutputPoints, GEOMETRY, {Info.output_primitive: Primitive.points}),
+    ModeRow(M.OutputLineStrip, GEOMETRY, {Info.output_primitive: Primitive.line_strip}),
+    ModeRow(M.OutputTriangleStrip, GEOMETRY, {Info.output_primitive: Primitive.triangle_strip}),
+    ModeRow(M.OutputVertices, GEOMETRY, reads=[Info.vertices_out], limit="max_geometry_output_vertices"),
+    ModeRow(M.Invocations, GEOMETRY, reads=[Info.invocations], limit="max_geometry_invocations"),
+    # Meshes
+    ModeRow(M.OutputPoints, MESH, {Info.primitive_type: Primitive.points}),
+    ModeRow(M.OutputLinesEXT, MESH, {Info.primitive_type: Primitive.lines}),
+    ModeRow(M.OutputTrianglesEXT, MESH, {Info.primitive_type: Primitive.triangles}),
+    ModeRow(M.OutputVertices, MESH, reads=[Info.max_vertices_out], limit="max_mesh_output_vertices"),
+    ModeRow(M.OutputPrimitivesEXT, MESH, reads=[Info.max_primitives_out], limit="max_mesh_output_primitives"),
+    # Fragments
+    ModeRow(M.OriginUpperLeft, FRAGMENT, {Info.origin_upper_left: 1}),
+    ModeRow(M.OriginLowerLeft, FRAGMENT),  # NIR assumes it.
+    ModeRow(M.PixelCenterInteger, FRAGMENT, {Info.pixel_center_integer: 1}),
+    ModeRow(M.EarlyFragmentTests, FRAGMENT, {Info.early_fragment_tests: 1}),
+    ModeRow(M.EarlyAndLateFragmentTestsAMD, FRAGMENT, {Info.early_and_late_fragment_tests: 1}, feature=_LATE_TESTS),
+    ModeRow(M.PostDepthCoverage, FRAGMENT, {Info.post_depth_coverage: 1}),
+    ModeRow(M.DepthReplacing, FRAGMENT),  # NIR tells it from the outputs.
+    ModeRow(M.DepthGreater, FRAGMENT, {Info.depth_layout: Layout.greater}),
+    ModeRow(M.DepthLess, FRAGMENT, {Info.depth_layout: Layout.less}),
+    ModeRow(M.DepthUnchanged, FRAGMENT, {Info.depth_layout: Layout.unchanged}),
+    ModeRow(M.StencilRefReplacingEXT, FRAGMENT),  # NIR tells it from the outputs.
+    ModeRow(M.StencilRefGreaterFrontAMD, FRAGMENT, {Info.stencil_front_layout: Layout.greater}, feature=_LATE_TESTS),
+    ModeRow(M.StencilRefLessFrontAMD, FRAGMENT, {Info.stencil_front_layout: Layout.less}, feature=_LATE_TESTS),
+    ModeRow(M.StencilRefUnchangedFrontAMD, FRAGMENT, {Info.stencil_front_layout: Layout.unchanged}, feature=_LATE_TESTS),
+    ModeRow(M.StencilRefGreaterBackAMD, FRAGMENT, {Info.stencil_back_layout: Layout.greater}, feature=_LATE_TESTS),
+    ModeRow(M.StencilRefLessBackAMD, FRAGMENT, {Info.stencil_back_layout: Layout.less}, feature=_LATE_TESTS),
+    ModeRow(M.StencilRefUnchangedBackAMD, FRAGMENT, {Info.stencil_back_layout: Layout.unchanged}, feature=_LATE_TESTS),
+    ModeRow(M.PixelInterlockOrderedEXT, FRAGMENT, {Info.pixel_interlock_ordered: 1}),
+    ModeRow(M.PixelInterlockUnorderedEXT, FRAGMENT, {Info.pixel_interlock_unordered: 1}),
+    ModeRow(M.SampleInterlockOrderedEXT, FRAGMENT, {Info.sample_interlock_ordered: 1}),
+    ModeRow(M.SampleInterlockUnorderedEXT, FRAGMENT, {Info.sample_interlock_unordered: 1}),
+    ModeRow(M.ShadingRateInterlockOrderedEXT, FRAGMENT, {Info.shading_rate_interlock_ordered: 1}),
+    ModeRow(M.ShadingRateInterlockUnorderedEXT, FRAGMENT, {Info.shading_rate_interlock_unordered: 1}),
+    ModeRow(M.NonCoherentColorAttachmentReadEXT, FRAGMENT, {Info.non_coherent_color_read: 1}),
+    ModeRow(M.NonCoherentDepthAttachmentReadEXT, FRAGMENT, {Info.non_coherent_depth_read: 1}),
+    ModeRow(M.NonCoherentStencilAttachmentReadEXT, FRAGMENT, {Info.non_coherent_stencil_read: 1}),
+    ModeRow(M.NonCoherentTileAttachmentReadQCOM, FRAGMENT, {Info.non_coherent_tile_read: 1}),
+    ModeRow(M.RequireFullQuadsKHR, FRAGMENT, {Info.require_full_quads: 1}),
+    ModeRow(M.QuadDerivativesKHR, FRAGMENT | WORKGROUPS, {Info.quad_derivatives: 1}),
+    # Workgroups
+    ModeRow(M.LocalSize, WORKGROUPS, effect=Effect.local_size),
+    ModeRow(M.LocalSizeId, WORKGROUPS, effect=Effect.local_size, feature="local_size_id"),
+    ModeRow(M.SubgroupSize, WORKGROUPS, reads=[Info.subgroup_size]),
+    ModeRow(M.DerivativeGroupQuadsKHR, COMPUTE | KERNEL, {Info.derivative_group: DerivativeGroup.quads}),
+    ModeRow(M.DerivativeGroupQuadsKHR, TASK | MESH, {Info.derivative_group: DerivativeGroup.quads}, feature="mesh_task_derivatives"),
+    ModeRow(M.DerivativeGroupLinearKHR, COMPUTE | KERNEL, {Info.derivative_group: DerivativeGroup.linear}),
+    ModeRow(M.DerivativeGroupLinearKHR, TASK | MESH, {Info.derivative_group: DerivativeGroup.linear}, feature="mesh_task_derivatives"),
+    ModeRow(M.TileShadingRateQCOM, WORKGROUPS, reads=_xyz(Info.tile_shading_rate_x)),
+    # Kernels
+    ModeRow(M.LocalSizeHint, KERNEL, reads=_xyz(Info.workgroup_size_hint_x)),
+    ModeRow(M.LocalSizeHintId, KERNEL, reads=_xyz(Info.workgroup_size_hint_x)),
+    ModeRow(M.SubgroupsPerWorkgroup, KERNEL, reads=[Info.num_subgroups]),
+    ModeRow(M.SubgroupsPerWorkgroupId, KERNEL, reads=[Info.num_subgroups]),
+    ModeRow(M.VecTypeHint, KERNEL),  # It is a hint that NIR has no place for.
+    # Work graphs
+    ModeRow(M.CoalescingAMDX, WORKGROUPS, {Info.coalescing: 1}),
+    ModeRow(M.ShaderIndexAMDX, WORKGROUPS, reads=[Info.shader_index]),
+    ModeRow(M.MaxNodeRecursionAMDX, WORKGROUPS, reads=[Info.max_node_recursion]),
+    ModeRow(M.StaticNumWorkgroupsAMDX, WORKGROUPS, reads=_xyz(Info.workgroup_count_x)),
+    ModeRow(M.MaxNumWorkgroupsAMDX, WORKGROUPS, reads=_xyz(Info.max_workgroup_count_x)),
+    ModeRow(M.IsApiEntryAMDX, COMPUTE | MESH, effect=Effect.api_entry),
+    ModeRow(M.SharesInputWithAMDX, COMPUTE | MESH, effect=Effect.shares_input),
+]
+# fmt: on
 
-def _dispatch(t: Translator) -> None:
-    mode = t.word()
-    handler = find_handler(MODES, mode)
-    if handler is None:
-        from vtn.tables.declined import why_no_rule
-
-        raise why_no_rule(t, "ExecutionMode", mode)
-    t.argument = MODES.argument(mode)
-    if 1 << t.stage & t.argument != 0:
-        handler(t)
-    else:
-        from vtn.spirv.grammar import name_of
-
-        # One function may be the entry point of several stages, and has the modes of all.
-        t.warn(f"the execution mode {name_of('ExecutionMode', mode)} does not belong in this stage, and is ignored")
-
-
-@MODES.handles_each(
-    {
-        ExecutionMode.OriginLowerLeft: _FRAGMENT,
-        ExecutionMode.DepthReplacing: _FRAGMENT,
-        ExecutionMode.StencilRefReplacingEXT: _FRAGMENT,
-        ExecutionMode.VecTypeHint: _KERNEL,
-        ExecutionMode.ArithmeticPoisonKHR: _ANY,
-    }
-)
-def default(t: Translator) -> None:
-    """What NIR assumes anyway, or a hint that it has no place for."""
-
-
-@MODES.handles_each(
-    {
-        ExecutionMode.Xfb: _sets(_ANY, Info.has_transform_feedback_varyings),
-        ExecutionMode.OriginUpperLeft: _sets(_FRAGMENT, Info.origin_upper_left),
-        ExecutionMode.PixelCenterInteger: _sets(_FRAGMENT, Info.pixel_center_integer),
-        ExecutionMode.EarlyFragmentTests: _sets(_FRAGMENT, Info.early_fragment_tests),
-        ExecutionMode.PostDepthCoverage: _sets(_FRAGMENT, Info.post_depth_coverage),
-        ExecutionMode.DepthGreater: _sets(_FRAGMENT, Info.depth_layout, Layout.greater),
-        ExecutionMode.DepthLess: _sets(_FRAGMENT, Info.depth_layout, Layout.less),
-        ExecutionMode.DepthUnchanged: _sets(_FRAGMENT, Info.depth_layout, Layout.unchanged),
-        ExecutionMode.StencilRefGreaterFrontAMD: _sets(_FRAGMENT, Info.stencil_front_layout, Layout.greater),
-        ExecutionMode.StencilRefLessFrontAMD: _sets(_FRAGMENT, Info.stencil_front_layout, Layout.less),
-        ExecutionMode.StencilRefUnchangedFrontAMD: _sets(_FRAGMENT, Info.stencil_front_layout, Layout.unchanged),
-        ExecutionMode.StencilRefGreaterBackAMD: _sets(_FRAGMENT, Info.stencil_back_layout, Layout.greater),
-        ExecutionMode.StencilRefLessBackAMD: _sets(_FRAGMENT, Info.stencil_back_layout, Layout.less),
-        ExecutionMode.StencilRefUnchangedBackAMD: _sets(_FRAGMENT, Info.stencil_back_layout, Layout.unchanged),
-        ExecutionMode.PixelInterlockOrderedEXT: _sets(_FRAGMENT, Info.pixel_interlock_ordered),
-        ExecutionMode.PixelInterlockUnorderedEXT: _sets(_FRAGMENT, Info.pixel_interlock_unordered),
-        ExecutionMode.SampleInterlockOrderedEXT: _sets(_FRAGMENT, Info.sample_interlock_ordered),
-        ExecutionMode.SampleInterlockUnorderedEXT: _sets(_FRAGMENT, Info.sample_interlock_unordered),
-        ExecutionMode.ShadingRateInterlockOrderedEXT: _sets(_FRAGMENT, Info.shading_rate_interlock_ordered),
-        ExecutionMode.ShadingRateInterlockUnorderedEXT: _sets(_FRAGMENT, Info.shading_rate_interlock_unordered),
-        ExecutionMode.NonCoherentColorAttachmentReadEXT: _sets(_FRAGMENT, Info.non_coherent_color_read),
-        ExecutionMode.NonCoherentDepthAttachmentReadEXT: _sets(_FRAGMENT, Info.non_coherent_depth_read),
-        ExecutionMode.NonCoherentStencilAttachmentReadEXT: _sets(_FRAGMENT, Info.non_coherent_stencil_read),
-        ExecutionMode.NonCoherentTileAttachmentReadQCOM: _sets(_FRAGMENT, Info.non_coherent_tile_read),
-        ExecutionMode.CoalescingAMDX: _sets(_WORKGROUPS, Info.coalescing),
-        ExecutionMode.QuadDerivativesKHR: _sets(_FRAGMENT | _WORKGROUPS, Info.quad_derivatives),
-        ExecutionMode.RequireFullQuadsKHR: _sets(_FRAGMENT, Info.require_full_quads),
-        ExecutionMode.DerivativeGroupQuadsKHR: _sets(_WORKGROUPS, Info.derivative_group, DerivativeGroup.quads),
-        ExecutionMode.DerivativeGroupLinearKHR: _sets(_WORKGROUPS, Info.derivative_group, DerivativeGroup.linear),
-        ExecutionMode.SpacingEqual: _sets(_TESSELLATION, Info.spacing, Spacing.equal),
-        ExecutionMode.SpacingFractionalEven: _sets(_TESSELLATION, Info.spacing, Spacing.fractional_even),
-        ExecutionMode.SpacingFractionalOdd: _sets(_TESSELLATION, Info.spacing, Spacing.fractional_odd),
-        ExecutionMode.VertexOrderCw: _sets(_TESSELLATION, Info.cw),
-        ExecutionMode.VertexOrderCcw: _sets(_TESSELLATION, Info.ccw),
-        ExecutionMode.PointMode: _sets(_TESSELLATION, Info.point_mode),
-        ExecutionMode.Quads: _sets(_TESSELLATION, Info.primitive_mode, Primitive.quads),
-        ExecutionMode.Isolines: _sets(_TESSELLATION, Info.primitive_mode, Primitive.isolines),
-        ExecutionMode.OutputLineStrip: _sets(_GEOMETRY, Info.output_primitive, Primitive.line_strip),
-        ExecutionMode.OutputTriangleStrip: _sets(_GEOMETRY, Info.output_primitive, Primitive.triangle_strip),
-        ExecutionMode.OutputLinesEXT: _sets(_MESH, Info.primitive_type, Primitive.lines),
-        ExecutionMode.OutputTrianglesEXT: _sets(_MESH, Info.primitive_type, Primitive.triangles),
-    }
-)
-def set_info(t: Translator) -> None:
-    t.b.set_info(_field(t), t.argument >> 24)
-
-
-_FEATURES: Final = {
-    Info.subgroup_uniform_control_flow: "subgroup_uniform_control_flow",
-    Info.maximally_reconverges: "maximal_reconvergence",
-    Info.early_and_late_fragment_tests: "early_and_late_fragment_tests",
-}
-
-
-@MODES.handles_each(
-    {
-        ExecutionMode.SubgroupUniformControlFlowKHR: _sets(_ANY, Info.subgroup_uniform_control_flow),
-        ExecutionMode.MaximallyReconvergesKHR: _sets(_ANY, Info.maximally_reconverges),
-        ExecutionMode.EarlyAndLateFragmentTestsAMD: _sets(_FRAGMENT, Info.early_and_late_fragment_tests),
-    }
-)
-def feature(t: Translator) -> None:
-    """A mode with no capability of its own, so the profile is asked here."""
-    if t.gated:
-        t.require(("feature", _FEATURES[_field(t)]))
-    t.b.set_info(_field(t), 1)
-
-
-@MODES.handles_each(
-    {
-        ExecutionMode.Invocations: _sets(_GEOMETRY, Info.invocations),
-        ExecutionMode.OutputPrimitivesEXT: _sets(_MESH, Info.max_primitives_out),
-        ExecutionMode.SubgroupSize: _sets(_WORKGROUPS, Info.subgroup_size),
-        ExecutionMode.SubgroupsPerWorkgroup: _sets(_KERNEL, Info.num_subgroups),
-        ExecutionMode.SubgroupsPerWorkgroupId: _sets(_KERNEL, Info.num_subgroups),
-        ExecutionMode.TileShadingRateQCOM: _sets(_WORKGROUPS, Info.tile_shading_rate_x, 3),
-        ExecutionMode.ShaderIndexAMDX: _sets(_WORKGROUPS, Info.shader_index),
-        ExecutionMode.MaxNodeRecursionAMDX: _sets(_WORKGROUPS, Info.max_node_recursion),
-        ExecutionMode.StaticNumWorkgroupsAMDX: _sets(_WORKGROUPS, Info.workgroup_count_x, 3),
-        ExecutionMode.MaxNumWorkgroupsAMDX: _sets(_WORKGROUPS, Info.max_workgroup_count_x, 3),
-        ExecutionMode.LocalSizeHint: _sets(_KERNEL, Info.workgroup_size_hint_x, 3),
-        ExecutionMode.LocalSizeHintId: _sets(_KERNEL, Info.workgroup_size_hint_x, 3),
-    }
-)
-def set_counts(t: Translator) -> None:
-    for index in range(t.argument >> 24):
-        t.b.set_info(_field(t) + index, _next_count(t))
-
-
-def _next_count(t: Translator) -> i64:
-    return t.literal() if t.word_at(t.start) & 0xFFFF == op.ExecutionModeId else t.word()
-
-
-@MODES.handles_each({ExecutionMode.LocalSize: _WORKGROUPS, ExecutionMode.LocalSizeId: _WORKGROUPS})
-def local_size(t: Translator) -> None:
-    for axis in range(3):
-        size = _next_count(t)
-        if not t.has_workgroup_constant:
-            t.workgroup_size[axis] = size
-
-
-@MODES.handles_each({ExecutionMode.OutputVertices: _TESSELLATION | _GEOMETRY | _MESH})
-def output_vertices(t: Translator) -> None:
-    field = Info.max_vertices_out if t.stage == Stage.mesh else Info.tcs_vertices_out
-    t.b.set_info(Info.vertices_out if t.stage == Stage.geometry else field, t.word())
-
-
-@MODES.handles_each({ExecutionMode.OutputPoints: _GEOMETRY | _MESH})
-def output_points(t: Translator) -> None:
-    t.b.set_info(Info.primitive_type if t.stage == Stage.mesh else Info.output_primitive, Primitive.points)
-
-
-@MODES.handles_each(
-    {
-        ExecutionMode.InputPoints: _sets(_GEOMETRY, Primitive.points, 1),
-        ExecutionMode.InputLines: _sets(_GEOMETRY, Primitive.lines, 2),
-        ExecutionMode.InputLinesAdjacency: _sets(_GEOMETRY, Primitive.lines_adjacency, 4),
-        ExecutionMode.Triangles: _sets(_GEOMETRY | _TESSELLATION, Primitive.triangles, 3),
-        ExecutionMode.InputTrianglesAdjacency: _sets(_GEOMETRY, Primitive.triangles_adjacency, 6),
-    }
-)
-def input_primitive(t: Translator) -> None:
-    """The row has the primitive, and its vertices."""
-    t.b.set_info(Info.input_primitive if t.stage == Stage.geometry else Info.primitive_mode, _field(t))
-    if t.stage == Stage.geometry:
-        t.b.set_info(Info.vertices_in, t.argument >> 24)
-
-
-@MODES.handles_each(
-    {
-        mode: _sets(_ANY, value=mode)
-        for mode in (
-            ExecutionMode.DenormPreserve,
-            ExecutionMode.DenormFlushToZero,
-            ExecutionMode.SignedZeroInfNanPreserve,
-            ExecutionMode.RoundingModeRTE,
-            ExecutionMode.RoundingModeRTZ,
-            ExecutionMode.ContractionOff,
-            ExecutionMode.FPFastMathDefault,
-        )
-    }
-)
-def float_mode(t: Translator) -> None:
-    float_controls.gather(t, t.argument >> 24)
+ROWS_OF_MODE: Final[dict[int, list[ModeRow]]] = {}
+for _row in MODES:
+    ROWS_OF_MODE.setdefault(_row.mode, []).append(_row)

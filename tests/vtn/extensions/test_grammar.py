@@ -7,15 +7,13 @@ import pytest
 
 import caps
 import vtn
-import vtn.handlers.late
 import vtn.translate
 from caps.features import OWNERS
+from vtn.core import dispatch as table
 from vtn.flow.blocks import OUTLINED
-from vtn.handlers.types import pointers as pointer_types
 from vtn.spirv import grammar
 from vtn.spirv.generated import op
-from vtn.tables import builtins, declined, decorations, modes
-from vtn.tables import instructions as table
+from vtn.tables import builtins, declined, decorations, modes, storage
 
 ROOT = Path(__file__).parents[3]
 CAPABILITIES = grammar.KINDS["Capability"].by_number.values()
@@ -45,7 +43,8 @@ def module(*words, in_function=False, extended_set="GLSL.std.450"):
 
 
 def handled_by(handlers):
-    return {number for number, handler in enumerate(handlers.handlers) if handler}
+    table.load_late_handlers()
+    return set(handlers.handled)
 
 
 def extended(handlers):
@@ -58,14 +57,14 @@ def extended(handlers):
 # The grammar's entries, the numbers that we handle, and a module that uses a number.
 TABLES = {
     "opcodes": (grammar.INSTRUCTIONS, handled_by(table.CORE) | set(OUTLINED), module),
-    "modes": (grammar.KINDS["ExecutionMode"], handled_by(modes.MODES), lambda n: module(op.ExecutionMode, "%main", n)),
-    "decorations": (grammar.KINDS["Decoration"], decorations.RULES, lambda n: module(op.Decorate, "%new", n)),
+    "modes": (grammar.KINDS["ExecutionMode"], modes.ROWS_OF_MODE, lambda n: module(op.ExecutionMode, "%main", n)),
+    "decorations": (grammar.KINDS["Decoration"], decorations.DECORATIONS, lambda n: module(op.Decorate, "%new", n)),
     "storage": (
         grammar.KINDS["StorageClass"],
-        pointer_types.MODES,
+        storage.STORAGE_CLASSES,
         lambda n: module(op.TypePointer, "%new", n, "%uint"),
     ),
-    "built-ins": (grammar.KINDS["BuiltIn"], builtins.SLOTS | builtins.HEAPS, None),
+    "built-ins": (grammar.KINDS["BuiltIn"], builtins.BUILT_INS | builtins.HEAPS, None),
     **{each.name: extended(each) for each in table.EXTENDED if not each.optional},
 }
 

@@ -4,10 +4,11 @@ import os
 import random
 from pathlib import Path
 
-from vtn.errors import AssemblyError, Error, InvalidSpirv, locate
+from vtn.errors import AssemblyError, Error, InvalidSpirv
 from vtn.spirv.inputs.reading import read_module
 from vtn.spirv.text.assembler import assemble
 from vtn.spirv.text.disassembler import disassemble
+from vtn.spirv.text.locator import locate
 from vtn.spirv.text.source_map import SourceMap
 from vtn.spirv.words import entry_points, pack, unpack, without_padding
 

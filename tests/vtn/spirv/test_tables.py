@@ -26,7 +26,7 @@ def test_shapes():
     assert shapes.SHAPES[op.Label] == (False, True, 2)
     assert shapes.SHAPES[op.Store] == (False, False, 3)
     assert shapes.SHAPES.keys() == grammar.INSTRUCTIONS.by_number.keys()
-    assert grammar.KINDS["Decoration"].by_number.keys() == shapes.DECORATIONS
+    assert grammar.KINDS["Capability"].by_number.keys() == shapes.IMPLIED_CAPABILITIES.keys()
 
 
 def test_names():
@@ -40,5 +40,5 @@ def test_names():
 
 def test_capabilities_imply_others_transitively():
     implied = {Capability.Geometry, Capability.Shader, Capability.Matrix}
-    assert grammar.implied_capabilities(Capability.Geometry) == implied
-    assert all(number in grammar.implied_capabilities(number) for number in shapes.CAPABILITIES)
+    assert set(shapes.IMPLIED_CAPABILITIES[Capability.Geometry]) == implied
+    assert all(number in implied for number, implied in shapes.IMPLIED_CAPABILITIES.items())

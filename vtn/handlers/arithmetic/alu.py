@@ -10,15 +10,15 @@ from nir.builder import Def, bits_of, components_of, shape_of
 from nir.enums import Base
 from nir.generated import op as alu
 from vtn.core import float_controls
+from vtn.core.dispatch import CORE, GLSL
 from vtn.core.float_controls import NAN_AND_INF
+from vtn.core.numbers import next_word, resize
 from vtn.core.translator import Translator
 from vtn.handlers.arithmetic.composites import define_pair
-from vtn.handlers.arithmetic.conversions import resize
 from vtn.handlers.arithmetic.floats import INFINITY
 from vtn.spirv.generated import glsl, op
-from vtn.tables.instructions import CORE, GLSL
 
-SWAPPED: Final = 1 << 12  # in an argument, beside the opcode
+SWAPPED: Final = 1  # As a row's second argument, it says that NIR's opcode takes the operands the other way round.
 
 
 def for_length(t: Translator, value: Def, for2: i64, for3: i64, for4: i64, for8: i64, for16: i64) -> i64:
@@ -29,24 +29,28 @@ def for_length(t: Translator, value: Def, for2: i64, for3: i64, for4: i64, for8:
     return for4 if count == 4 else for3 if count == 3 else for2 if count == 2 else for8 if count == 8 else for16
 
 
-@CORE.handles_each(
+def unary(t: Translator) -> None:
+    t.define(t.b.alu1(t.argument, t.ssa()))
+
+
+CORE.add(
+    unary,
     {
         op.SNegate: alu.ineg,
         op.Not: alu.inot,
         op.LogicalNot: alu.inot,
         op.BitReverse: alu.bitfield_reverse,
-    }
+    },
 )
-@GLSL.handles_each({glsl.SAbs: alu.iabs, glsl.SSign: alu.isign})
-def unary(t: Translator) -> None:
-    t.define(t.b.alu1(t.argument, t.ssa()))
+GLSL.add(unary, {glsl.SAbs: alu.iabs, glsl.SSign: alu.isign})
 
 
 def binary(t: Translator) -> None:
     define_binary(t, t.argument, t.ssa(), t.ssa())
 
 
-CORE.handles_each(
+CORE.add(
+    binary,
     {
         op.IAdd: alu.iadd,
         op.ISub: alu.isub,
@@ -69,66 +73,67 @@ CORE.handles_each(
         op.SLessThan: alu.ilt,
         op.UGreaterThanEqual: alu.uge,
         op.SGreaterThanEqual: alu.ige,
-        op.UGreaterThan: alu.ult | SWAPPED,
-        op.SGreaterThan: alu.ilt | SWAPPED,
-        op.ULessThanEqual: alu.uge | SWAPPED,
-        op.SLessThanEqual: alu.ige | SWAPPED,
-    }
-)(binary)
-GLSL.handles_each({glsl.UMin: alu.umin, glsl.SMin: alu.imin, glsl.UMax: alu.umax, glsl.SMax: alu.imax})(binary)
+        op.UGreaterThan: (alu.ult, SWAPPED),
+        op.SGreaterThan: (alu.ilt, SWAPPED),
+        op.ULessThanEqual: (alu.uge, SWAPPED),
+        op.SLessThanEqual: (alu.ige, SWAPPED),
+    },
+)
+GLSL.add(binary, {glsl.UMin: alu.umin, glsl.SMin: alu.imin, glsl.UMax: alu.umax, glsl.SMax: alu.imax})
 
 
 def define_binary(t: Translator, opcode: i64, left: Def, right: Def) -> None:
-    t.define(t.b.alu2(opcode, left, right) if opcode < SWAPPED else t.b.alu2(opcode - SWAPPED, right, left))
+    t.define(t.b.alu2(opcode, left, right) if t.second != SWAPPED else t.b.alu2(opcode, right, left))
 
 
 def shift(t: Translator) -> None:
-    t.define(t.b.alu2(t.argument, t.ssa(), next_count(t)))
+    t.define(t.b.alu2(t.argument, t.ssa(), next_word(t)))
 
 
-CORE.handles_each({op.ShiftLeftLogical: alu.ishl, op.ShiftRightLogical: alu.ushr, op.ShiftRightArithmetic: alu.ishr})(
-    shift
-)
+CORE.add(shift, {op.ShiftLeftLogical: alu.ishl, op.ShiftRightLogical: alu.ushr, op.ShiftRightArithmetic: alu.ishr})
 
 
-def next_count(t: Translator) -> Def:
-    """SPIR-V's counts and lane numbers have any width, and NIR's 32 bits."""
-    return resize(t, t.ssa(), 32, False)
-
-
-@CORE.handles_each({op.BitFieldUExtract: alu.ubitfield_extract, op.BitFieldSExtract: alu.ibitfield_extract})
 def extract_field(t: Translator) -> None:
-    t.define(t.b.alu3(t.argument, t.ssa(), next_count(t), next_count(t)))
+    t.define(t.b.alu3(t.argument, t.ssa(), next_word(t), next_word(t)))
 
 
-@CORE.handles(op.BitFieldInsert)
+CORE.add(extract_field, {op.BitFieldUExtract: alu.ubitfield_extract, op.BitFieldSExtract: alu.ibitfield_extract})
+
+
 def insert_field(t: Translator) -> None:
-    t.define(t.b.alu(alu.bitfield_insert, [t.ssa(), t.ssa(), next_count(t), next_count(t)]))
+    t.define(t.b.alu(alu.bitfield_insert, [t.ssa(), t.ssa(), next_word(t), next_word(t)]))
 
 
-@CORE.handles_each({op.BitCount: alu.bit_count})
-@GLSL.handles_each({glsl.FindILsb: alu.find_lsb, glsl.FindUMsb: alu.ufind_msb, glsl.FindSMsb: alu.ifind_msb})
+CORE.add(insert_field, op.BitFieldInsert)
+
+
 def count_bits(t: Translator) -> None:
     value, opcode, b = t.ssa(), t.argument, t.b
     if opcode == alu.ifind_msb and bits_of(value) != 32:
         opcode, value = alu.ufind_msb, b.alu2(alu.ixor, value, b.alu2(alu.ishr, value, b.imm(bits_of(value) - 1)))
-    t.define(resize(t, b.alu1(opcode, value), t.type.shape & 255, True))
+    t.define(resize(t, b.alu1(opcode, value), t.type.bits(), True))
 
 
-@CORE.handles_each(
-    {
-        op.IAddCarry: alu.iadd | alu.uadd_carry << 16,
-        op.ISubBorrow: alu.isub | alu.usub_borrow << 16,
-        op.UMulExtended: alu.imul | alu.umul_high << 16,
-        op.SMulExtended: alu.imul | alu.imul_high << 16,
-    }
-)
+CORE.add(count_bits, {op.BitCount: alu.bit_count})
+GLSL.add(count_bits, {glsl.FindILsb: alu.find_lsb, glsl.FindUMsb: alu.ufind_msb, glsl.FindSMsb: alu.ifind_msb})
+
+
 def extended(t: Translator) -> None:
     left, right = t.ssa(), t.ssa()
-    define_pair(t, t.b.alu2(t.argument & 0xFFFF, left, right), t.b.alu2(t.argument >> 16, left, right))
+    define_pair(t, t.b.alu2(t.argument, left, right), t.b.alu2(t.second, left, right))
 
 
-@CORE.handles(op.Any, op.All)
+CORE.add(
+    extended,
+    {
+        op.IAddCarry: (alu.iadd, alu.uadd_carry),
+        op.ISubBorrow: (alu.isub, alu.usub_borrow),
+        op.UMulExtended: (alu.imul, alu.umul_high),
+        op.SMulExtended: (alu.imul, alu.imul_high),
+    },
+)
+
+
 def any_or_all(t: Translator) -> None:
     value, b = t.ssa(), t.b
     if t.argument == op.Any:
@@ -143,6 +148,9 @@ def any_or_all(t: Translator) -> None:
         t.define(b.alu2(opcode, value, b.imm(1, 1)))
 
 
+CORE.add(any_or_all, op.Any, op.All)
+
+
 # Floats
 
 
@@ -151,8 +159,9 @@ def float_unary(t: Translator) -> None:
     t.define(t.b.alu1(t.argument, t.ssa()))
 
 
-CORE.handles_each({op.FNegate: alu.fneg, op.QuantizeToF16: alu.fquantize2f16})(float_unary)
-GLSL.handles_each(
+CORE.add(float_unary, {op.FNegate: alu.fneg, op.QuantizeToF16: alu.fquantize2f16})
+GLSL.add(
+    float_unary,
     {
         glsl.Round: alu.fround_even,
         glsl.RoundEven: alu.fround_even,
@@ -180,8 +189,8 @@ GLSL.handles_each(
         glsl.Log2: alu.flog2,
         glsl.Sqrt: alu.fsqrt,
         glsl.InverseSqrt: alu.frsq,
-    }
-)(float_unary)
+    },
+)
 
 
 def float_binary(t: Translator) -> None:
@@ -189,7 +198,8 @@ def float_binary(t: Translator) -> None:
     t.define(t.b.alu2(t.argument, t.ssa(), t.ssa()))
 
 
-CORE.handles_each(
+CORE.add(
+    float_binary,
     {
         op.FAdd: alu.fadd,
         op.FSub: alu.fsub,
@@ -198,16 +208,18 @@ CORE.handles_each(
         op.FRem: alu.frem,
         op.FMod: alu.fmod,
         op.VectorTimesScalar: alu.fmul,
-    }
-)(float_binary)
-GLSL.handles_each({glsl.Pow: alu.fpow, glsl.Atan2: alu.fatan2})(float_binary)
+    },
+)
+GLSL.add(float_binary, {glsl.Pow: alu.fpow, glsl.Atan2: alu.fatan2})
 
 
-@CORE.handles_each({op.FmaKHR: alu.ffma})
-@GLSL.handles_each({glsl.FMix: alu.flrp})
 def float_ternary(t: Translator) -> None:
     float_controls.apply(t, t.type)
     t.define(t.b.alu3(t.argument, t.ssa(), t.ssa(), t.ssa()))
+
+
+CORE.add(float_ternary, {op.FmaKHR: alu.ffma})
+GLSL.add(float_ternary, {glsl.FMix: alu.flrp})
 
 
 def dot_product(t: Translator, left: Def, right: Def) -> Def:
@@ -216,7 +228,6 @@ def dot_product(t: Translator, left: Def, right: Def) -> Def:
     return t.b.alu2(for_length(t, left, alu.fdot2, alu.fdot3, alu.fdot4, alu.fdot8, alu.fdot16), left, right)
 
 
-@CORE.handles(op.Dot)
 def dot(t: Translator) -> None:
     left, right = t.ssa(), t.ssa()
     if t.type.base == Base.bfloat16_t:
@@ -227,6 +238,9 @@ def dot(t: Translator) -> None:
     else:
         float_controls.apply(t, t.type)
         t.define(dot_product(t, left, right))
+
+
+CORE.add(dot, op.Dot)
 
 
 def _next_compared(t: Translator) -> Def:
@@ -241,7 +255,8 @@ def compare(t: Translator) -> None:
     define_binary(t, opcode, _next_compared(t), t.ssa())
 
 
-CORE.handles_each(
+CORE.add(
+    compare,
     {
         op.FOrdEqual: alu.feq,
         op.FUnordEqual: alu.fequ,
@@ -252,34 +267,42 @@ CORE.handles_each(
         op.FUnordLessThan: alu.fltu,
         op.FOrdGreaterThanEqual: alu.fge,
         op.FUnordGreaterThanEqual: alu.fgeu,
-        op.FOrdGreaterThan: alu.flt | SWAPPED,
-        op.FUnordGreaterThan: alu.fltu | SWAPPED,
-        op.FOrdLessThanEqual: alu.fge | SWAPPED,
-        op.FUnordLessThanEqual: alu.fgeu | SWAPPED,
+        op.FOrdGreaterThan: (alu.flt, SWAPPED),
+        op.FUnordGreaterThan: (alu.fltu, SWAPPED),
+        op.FOrdLessThanEqual: (alu.fge, SWAPPED),
+        op.FUnordLessThanEqual: (alu.fgeu, SWAPPED),
         op.Ordered: alu.ford,
         op.Unordered: alu.funord,
-    }
-)(compare)
+    },
+)
 
 
-@CORE.handles(op.IsNan)
 def is_nan(t: Translator) -> None:
     value = _next_compared(t)
     t.define(t.b.alu2(alu.fneu, value, value))
 
 
-@CORE.handles(op.IsInf)
+CORE.add(is_nan, op.IsNan)
+
+
 def is_infinite(t: Translator) -> None:
     value = _next_compared(t)
     t.define(t.b.alu2(alu.feq, t.b.alu1(alu.fabs, value), INFINITY.like(t, value)))
 
 
-@CORE.handles_each({op.IsFinite: alu.fisfinite, op.IsNormal: alu.fisnormal})
+CORE.add(is_infinite, op.IsInf)
+
+
 def classify(t: Translator) -> None:
     t.define(t.b.alu1(t.argument, _next_compared(t)))
 
 
-@CORE.handles(op.SignBitSet)
+CORE.add(classify, {op.IsFinite: alu.fisfinite, op.IsNormal: alu.fisnormal})
+
+
 def sign_bit(t: Translator) -> None:
     value = t.ssa()
     t.define(t.b.alu2(alu.ilt, value, t.b.splat(shape_of(value), 0)))
+
+
+CORE.add(sign_bit, op.SignBitSet)

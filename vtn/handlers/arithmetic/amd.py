@@ -5,7 +5,8 @@ from nir.enums import Scope
 from nir.generated import intr
 from nir.generated import op as alu
 from vtn.core import float_controls
-from vtn.core.operands import next_word
+from vtn.core.dispatch import AMD_BALLOT, AMD_GCN, AMD_MINMAX, AMD_VERTEX
+from vtn.core.numbers import next_word
 from vtn.core.translator import Translator
 from vtn.core.values import next_pointer
 from vtn.handlers.arithmetic.conversions import bitcast
@@ -13,17 +14,17 @@ from vtn.spirv.generated import amd_gcn_shader as gcn
 from vtn.spirv.generated import amd_shader_ballot as ballot
 from vtn.spirv.generated import amd_trinary_minmax as minmax
 from vtn.spirv.generated import amd_vertex_parameter as vertex
-from vtn.tables.instructions import AMD_BALLOT, AMD_GCN, AMD_MINMAX, AMD_VERTEX
 
 _HALF = 0x3F000000
 
 
-@AMD_GCN.handles(gcn.CubeFaceIndexAMD)
 def cube_face(t: Translator) -> None:
     t.define(t.b.channel(t.b.alu1(alu.cube_amd, t.ssa()), 3))
 
 
-@AMD_GCN.handles(gcn.CubeFaceCoordAMD)
+AMD_GCN.add(cube_face, gcn.CubeFaceIndexAMD)
+
+
 def cube_coordinates(t: Translator) -> None:
     float_controls.apply(t, t.type)
     b = t.b
@@ -32,12 +33,16 @@ def cube_coordinates(t: Translator) -> None:
     t.define(b.alu2(alu.fadd, centred, b.imm(_HALF)))
 
 
-@AMD_GCN.handles(gcn.TimeAMD)
+AMD_GCN.add(cube_coordinates, gcn.CubeFaceCoordAMD)
+
+
 def time(t: Translator) -> None:
     t.define(bitcast(t, t.b.intrinsic(intr.shader_clock, shape(32, 2), [], [Scope.subgroup]), t.type.shape))
 
 
-@AMD_BALLOT.handles(ballot.SwizzleInvocationsAMD, ballot.SwizzleInvocationsMaskedAMD)
+AMD_GCN.add(time, gcn.TimeAMD)
+
+
 def swizzle(t: Translator) -> None:
     """The mask packs four lanes of 2 bits, or the 5 bits each to and, or and xor with."""
     value, pattern = t.ssa(), t.ssa()
@@ -49,18 +54,25 @@ def swizzle(t: Translator) -> None:
         field = t.b.constant_value(pattern, index) if shape_of(pattern) == shape(32, count) else None
         if field is None or field >> bits:
             raise t.unexpected(t.operand, f"a constant vector of {count} numbers below {1 << bits}")
-        mask |= field << bits * index
+        mask |= field << (bits * index)
     t.define(t.b.intrinsic(intrinsic, shape_of(value), [value], [mask]))
 
 
-@AMD_BALLOT.handles(ballot.WriteInvocationAMD)
+AMD_BALLOT.add(swizzle, ballot.SwizzleInvocationsAMD, ballot.SwizzleInvocationsMaskedAMD)
+
+
 def write_invocation(t: Translator) -> None:
     t.define(t.b.intrinsic(intr.write_invocation_amd, t.type.shape, [t.ssa(), t.ssa(), next_word(t)]))
 
 
-@AMD_BALLOT.handles(ballot.MbcntAMD)
+AMD_BALLOT.add(write_invocation, ballot.WriteInvocationAMD)
+
+
 def count_lower_bits(t: Translator) -> None:
     t.define(t.b.intrinsic(intr.mbcnt_amd, B32, [t.ssa(), t.b.imm(0)]))
+
+
+AMD_BALLOT.add(count_lower_bits, ballot.MbcntAMD)
 
 
 def _three(t: Translator, opcode: int) -> tuple[int, int, int]:
@@ -69,7 +81,13 @@ def _three(t: Translator, opcode: int) -> tuple[int, int, int]:
     return t.ssa(), t.ssa(), t.ssa()
 
 
-@AMD_MINMAX.handles_each(
+def extreme(t: Translator) -> None:
+    first, second, third = _three(t, t.argument)
+    t.define(t.b.alu2(t.argument, t.b.alu2(t.argument, first, second), third))
+
+
+AMD_MINMAX.add(
+    extreme,
     {
         minmax.FMin3AMD: alu.fmin,
         minmax.UMin3AMD: alu.umin,
@@ -77,26 +95,28 @@ def _three(t: Translator, opcode: int) -> tuple[int, int, int]:
         minmax.FMax3AMD: alu.fmax,
         minmax.UMax3AMD: alu.umax,
         minmax.SMax3AMD: alu.imax,
-    }
+    },
 )
-def extreme(t: Translator) -> None:
-    first, second, third = _three(t, t.argument)
-    t.define(t.b.alu2(t.argument, t.b.alu2(t.argument, first, second), third))
 
 
-@AMD_MINMAX.handles_each(
-    {
-        minmax.FMid3AMD: alu.fmin | alu.fmax << 16,
-        minmax.UMid3AMD: alu.umin | alu.umax << 16,
-        minmax.SMid3AMD: alu.imin | alu.imax << 16,
-    }
-)
 def middle(t: Translator) -> None:
-    least, most, b = t.argument & 0xFFFF, t.argument >> 16, t.b
+    least, most, b = t.argument, t.second, t.b
     first, second, third = _three(t, least)
     t.define(b.alu2(least, b.alu2(most, first, b.alu2(least, second, third)), b.alu2(most, second, third)))
 
 
-@AMD_VERTEX.handles(vertex.InterpolateAtVertexAMD)
+AMD_MINMAX.add(
+    middle,
+    {
+        minmax.FMid3AMD: (alu.fmin, alu.fmax),
+        minmax.UMid3AMD: (alu.umin, alu.umax),
+        minmax.SMid3AMD: (alu.imin, alu.imax),
+    },
+)
+
+
 def at_vertex(t: Translator) -> None:
     t.define(t.b.intrinsic(intr.interp_deref_at_vertex, t.type.shape, [next_pointer(t), t.ssa()]))
+
+
+AMD_VERTEX.add(at_vertex, vertex.InterpolateAtVertexAMD)

@@ -9,20 +9,13 @@ from mypy_extensions import i64
 from nir.builder import BOOL, Def, bits_of, components_of, shape, shape_of
 from nir.generated import op as alu
 from vtn.core import coopmat, memory
-from vtn.core.translator import ACCESS, Is, Mark, Translator
+from vtn.core.dispatch import CORE
+from vtn.core.ids import Is, Mark
+from vtn.core.leaves import add_leaves, null_leaf, value_from
+from vtn.core.translator import Translator
 from vtn.core.types import Kind, Trait, Type
-from vtn.core.values import (
-    add_leaves,
-    copy_result,
-    define_value,
-    expect_type,
-    next_of_type,
-    next_value,
-    null_leaf,
-    value_from,
-)
+from vtn.core.values import copy_result, define_value, expect_type, next_of_type, next_value
 from vtn.spirv.generated import op
-from vtn.tables.instructions import CORE
 
 _UNDEFINED_LANE: Final = 0xFFFFFFFF
 
@@ -30,7 +23,7 @@ _UNDEFINED_LANE: Final = 0xFFFFFFFF
 def _next_part(t: Translator, type_: Type) -> i64:
     """In a constant, which may become an initializer, an undefined part is zero."""
     value = next_of_type(t, type_)
-    is_undefined = t.marks[t.operand] & Mark.undef != 0 and not t.in_function
+    is_undefined = t.ids.has(t.operand, Mark.undef) and not t.in_function
     return null_leaf(t, type_) if is_undefined and type_.shape != 0 and type_.kind != Kind.coopmat else value
 
 
@@ -88,16 +81,10 @@ def replicate_from(t: Translator) -> None:
     t.define_leaves(first)
 
 
-def construct(t: Translator) -> None:
-    construct_from(t)
+CORE.add(construct_from, op.CompositeConstruct)
 
 
-CORE.handles(op.CompositeConstruct)(construct)
-
-
-@CORE.handles(op.CompositeConstructReplicateEXT)
-def replicate(t: Translator) -> None:
-    replicate_from(t)
+CORE.add(replicate_from, op.CompositeConstructReplicateEXT)
 
 
 def _next_index(t: Translator, type_: Type) -> i64:
@@ -123,7 +110,7 @@ def extract(t: Translator) -> None:
     define_value(t, value)
 
 
-CORE.handles(op.CompositeExtract)(extract)
+CORE.add(extract, op.CompositeExtract)
 
 
 def with_component(t: Translator, vector: Def, index: i64, scalar: Def) -> Def:
@@ -164,7 +151,7 @@ def insert(t: Translator) -> None:
     t.define_leaves(made)
 
 
-CORE.handles(op.CompositeInsert)(insert)
+CORE.add(insert, op.CompositeInsert)
 
 
 def shuffle(t: Translator) -> None:
@@ -178,7 +165,7 @@ def shuffle(t: Translator) -> None:
     for component in range(count):
         lane = t.word()
         highest = max(highest, lane)
-        swizzle |= (lane & 7) << 4 * min(component, 14)
+        swizzle |= (lane & 7) << (4 * min(component, 14))
     if highest < split and highest < 8 and count < 16:
         t.define(b.swizzle(first, swizzle, count))
         return
@@ -198,12 +185,14 @@ def shuffle(t: Translator) -> None:
     t.define(made)
 
 
-CORE.handles(op.VectorShuffle)(shuffle)
+CORE.add(shuffle, op.VectorShuffle)
 
 
-@CORE.handles(op.VectorExtractDynamic)
 def extract_dynamic(t: Translator) -> None:
     t.define(select_component(t, t.ssa(), t.ssa()))
+
+
+CORE.add(extract_dynamic, op.VectorExtractDynamic)
 
 
 def select_component(t: Translator, vector: Def, index: Def) -> Def:
@@ -216,7 +205,6 @@ def select_component(t: Translator, vector: Def, index: Def) -> Def:
     return value
 
 
-@CORE.handles(op.VectorInsertDynamic)
 def insert_dynamic(t: Translator) -> None:
     vector, scalar, index, b = t.ssa(), t.ssa(), t.ssa(), t.b
     count = components_of(vector)
@@ -224,21 +212,26 @@ def insert_dynamic(t: Translator) -> None:
     t.define(b.alu3(alu.bcsel, b.alu2(alu.ieq, index, lanes), scalar, vector))
 
 
-@CORE.handles(op.CopyObject, op.CopyLogical, op.ExpectKHR)
+CORE.add(insert_dynamic, op.VectorInsertDynamic)
+
+
 def copy(t: Translator) -> None:
     id_ = t.next_id()
-    if t.sort_of(id_) != Is.texel:
+    if t.ids.sort_of(id_) != Is.texel:
         copy_result(t, id_)
         return
     expect_type(t, id_, t.type)
-    t.declare(t.id, Is.texel, t.type_of(id_), t.values[id_])
-    t.marks[t.id] |= t.marks[id_] & ACCESS
+    t.ids.declare(t.id, Is.texel, t.ids.type_of(id_), t.ids.value_of(id_))
+    t.ids.add_access(t.id, t.ids.access_of(id_))
+
+
+CORE.add(copy, op.CopyObject, op.CopyLogical, op.ExpectKHR)
 
 
 def select(t: Translator) -> None:
     type_, b = t.type, t.b
     condition, if_true, if_false = t.ssa(), next_of_type(t, type_), next_of_type(t, type_)
-    if type_.traits & Trait.matrices != 0:
+    if (type_.traits & Trait.matrices) != 0:
         _select_matrices(t, condition, if_true, if_false)
         return
     if not type_.is_composite():
@@ -252,7 +245,7 @@ def select(t: Translator) -> None:
     t.define_leaves(first)
 
 
-CORE.handles(op.Select)(select)
+CORE.add(select, op.Select)
 
 
 def _select_matrices(t: Translator, condition: Def, if_true: i64, if_false: i64) -> None:

@@ -11,14 +11,15 @@ from nir.enums import Base
 from nir.generated import intr
 from nir.generated import op as alu
 from nir.types import BITS
-from vtn.core import float_controls
-from vtn.core.translator import Mark, Translator
+from vtn.core import decorations, float_controls
+from vtn.core.dispatch import CORE
+from vtn.core.ids import Mark
+from vtn.core.numbers import by_width, resize, resize_float
+from vtn.core.translator import Translator
 from vtn.core.types import Kind, Type
 from vtn.core.values import next_value
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Decoration, FPRoundingMode
-from vtn.tables import decorations
-from vtn.tables.instructions import CORE
 
 DEFAULT_ROUNDING: Final = -1
 _SIGNED_SOURCE: Final = 1
@@ -29,29 +30,12 @@ _TO_FLOAT: Final = {Base.bfloat16_t: alu.bf2f, Base.e4m3fn_t: alu.e4m3fn2f, Base
 _SUFFIXES: Final = ["_rtne", "_rtz", "_ru", "_rd"]
 
 
-def _by_width(bits: i64, for8: i64, for16: i64, for32: i64, for64: i64) -> i64:
-    return for32 if bits == 32 else for64 if bits == 64 else for16 if bits == 16 else for8
-
-
-def resize(t: Translator, value: Def, bits: i64, signed: bool) -> Def:
-    """An integer at another width."""
-    if bits_of(value) == bits:
-        return value
-    if signed:
-        return t.b.alu1(_by_width(bits, alu.i2i8, alu.i2i16, alu.i2i32, alu.i2i64), value)
-    return t.b.alu1(_by_width(bits, alu.u2u8, alu.u2u16, alu.u2u32, alu.u2u64), value)
-
-
-def resize_float(t: Translator, value: Def, bits: i64) -> Def:
-    return value if bits_of(value) == bits else t.b.alu1(_by_width(bits, 0, alu.f2f16, alu.f2f32, alu.f2f64), value)
-
-
 def _is_decorated(t: Translator, decoration: i64) -> bool:
-    return t.marks[t.id] & Mark.float_decorated != 0 and decorations.find(t, t.id, decoration) != 0
+    return t.ids.has(t.id, Mark.float_decorated) and decorations.find(t, t.id, decoration) != 0
 
 
 def rounding_of(t: Translator) -> i64:
-    if t.marks[t.id] & Mark.float_decorated == 0:
+    if not t.ids.has(t.id, Mark.float_decorated):
         return DEFAULT_ROUNDING
     rounding = decorations.operand_or(t, t.id, Decoration.FPRoundingMode, DEFAULT_ROUNDING)
     if rounding > FPRoundingMode.RTN:
@@ -76,22 +60,23 @@ def _check_classes(t: Translator, source: Type, source_is_float: bool, result_is
 def integer_to_integer(t: Translator) -> None:
     value, source = t.ssa(), t.operand_type()
     _check_classes(t, source, False, False)
-    signed = t.argument & _SIGNED_SOURCE != 0
-    if t.argument & _SATURATES != 0 or _is_decorated(t, Decoration.SaturatedConversion):
-        dest = _with_sign(t.type, t.argument & _SIGNED_RESULT != 0)
+    signed = (t.argument & _SIGNED_SOURCE) != 0
+    if (t.argument & _SATURATES) != 0 or _is_decorated(t, Decoration.SaturatedConversion):
+        dest = _with_sign(t.type, (t.argument & _SIGNED_RESULT) != 0)
         t.define(convert_with_intrinsic(t, value, _with_sign(source, signed), dest, DEFAULT_ROUNDING, True))
     else:
-        t.define(resize(t, value, t.type.shape & 255, signed))
+        t.define(resize(t, value, t.type.bits(), signed))
 
 
-CORE.handles_each(
+CORE.add(
+    integer_to_integer,
     {
         op.UConvert: 0,
         op.SConvert: _SIGNED_SOURCE | _SIGNED_RESULT,
         op.SatConvertSToU: _SIGNED_SOURCE | _SATURATES,
         op.SatConvertUToS: _SIGNED_RESULT | _SATURATES,
-    }
-)(integer_to_integer)
+    },
+)
 
 
 def _with_sign(type_: Type, signed: bool) -> i64:
@@ -114,18 +99,18 @@ def float_to_integer(t: Translator) -> None:
     value, source, b = t.ssa(), t.operand_type(), t.b
     _check_classes(t, source, True, False)
     float_controls.apply_mixed(t, source, t.type)
-    value, bits, rounding = _widened(t, value, source.base), t.type.shape & 255, rounding_of(t)
+    value, bits, rounding = _widened(t, value, source.base), t.type.bits(), rounding_of(t)
     saturate, signed = _is_decorated(t, Decoration.SaturatedConversion), t.argument != 0
     if saturate or rounding != DEFAULT_ROUNDING:
         base = source.base if source.base <= Base.double else i64(Base.float)
         t.define(convert_with_intrinsic(t, value, base, _with_sign(t.type, signed), rounding, saturate))
     elif signed:
-        t.define(b.alu1(_by_width(bits, alu.f2i8, alu.f2i16, alu.f2i32, alu.f2i64), value))
+        t.define(b.alu1(by_width(bits, alu.f2i8, alu.f2i16, alu.f2i32, alu.f2i64), value))
     else:
-        t.define(b.alu1(_by_width(bits, alu.f2u8, alu.f2u16, alu.f2u32, alu.f2u64), value))
+        t.define(b.alu1(by_width(bits, alu.f2u8, alu.f2u16, alu.f2u32, alu.f2u64), value))
 
 
-CORE.handles_each({op.ConvertFToU: 0, op.ConvertFToS: _SIGNED_RESULT})(float_to_integer)
+CORE.add(float_to_integer, {op.ConvertFToU: 0, op.ConvertFToS: _SIGNED_RESULT})
 
 
 def _to_float(t: Translator, value: Def, source: str, bits: i64, rounding: i64) -> Def:
@@ -135,9 +120,9 @@ def _to_float(t: Translator, value: Def, source: str, bits: i64, rounding: i64) 
     if rounding != DEFAULT_ROUNDING:
         opcode = _named(f"{source}2f{bits}{_SUFFIXES[rounding]}")
     elif source == "i":
-        opcode = _by_width(bits, 0, alu.i2f16, alu.i2f32, alu.i2f64)
+        opcode = by_width(bits, 0, alu.i2f16, alu.i2f32, alu.i2f64)
     else:
-        opcode = _by_width(bits, 0, alu.u2f16, alu.u2f32, alu.u2f64)
+        opcode = by_width(bits, 0, alu.u2f16, alu.u2f32, alu.u2f64)
     return t.b.alu1(opcode, value)
 
 
@@ -173,10 +158,10 @@ def to_float(t: Translator) -> None:
         base = type_.base if source == "f" else _with_sign(type_, source == "i")
         t.define(convert_with_intrinsic(t, value, base, t.type.base, rounding_of(t), False))
     else:
-        t.define(_to_float(t, value, source, t.type.shape & 255, rounding_of(t)))
+        t.define(_to_float(t, value, source, t.type.bits(), rounding_of(t)))
 
 
-CORE.handles(op.FConvert, op.ConvertSToF, op.ConvertUToF)(to_float)
+CORE.add(to_float, op.FConvert, op.ConvertSToF, op.ConvertUToF)
 
 
 def bitcast(t: Translator, value: Def, result: i64) -> Def:
@@ -220,7 +205,7 @@ def _next_bits(t: Translator) -> Def:
     value = next_value(t)
     if t.operand_type().shape == 0 or t.type.shape == 0:
         raise t.invalid("only scalars, vectors and pointers can be cast")
-    t.marks[t.id] |= t.operand_access()
+    t.ids.add_access(t.id, t.operand_access())
     return value
 
 
@@ -232,12 +217,14 @@ def cast_bits(t: Translator) -> None:
     t.define(value)
 
 
-CORE.handles(op.Bitcast)(cast_bits)
+CORE.add(cast_bits, op.Bitcast)
 
 
-@CORE.handles(op.ConvertPtrToU, op.ConvertUToPtr)
 def convert_pointer(t: Translator) -> None:
     value = _next_bits(t)
     if (t.type if t.argument == op.ConvertUToPtr else t.operand_type()).kind != Kind.pointer:
         raise t.invalid("one side of the conversion must be a pointer")
-    t.define(resize(t, value, t.type.shape & 255, False))
+    t.define(resize(t, value, t.type.bits(), False))
+
+
+CORE.add(convert_pointer, op.ConvertPtrToU, op.ConvertUToPtr)

@@ -8,10 +8,10 @@ from mypy_extensions import i64
 
 from nir.builder import B32, Def, bits_of, components_of, shape, shape_of
 from nir.generated import op as alu
+from vtn.core.dispatch import CORE
+from vtn.core.numbers import resize
 from vtn.core.translator import Translator
-from vtn.handlers.arithmetic.conversions import resize
 from vtn.spirv.generated import op
-from vtn.tables.instructions import CORE
 
 LEFT_SIGNED: Final = 1
 RIGHT_SIGNED: Final = 2
@@ -27,7 +27,7 @@ FORMS: Final = {
 
 _BYTES: Final = shape(8, 4)
 _HALVES: Final = shape(16, 2)
-# By form; 0 where NIR has no opcode.
+# These are indexed by form, and have 0 where NIR has no opcode.
 _OF_BYTES: Final = [
     *(alu.udot_4x8_uadd, alu.sudot_4x8_iadd, 0, alu.sdot_4x8_iadd),
     *(alu.udot_4x8_uadd_sat, alu.sudot_4x8_iadd_sat, 0, alu.sdot_4x8_iadd_sat),
@@ -38,11 +38,10 @@ _OF_HALVES: Final = [
 ]
 
 
-@CORE.handles_each(FORMS)
 def dot(t: Translator) -> None:
-    form, bits, b = t.argument, t.type.shape & 255, t.b
+    form, bits, b = t.argument, t.type.bits(), t.b
     left, right = t.ssa(), t.ssa()
-    accumulator = t.ssa() if form & ACCUMULATES != 0 else i64(0)
+    accumulator = t.ssa() if (form & ACCUMULATES) != 0 else i64(0)
     each = shape_of(left)
     if each != shape_of(right) or not t.operand_type().is_integer() or not t.type.is_integer():
         raise t.invalid("a dot product takes two integer vectors of one size, and gives an integer")
@@ -51,7 +50,7 @@ def dot(t: Translator) -> None:
     if each == _BYTES:
         left, right = b.alu1(alu.pack_32_4x8, left), b.alu1(alu.pack_32_4x8, right)
     if shape_of(left) == B32:
-        opcodes = _OF_BYTES  # whose sum always fits 32 bits
+        opcodes = _OF_BYTES  # Their sum always fits 32 bits.
     elif each == _HALVES and bits <= 32 and _OF_HALVES[form] != 0:
         left, right, opcodes = b.alu1(alu.pack_32_2x16, left), b.alu1(alu.pack_32_2x16, right), _OF_HALVES
     else:
@@ -61,7 +60,10 @@ def dot(t: Translator) -> None:
         t.define(b.alu3(opcodes[form], left, right, accumulator if accumulator != 0 else b.imm(0)))
     else:
         total = b.alu3(opcodes[form & ~ACCUMULATES], left, right, b.imm(0))
-        _define_total(t, resize(t, total, bits, form & LEFT_SIGNED != 0), accumulator)
+        _define_total(t, resize(t, total, bits, (form & LEFT_SIGNED) != 0), accumulator)
+
+
+CORE.add(dot, FORMS)
 
 
 def _scalars(t: Translator, vector: Def) -> list[int]:
@@ -69,13 +71,13 @@ def _scalars(t: Translator, vector: Def) -> list[int]:
 
 
 def define_sum_of_products(t: Translator, lefts: list[int], rights: list[int], accumulator: Def) -> None:
-    """At the result's width. The argument is the form."""
-    form, bits, b = t.argument, t.type.shape & 255, t.b
+    """The sum is made at the result's width. The argument is the form."""
+    form, bits, b = t.argument, t.type.bits(), t.b
     if bits < bits_of(lefts[0]):
         raise t.invalid("the result of a dot product cannot be narrower than the components")
     total: Def = 0
     for left, right in zip(lefts, rights):  # noqa: B905  (mypyc compiles only the plain zip to a loop)
-        wide = resize(t, left, bits, form & LEFT_SIGNED != 0), resize(t, right, bits, form & RIGHT_SIGNED != 0)
+        wide = resize(t, left, bits, (form & LEFT_SIGNED) != 0), resize(t, right, bits, (form & RIGHT_SIGNED) != 0)
         product = b.alu2(alu.imul, wide[0], wide[1])
         total = b.alu2(alu.iadd, total, product) if total != 0 else product
     _define_total(t, total, accumulator)
@@ -83,5 +85,5 @@ def define_sum_of_products(t: Translator, lefts: list[int], rights: list[int], a
 
 def _define_total(t: Translator, total: Def, accumulator: Def) -> None:
     """Only the last addition saturates: if an earlier step overflows, the result is undefined."""
-    add = alu.iadd_sat if t.argument & LEFT_SIGNED != 0 else alu.uadd_sat
+    add = alu.iadd_sat if (t.argument & LEFT_SIGNED) != 0 else alu.uadd_sat
     t.define(t.b.alu2(add, total, accumulator) if accumulator != 0 else total)

@@ -12,73 +12,31 @@ from nir.builder import BOOL, Def, bits_of, shape
 from nir.enums import Base
 from nir.generated import op as alu
 from vtn.core import float_controls, memory
-from vtn.core.operands import (
-    Restoring,
-    declares,
-    define_parts,
-    is_list,
-    next_scalars,
-    remembered,
-    run_core,
-    scalars_of,
-    stand_in,
-)
-from vtn.core.translator import Is, Translator
+from vtn.core.dispatch import EXTENDED, GLSL, run_core
+from vtn.core.ids import Is
+from vtn.core.numbers import resize_float
+from vtn.core.operands import Restoring, define_parts, is_list, next_scalars, remembered, scalars_of, stand_in
+from vtn.core.translator import Translator
 from vtn.core.types import NO_TYPE, Kind, Trait, Type
 from vtn.core.values import deref_of, value_of
 from vtn.handlers.arithmetic import dot_products
-from vtn.handlers.arithmetic.conversions import bitcast, resize_float
+from vtn.handlers.arithmetic.conversions import bitcast
 from vtn.handlers.arithmetic.floats import ONE
-from vtn.handlers.types.basic import declare_vector, define_type, repeated
+from vtn.handlers.types.basic import LONG_VECTORS
 from vtn.spirv.generated import glsl, op
-from vtn.spirv.generated.enums import Capability
-from vtn.tables.instructions import CORE, EXTENDED, GLSL, IN_MODULE, Overlay
 
-MAX_COMPONENTS = 4096
-MAX_RESULTS = 1 << 19  # that a module computes a component at a time, which is slow
-_NATIVE = (2, 3, 4, 8, 16)
-_LONG = Overlay()
-
-
-@CORE.handles(op.TypeVectorIdEXT, where=IN_MODULE)
-def vector_of_constant_length(t: Translator) -> None:
-    scalar = t.next_type()
-    if scalar.kind != Kind.scalar or scalar.id != 0:
-        raise t.unexpected(t.operand, "a scalar type")
-    length = t.literal()
-    if length in _NATIVE:
-        declare_vector(t, scalar, length)
-    else:
-        _declare_long(t, scalar, length)
-
-
-def declare_odd_vector(t: Translator, scalar: Type, length: int) -> None:
-    """For OpTypeVector."""
-    if not declares(t, Capability.LongVectorEXT):
-        raise t.invalid(f"a vector has {length} components, expected 2, 3, 4, 8 or 16")
-    _declare_long(t, scalar, length)
-
-
-def _declare_long(t: Translator, scalar: Type, length: int) -> None:
-    if length == 0:
-        raise t.invalid("a vector cannot have 0 components")
-    if length > MAX_COMPONENTS:
-        raise t.untranslatable(f"a vector has {length} components, and the limit is {MAX_COMPONENTS}")
-    type_ = repeated(t, Kind.array, t.b.array_type(scalar.word, length, scalar.size), scalar, length)
-    type_.stride, type_.traits = scalar.size, Trait.long_vector
-    define_type(t, type_)
-    _LONG.apply(t)
+MAX_RESULTS = 1 << 19  # A module may compute this many components one at a time, which is slow.
 
 
 def _is_long(type_: Type) -> bool:
-    return type_.traits & Trait.long_vector != 0 and is_list(type_)
+    return (type_.traits & Trait.long_vector) != 0 and is_list(type_)
 
 
 def _long_operands(t: Translator) -> list[int]:
     """A literal may look like such an id, which does no harm: the core's handler reads it as a literal."""
     words = dict.fromkeys(t.word_at(at) for at in range(t.at, t.end, 4))
-    ids = [id_ for id_ in words if id_ < t.size and t.sort_of(id_) not in (Is.type, Is.undefined)]
-    return [id_ for id_ in ids if _is_long(t.type_of(id_)) or _is_long(_pointee(t.type_of(id_)))]
+    ids = [id_ for id_ in words if id_ < t.ids.size and t.ids.sort_of(id_) not in (Is.type, Is.undefined)]
+    return [id_ for id_ in ids if _is_long(t.ids.type_of(id_)) or _is_long(_pointee(t.ids.type_of(id_)))]
 
 
 def _pointee(type_: Type) -> Type:
@@ -92,7 +50,11 @@ def _each_component(t: Translator, opcode: int, result: Type, length: int) -> li
     if done["results"] > MAX_RESULTS:
         raise t.untranslatable(f"the module computes more than {MAX_RESULTS} components of long vectors")
     whole, operands, found = t.type, t.at, []
-    ids = [id_ for id_ in _long_operands(t) if max(t.type_of(id_).length, _pointee(t.type_of(id_)).length) == length]
+    ids = [
+        id_
+        for id_ in _long_operands(t)
+        if max(t.ids.type_of(id_).length, _pointee(t.ids.type_of(id_)).length) == length
+    ]
     stand_ins = [(id_, *_components(t, id_)) for id_ in ids]
     t.type = result
     with Restoring(t, *ids):
@@ -103,24 +65,39 @@ def _each_component(t: Translator, opcode: int, result: Type, length: int) -> li
             with Restoring(t, t.id):
                 t.at, t.b.fp = operands, 0
                 run_core(t, opcode)
-                if t.sort_of(t.id) != Is.value:
+                if t.ids.sort_of(t.id) != Is.value:
                     raise t.invalid("this instruction gives no vector")
-                found.append(t.values[t.id])
+                found.append(t.ids.value_of(t.id))
     t.type = whole
     return found
 
 
 def _components(t: Translator, id_: int) -> tuple[Type, Callable[[int], Def]]:
     """Of a vector or of a pointer to one: the type of its stand-ins, and a way to get each."""
-    type_ = t.type_of(id_)
+    type_ = t.ids.type_of(id_)
     if type_.kind != Kind.pointer:
         return type_.element, scalars_of(t, id_).__getitem__
     deref, vector = deref_of(t, id_), type_.element
-    pointer = remembered(t, ("component", type_), lambda: t.add_type(type_.pointing_at(vector.element)))
+    pointer = remembered(t, ("component", type_), lambda: t.ids.add_type(type_.pointing_at(vector.element)))
     return pointer, lambda index: memory.part_of(t, deref, vector, index)
 
 
-@_LONG.intercepts(
+def per_component(t: Translator, opcode: int) -> bool:
+    type_ = t.type
+    if _is_long(type_):
+        define_parts(t, _each_component(t, opcode, type_.element, type_.length))
+        return True
+    if opcode == op.Select or len(type_.members) != 2 or not all(map(_is_long, type_.members)):
+        return False
+    pair = Type(Kind.struct, 0, NO_TYPE)
+    pair.members, pair.length, pair.leaves = [member.element for member in type_.members], 2, 2
+    firsts = _each_component(t, opcode, t.ids.add_type(pair), type_.members[0].length)
+    define_parts(t, [t.leaves[first + member] for member in range(2) for first in firsts])
+    return True
+
+
+LONG_VECTORS.add(
+    per_component,
     *range(op.ConvertFToU, op.QuantizeToF16 + 1),
     *(op.SatConvertSToU, op.SatConvertUToS),
     *range(op.SNegate, op.VectorTimesScalar + 1),
@@ -133,21 +110,8 @@ def _components(t: Translator, id_: int) -> tuple[Type, Callable[[int], Def]]:
     *(op.SubgroupFirstInvocationKHR, op.SubgroupReadInvocationKHR, op.FmaKHR),
     *range(op.UCountLeadingZerosINTEL, op.UMul32x16INTEL + 1),
 )
-def per_component(t: Translator, opcode: int) -> bool:
-    type_ = t.type
-    if _is_long(type_):
-        define_parts(t, _each_component(t, opcode, type_.element, type_.length))
-        return True
-    if opcode == op.Select or len(type_.members) != 2 or not all(map(_is_long, type_.members)):
-        return False
-    pair = Type(Kind.struct, 0, NO_TYPE)
-    pair.members, pair.length, pair.leaves = [member.element for member in type_.members], 2, 2
-    firsts = _each_component(t, opcode, t.add_type(pair), type_.members[0].length)
-    define_parts(t, [t.leaves[first + member] for member in range(2) for first in firsts])
-    return True
 
 
-@_LONG.intercepts(op.ExtInst)
 def extended(t: Translator, opcode: int) -> bool:
     operands, table, number = t.at, EXTENDED[t.next_of(Is.extended_set)], t.word()
     if table is GLSL and number in _GEOMETRY:
@@ -156,10 +120,13 @@ def extended(t: Translator, opcode: int) -> bool:
     return not table.optional and per_component(t, opcode)
 
 
+LONG_VECTORS.add(extended, op.ExtInst)
+
+
 def _has_long_operand(t: Translator, count: int = 1) -> bool:
     """Among the next few, which are ids."""
     operands = t.at
-    found = any(_is_long(t.type_of(t.next_id())) for _ in range(count))
+    found = any(_is_long(t.ids.type_of(t.next_id())) for _ in range(count))
     t.at = operands
     return found
 
@@ -214,7 +181,6 @@ def _geometry(t: Translator, number: int) -> bool:
     return True
 
 
-@_LONG.intercepts_each({op.Any: alu.ior, op.All: alu.iand, op.Dot: alu.fadd})
 def across_components(t: Translator, opcode: int) -> bool:
     if not _has_long_operand(t):
         return False
@@ -231,7 +197,9 @@ def across_components(t: Translator, opcode: int) -> bool:
     return True
 
 
-@_LONG.intercepts_each(dot_products.FORMS)
+LONG_VECTORS.add(across_components, {op.Any: alu.ior, op.All: alu.iand, op.Dot: alu.fadd})
+
+
 def integer_dot(t: Translator, form: int) -> bool:
     if not _has_long_operand(t):
         return False
@@ -242,17 +210,23 @@ def integer_dot(t: Translator, form: int) -> bool:
     return True
 
 
-@_LONG.intercepts(op.GroupNonUniformAllEqual, op.SubgroupAllEqualKHR, op.GroupNonUniformPartitionEXT)
+LONG_VECTORS.add(integer_dot, dot_products.FORMS)
+
+
 def compare_invocations(t: Translator, opcode: int) -> bool:
     """Vectors are equal where each component is, and so are in the same partition."""
-    ids = [id_ for id_ in _long_operands(t) if _is_long(t.type_of(id_))]
+    ids = [id_ for id_ in _long_operands(t) if _is_long(t.ids.type_of(id_))]
     if not ids:
         return False
-    t.define(_fold(t, alu.iand, _each_component(t, opcode, t.type, t.type_of(ids[0]).length)))
+    t.define(_fold(t, alu.iand, _each_component(t, opcode, t.type, t.ids.type_of(ids[0]).length)))
     return True
 
 
-@_LONG.intercepts(op.CompositeConstruct)
+LONG_VECTORS.add(
+    compare_invocations, op.GroupNonUniformAllEqual, op.SubgroupAllEqualKHR, op.GroupNonUniformPartitionEXT
+)
+
+
 def construct(t: Translator, _: int) -> bool:
     if not _is_long(t.type) and not (t.type.kind == Kind.vector and _has_long_operand(t, t.remaining())):
         return False
@@ -263,7 +237,9 @@ def construct(t: Translator, _: int) -> bool:
     return True
 
 
-@_LONG.intercepts(op.VectorShuffle)
+LONG_VECTORS.add(construct, op.CompositeConstruct)
+
+
 def shuffle(t: Translator, _: int) -> bool:
     if not _is_long(t.type) and not _has_long_operand(t, 2):
         return False
@@ -275,14 +251,16 @@ def shuffle(t: Translator, _: int) -> bool:
     return True
 
 
-@_LONG.intercepts(op.VectorExtractDynamic, op.VectorInsertDynamic)
+LONG_VECTORS.add(shuffle, op.VectorShuffle)
+
+
 def index_dynamically(t: Translator, opcode: int) -> bool:
     if not _has_long_operand(t):
         return False
     scalars, b = next_scalars(t), t.b
     inserted, index = t.ssa() if opcode == op.VectorInsertDynamic else 0, t.ssa()
     chosen = [
-        b.alu2(alu.ieq, index, b.imm(lane, bits_of(index))) if lane >> bits_of(index) == 0 else b.splat(BOOL, 0)
+        b.alu2(alu.ieq, index, b.imm(lane, bits_of(index))) if (lane >> bits_of(index)) == 0 else b.splat(BOOL, 0)
         for lane in range(len(scalars))
     ]
     pairs = list(zip(chosen, scalars, strict=True))
@@ -293,18 +271,23 @@ def index_dynamically(t: Translator, opcode: int) -> bool:
     return True
 
 
-@_LONG.intercepts(op.Bitcast)
+LONG_VECTORS.add(index_dynamically, op.VectorExtractDynamic, op.VectorInsertDynamic)
+
+
 def cast_bits(t: Translator, _: int) -> bool:
     if not _is_long(t.type) and not _has_long_operand(t):
         return False
     id_ = t.next_id()
-    define_bits(t, [value_of(t, id_)] if t.type_of(id_).kind == Kind.pointer else scalars_of(t, id_))
+    define_bits(t, [value_of(t, id_)] if t.ids.type_of(id_).kind == Kind.pointer else scalars_of(t, id_))
     return True
+
+
+LONG_VECTORS.add(cast_bits, op.Bitcast)
 
 
 def define_bits(t: Translator, scalars: list[int]) -> None:
     """The result is a scalar, a vector or an array of scalars, with the bits of these."""
-    b, given, bits = t.b, bits_of(scalars[0]), (t.type.element if is_list(t.type) else t.type).shape & 255
+    b, given, bits = t.b, bits_of(scalars[0]), (t.type.element if is_list(t.type) else t.type).bits()
     if bits < 8 or given < 8 or given * len(scalars) != bits * max(t.type.length, 1):
         raise t.invalid("a bit cast must keep the number of bits, and booleans have none")
     if bits >= given:

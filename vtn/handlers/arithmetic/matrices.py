@@ -6,17 +6,17 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from nir.builder import IDENTITY, Def, components_of, shape_of
+from nir.builder import IDENTITY, Def, bits_of, components_of, shape, shape_of
 from nir.generated import op as alu
 from vtn.core import float_controls
+from vtn.core.dispatch import CORE, GLSL
 from vtn.core.translator import Translator
 from vtn.core.types import Kind
 from vtn.core.values import next_value
 from vtn.handlers.arithmetic.alu import dot_product
 from vtn.spirv.generated import glsl, op
-from vtn.tables.instructions import CORE, GLSL
 
-_EACH_LANE: Final = 0x1111  # times a component: the swizzle that spreads it
+_EACH_LANE: Final = 0x1111  # A component's number times this is the swizzle that spreads it.
 
 
 def _next_columns(t: Translator) -> list[int]:
@@ -56,49 +56,61 @@ def _times_vector(t: Translator, columns: list[int], vector: Def) -> Def:
     return total
 
 
-@CORE.handles(op.MatrixTimesVector)
 def matrix_times_vector(t: Translator) -> None:
     float_controls.apply(t, t.type)
     t.define(_times_vector(t, _next_columns(t), t.ssa()))
 
 
-@CORE.handles(op.MatrixTimesMatrix)
+CORE.add(matrix_times_vector, op.MatrixTimesVector)
+
+
 def matrix_times_matrix(t: Translator) -> None:
     float_controls.apply(t, t.type)
     left = _next_columns(t)
     _define_columns(t, [_times_vector(t, left, column) for column in _next_columns(t)])
 
 
-@CORE.handles(op.VectorTimesMatrix)
+CORE.add(matrix_times_matrix, op.MatrixTimesMatrix)
+
+
 def vector_times_matrix(t: Translator) -> None:
     float_controls.apply(t, t.type)
     vector = t.ssa()
     t.define(t.b.vec([dot_product(t, vector, column) for column in _next_columns(t)]))
 
 
-@CORE.handles(op.MatrixTimesScalar)
+CORE.add(vector_times_matrix, op.VectorTimesMatrix)
+
+
 def matrix_times_scalar(t: Translator) -> None:
     float_controls.apply(t, t.type)
     columns, scalar = _next_columns(t), t.ssa()
     _define_columns(t, [t.b.alu2(alu.fmul, column, scalar) for column in columns])
 
 
-@CORE.handles(op.OuterProduct)
+CORE.add(matrix_times_scalar, op.MatrixTimesScalar)
+
+
 def outer_product(t: Translator) -> None:
     float_controls.apply(t, t.type)
     column, row = t.ssa(), t.ssa()
     _define_columns(t, [_scaled(t, column, row, index, 0) for index in range(min(components_of(row), 5))])
 
 
-@CORE.handles(op.Transpose)
+CORE.add(outer_product, op.OuterProduct)
+
+
 def transpose(t: Translator) -> None:
     columns, b = _next_columns(t), t.b
     rows: list[int] = []
     for row in range(components_of(columns[0])):
-        rows.append(b.start_vec(shape_of(columns[0]) & 255 | len(columns) << 8))
+        rows.append(b.start_vec(shape(bits_of(columns[0]), len(columns))))
         for column in columns:
             b.swizzled(column, row)
     _define_columns(t, rows)
+
+
+CORE.add(transpose, op.Transpose)
 
 
 def _next_square(t: Translator) -> list[list[int]]:
@@ -124,13 +136,14 @@ def _determinant(t: Translator, matrix: list[list[int]]) -> Def:
     return total
 
 
-@GLSL.handles(glsl.Determinant)
 def determinant(t: Translator) -> None:
     float_controls.apply(t, t.type)
     t.define(_determinant(t, _next_square(t)))
 
 
-@GLSL.handles(glsl.MatrixInverse)
+GLSL.add(determinant, glsl.Determinant)
+
+
 def inverse(t: Translator) -> None:
     """The adjugate over the determinant."""
     float_controls.apply(t, t.type)
@@ -144,3 +157,6 @@ def inverse(t: Translator) -> None:
             cofactors.append(b.alu1(alu.fneg, minor) if (row + column) % 2 else minor)
         columns.append(b.alu2(alu.fmul, b.vec(cofactors), scale))
     _define_columns(t, columns)
+
+
+GLSL.add(inverse, glsl.MatrixInverse)

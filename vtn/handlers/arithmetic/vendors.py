@@ -4,20 +4,26 @@ from nir.builder import Def, bits_of, shape, shape_of
 from nir.enums import Base
 from nir.generated import intr
 from nir.generated import op as alu
-from vtn.core import float_controls
+from vtn.core import decorations, float_controls
+from vtn.core.dispatch import CORE, IN_MODULE
+from vtn.core.ids import Mark
+from vtn.core.leaves import leaf_of
+from vtn.core.numbers import resize
 from vtn.core.operands import define_parts, is_list
 from vtn.core.specialisation import specialised_bytes
-from vtn.core.translator import Mark, Translator
+from vtn.core.translator import Translator
 from vtn.core.types import Kind, Trait
-from vtn.core.values import copy_result, expect_type, leaf_of, value_of
-from vtn.handlers.arithmetic.conversions import resize
+from vtn.core.values import copy_result, expect_type, value_of
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Decoration
-from vtn.tables import decorations
-from vtn.tables.instructions import CORE, IN_MODULE
 
 
-@CORE.handles_each(
+def integer_function(t: Translator) -> None:
+    t.define(t.b.alu2(t.argument, t.ssa(), t.ssa()))
+
+
+CORE.add(
+    integer_function,
     {
         op.AbsISubINTEL: alu.uabs_isub,
         op.AbsUSubINTEL: alu.uabs_usub,
@@ -31,39 +37,43 @@ from vtn.tables.instructions import CORE, IN_MODULE
         op.UAverageRoundedINTEL: alu.urhadd,
         op.IMul32x16INTEL: alu.imul_32x16,
         op.UMul32x16INTEL: alu.umul_32x16,
-    }
+    },
 )
-def integer_function(t: Translator) -> None:
-    t.define(t.b.alu2(t.argument, t.ssa(), t.ssa()))
 
 
-@CORE.handles(op.UCountLeadingZerosINTEL, op.UCountTrailingZerosINTEL)
 def count_zeros(t: Translator) -> None:
     value, b = t.ssa(), t.b
     if t.argument == op.UCountLeadingZerosINTEL:
         count = b.alu2(alu.isub, b.imm(bits_of(value) - 1), b.alu1(alu.ufind_msb, value))
     else:
         count = b.alu2(alu.umin, b.alu1(alu.find_lsb, value), b.imm(bits_of(value)))
-    t.define(resize(t, count, t.type.shape & 255, False))
+    t.define(resize(t, count, t.type.bits(), False))
 
 
-@CORE.handles(op.BitwiseFunctionINTEL)
+CORE.add(count_zeros, op.UCountLeadingZerosINTEL, op.UCountTrailingZerosINTEL)
+
+
 def bitwise_function(t: Translator) -> None:
     """Bit `a + 2b + 4c` of the table is the result for those bits of the operands."""
     operands, table, b = [t.ssa(), t.ssa(), t.ssa()], t.literal(), t.b
     if table > 255:
         raise t.unexpected(t.operand, "a truth table of 8 bits")
     zero = b.splat(t.type.shape, 0)
-    terms = [b.alu1(alu.inot, zero) if table >> row & 1 else zero for row in range(8)]
+    terms = [b.alu1(alu.inot, zero) if (table >> row) & 1 else zero for row in range(8)]
     for operand in operands:
         pairs = zip(terms[::2], terms[1::2], strict=True)
         terms = [b.alu2(alu.ixor, low, b.alu2(alu.iand, operand, b.alu2(alu.ixor, low, high))) for low, high in pairs]
     t.define(terms[0])
 
 
-@CORE.handles_each({op.ConvertFToBF16INTEL: alu.f2bf, op.ConvertBF16ToFINTEL: alu.bf2f})
+CORE.add(bitwise_function, op.BitwiseFunctionINTEL)
+
+
 def convert_bfloat16(t: Translator) -> None:
     t.define(t.b.alu1(t.argument, t.ssa()))
+
+
+CORE.add(convert_bfloat16, {op.ConvertFToBF16INTEL: alu.f2bf, op.ConvertBF16ToFINTEL: alu.bf2f})
 
 
 # By the bases of the two vectors and of the result.
@@ -78,9 +88,6 @@ _MIXED_DOTS = {
 }
 
 
-@CORE.handles_each(
-    {op.FDot2MixAcc32VALVE: shape(16, 2), op.FDot2MixAcc16VALVE: shape(16, 2), op.FDot4MixAcc32VALVE: shape(8, 4)}
-)
 def mixed_dot(t: Translator) -> None:
     (left_base, left), (right_base, right) = sorted((_next_typed(t), _next_typed(t)))
     opcode = _MIXED_DOTS.get((left_base, right_base, t.type.base))
@@ -92,17 +99,24 @@ def mixed_dot(t: Translator) -> None:
     t.define(t.b.alu3(opcode, left, right, t.ssa()))
 
 
+CORE.add(
+    mixed_dot,
+    {op.FDot2MixAcc32VALVE: shape(16, 2), op.FDot2MixAcc16VALVE: shape(16, 2), op.FDot4MixAcc32VALVE: shape(8, 4)},
+)
+
+
 def _next_typed(t: Translator) -> tuple[int, Def]:
     value = t.ssa()
     return t.operand_type().base, value
 
 
-@CORE.handles(op.ArithmeticFenceEXT)
 def fence(t: Translator) -> None:
     t.define(t.b.intrinsic(intr.arithmetic_fence, t.type.shape, [t.ssa()]))
 
 
-@CORE.handles(op.FreezeKHR)
+CORE.add(fence, op.ArithmeticFenceEXT)
+
+
 def freeze(t: Translator) -> None:
     """Each use of an undef may see other bits. No pass looks through a fence, so all uses of its result agree."""
     id_, type_ = t.next_id(), t.type
@@ -122,19 +136,26 @@ def freeze(t: Translator) -> None:
     t.define_leaves(first)
 
 
-@CORE.handles_each(
-    {op.ConstantDataKHR: Mark.constant, op.SpecConstantDataKHR: Mark.constant | Mark.specialised}, IN_MODULE
-)
+CORE.add(freeze, op.FreezeKHR)
+
+
 def constant_data(t: Translator) -> None:
     type_, element = t.type, t.type.element
     if type_.kind != Kind.array or not is_list(type_) or not element.is_integer() or type_.length == 0:
         raise t.invalid(f"the constant's type is {type_.describe()}, expected an array of integers")
     size, data = type_.length * element.size, t.module[t.at : t.end]
-    if len(data) != (size + 3) & -4:
+    if len(data) != ((size + 3) & -4):
         raise t.invalid(f"the array takes {size} bytes, and the instruction has {len(data)}")
     if t.argument & Mark.specialised and (spec_id := decorations.operand_or(t, t.id, Decoration.SpecId, -1)) >= 0:
         data = specialised_bytes(t, spec_id, data[:size], element.base, fixed_size=True)
     numbers = [int.from_bytes(data[at : at + element.size], "little") for at in range(0, size, element.size)]
     constants = {number: t.b.constant(element.shape, [number]) for number in dict.fromkeys(numbers)}
     define_parts(t, [constants[number] for number in numbers])
-    t.marks[t.id] |= t.argument
+    t.ids.mark(t.id, t.argument)
+
+
+CORE.add(
+    constant_data,
+    {op.ConstantDataKHR: Mark.constant, op.SpecConstantDataKHR: Mark.constant | Mark.specialised},
+    where=IN_MODULE,
+)

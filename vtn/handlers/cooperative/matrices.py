@@ -4,30 +4,28 @@ from __future__ import annotations
 
 from typing import Final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from nir.builder import B32, BOOL, Def, shape_of
 from nir.enums import MatrixLayout, MatrixSigned, MatrixUse, Scope
 from nir.generated import intr
 from nir.generated import op as alu
-from vtn.core import coopmat, float_controls
-from vtn.core.coopmat import COLUMNS, ROWS, SCOPE, new_matrix
+from vtn.core import coopmat, decorations, float_controls
+from vtn.core.coopmat import new_matrix
+from vtn.core.dispatch import CORE, IN_MODULE, Overlay
 from vtn.core.translator import Translator
 from vtn.core.types import Kind, Trait, Type
 from vtn.core.values import next_pointer, next_value
 from vtn.handlers.arithmetic.conversions import rounding_of
 from vtn.handlers.memory.barriers import next_scope
-from vtn.handlers.memory.pointers import MemoryOperands
+from vtn.handlers.memory.operands import MemoryOperands
 from vtn.handlers.types.basic import define_type
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import CooperativeMatrixLayout, CooperativeMatrixOperands, Decoration
-from vtn.tables import decorations
-from vtn.tables.instructions import CORE, IN_MODULE, Overlay
 
 # Arithmetic on matrices uses the opcodes of scalars. Few modules have matrices of integers, so the two are apart.
-_FLOATS: Final = Overlay()
-_INTEGERS: Final = Overlay()
+_FLOATS: Final = Overlay(is_late=False)
+_INTEGERS: Final = Overlay(is_late=False)
 
 _LAYOUTS: Final = {
     CooperativeMatrixLayout.RowMajorKHR: MatrixLayout.row_major,
@@ -36,9 +34,9 @@ _LAYOUTS: Final = {
     CooperativeMatrixLayout.ColumnBlockedInterleavedARM: MatrixLayout.col_blocked_interleaved,
 }
 _ALL_SIGNED: Final = 15
+_STRIDE_FIRST: Final = 1  # As a row's second argument, it says that the operands come in NVIDIA's order.
 
 
-@CORE.handles(op.TypeCooperativeMatrixKHR, op.TypeCooperativeMatrixNV, where=IN_MODULE)
 def matrix_type(t: Translator) -> None:
     element = t.next_type()
     if element.kind != Kind.scalar or element.shape == BOOL:
@@ -54,9 +52,13 @@ def matrix_type(t: Translator) -> None:
     type_ = Type(Kind.coopmat, t.b.coopmat_type(element.word, scope, rows, columns, use), element)
     type_.shape = t.pointer
     type_.traits = Trait.matrices
-    type_.member_info = vec[i64]([scope, rows, columns, use])
+    details = type_.add_details()
+    details.scope, details.rows, details.columns = scope, rows, columns
     define_type(t, type_)
     (_FLOATS if element.is_float() else _INTEGERS).apply(t)
+
+
+CORE.add(matrix_type, op.TypeCooperativeMatrixKHR, op.TypeCooperativeMatrixNV, where=IN_MODULE)
 
 
 def next_matrix(t: Translator) -> Def:
@@ -69,9 +71,9 @@ def next_matrix(t: Translator) -> Def:
 def next_like_result(t: Translator, transposed: bool = False) -> Def:
     """A matrix with the result's scope and size."""
     matrix = next_matrix(t)
-    given, wanted = t.operand_type().member_info, t.type.member_info
-    rows, columns = given[COLUMNS if transposed else ROWS], given[ROWS if transposed else COLUMNS]
-    if given[SCOPE] != wanted[SCOPE] or rows != wanted[ROWS] or columns != wanted[COLUMNS]:
+    given, wanted = t.operand_type().details, t.type.details
+    rows, columns = given.columns if transposed else given.rows, given.rows if transposed else given.columns
+    if given.scope != wanted.scope or rows != wanted.rows or columns != wanted.columns:
         raise t.unexpected(t.operand, f"a matrix whose scope and size suit the result's type %{t.type.id}")
     return matrix
 
@@ -92,31 +94,34 @@ def _next_layout(t: Translator) -> i64:
     return layout
 
 
-@CORE.handles_each(
-    {
-        op.CooperativeMatrixLoadKHR: intr.cmat_load,
-        op.CooperativeMatrixStoreKHR: intr.cmat_store,
-        op.CooperativeMatrixLoadNV: intr.cmat_load | 1 << 16,
-        op.CooperativeMatrixStoreNV: intr.cmat_store | 1 << 16,
-    }
-)
 def transfer(t: Translator) -> None:
     memory, pointer, access, b = next_pointer(t), t.operand_type(), t.operand_access(), t.b
-    loads = t.argument & 0xFFFF == intr.cmat_load
+    loads = t.argument == intr.cmat_load
     matrix = define_matrix(t) if loads else next_matrix(t)
-    if t.argument >> 16 != 0:
-        stride, layout = t.ssa(), _next_layout(t)  # a boolean, true for column-major
+    if t.second == _STRIDE_FIRST:
+        stride, layout = t.ssa(), _next_layout(t)  # The layout is a boolean, true for column-major.
     else:
         layout = _next_layout(t)
         stride = t.ssa() if t.more() else b.imm(0)
     operands = MemoryOperands(t)
     memory = operands.aligned(t, memory, pointer)
     operands.before_read(t, pointer)
-    coopmat.start(t, t.argument & 0xFFFF, matrix if loads else memory, memory if loads else matrix, 1)
+    coopmat.start(t, t.argument, matrix if loads else memory, memory if loads else matrix, 1)
     b.source(stride)
     b.word(layout)
     b.word(access | operands.access)
     operands.after_write(t, pointer)
+
+
+CORE.add(
+    transfer,
+    {
+        op.CooperativeMatrixLoadKHR: intr.cmat_load,
+        op.CooperativeMatrixStoreKHR: intr.cmat_store,
+        op.CooperativeMatrixLoadNV: (intr.cmat_load, _STRIDE_FIRST),
+        op.CooperativeMatrixStoreNV: (intr.cmat_store, _STRIDE_FIRST),
+    },
+)
 
 
 def _signed(type_: Type, bit: i64) -> i64:
@@ -128,18 +133,17 @@ def _apply_float_controls(t: Translator, first: Type, second: Type) -> None:
         float_controls.apply_mixed(t, first.element, second.element)
 
 
-@CORE.handles(op.CooperativeMatrixMulAddKHR, op.CooperativeMatrixMulAddNV)
 def multiply_add(t: Translator) -> None:
     made, b = define_matrix(t), t.b
     left, left_type, right, right_type = next_matrix(t), t.operand_type(), next_matrix(t), t.operand_type()
     addend, addend_type = next_like_result(t), t.operand_type()
-    left_size, right_size, size = left_type.member_info, right_type.member_info, t.type.member_info
-    if left_size[ROWS] != size[ROWS] or left_size[COLUMNS] != right_size[ROWS] or right_size[COLUMNS] != size[COLUMNS]:
+    left_size, right_size, size = left_type.details, right_type.details, t.type.details
+    if left_size.rows != size.rows or left_size.columns != right_size.rows or right_size.columns != size.columns:
         raise t.invalid("the sizes of the matrices do not suit a product: A is M x K, B is K x N and the result M x N")
-    if left_size[SCOPE] != size[SCOPE] or right_size[SCOPE] != size[SCOPE]:
+    if left_size.scope != size.scope or right_size.scope != size.scope:
         raise t.invalid("the matrices of a product must have one scope")
     mask = t.word() if t.more() else i64(0)
-    if mask & ~(_ALL_SIGNED | CooperativeMatrixOperands.SaturatingAccumulationKHR) != 0:
+    if (mask & ~(_ALL_SIGNED | CooperativeMatrixOperands.SaturatingAccumulationKHR)) != 0:
         raise t.invalid(f"unknown cooperative matrix operands {hex(mask)}")
     if t.argument == op.CooperativeMatrixMulAddNV:
         mask = _signed(left_type, MatrixSigned.a) | _signed(right_type, MatrixSigned.b)
@@ -152,7 +156,9 @@ def multiply_add(t: Translator) -> None:
     b.word(mask & _ALL_SIGNED)
 
 
-@CORE.handles(op.CooperativeMatrixLengthKHR, op.CooperativeMatrixLengthNV)
+CORE.add(multiply_add, op.CooperativeMatrixMulAddKHR, op.CooperativeMatrixMulAddNV)
+
+
 def length(t: Translator) -> None:
     type_, b = t.next_type(), t.b
     if type_.kind != Kind.coopmat:
@@ -162,34 +168,18 @@ def length(t: Translator) -> None:
         b.word(type_.word)
         return
     # A specialisation constant may size an array, so it cannot wait for the driver: the shares are taken to be even.
-    size = type_.member_info
+    size = type_.details
     invocations = int(t.workgroup_size[0]) * int(t.workgroup_size[1]) * int(t.workgroup_size[2])
-    if size[SCOPE] == Scope.subgroup:
+    if size.scope == Scope.subgroup:
         invocations = t.options.profile.limits.subgroup_size
     elif invocations == 0:
         raise t.untranslatable("the length of a workgroup's matrix is a constant only once the workgroup has a size")
-    t.define(b.imm(-(-int(size[ROWS]) * int(size[COLUMNS]) // invocations) & 0xFFFFFFFF))
+    t.define(b.imm(-(-int(size.rows) * int(size.columns) // invocations) & 0xFFFFFFFF))
 
 
-@_FLOATS.intercepts_each(
-    {
-        op.FNegate: alu.fneg,
-        op.FAdd: alu.fadd,
-        op.FSub: alu.fsub,
-        op.FMul: alu.fmul,
-        op.FDiv: alu.fdiv,
-    }
-)
-@_INTEGERS.intercepts_each(
-    {
-        op.SNegate: alu.ineg,
-        op.IAdd: alu.iadd,
-        op.ISub: alu.isub,
-        op.IMul: alu.imul,
-        op.SDiv: alu.idiv,
-        op.UDiv: alu.udiv,
-    }
-)
+CORE.add(length, op.CooperativeMatrixLengthKHR, op.CooperativeMatrixLengthNV)
+
+
 def arithmetic(t: Translator, opcode: i64) -> bool:
     if t.type.kind != Kind.coopmat:
         return False
@@ -205,6 +195,29 @@ def arithmetic(t: Translator, opcode: i64) -> bool:
     return True
 
 
+_FLOATS.add(
+    arithmetic,
+    {
+        op.FNegate: alu.fneg,
+        op.FAdd: alu.fadd,
+        op.FSub: alu.fsub,
+        op.FMul: alu.fmul,
+        op.FDiv: alu.fdiv,
+    },
+)
+_INTEGERS.add(
+    arithmetic,
+    {
+        op.SNegate: alu.ineg,
+        op.IAdd: alu.iadd,
+        op.ISub: alu.isub,
+        op.IMul: alu.imul,
+        op.SDiv: alu.idiv,
+        op.UDiv: alu.udiv,
+    },
+)
+
+
 def _next_of_result_type(t: Translator) -> Def:
     matrix = next_like_result(t)
     if t.operand_type().element.shape != t.type.element.shape:
@@ -212,8 +225,6 @@ def _next_of_result_type(t: Translator) -> Def:
     return matrix
 
 
-@_FLOATS.intercepts(op.MatrixTimesScalar)
-@_INTEGERS.intercepts(op.MatrixTimesScalar)
 def scale(t: Translator, _: i64) -> bool:
     if t.type.kind != Kind.coopmat:
         return False
@@ -227,13 +238,19 @@ def scale(t: Translator, _: i64) -> bool:
     return True
 
 
-@_FLOATS.intercepts(op.Bitcast)
-@_INTEGERS.intercepts(op.Bitcast)
+_FLOATS.add(scale, op.MatrixTimesScalar)
+_INTEGERS.add(scale, op.MatrixTimesScalar)
+
+
 def cast_bits(t: Translator, _: i64) -> bool:
     if t.type.kind != Kind.coopmat:
         return False
     coopmat.start(t, intr.cmat_bitcast, define_matrix(t), _next_of_result_type(t), 0)
     return True
+
+
+_FLOATS.add(cast_bits, op.Bitcast)
+_INTEGERS.add(cast_bits, op.Bitcast)
 
 
 def _convert(t: Translator, intrinsic: i64, made: Def, matrix: Def, signed: i64) -> None:
@@ -244,17 +261,6 @@ def _convert(t: Translator, intrinsic: i64, made: Def, matrix: Def, signed: i64)
     t.b.member(1 if saturates else 0, signed, rounding)
 
 
-@_FLOATS.intercepts_each({op.FConvert: 0})
-@_INTEGERS.intercepts_each(
-    {
-        op.UConvert: 0,
-        op.SConvert: MatrixSigned.a | MatrixSigned.result,
-        op.ConvertFToU: 0,
-        op.ConvertFToS: MatrixSigned.result,
-        op.ConvertUToF: 0,
-        op.ConvertSToF: MatrixSigned.a,
-    }
-)
 def convert(t: Translator, signed: i64) -> bool:
     if t.type.kind != Kind.coopmat:
         return False
@@ -262,10 +268,26 @@ def convert(t: Translator, signed: i64) -> bool:
     return True
 
 
-@CORE.handles_each(
-    {op.CooperativeMatrixConvertNV: intr.cmat_convert, op.CooperativeMatrixTransposeNV: intr.cmat_transpose}
+_FLOATS.add(convert, {op.FConvert: 0})
+_INTEGERS.add(
+    convert,
+    {
+        op.UConvert: 0,
+        op.SConvert: MatrixSigned.a | MatrixSigned.result,
+        op.ConvertFToU: 0,
+        op.ConvertFToS: MatrixSigned.result,
+        op.ConvertUToF: 0,
+        op.ConvertSToF: MatrixSigned.a,
+    },
 )
+
+
 def change_use(t: Translator) -> None:
     made, matrix = define_matrix(t), next_like_result(t, t.argument == intr.cmat_transpose)
     signed = _signed(t.operand_type(), MatrixSigned.a) | _signed(t.type, MatrixSigned.result)
     _convert(t, t.argument, made, matrix, signed)
+
+
+CORE.add(
+    change_use, {op.CooperativeMatrixConvertNV: intr.cmat_convert, op.CooperativeMatrixTransposeNV: intr.cmat_transpose}
+)

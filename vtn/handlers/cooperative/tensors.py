@@ -14,18 +14,19 @@ from nir.enums import Base, Mode
 from nir.generated import intr
 from nir.generated import op as alu
 from vtn.core import coopmat
+from vtn.core.dispatch import CORE, IN_MODULE
+from vtn.core.function import Function
+from vtn.core.leaves import add_leaves, leaf_of
 from vtn.core.translator import Translator
-from vtn.core.types import Kind, Trait, Type
-from vtn.core.values import add_leaves, expect_type, leaf_of, next_of_type, next_pointer, next_value
-from vtn.flow.calls import next_callee
-from vtn.flow.function import Function
+from vtn.core.types import Kind, Trait, Type, scalar_type, vector_type
+from vtn.core.values import expect_type, next_of_type, next_pointer, next_value
 from vtn.handlers.cooperative.matrices import define_matrix, next_like_result, next_matrix
-from vtn.handlers.memory.pointers import MemoryOperands
-from vtn.handlers.types.basic import define_type, scalar_type, vector_type
+from vtn.handlers.memory.operands import MemoryOperands
+from vtn.handlers.module.functions import next_callee
+from vtn.handlers.types.basic import define_type
 from vtn.handlers.types.structs import built_struct
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import CooperativeMatrixReduce, TensorAddressingOperands, TensorClampMode
-from vtn.tables.instructions import CORE, IN_MODULE
 
 _MOST_DIMENSIONS: Final = 5
 _LAYOUT: Final = [b"block_size", b"dims", b"strides", b"offsets", b"spans", b"clamp_value"]
@@ -49,32 +50,36 @@ def _next_dimensions(t: Translator) -> Type:
     return vector_type(uint, count) if count > 1 else uint
 
 
-@CORE.handles(op.TypeTensorLayoutNV, where=IN_MODULE)
 def layout_type(t: Translator) -> None:
-    """Its `format` is the clamp mode."""
     each = _next_dimensions(t)
     type_ = built_struct(t, b"tensorLayout", _LAYOUT, [each] * _CLAMP_VALUE + [scalar_type(Base.uint, 32)])
-    type_.traits, type_.format = Trait.tensor_layout, t.literal()
-    if type_.format > TensorClampMode.RepeatMirrored:
-        raise t.invalid(f"unknown tensor clamp mode {type_.format}")
+    details = type_.add_details()
+    type_.traits, details.clamp_mode = Trait.tensor_layout, t.literal()
+    if details.clamp_mode > TensorClampMode.RepeatMirrored:
+        raise t.invalid(f"unknown tensor clamp mode {details.clamp_mode}")
     define_type(t, type_)
 
 
-@CORE.handles(op.TypeTensorViewNV, where=IN_MODULE)
+CORE.add(layout_type, op.TypeTensorLayoutNV, where=IN_MODULE)
+
+
 def view_type(t: Translator) -> None:
-    """Its `format` is the permutation, and its `access` whether it has dimensions of its own."""
     each = _next_dimensions(t)
     type_ = built_struct(t, b"tensorView", _VIEW, [each, each, vector_type(scalar_type(Base.uint, 32), 4)])
-    type_.traits, type_.access = Trait.tensor_view, t.literal()
+    details = type_.add_details()
+    type_.traits, details.has_dimensions = Trait.tensor_view, t.literal()
     order = [int(t.literal()) for _ in range(t.remaining())]
     if sorted(order) != list(range(each.length)):
         raise t.invalid(f"a tensor view's permutation must have each of its {each.length} dimensions once")
-    type_.format = sum([axis << 4 * index for index, axis in enumerate(order)])
+    details.permutation = sum([axis << (4 * index) for index, axis in enumerate(order)])
     define_type(t, type_)
 
 
+CORE.add(view_type, op.TypeTensorViewNV, where=IN_MODULE)
+
+
 def _dimensions(t: Translator, type_: Type, trait: i64) -> i64:
-    if type_.kind != Kind.struct or type_.traits & trait == 0:
+    if type_.kind != Kind.struct or (type_.traits & trait) == 0:
         expected = "layout" if trait == Trait.tensor_layout else "view"
         raise t.invalid(f"the type {type_.describe()} is not a tensor {expected}")
     return type_.members[0].length
@@ -88,12 +93,13 @@ def _blank_view(t: Translator, count: i64) -> i64:
     return first
 
 
-@CORE.handles(op.CreateTensorViewNV)
 def create_view(t: Translator) -> None:
     t.define_leaves(_blank_view(t, _dimensions(t, t.type, Trait.tensor_view)))
 
 
-@CORE.handles(op.CreateTensorLayoutNV)
+CORE.add(create_view, op.CreateTensorViewNV)
+
+
 def create_layout(t: Translator) -> None:
     each, first = shape(32, _dimensions(t, t.type, Trait.tensor_layout)), t.start_leaves(t.type)
     zero = t.b.splat(each, 0)
@@ -102,6 +108,9 @@ def create_layout(t: Translator) -> None:
         t.add_leaf(zero)
     t.add_leaf(t.b.imm(0))
     t.define_leaves(first)
+
+
+CORE.add(create_layout, op.CreateTensorLayoutNV)
 
 
 def _next_words(t: Translator, count: i64) -> list[int]:
@@ -129,41 +138,44 @@ def _dense_strides(t: Translator, sizes: list[int], blocks: Def) -> Def:
     return b.vec(strides)
 
 
-@CORE.handles_each(
-    {
-        op.TensorLayoutSetBlockSizeNV: _BLOCK_SIZE | Trait.tensor_layout,
-        op.TensorLayoutSetDimensionNV: _DIMS | Trait.tensor_layout,
-        op.TensorLayoutSetStrideNV: _STRIDES | Trait.tensor_layout,
-        op.TensorLayoutSliceNV: _OFFSETS | Trait.tensor_layout,
-        op.TensorLayoutSetClampValueNV: _CLAMP_VALUE | Trait.tensor_layout,
-        op.TensorViewSetDimensionNV: _VIEW_DIMS | Trait.tensor_view,
-        op.TensorViewSetStrideNV: _VIEW_STRIDES | Trait.tensor_view,
-        op.TensorViewSetClipNV: _CLIP | Trait.tensor_view,
-    }
-)
 def set_state(t: Translator) -> None:
-    type_, member, b = t.type, t.argument & 7, t.b
-    count, old = _dimensions(t, type_, t.argument - member), next_of_type(t, type_)
+    type_, member, b = t.type, t.argument, t.b
+    count, old = _dimensions(t, type_, t.second), next_of_type(t, type_)
     first = t.start_leaves(type_)
     add_leaves(t, old, type_.leaves)
     t.define_leaves(first)
-    if t.argument == _OFFSETS | Trait.tensor_layout:
+    if member == _OFFSETS and t.second == Trait.tensor_layout:
         words = _next_words(t, 2 * count)
         t.leaves[first + _OFFSETS] = b.alu2(alu.iadd, t.leaves[old + _OFFSETS], b.vec(words[::2]))
         t.leaves[first + _SPANS] = b.vec(words[1::2])
         return
     words = _next_words(t, type_.members[member].length)
     t.leaves[first + member] = b.vec(words)
-    if t.argument == _DIMS | Trait.tensor_layout:
+    if member == _DIMS and t.second == Trait.tensor_layout:
         t.leaves[first + _STRIDES] = _dense_strides(t, words, t.leaves[old + _BLOCK_SIZE])
         t.leaves[first + _OFFSETS] = b.splat(shape(32, count), 0)
         t.leaves[first + _SPANS] = t.leaves[first + _DIMS]
-    elif t.argument == _VIEW_DIMS | Trait.tensor_view:
+    elif member == _VIEW_DIMS and t.second == Trait.tensor_view:
         t.leaves[first + _VIEW_STRIDES] = _dense_strides(t, words, 0)
 
 
+CORE.add(
+    set_state,
+    {
+        op.TensorLayoutSetBlockSizeNV: (_BLOCK_SIZE, Trait.tensor_layout),
+        op.TensorLayoutSetDimensionNV: (_DIMS, Trait.tensor_layout),
+        op.TensorLayoutSetStrideNV: (_STRIDES, Trait.tensor_layout),
+        op.TensorLayoutSliceNV: (_OFFSETS, Trait.tensor_layout),
+        op.TensorLayoutSetClampValueNV: (_CLAMP_VALUE, Trait.tensor_layout),
+        op.TensorViewSetDimensionNV: (_VIEW_DIMS, Trait.tensor_view),
+        op.TensorViewSetStrideNV: (_VIEW_STRIDES, Trait.tensor_view),
+        op.TensorViewSetClipNV: (_CLIP, Trait.tensor_view),
+    },
+)
+
+
 def _next_function(t: Translator, matrix: Type, parameters: i64) -> Function:
-    """One that gives an element of the matrix."""
+    """The next operand is a function that gives an element of the matrix."""
     function = next_callee(t)
     if not function.type.element.is_like(matrix.element) or len(function.type.members) != parameters:
         raise t.unexpected(t.operand, f"a function of {parameters} parameters that gives {matrix.element.describe()}")
@@ -176,7 +188,6 @@ def _expect_parameter(t: Translator, function: Function, index: i64, result: i64
         raise t.invalid(f"parameter {index} of {t.describe(function.id)} cannot be of type {parameter.describe()}")
 
 
-@CORE.handles_each({op.CooperativeMatrixLoadTensorNV: 1, op.CooperativeMatrixStoreTensorNV: 0})
 def transfer(t: Translator) -> None:
     memory, pointer, access, b, loads = next_pointer(t), t.operand_type(), t.operand_access(), t.b, t.argument != 0
     made = define_matrix(t) if loads else i64(0)
@@ -184,19 +195,19 @@ def transfer(t: Translator) -> None:
     layout, layout_type = next_value(t), t.operand_type()
     count = _dimensions(t, layout_type, Trait.tensor_layout)
     operands, mask = MemoryOperands(t), t.word()
-    if mask & ~(TensorAddressingOperands.TensorView | (TensorAddressingOperands.DecodeFunc if loads else 0)) != 0:
+    if (mask & ~(TensorAddressingOperands.TensorView | (TensorAddressingOperands.DecodeFunc if loads else 0))) != 0:
         raise t.invalid(f"the instruction cannot have the tensor addressing operands {hex(mask)}")
     has_dims: i64 = 0
-    permutation: i64 = 0x43210 & (1 << 4 * count) - 1
-    if mask & TensorAddressingOperands.TensorView != 0:
+    permutation: i64 = 0x43210 & ((1 << (4 * count)) - 1)
+    if (mask & TensorAddressingOperands.TensorView) != 0:
         view, view_type = next_value(t), t.operand_type()
-        has_dims, permutation = view_type.access, view_type.format
+        has_dims, permutation = view_type.details.has_dimensions, view_type.details.permutation
         if _dimensions(t, view_type, Trait.tensor_view) > count and has_dims == 0:
             t.warn("the view takes its dimensions from a layout that has fewer, so the addresses are undefined")
     else:
         view = _blank_view(t, count)
     decode, block = i64(0), i64(0)
-    if mask & TensorAddressingOperands.DecodeFunc != 0:
+    if (mask & TensorAddressingOperands.DecodeFunc) != 0:
         function = _next_function(t, t.type, 3)
         address = function.type.members[0]
         if address.kind != Kind.pointer or address.mode != Mode.global_:
@@ -219,25 +230,26 @@ def transfer(t: Translator) -> None:
         b.source(t.leaves[view + index])
     if decode != 0:
         b.source(decode)
-    b.member(layout_type.format, has_dims, permutation)
+    b.member(layout_type.details.clamp_mode, has_dims, permutation)
     b.word(access | operands.access)
     if decode != 0:
         b.word(block)
     operands.after_write(t, pointer)
 
 
-@CORE.handles(op.CooperativeMatrixReduceNV)
+CORE.add(transfer, {op.CooperativeMatrixLoadTensorNV: 1, op.CooperativeMatrixStoreTensorNV: 0})
+
+
 def reduce(t: Translator) -> None:
     made, matrix, source, mode = define_matrix(t), next_matrix(t), t.operand_type(), t.word()
-    given, wanted = source.member_info, t.type.member_info
+    given, wanted = source.details, t.type.details
     if mode == CooperativeMatrixReduce.Row or mode == CooperativeMatrixReduce.Column:
-        kept = coopmat.ROWS if mode == CooperativeMatrixReduce.Row else coopmat.COLUMNS
-        fits = given[kept] == wanted[kept]
+        fits = given.rows == wanted.rows if mode == CooperativeMatrixReduce.Row else given.columns == wanted.columns
     elif mode == CooperativeMatrixReduce.CooperativeMatrixReduce2x2:
-        fits = given[coopmat.ROWS] == 2 * wanted[coopmat.ROWS] and given[coopmat.COLUMNS] == 2 * wanted[coopmat.COLUMNS]
+        fits = given.rows == 2 * wanted.rows and given.columns == 2 * wanted.columns
     else:
-        fits = mode == CooperativeMatrixReduce.Row | CooperativeMatrixReduce.Column
-    if not fits or given[coopmat.SCOPE] != wanted[coopmat.SCOPE] or not source.element.is_like(t.type.element):
+        fits = mode == (CooperativeMatrixReduce.Row | CooperativeMatrixReduce.Column)
+    if not fits or given.scope != wanted.scope or not source.element.is_like(t.type.element):
         raise t.invalid(f"reduction {mode} of the type %{source.id} cannot give the type %{t.type.id}")
     function = _next_function(t, source, 2)
     _expect_parameter(t, function, 0, source.element.shape)
@@ -245,7 +257,9 @@ def reduce(t: Translator) -> None:
     t.b.intrinsic(intr.cmat_reduce, 0, [made, matrix, function.handle], [mode])
 
 
-@CORE.handles(op.CooperativeMatrixPerElementOpNV)
+CORE.add(reduce, op.CooperativeMatrixReduceNV)
+
+
 def per_element(t: Translator) -> None:
     made, matrix = define_matrix(t), next_like_result(t)
     function = _next_function(t, t.type, 2 + t.remaining())
@@ -259,7 +273,10 @@ def per_element(t: Translator) -> None:
             sources.append(next_like_result(t))
         else:
             expect_type(t, t.operand, parameter)
-            if (parameter.element if parameter.kind == Kind.pointer else parameter).traits & Trait.matrices != 0:
+            if ((parameter.element if parameter.kind == Kind.pointer else parameter).traits & Trait.matrices) != 0:
                 raise t.untranslatable("a function for each element can take only the elements of a matrix")
             sources += [leaf_of(t, value, index) for index in range(parameter.leaves)]
     t.b.intrinsic(intr.cmat_per_element_op, 0, sources)
+
+
+CORE.add(per_element, op.CooperativeMatrixPerElementOpNV)

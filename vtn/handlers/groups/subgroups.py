@@ -11,31 +11,31 @@ from nir.enums import Info, Scope, Stage
 from nir.generated import intr
 from nir.generated import op as alu
 from vtn.core import float_controls
+from vtn.core.dispatch import CORE
+from vtn.core.numbers import next_word, resize
 from vtn.core.translator import Translator
-from vtn.handlers.arithmetic.alu import next_count
-from vtn.handlers.arithmetic.conversions import resize
+from vtn.handlers.groups.workgroups import broadcast, combine
 from vtn.handlers.memory.barriers import next_scope
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import GroupOperation
-from vtn.tables.instructions import CORE
 
-_UNSCOPED: Final = 1 << 16  # in an argument: the instruction has no scope operand
+_UNSCOPED: Final = 1  # As a row's second argument, it says that the instruction has no scope operand.
 _QUAD_SWAPS: Final = [intr.quad_swap_horizontal, intr.quad_swap_vertical, intr.quad_swap_diagonal]
 _BIT_COUNTS: Final = [intr.ballot_bit_count_reduce, intr.ballot_bit_count_inclusive, intr.ballot_bit_count_exclusive]
 
 
 def _start(t: Translator) -> i64:
-    """Read the scope, and give the rest of the argument."""
-    if t.argument & _UNSCOPED == 0 and next_scope(t) != Scope.subgroup:
+    """Read the scope, and give the row's argument."""
+    if t.second != _UNSCOPED and next_scope(t) != Scope.subgroup:
         raise t.untranslatable("NIR has this operation for a subgroup alone")
-    return t.argument & ~_UNSCOPED
+    return t.argument
 
 
 def _spans_workgroup(t: Translator) -> bool:
-    """For the instructions of a kernel or compute shader that may. This reads the scope if so."""
-    opcode = t.word_at(t.start) & 0xFFFF
+    """Whether the scope is the workgroup, as only a kernel or a compute shader may say. If so, it has been read."""
+    opcode = t.opcode()
     is_uniform = opcode <= op.GroupSMax or opcode >= op.GroupIMulKHR
-    if t.argument & _UNSCOPED != 0 or not (t.kernel or (is_uniform and t.stage == Stage.compute)):
+    if t.second == _UNSCOPED or not (t.kernel or (is_uniform and t.stage == Stage.compute)):
         return False
     if next_scope(t) == Scope.workgroup:
         return True
@@ -44,8 +44,6 @@ def _spans_workgroup(t: Translator) -> bool:
 
 
 def _combine_workgroup(t: Translator, value: Def, reduction: i64, operation: i64) -> None:
-    from vtn.handlers.groups.workgroups import combine
-
     t.define(combine(t, value, t.operand_type(), reduction, operation))
 
 
@@ -58,28 +56,13 @@ def _across(t: Translator, intrinsic: i64, result: i64, value: Def, second: Def 
     return made
 
 
-@CORE.handles_each({op.GroupNonUniformElect: intr.elect})
 def elect(t: Translator) -> None:
     t.define(t.b.start_intrinsic(_start(t), BOOL, 0))
 
 
-@CORE.handles_each(
-    {
-        op.GroupNonUniformAll: intr.vote_all,
-        op.GroupNonUniformAny: intr.vote_any,
-        op.GroupAll: intr.vote_all,
-        op.GroupAny: intr.vote_any,
-        op.SubgroupAllKHR: intr.vote_all | _UNSCOPED,
-        op.SubgroupAnyKHR: intr.vote_any | _UNSCOPED,
-        op.GroupNonUniformQuadAllKHR: intr.quad_vote_all | _UNSCOPED,
-        op.GroupNonUniformQuadAnyKHR: intr.quad_vote_any | _UNSCOPED,
-        op.GroupNonUniformBallot: intr.ballot,
-        op.SubgroupBallotKHR: intr.ballot | _UNSCOPED,
-        op.GroupNonUniformInverseBallot: intr.inverse_ballot,
-        op.GroupNonUniformBroadcastFirst: intr.read_first_invocation,
-        op.SubgroupFirstInvocationKHR: intr.read_first_invocation | _UNSCOPED,
-    }
-)
+CORE.add(elect, {op.GroupNonUniformElect: intr.elect})
+
+
 def of_value(t: Translator) -> None:
     if (t.argument == intr.vote_all or t.argument == intr.vote_any) and _spans_workgroup(t):
         _combine_workgroup(t, t.ssa(), alu.iand if t.argument == intr.vote_all else alu.ior, GroupOperation.Reduce)
@@ -87,38 +70,61 @@ def of_value(t: Translator) -> None:
     t.define(_across(t, _start(t), t.type.shape, t.ssa()))
 
 
-@CORE.handles_each({op.GroupNonUniformAllEqual: 0, op.SubgroupAllEqualKHR: _UNSCOPED})
+CORE.add(
+    of_value,
+    {
+        op.GroupNonUniformAll: intr.vote_all,
+        op.GroupNonUniformAny: intr.vote_any,
+        op.GroupAll: intr.vote_all,
+        op.GroupAny: intr.vote_any,
+        op.SubgroupAllKHR: (intr.vote_all, _UNSCOPED),
+        op.SubgroupAnyKHR: (intr.vote_any, _UNSCOPED),
+        op.GroupNonUniformQuadAllKHR: (intr.quad_vote_all, _UNSCOPED),
+        op.GroupNonUniformQuadAnyKHR: (intr.quad_vote_any, _UNSCOPED),
+        op.GroupNonUniformBallot: intr.ballot,
+        op.SubgroupBallotKHR: (intr.ballot, _UNSCOPED),
+        op.GroupNonUniformInverseBallot: intr.inverse_ballot,
+        op.GroupNonUniformBroadcastFirst: intr.read_first_invocation,
+        op.SubgroupFirstInvocationKHR: (intr.read_first_invocation, _UNSCOPED),
+    },
+)
+
+
 def all_equal(t: Translator) -> None:
     _start(t)
     value = t.ssa()
     t.define(_across(t, intr.vote_feq if t.operand_type().is_float() else intr.vote_ieq, BOOL, value))
 
 
-@CORE.handles_each(
-    {
-        op.GroupNonUniformBroadcast: intr.read_invocation,
-        op.GroupBroadcast: intr.read_invocation,
-        op.SubgroupReadInvocationKHR: intr.read_invocation | _UNSCOPED,
-        op.GroupNonUniformShuffle: intr.shuffle,
-        op.GroupNonUniformShuffleXor: intr.shuffle_xor,
-        op.GroupNonUniformShuffleUp: intr.shuffle_up,
-        op.GroupNonUniformShuffleDown: intr.shuffle_down,
-        op.SubgroupShuffleINTEL: intr.shuffle | _UNSCOPED,
-        op.SubgroupShuffleXorINTEL: intr.shuffle_xor | _UNSCOPED,
-        op.GroupNonUniformQuadBroadcast: intr.quad_broadcast,
-        op.GroupNonUniformBallotBitExtract: intr.ballot_bitfield_extract,
-    }
-)
+CORE.add(all_equal, {op.GroupNonUniformAllEqual: 0, op.SubgroupAllEqualKHR: (0, _UNSCOPED)})
+
+
 def of_value_and_lane(t: Translator) -> None:
     if t.argument == intr.read_invocation and _spans_workgroup(t):
-        from vtn.handlers.groups.workgroups import broadcast
-
-        t.define(broadcast(t, t.ssa(), t.operand_type(), next_count(t)))
+        t.define(broadcast(t, t.ssa(), t.operand_type(), next_word(t)))
         return
     intrinsic = _start(t)
     if intrinsic == intr.quad_broadcast:
         _require_full_quads(t)
-    t.define(_across(t, intrinsic, t.type.shape, t.ssa(), next_count(t)))
+    t.define(_across(t, intrinsic, t.type.shape, t.ssa(), next_word(t)))
+
+
+CORE.add(
+    of_value_and_lane,
+    {
+        op.GroupNonUniformBroadcast: intr.read_invocation,
+        op.GroupBroadcast: intr.read_invocation,
+        op.SubgroupReadInvocationKHR: (intr.read_invocation, _UNSCOPED),
+        op.GroupNonUniformShuffle: intr.shuffle,
+        op.GroupNonUniformShuffleXor: intr.shuffle_xor,
+        op.GroupNonUniformShuffleUp: intr.shuffle_up,
+        op.GroupNonUniformShuffleDown: intr.shuffle_down,
+        op.SubgroupShuffleINTEL: (intr.shuffle, _UNSCOPED),
+        op.SubgroupShuffleXorINTEL: (intr.shuffle_xor, _UNSCOPED),
+        op.GroupNonUniformQuadBroadcast: intr.quad_broadcast,
+        op.GroupNonUniformBallotBitExtract: intr.ballot_bitfield_extract,
+    },
+)
 
 
 def _require_full_quads(t: Translator) -> None:
@@ -126,7 +132,6 @@ def _require_full_quads(t: Translator) -> None:
         t.b.set_info(Info.require_full_quads, 1)
 
 
-@CORE.handles_each({op.GroupNonUniformQuadSwap: 0})
 def quad_swap(t: Translator) -> None:
     _start(t)
     value, direction = t.ssa(), t.literal()
@@ -136,28 +141,26 @@ def quad_swap(t: Translator) -> None:
     t.define(_across(t, _QUAD_SWAPS[direction], shape_of(value), value))
 
 
+CORE.add(quad_swap, {op.GroupNonUniformQuadSwap: 0})
+
+
 def _next_cluster_size(t: Translator) -> i64:
     size = t.literal()
-    if size == 0 or size & (size - 1) != 0:
+    if size == 0 or (size & (size - 1)) != 0:
         raise t.invalid(f"the cluster size is {size}, expected a power of two")
     return size
 
 
-@CORE.handles_each({op.GroupNonUniformRotateKHR: intr.rotate})
 def rotate(t: Translator) -> None:
-    intrinsic, value, delta = _start(t), t.ssa(), next_count(t)
+    intrinsic, value, delta = _start(t), t.ssa(), next_word(t)
     cluster_size = _next_cluster_size(t) if t.more() else i64(0)
     t.define(_across(t, intrinsic, shape_of(value), value, delta))
     t.b.word(cluster_size)
 
 
-@CORE.handles_each(
-    {
-        op.GroupNonUniformBallotFindLSB: intr.ballot_find_lsb,
-        op.GroupNonUniformBallotFindMSB: intr.ballot_find_msb,
-        op.GroupNonUniformBallotBitCount: intr.ballot_bit_count_reduce,
-    }
-)
+CORE.add(rotate, {op.GroupNonUniformRotateKHR: intr.rotate})
+
+
 def count_ballot(t: Translator) -> None:
     intrinsic = _start(t)
     if intrinsic == intr.ballot_bit_count_reduce:
@@ -165,7 +168,17 @@ def count_ballot(t: Translator) -> None:
         if operation >= len(_BIT_COUNTS):
             raise t.invalid("the operation must be Reduce, InclusiveScan or ExclusiveScan")
         intrinsic = _BIT_COUNTS[operation]
-    t.define(resize(t, _across(t, intrinsic, B32, t.ssa()), t.type.shape & 255, False))
+    t.define(resize(t, _across(t, intrinsic, B32, t.ssa()), t.type.bits(), False))
+
+
+CORE.add(
+    count_ballot,
+    {
+        op.GroupNonUniformBallotFindLSB: intr.ballot_find_lsb,
+        op.GroupNonUniformBallotFindMSB: intr.ballot_find_msb,
+        op.GroupNonUniformBallotBitCount: intr.ballot_bit_count_reduce,
+    },
+)
 
 
 _REDUCTIONS: Final = {
@@ -195,7 +208,20 @@ _REDUCTIONS: Final = {
 }
 
 
-@CORE.handles_each({opcode: reduction for reduction, opcodes in _REDUCTIONS.items() for opcode in opcodes})
+_PARTITIONED: Final = {
+    GroupOperation.PartitionedReduceEXT: intr.partitioned_reduce,
+    GroupOperation.PartitionedInclusiveScanEXT: intr.partitioned_inclusive_scan,
+    GroupOperation.PartitionedExclusiveScanEXT: intr.partitioned_exclusive_scan,
+}
+
+
+def _reduce_partitioned(t: Translator, operation: i64, reduction: i64, value: Def) -> None:
+    """The next operand is the ballot of the invocation's partition."""
+    if operation not in _PARTITIONED:
+        raise t.invalid(f"unknown group operation {operation}")
+    t.define(t.b.intrinsic(_PARTITIONED[operation], shape_of(value), [value, t.ssa()], [reduction]))
+
+
 def reduce(t: Translator) -> None:
     spans_workgroup = _spans_workgroup(t)
     reduction, operation, value = t.argument if spans_workgroup else _start(t), t.word(), t.ssa()
@@ -207,9 +233,7 @@ def reduce(t: Translator) -> None:
         _combine_workgroup(t, value, reduction, operation)
         return
     if operation > GroupOperation.ClusteredReduce:
-        from vtn.handlers.groups.vendors import reduce_partitioned
-
-        reduce_partitioned(t, operation, reduction, value)
+        _reduce_partitioned(t, operation, reduction, value)
         return
     if operation == GroupOperation.InclusiveScan or operation == GroupOperation.ExclusiveScan:
         scan = intr.inclusive_scan if operation == GroupOperation.InclusiveScan else intr.exclusive_scan
@@ -220,3 +244,6 @@ def reduce(t: Translator) -> None:
     t.define(_across(t, intr.reduce, shape_of(value), value))
     t.b.word(reduction)
     t.b.word(cluster_size)
+
+
+CORE.add(reduce, {opcode: reduction for reduction, opcodes in _REDUCTIONS.items() for opcode in opcodes})

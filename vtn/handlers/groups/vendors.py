@@ -1,24 +1,15 @@
 """Partitioned subgroups, split barriers, and Intel's shuffles and block transfers."""
 
-from nir.builder import Def, shape_of
 from nir.enums import Scope, Semantics
 from nir.generated import intr
-from vtn.core.operands import next_word
+from vtn.core.dispatch import CORE
+from vtn.core.numbers import next_word
 from vtn.core.translator import Translator
 from vtn.core.values import next_pointer
 from vtn.handlers.memory.barriers import modes_of, next_scope, ordering_of
 from vtn.spirv.generated import op
-from vtn.spirv.generated.enums import GroupOperation
-from vtn.tables.instructions import CORE
-
-_PARTITIONED = {
-    GroupOperation.PartitionedReduceEXT: intr.partitioned_reduce,
-    GroupOperation.PartitionedInclusiveScanEXT: intr.partitioned_inclusive_scan,
-    GroupOperation.PartitionedExclusiveScanEXT: intr.partitioned_exclusive_scan,
-}
 
 
-@CORE.handles(op.GroupNonUniformPartitionEXT)
 def partition(t: Translator) -> None:
     value = t.ssa()
     t.define(
@@ -26,35 +17,40 @@ def partition(t: Translator) -> None:
     )
 
 
-def reduce_partitioned(t: Translator, operation: int, reduction: int, value: Def) -> None:
-    """The next operand is the ballot of the invocation's partition."""
-    if operation not in _PARTITIONED:
-        raise t.invalid(f"unknown group operation {operation}")
-    t.define(t.b.intrinsic(_PARTITIONED[operation], shape_of(value), [value, t.ssa()], [reduction]))
+CORE.add(partition, op.GroupNonUniformPartitionEXT)
 
 
-@CORE.handles_each(
-    {op.SubgroupShuffleUpINTEL: intr.shuffle_up_intel, op.SubgroupShuffleDownINTEL: intr.shuffle_down_intel}
-)
 def shuffle_across_two(t: Translator) -> None:
     t.define(t.b.intrinsic(t.argument, t.type.shape, [t.ssa(), t.ssa(), next_word(t)]))
 
 
-@CORE.handles(op.SubgroupBlockReadINTEL)
+CORE.add(
+    shuffle_across_two,
+    {op.SubgroupShuffleUpINTEL: intr.shuffle_up_intel, op.SubgroupShuffleDownINTEL: intr.shuffle_down_intel},
+)
+
+
 def read_block(t: Translator) -> None:
     t.define(t.b.intrinsic(intr.load_deref_block_intel, t.type.shape, [next_pointer(t)], [t.operand_access()]))
 
 
-@CORE.handles(op.SubgroupBlockWriteINTEL)
+CORE.add(read_block, op.SubgroupBlockReadINTEL)
+
+
 def write_block(t: Translator) -> None:
     deref, access = next_pointer(t), t.operand_access()
     t.b.intrinsic(intr.store_deref_block_intel, 0, [deref, t.ssa()], [access])
 
 
-@CORE.handles_each({op.ControlBarrierArriveINTEL: Semantics.arrive, op.ControlBarrierWaitINTEL: Semantics.wait})
+CORE.add(write_block, op.SubgroupBlockWriteINTEL)
+
+
 def split_barrier(t: Translator) -> None:
     execution, scope, semantics = next_scope(t), next_scope(t), t.literal()
     ordering, modes = ordering_of(semantics), modes_of(t, semantics)
     if ordering == 0 or modes == 0:
         scope, ordering, modes = Scope.none, 0, 0
     t.b.intrinsic(intr.barrier, 0, [], [execution, scope, ordering | t.argument, modes])
+
+
+CORE.add(split_barrier, {op.ControlBarrierArriveINTEL: Semantics.arrive, op.ControlBarrierWaitINTEL: Semantics.wait})

@@ -9,10 +9,9 @@ from nir.enums import Base, Jump, Mode, Scope, Semantics, VarField
 from nir.generated import intr
 from nir.generated import op as alu
 from nir.tables.slots import Slot
-from vtn.core.operands import declares
+from vtn.core.numbers import resize
 from vtn.core.translator import Translator
 from vtn.core.types import Type, unsigned
-from vtn.handlers.arithmetic.conversions import resize
 from vtn.handlers.memory.barriers import barrier, next_scope
 from vtn.spirv.generated.enums import Capability, GroupOperation
 
@@ -66,7 +65,7 @@ def _publish(t: Translator, condition: Def, deref: Def, value: Def) -> None:
 
 
 def _shared(t: Translator, type_: int) -> Def:
-    if declares(t, Capability.WorkgroupMemoryExplicitLayoutKHR):
+    if t.capabilities.has(Capability.WorkgroupMemoryExplicitLayoutKHR):
         raise t.untranslatable("an operation across a workgroup needs shared memory, which the module lays out itself")
     return t.b.deref_var(t.b.variable(t.b.string(b"group_scratch"), type_, Mode.shared), t.pointer)
 
@@ -97,7 +96,7 @@ def combine(t: Translator, value: Def, type_: Type, reduction: int, operation: i
     _publish(t, b.intrinsic(intr.elect, BOOL, []), total_of(subgroup), total)
     scan = intr.inclusive_scan if operation == GroupOperation.InclusiveScan else intr.exclusive_scan
     own, stop = b.intrinsic(scan, result, [value], [reduction]), subgroup
-    if operation == GroupOperation.Reduce:  # the first lane's exclusive scan is the identity
+    if operation == GroupOperation.Reduce:  # The first lane's exclusive scan is the identity.
         own = b.intrinsic(intr.read_first_invocation, result, [own])
         stop = system_value(t, Slot.SYSTEM_VALUE_NUM_SUBGROUPS)
     running = _local(t, own, type_.word)

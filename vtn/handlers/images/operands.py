@@ -8,11 +8,12 @@ from mypy_extensions import i64, mypyc_attr
 
 from nir.builder import Def, bits_of, components_of
 from nir.enums import Access, Base, Dim
+from vtn.core.ids import Mark
+from vtn.core.numbers import resize
 from vtn.core.translator import Translator
 from vtn.core.types import Kind, Type
 from vtn.core.values import cast, deref_of, next_value
 from vtn.handlers.arithmetic.composites import define_pair
-from vtn.handlers.arithmetic.conversions import resize
 from vtn.spirv.generated.enums import ImageOperands
 
 _KNOWN: Final = 0x17FFF
@@ -31,7 +32,7 @@ class Image:
             deref = deref_of(t, id_)
         elif type_.kind == Kind.sampled_image:
             deref, sampler = t.leaves[value], t.leaves[value + 1]
-            if t.derefs[id_] == 0:
+            if not t.ids.has(id_, Mark.holds_derefs):
                 deref, sampler = cast(t, deref, type_), cast(t, sampler, type_)
             type_ = type_.element
         else:
@@ -66,32 +67,32 @@ class Operands:
 
     def __init__(self, t: Translator) -> None:
         mask = t.word() if t.more() else i64(0)
-        if mask & ~_KNOWN != 0:
+        if (mask & ~_KNOWN) != 0:
             raise t.invalid(f"unknown image operands {hex(mask & ~_KNOWN)}")
         self.mask = mask
-        self.bias: Def = t.ssa() if mask & ImageOperands.Bias != 0 else i64(0)
-        self.lod: Def = t.ssa() if mask & ImageOperands.Lod != 0 else i64(0)
-        self.ddx: Def = t.ssa() if mask & ImageOperands.Grad != 0 else i64(0)
-        self.ddy: Def = t.ssa() if mask & ImageOperands.Grad != 0 else i64(0)
-        offset: Def = t.ssa() if mask & ImageOperands.ConstOffset != 0 else i64(0)
-        self.offset: Def = t.ssa() if mask & ImageOperands.Offset != 0 else offset
-        offsets: i64 = t.next_id() if mask & ImageOperands.ConstOffsets != 0 else i64(0)
-        self.sample: Def = t.ssa() if mask & ImageOperands.Sample != 0 else i64(0)
-        self.min_lod: Def = t.ssa() if mask & ImageOperands.MinLod != 0 else i64(0)
-        self.available: i64 = t.literal() if mask & ImageOperands.MakeTexelAvailable != 0 else i64(-1)
-        self.visible: i64 = t.literal() if mask & ImageOperands.MakeTexelVisible != 0 else i64(-1)
-        self.offsets: i64 = t.next_id() if mask & ImageOperands.Offsets != 0 else offsets  # an id
+        self.bias: Def = t.ssa() if (mask & ImageOperands.Bias) != 0 else i64(0)
+        self.lod: Def = t.ssa() if (mask & ImageOperands.Lod) != 0 else i64(0)
+        self.ddx: Def = t.ssa() if (mask & ImageOperands.Grad) != 0 else i64(0)
+        self.ddy: Def = t.ssa() if (mask & ImageOperands.Grad) != 0 else i64(0)
+        offset: Def = t.ssa() if (mask & ImageOperands.ConstOffset) != 0 else i64(0)
+        self.offset: Def = t.ssa() if (mask & ImageOperands.Offset) != 0 else offset
+        offsets: i64 = t.next_id() if (mask & ImageOperands.ConstOffsets) != 0 else i64(0)
+        self.sample: Def = t.ssa() if (mask & ImageOperands.Sample) != 0 else i64(0)
+        self.min_lod: Def = t.ssa() if (mask & ImageOperands.MinLod) != 0 else i64(0)
+        self.available: i64 = t.literal() if (mask & ImageOperands.MakeTexelAvailable) != 0 else i64(-1)
+        self.visible: i64 = t.literal() if (mask & ImageOperands.MakeTexelVisible) != 0 else i64(-1)
+        self.offsets: i64 = t.next_id() if (mask & ImageOperands.Offsets) != 0 else offsets  # This is an id.
 
     def access(self) -> i64:
-        volatile = Access.volatile if self.mask & ImageOperands.VolatileTexel != 0 else 0
-        return volatile | (Access.non_temporal if self.mask & ImageOperands.Nontemporal != 0 else 0)
+        volatile = Access.volatile if (self.mask & ImageOperands.VolatileTexel) != 0 else 0
+        return volatile | (Access.non_temporal if (self.mask & ImageOperands.Nontemporal) != 0 else 0)
 
     def texel_base(self, t: Translator, texel: Type) -> i64:
         """SignExtend and ZeroExtend override the signedness of the texel's type."""
         if texel.kind > Kind.vector or texel.base <= Base.bool or texel.base > Base.double:
             raise t.invalid(f"a texel's type is {texel.describe()}, expected integers or floats")
-        if texel.is_integer() and self.mask & (ImageOperands.SignExtend | ImageOperands.ZeroExtend) != 0:
-            return texel.base | 1 if self.mask & ImageOperands.ZeroExtend != 0 else texel.base & ~1
+        if texel.is_integer() and (self.mask & (ImageOperands.SignExtend | ImageOperands.ZeroExtend)) != 0:
+            return texel.base | 1 if (self.mask & ImageOperands.ZeroExtend) != 0 else texel.base & ~1
         return texel.base
 
 

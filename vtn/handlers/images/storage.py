@@ -10,15 +10,16 @@ from nir.builder import B32, BOOL, Def, bits_of, components_of, shape
 from nir.enums import Dim, Mode, TexOp
 from nir.generated import intr
 from nir.generated import op as alu
-from vtn.core.translator import Is, Translator
-from vtn.core.types import SHARED_TYPES, Kind, Trait, Type
+from vtn.core.dispatch import CORE
+from vtn.core.ids import Is
+from vtn.core.numbers import resize
+from vtn.core.translator import Translator
+from vtn.core.types import Kind, Trait, Type
 from vtn.core.values import cast, is_held, next_pointer
-from vtn.handlers.arithmetic.conversions import resize
 from vtn.handlers.images.operands import Image, Operands, axes, define_texel, size_components, texel_type, trimmed
 from vtn.handlers.images.textures import query_texture
 from vtn.handlers.memory.barriers import make_available, make_visible
 from vtn.spirv.generated import op
-from vtn.tables.instructions import CORE
 
 
 @final
@@ -36,6 +37,13 @@ class Texel:
 
 def _add_indices(t: Translator, image: Type) -> None:
     t.b.member(image.dim(), 1 if image.is_arrayed() else 0, image.format)
+
+
+def _for_image(intrinsic: i64, image: Type) -> i64:
+    """The intrinsics of images in a heap are in the same order as those of derefs."""
+    return (
+        intrinsic + intr.image_heap_load - intr.image_deref_load if (image.traits & Trait.in_heap) != 0 else intrinsic
+    )
 
 
 def _padded(t: Translator, value: Def) -> Def:
@@ -60,7 +68,7 @@ def _texel_at(t: Translator, deref: Def, image: Type, coordinate: Def, sample: D
 
 def start_texel_access(t: Translator, texel: Texel, intrinsic: i64, result: i64, more_sources: i64) -> Def:
     b = t.b
-    made = b.start_intrinsic(intrinsic + texel.image.stride, result, 3 + more_sources)
+    made = b.start_intrinsic(_for_image(intrinsic, texel.image), result, 3 + more_sources)
     b.source(texel.deref)
     b.source(texel.coordinate)
     b.source(texel.sample)
@@ -86,7 +94,6 @@ def store_texel(t: Translator, texel: Texel, value: Def, base: i64, lod: Def, ac
     b.word(base)
 
 
-@CORE.handles(op.ImageTexelPointer)
 def texel_pointer(t: Translator) -> None:
     deref, pointer, access = next_pointer(t), t.operand_type(), t.operand_access()
     image = pointer.element
@@ -97,21 +104,24 @@ def texel_pointer(t: Translator) -> None:
     define_texel_pointer(t, deref, image, access)
 
 
+CORE.add(texel_pointer, op.ImageTexelPointer)
+
+
 def define_texel_pointer(t: Translator, deref: Def, image: Type, access: i64) -> None:
     """The next operands are the coordinate and the sample."""
     t.expect_result(Kind.pointer)
     texel = _texel_at(t, deref, image, t.ssa(), t.ssa())
-    t.declare(t.id, Is.texel, t.type, t.start_leaves(t.type))
-    t.marks[t.id] |= access
+    t.ids.declare(t.id, Is.texel, t.type, t.start_leaves(t.type))
+    t.ids.add_access(t.id, access)
     t.add_leaf(deref)
     t.add_leaf(texel.coordinate)
     t.add_leaf(texel.sample)
-    t.add_leaf((image.tag >> 32) - SHARED_TYPES)
+    t.add_leaf(image.number)
 
 
 def texel_of(t: Translator, id_: i64) -> Texel:
-    first = t.values[id_]
-    return Texel(t.leaves[first], t.leaves[first + 1], t.leaves[first + 2], t.types[t.leaves[first + 3]])
+    first = t.ids.value_of(id_)
+    return Texel(t.leaves[first], t.leaves[first + 1], t.leaves[first + 2], t.ids.numbered_type(t.leaves[first + 3]))
 
 
 def _offset(t: Translator, coordinate: Def, operands: Operands) -> Def:
@@ -122,7 +132,6 @@ def _offset(t: Translator, coordinate: Def, operands: Operands) -> Def:
     return t.b.alu2(alu.iadd, coordinate, resize(t, operands.offset, bits_of(coordinate), True))
 
 
-@CORE.handles_each({op.ImageRead: 0, op.ImageSparseRead: 1})
 def read(t: Translator) -> None:
     image, coordinate, operands, sparse = Image(t), t.ssa(), Operands(t), t.argument != 0
     type_ = texel_type(t, sparse)
@@ -133,12 +142,20 @@ def read(t: Translator) -> None:
     intrinsic = intr.image_deref_sparse_load if sparse else intr.image_deref_load
     lod = operands.lod if operands.lod != 0 else t.b.imm(0)
     value = load_texel(
-        t, texel, intrinsic, type_.shape + (t.argument << 8), base, lod, image.access | operands.access()
+        t,
+        texel,
+        intrinsic,
+        shape(type_.bits(), type_.length + (1 if sparse else 0)),
+        base,
+        lod,
+        image.access | operands.access(),
     )
     define_texel(t, value, sparse)
 
 
-@CORE.handles(op.ImageWrite)
+CORE.add(read, {op.ImageRead: 0, op.ImageSparseRead: 1})
+
+
 def write(t: Translator) -> None:
     image, coordinate, value, type_, operands = Image(t), t.ssa(), t.ssa(), t.operand_type(), Operands(t)
     texel = _texel_at(t, image.deref, image.type, _offset(t, coordinate, operands), operands.sample)
@@ -148,14 +165,19 @@ def write(t: Translator) -> None:
         make_available(t, operands.available, Mode.image)
 
 
-@CORE.handles(op.ImageSparseTexelsResident)
+CORE.add(write, op.ImageWrite)
+
+
 def texels_resident(t: Translator) -> None:
     t.define(t.b.intrinsic(intr.is_sparse_texels_resident, BOOL, [t.ssa()]))
 
 
+CORE.add(texels_resident, op.ImageSparseTexelsResident)
+
+
 def _query(t: Translator, image: Image, intrinsic: i64, components: i64, lod: Def) -> Def:
     b = t.b
-    made = b.start_intrinsic(intrinsic + image.type.stride, shape(32, components), 2 if lod != 0 else 1)
+    made = b.start_intrinsic(_for_image(intrinsic, image.type), shape(32, components), 2 if lod != 0 else 1)
     b.source(image.deref)
     if lod != 0:
         b.source(lod)
@@ -165,33 +187,38 @@ def _query(t: Translator, image: Image, intrinsic: i64, components: i64, lod: De
 
 
 def _define_count(t: Translator, count: Def) -> None:
-    t.define(resize(t, count, t.type.shape & 255, False))
+    t.define(resize(t, count, t.type.bits(), False))
 
 
-@CORE.handles_each({op.ImageQuerySize: 0, op.ImageQuerySizeLod: 1})
 def query_size(t: Translator) -> None:
     image = Image(t)
     lod, components = t.ssa() if t.argument != 0 else i64(0), size_components(image.type)
-    if image.type.traits & Trait.storage_image != 0:
+    if (image.type.traits & Trait.storage_image) != 0:
         _define_count(t, _query(t, image, intr.image_deref_size, components, lod if lod != 0 else t.b.imm(0)))
     else:
         _define_count(t, query_texture(t, image, TexOp.txs, components, lod))
 
 
-@CORE.handles_each(
-    {
-        op.ImageQueryLevels: intr.image_deref_levels | TexOp.query_levels << 16,
-        op.ImageQuerySamples: intr.image_deref_samples | TexOp.texture_samples << 16,
-        op.ImageQueryFormat: intr.image_deref_format,
-        op.ImageQueryOrder: intr.image_deref_order,
-    }
-)
+CORE.add(query_size, {op.ImageQuerySize: 0, op.ImageQuerySizeLod: 1})
+
+
 def query(t: Translator) -> None:
-    image, intrinsic, operation = Image(t), t.argument & 0xFFFF, t.argument >> 16
+    image, intrinsic, operation = Image(t), t.argument, t.second
     if operation == TexOp.query_levels and image.type.dim() == Dim.ms:
         t.warn("a multisampled image has one level, and cannot be asked")
         _define_count(t, t.b.imm(1))
-    elif image.type.traits & Trait.storage_image != 0 or operation == 0:
+    elif (image.type.traits & Trait.storage_image) != 0 or operation == 0:
         _define_count(t, _query(t, image, intrinsic, 1, 0))
     else:
         _define_count(t, query_texture(t, image, operation, 1, 0))
+
+
+CORE.add(
+    query,
+    {
+        op.ImageQueryLevels: (intr.image_deref_levels, TexOp.query_levels),
+        op.ImageQuerySamples: (intr.image_deref_samples, TexOp.texture_samples),
+        op.ImageQueryFormat: intr.image_deref_format,
+        op.ImageQueryOrder: intr.image_deref_order,
+    },
+)

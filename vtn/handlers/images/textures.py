@@ -10,18 +10,19 @@ from mypy_extensions import i64, mypyc_attr
 from nir.builder import Def, shape
 from nir.enums import Access, Base, Dim, TexFlag, TexOp, TexSrc
 from nir.generated import op as alu
-from vtn.core.translator import Mark, Translator
+from vtn.core.dispatch import CORE
+from vtn.core.ids import Mark
+from vtn.core.numbers import resize_float
+from vtn.core.translator import Translator
 from vtn.core.types import Kind
 from vtn.core.values import deref_of, next_value, value_of
-from vtn.handlers.arithmetic.conversions import resize_float
 from vtn.handlers.images.operands import Image, Operands, axes, define_texel, texel_type, trimmed
 from vtn.spirv.generated import op
-from vtn.tables.instructions import CORE
 
-# An argument is a `TexOp` | these.
-_DREF: Final = 1 << 8
-_PROJ: Final = 1 << 9
-_SPARSE: Final = 1 << 10
+# A row has a `TexOp` and then these flags.
+_DREF: Final = 1
+_PROJ: Final = 2
+_SPARSE: Final = 4
 
 
 @final
@@ -35,7 +36,7 @@ class Tex:
         self.flags: i64 = TexFlag.array if image.type.is_arrayed() else 0
         self.component: i64 = 0
         self.sources = vec[i64]([image.deref, TexSrc.texture_deref], capacity=16)
-        if image.access & Access.non_uniform != 0 or t.options.force_tex_non_uniform:
+        if (image.access & Access.non_uniform) != 0 or t.options.force_tex_non_uniform:
             self.flags |= TexFlag.texture_non_uniform
 
     def add(self, kind: i64, value: Def) -> None:
@@ -46,7 +47,7 @@ class Tex:
         if self.image.sampler == 0:
             raise t.invalid("the instruction needs a sampled image, and is given an image without a sampler")
         self.add(TexSrc.sampler_deref, self.image.sampler)
-        if self.flags & TexFlag.texture_non_uniform != 0:
+        if (self.flags & TexFlag.texture_non_uniform) != 0:
             self.flags |= TexFlag.sampler_non_uniform
 
     def emit(self, t: Translator, result: i64, base: i64, offsets_01: i64 = 0, offsets_23: i64 = 0) -> Def:
@@ -72,18 +73,20 @@ def sampled_image(t: Translator) -> None:
     t.add_leaf(image.deref)
     t.add_leaf(sampler)
     t.define_leaves(first)
-    t.derefs[t.id] = sampler
-    t.marks[t.id] |= image.access | t.operand_access() & Access.non_uniform
+    t.ids.mark(t.id, Mark.holds_derefs)
+    t.ids.add_access(t.id, image.access | (t.operand_access() & Access.non_uniform))
 
 
-CORE.handles(op.SampledImage)(sampled_image)
+CORE.add(sampled_image, op.SampledImage)
 
 
-@CORE.handles(op.Image)
 def image_of(t: Translator) -> None:
     t.expect_result(Kind.image)
     image = Image(t)
     t.define_deref(image.deref, image.access)
+
+
+CORE.add(image_of, op.Image)
 
 
 def query_texture(t: Translator, image: Image, operation: i64, components: i64, lod: Def) -> Def:
@@ -92,31 +95,33 @@ def query_texture(t: Translator, image: Image, operation: i64, components: i64, 
     return tex.emit(t, shape(32, components), Base.int)
 
 
-@CORE.handles(op.ImageQueryLod)
 def query_lod(t: Translator) -> None:
     tex = Tex(t, Image(t), TexOp.lod)
     tex.add_sampler(t)
     tex.add(TexSrc.coord, trimmed(t, t.ssa(), axes(tex.image.type)))
-    t.define(resize_float(t, tex.emit(t, shape(32, 2), Base.float), t.type.shape & 255))
+    t.define(resize_float(t, tex.emit(t, shape(32, 2), Base.float), t.type.bits()))
+
+
+CORE.add(query_lod, op.ImageQueryLod)
 
 
 def _add_coordinate(t: Translator, tex: Tex) -> None:
     coordinate, image = t.ssa(), tex.image.type
     count = axes(image) + (1 if image.is_arrayed() else 0)
-    if t.argument & _PROJ != 0:
+    if (t.second & _PROJ) != 0:
         tex.add(TexSrc.projector, t.b.channel(trimmed(t, coordinate, count + 1), count))
     coordinate = trimmed(t, coordinate, count)
-    if t.operand_type().is_integer() and tex.operation < TexOp.txf:  # a kernel may sample at whole coordinates
+    if t.operand_type().is_integer() and tex.operation < TexOp.txf:  # A kernel may sample at whole numbers.
         coordinate = t.b.alu2(alu.fadd, t.b.alu1(alu.i2f32, coordinate), t.b.imm(0x3F000000))
     tex.add(TexSrc.coord, coordinate)
 
 
 def sample(t: Translator) -> None:
-    tex, sparse = Tex(t, Image(t), t.argument & 255), t.argument & _SPARSE != 0
+    tex, sparse = Tex(t, Image(t), t.argument), (t.second & _SPARSE) != 0
     if tex.operation != TexOp.txf:
         tex.add_sampler(t)
     _add_coordinate(t, tex)
-    if t.argument & _DREF != 0:
+    if (t.second & _DREF) != 0:
         tex.add(TexSrc.comparator, t.ssa())
         tex.flags |= TexFlag.shadow
     elif tex.operation == TexOp.tg4:
@@ -126,40 +131,41 @@ def sample(t: Translator) -> None:
     type_ = texel_type(t, sparse)
     base = operands.texel_base(t, type_)
     # A comparison gives one number. The rest give four, of which a kernel's depth read takes the first.
-    components: i64 = 1 if t.argument & _DREF != 0 and tex.operation != TexOp.tg4 else 4
+    components: i64 = 1 if (t.second & _DREF) != 0 and tex.operation != TexOp.tg4 else 4
     if sparse:
         tex.flags |= TexFlag.sparse
-    result = shape(type_.shape & 255, components + (1 if sparse else 0))
+    result = shape(type_.bits(), components + (1 if sparse else 0))
     value = _gather_each(t, tex, operands.offsets, result, base) if operands.offsets != 0 else tex.emit(t, result, base)
     define_texel(t, t.b.trim(value, type_.length) if type_.length < components and not sparse else value, sparse)
 
 
-CORE.handles_each(
+CORE.add(
+    sample,
     {
         op.ImageSampleImplicitLod: TexOp.tex,
         op.ImageSampleExplicitLod: TexOp.txl,
-        op.ImageSampleDrefImplicitLod: TexOp.tex | _DREF,
-        op.ImageSampleDrefExplicitLod: TexOp.txl | _DREF,
-        op.ImageSampleProjImplicitLod: TexOp.tex | _PROJ,
-        op.ImageSampleProjExplicitLod: TexOp.txl | _PROJ,
-        op.ImageSampleProjDrefImplicitLod: TexOp.tex | _PROJ | _DREF,
-        op.ImageSampleProjDrefExplicitLod: TexOp.txl | _PROJ | _DREF,
+        op.ImageSampleDrefImplicitLod: (TexOp.tex, _DREF),
+        op.ImageSampleDrefExplicitLod: (TexOp.txl, _DREF),
+        op.ImageSampleProjImplicitLod: (TexOp.tex, _PROJ),
+        op.ImageSampleProjExplicitLod: (TexOp.txl, _PROJ),
+        op.ImageSampleProjDrefImplicitLod: (TexOp.tex, _PROJ | _DREF),
+        op.ImageSampleProjDrefExplicitLod: (TexOp.txl, _PROJ | _DREF),
         op.ImageFetch: TexOp.txf,
         op.ImageGather: TexOp.tg4,
-        op.ImageDrefGather: TexOp.tg4 | _DREF,
-        op.ImageSparseSampleImplicitLod: TexOp.tex | _SPARSE,
-        op.ImageSparseSampleExplicitLod: TexOp.txl | _SPARSE,
-        op.ImageSparseSampleDrefImplicitLod: TexOp.tex | _DREF | _SPARSE,
-        op.ImageSparseSampleDrefExplicitLod: TexOp.txl | _DREF | _SPARSE,
-        op.ImageSparseSampleProjImplicitLod: TexOp.tex | _PROJ | _SPARSE,
-        op.ImageSparseSampleProjExplicitLod: TexOp.txl | _PROJ | _SPARSE,
-        op.ImageSparseSampleProjDrefImplicitLod: TexOp.tex | _PROJ | _DREF | _SPARSE,
-        op.ImageSparseSampleProjDrefExplicitLod: TexOp.txl | _PROJ | _DREF | _SPARSE,
-        op.ImageSparseFetch: TexOp.txf | _SPARSE,
-        op.ImageSparseGather: TexOp.tg4 | _SPARSE,
-        op.ImageSparseDrefGather: TexOp.tg4 | _DREF | _SPARSE,
-    }
-)(sample)
+        op.ImageDrefGather: (TexOp.tg4, _DREF),
+        op.ImageSparseSampleImplicitLod: (TexOp.tex, _SPARSE),
+        op.ImageSparseSampleExplicitLod: (TexOp.txl, _SPARSE),
+        op.ImageSparseSampleDrefImplicitLod: (TexOp.tex, _DREF | _SPARSE),
+        op.ImageSparseSampleDrefExplicitLod: (TexOp.txl, _DREF | _SPARSE),
+        op.ImageSparseSampleProjImplicitLod: (TexOp.tex, _PROJ | _SPARSE),
+        op.ImageSparseSampleProjExplicitLod: (TexOp.txl, _PROJ | _SPARSE),
+        op.ImageSparseSampleProjDrefImplicitLod: (TexOp.tex, _PROJ | _DREF | _SPARSE),
+        op.ImageSparseSampleProjDrefExplicitLod: (TexOp.txl, _PROJ | _DREF | _SPARSE),
+        op.ImageSparseFetch: (TexOp.txf, _SPARSE),
+        op.ImageSparseGather: (TexOp.tg4, _SPARSE),
+        op.ImageSparseDrefGather: (TexOp.tg4, _DREF | _SPARSE),
+    },
+)
 
 
 def _add_operands(t: Translator, tex: Tex, operands: Operands) -> None:
@@ -187,17 +193,17 @@ def _add_operands(t: Translator, tex: Tex, operands: Operands) -> None:
 
 def _gather_each(t: Translator, tex: Tex, id_: i64, result: i64, base: i64) -> Def:
     """A gather with an offset for each of its four texels."""
-    first, type_, b = value_of(t, id_), t.type_of(id_), t.b
+    first, type_, b = value_of(t, id_), t.ids.type_of(id_), t.b
     if tex.operation != TexOp.tg4 or type_.kind != Kind.array or type_.length != 4 or type_.element.length != 2:
         raise t.unexpected(id_, "an array of four offsets, for a gather")
     if type_.element.kind != Kind.vector:
         raise t.unexpected(id_, "an array of vectors")
     offsets = [t.leaves[first + index] for index in range(4)]
-    if t.marks[id_] & Mark.constant != 0:
+    if t.ids.has(id_, Mark.constant):
         packed = bytes([(b.constant_value(offset, axis) or 0) & 255 for offset in offsets for axis in range(2)])
         tex.flags |= TexFlag.gather_offsets
         return tex.emit(t, result, base, int.from_bytes(packed[:4], "little"), int.from_bytes(packed[4:], "little"))
-    if tex.flags & TexFlag.sparse != 0:
+    if (tex.flags & TexFlag.sparse) != 0:
         raise t.untranslatable("a sparse gather's offsets must be constant")
     # Each offset moves the footprint, whose last texel is then the one wanted.
     tex.add(TexSrc.offset, offsets[0])

@@ -5,13 +5,14 @@ from nir.enums import Access, Base, TexFlag, TexOp, TexSrc
 from nir.generated import intr
 from nir.generated import op as alu
 from nir.tables.slots import Slot
-from vtn.core.operands import define_parts, next_word, next_word_or_zero
+from vtn.core.dispatch import CORE
+from vtn.core.numbers import next_word, next_word_or_zero
+from vtn.core.operands import define_parts
 from vtn.core.translator import Translator
 from vtn.core.types import Kind
 from vtn.handlers.images.operands import Image, Operands, axes, trimmed
 from vtn.handlers.images.textures import Tex
 from vtn.spirv.generated import op
-from vtn.tables.instructions import CORE
 
 
 def _start(t: Translator, sampled: bool) -> Tex:
@@ -29,36 +30,31 @@ def _define_texel(t: Translator, tex: Tex) -> None:
     t.define(tex.emit(t, t.type.shape, t.type.base))
 
 
-@CORE.handles_each({op.FragmentMaskFetchAMD: TexOp.fragment_mask_fetch_amd})
 def fragment_mask(t: Translator) -> None:
     t.define(_start(t, False).emit(t, shape(32, 1), Base.uint))
 
 
-@CORE.handles_each({op.FragmentFetchAMD: TexOp.fragment_fetch_amd})
+CORE.add(fragment_mask, {op.FragmentMaskFetchAMD: TexOp.fragment_mask_fetch_amd})
+
+
 def fragment(t: Translator) -> None:
     tex = _start(t, False)
     tex.add(TexSrc.ms_index, t.ssa())
     _define_texel(t, tex)
 
 
-@CORE.handles_each({op.ImageBoxFilterQCOM: TexOp.box_filter_qcom})
+CORE.add(fragment, {op.FragmentFetchAMD: TexOp.fragment_fetch_amd})
+
+
 def box_filter(t: Translator) -> None:
     tex = _start(t, True)
     tex.add(TexSrc.box_size, t.ssa())
     _define_texel(t, tex)
 
 
-@CORE.handles_each(
-    {
-        op.ImageSampleWeightedQCOM: TexOp.sample_weighted_qcom,
-        op.ImageBlockMatchSADQCOM: TexOp.block_match_sad_qcom,
-        op.ImageBlockMatchSSDQCOM: TexOp.block_match_ssd_qcom,
-        op.ImageBlockMatchWindowSADQCOM: TexOp.block_match_window_sad_qcom,
-        op.ImageBlockMatchWindowSSDQCOM: TexOp.block_match_window_ssd_qcom,
-        op.ImageBlockMatchGatherSADQCOM: TexOp.block_match_gather_sad_qcom,
-        op.ImageBlockMatchGatherSSDQCOM: TexOp.block_match_gather_ssd_qcom,
-    }
-)
+CORE.add(box_filter, {op.ImageBoxFilterQCOM: TexOp.box_filter_qcom})
+
+
 def of_two_textures(t: Translator) -> None:
     tex, second = _start(t, True), Image(t)
     if second.sampler == 0:
@@ -73,7 +69,20 @@ def of_two_textures(t: Translator) -> None:
     _define_texel(t, tex)
 
 
-@CORE.handles(op.ImageSampleFootprintNV)
+CORE.add(
+    of_two_textures,
+    {
+        op.ImageSampleWeightedQCOM: TexOp.sample_weighted_qcom,
+        op.ImageBlockMatchSADQCOM: TexOp.block_match_sad_qcom,
+        op.ImageBlockMatchSSDQCOM: TexOp.block_match_ssd_qcom,
+        op.ImageBlockMatchWindowSADQCOM: TexOp.block_match_window_sad_qcom,
+        op.ImageBlockMatchWindowSSDQCOM: TexOp.block_match_window_ssd_qcom,
+        op.ImageBlockMatchGatherSADQCOM: TexOp.block_match_gather_sad_qcom,
+        op.ImageBlockMatchGatherSSDQCOM: TexOp.block_match_gather_ssd_qcom,
+    },
+)
+
+
 def footprint(t: Translator) -> None:
     image, b = Image(t), t.b
     coordinate = trimmed(t, t.ssa(), axes(image.type))
@@ -95,14 +104,20 @@ def footprint(t: Translator) -> None:
     define_parts(t, parts)
 
 
-@CORE.handles_each(
-    {
-        op.ColorAttachmentReadEXT: Slot.FRAG_RESULT_DATA,
-        op.DepthAttachmentReadEXT: Slot.FRAG_RESULT_DEPTH,
-        op.StencilAttachmentReadEXT: Slot.FRAG_RESULT_STENCIL,
-    }
-)
+CORE.add(footprint, op.ImageSampleFootprintNV)
+
+
 def read_tile(t: Translator) -> None:
     attachment = [Image(t).deref] if t.argument == Slot.FRAG_RESULT_DATA else []
     sources = [next_word_or_zero(t), *attachment]
     t.define(t.b.intrinsic(intr.load_tile_image, t.type.shape, sources, [t.argument, t.type.base]))
+
+
+CORE.add(
+    read_tile,
+    {
+        op.ColorAttachmentReadEXT: Slot.FRAG_RESULT_DATA,
+        op.DepthAttachmentReadEXT: Slot.FRAG_RESULT_DEPTH,
+        op.StencilAttachmentReadEXT: Slot.FRAG_RESULT_STENCIL,
+    },
+)

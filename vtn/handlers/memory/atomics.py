@@ -10,7 +10,9 @@ from nir.builder import Def, bits_of
 from nir.enums import Access, Atomic, Mode, Scope
 from nir.generated import intr
 from nir.generated import op as alu
-from vtn.core.translator import ACCESS, Is, Translator
+from vtn.core.dispatch import CORE
+from vtn.core.ids import Is
+from vtn.core.translator import Translator
 from vtn.core.types import Kind
 from vtn.core.values import deref_of
 from vtn.handlers.images.storage import load_texel, start_texel_access, store_texel, texel_of
@@ -24,15 +26,15 @@ from vtn.handlers.memory.barriers import (
     ordering_of,
     own_modes,
 )
+from vtn.handlers.memory.counters import update_counter
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import MemorySemantics, StorageClass
-from vtn.tables.instructions import CORE
 
-# An argument is an `Atomic` | how its data comes.
+# A row has an `Atomic` and then one of these, which say how its data comes.
 _GIVEN: Final = 0
-_NEGATED: Final = 1 << 8
-_ONE: Final = 2 << 8
-_MINUS_ONE: Final = 3 << 8
+_NEGATED: Final = 1
+_ONE: Final = 2
+_MINUS_ONE: Final = 3
 
 
 @final
@@ -42,20 +44,20 @@ class _Target:
 
     def __init__(self, t: Translator) -> None:
         id_ = t.next_id()
-        pointer = t.type_of(id_)
+        pointer = t.ids.type_of(id_)
         if pointer.kind != Kind.pointer or pointer.element.shape == 0:
             raise t.unexpected(id_, "a pointer to a scalar or vector")
         self.id = id_
         self.type = pointer.element
         self.is_counter = pointer.storage == StorageClass.AtomicCounter
-        self.deref: Def = deref_of(t, id_) if t.sort_of(id_) != Is.texel else i64(0)
+        self.deref: Def = deref_of(t, id_) if t.ids.sort_of(id_) != Is.texel else i64(0)
         self.scope = next_memory_scope(t)
         semantics = next_semantics(t)
         self.ordering = ordering_of(semantics)
         mode = i64(Mode.ssbo) if self.is_counter else pointer.mode if self.deref != 0 else i64(Mode.image)
         self.modes = modes_of(t, semantics) | own_modes(mode)
-        volatile = Access.volatile if semantics & MemorySemantics.Volatile != 0 else 0
-        self.access: i64 = t.marks[id_] & ACCESS | Access.coherent | volatile
+        volatile = Access.volatile if (semantics & MemorySemantics.Volatile) != 0 else 0
+        self.access: i64 = t.ids.access_of(id_) | Access.coherent | volatile
 
     def release(self, t: Translator) -> None:
         barrier(t, Scope.none, self.scope, self.ordering & RELEASING, self.modes)
@@ -68,8 +70,6 @@ class _Target:
         b, count = t.b, 1 if compare == 0 else 2
         self.release(t)
         if self.is_counter:
-            from vtn.handlers.memory.counters import update_counter
-
             old = update_counter(t, self.deref, operation, compare, data)
             self.acquire(t)
             return old
@@ -103,7 +103,6 @@ class _Target:
         self.acquire(t)
 
 
-@CORE.handles(op.AtomicLoad)
 def load(t: Translator) -> None:
     target = _Target(t)
     target.release(t)
@@ -118,18 +117,35 @@ def load(t: Translator) -> None:
     target.acquire(t)
 
 
-@CORE.handles(op.AtomicStore)
+CORE.add(load, op.AtomicLoad)
+
+
 def store(t: Translator) -> None:
     _Target(t).store(t, t.ssa())
 
 
-@CORE.handles_each(
+CORE.add(store, op.AtomicStore)
+
+
+def update(t: Translator) -> None:
+    target, form = _Target(t), t.second
+    if form == _GIVEN:
+        data = t.ssa()
+    elif form == _NEGATED:
+        data = t.b.alu1(alu.ineg, t.ssa())
+    else:
+        data = t.b.splat(target.type.shape, 1 if form == _ONE else -1)
+    t.define(target.update(t, t.argument, 0, data))
+
+
+CORE.add(
+    update,
     {
         op.AtomicExchange: Atomic.xchg,
         op.AtomicIAdd: Atomic.iadd,
-        op.AtomicISub: Atomic.iadd | _NEGATED,
-        op.AtomicIIncrement: Atomic.iadd | _ONE,
-        op.AtomicIDecrement: Atomic.iadd | _MINUS_ONE,
+        op.AtomicISub: (Atomic.iadd, _NEGATED),
+        op.AtomicIIncrement: (Atomic.iadd, _ONE),
+        op.AtomicIDecrement: (Atomic.iadd, _MINUS_ONE),
         op.AtomicSMin: Atomic.imin,
         op.AtomicUMin: Atomic.umin,
         op.AtomicSMax: Atomic.imax,
@@ -140,35 +156,32 @@ def store(t: Translator) -> None:
         op.AtomicFAddEXT: Atomic.fadd,
         op.AtomicFMinEXT: Atomic.fmin,
         op.AtomicFMaxEXT: Atomic.fmax,
-    }
+    },
 )
-def update(t: Translator) -> None:
-    target, form = _Target(t), t.argument & ~255
-    if form == _GIVEN:
-        data = t.ssa()
-    elif form == _NEGATED:
-        data = t.b.alu1(alu.ineg, t.ssa())
-    else:
-        data = t.b.splat(target.type.shape, 1 if form == _ONE else -1)
-    t.define(target.update(t, t.argument & 255, 0, data))
 
 
-@CORE.handles(op.AtomicCompareExchange, op.AtomicCompareExchangeWeak)
 def compare_exchange(t: Translator) -> None:
     target = _Target(t)
-    next_semantics(t)  # the semantics of failure are no stronger
+    next_semantics(t)  # The semantics of a failure are no stronger.
     data, compare = t.ssa(), t.ssa()
     t.define(target.update(t, Atomic.cmpxchg, compare, data))
 
 
-@CORE.handles(op.AtomicFlagTestAndSet)
+CORE.add(compare_exchange, op.AtomicCompareExchange, op.AtomicCompareExchangeWeak)
+
+
 def set_flag(t: Translator) -> None:
     target, b = _Target(t), t.b
     old = target.update(t, Atomic.cmpxchg, b.splat(target.type.shape, 0), b.splat(target.type.shape, -1))
     t.define(b.alu2(alu.ine, old, b.imm(0, bits_of(old))))
 
 
-@CORE.handles(op.AtomicFlagClear)
+CORE.add(set_flag, op.AtomicFlagTestAndSet)
+
+
 def clear_flag(t: Translator) -> None:
     target = _Target(t)
     target.store(t, t.b.splat(target.type.shape, 0))
+
+
+CORE.add(clear_flag, op.AtomicFlagClear)

@@ -9,11 +9,12 @@ from mypy_extensions import i64
 from nir.enums import Mode, Scope, Semantics, Stage
 from nir.generated import intr
 from vtn.core import producers
-from vtn.core.translator import Mark, Translator
-from vtn.core.vectors import indexed, look_up
+from vtn.core.dispatch import CORE
+from vtn.core.ids import Mark
+from vtn.core.translator import Translator
 from vtn.spirv.generated import enums, op
 from vtn.spirv.generated.enums import MemorySemantics
-from vtn.tables.instructions import CORE
+from vtn.tables.lookup import indexed, look_up
 
 _SCOPES: Final = indexed(
     {
@@ -30,7 +31,7 @@ _BOTH_WAYS: Final[i64] = MemorySemantics.AcquireRelease | MemorySemantics.Sequen
 _STRONGEST: Final[i64] = (
     _BOTH_WAYS | MemorySemantics.WorkgroupMemory | MemorySemantics.CrossWorkgroupMemory | MemorySemantics.ImageMemory
 )
-_BUFFERS: Final[i64] = 1 << Mode.ssbo | 1 << Mode.global_
+_BUFFERS: Final[i64] = (1 << Mode.ssbo) | (1 << Mode.global_)
 RELEASING: Final[i64] = Semantics.rel | Semantics.available
 ACQUIRING: Final[i64] = Semantics.acq | Semantics.visible
 
@@ -49,7 +50,7 @@ def next_scope(t: Translator) -> i64:
 def _next_or(t: Translator, strongest: i64) -> i64:
     """A kernel may work out a scope or semantics as it runs, and then gets the strongest."""
     id_ = t.next_id()
-    if t.kernel and t.marks[id_] & Mark.constant == 0 and t.type_of(id_).is_integer():
+    if t.kernel and not t.ids.has(id_, Mark.constant) and t.ids.type_of(id_).is_integer():
         return strongest
     return t.literal_of(id_)
 
@@ -65,13 +66,13 @@ def next_semantics(t: Translator) -> i64:
 def ordering_of(semantics: i64) -> i64:
     """As NIR's `Semantics`."""
     ordering: i64 = 0
-    if semantics & (MemorySemantics.Acquire | _BOTH_WAYS) != 0:
+    if (semantics & (MemorySemantics.Acquire | _BOTH_WAYS)) != 0:
         ordering |= Semantics.acq
-    if semantics & (MemorySemantics.Release | _BOTH_WAYS) != 0:
+    if (semantics & (MemorySemantics.Release | _BOTH_WAYS)) != 0:
         ordering |= Semantics.rel
-    if semantics & MemorySemantics.MakeAvailable != 0:
+    if (semantics & MemorySemantics.MakeAvailable) != 0:
         ordering |= Semantics.available
-    if semantics & MemorySemantics.MakeVisible != 0:
+    if (semantics & MemorySemantics.MakeVisible) != 0:
         ordering |= Semantics.visible
     return ordering
 
@@ -79,17 +80,17 @@ def ordering_of(semantics: i64) -> i64:
 def modes_of(t: Translator, semantics: i64) -> i64:
     """The set of NIR's modes that its storage classes name."""
     modes: i64 = 0
-    if semantics & MemorySemantics.UniformMemory != 0:
+    if (semantics & MemorySemantics.UniformMemory) != 0:
         modes |= _BUFFERS
-    if semantics & MemorySemantics.ImageMemory != 0:
+    if (semantics & MemorySemantics.ImageMemory) != 0:
         modes |= 1 << Mode.image
-    if semantics & MemorySemantics.WorkgroupMemory != 0:
+    if (semantics & MemorySemantics.WorkgroupMemory) != 0:
         modes |= 1 << Mode.shared
-    if semantics & MemorySemantics.OutputMemory != 0:
-        modes |= 1 << Mode.shader_out | (1 << Mode.task_payload if t.stage == Stage.task else 0)
-    if semantics & MemorySemantics.CrossWorkgroupMemory != 0 and not t.vulkan:
+    if (semantics & MemorySemantics.OutputMemory) != 0:
+        modes |= (1 << Mode.shader_out) | (1 << Mode.task_payload if t.stage == Stage.task else 0)
+    if (semantics & MemorySemantics.CrossWorkgroupMemory) != 0 and not t.vulkan:
         modes |= 1 << Mode.global_
-    if semantics & MemorySemantics.AtomicCounterMemory != 0 and not t.vulkan:
+    if (semantics & MemorySemantics.AtomicCounterMemory) != 0 and not t.vulkan:
         modes |= 1 << Mode.ssbo
     return modes
 
@@ -99,7 +100,7 @@ def own_modes(mode: i64) -> i64:
     if mode == Mode.ubo or mode == Mode.ssbo or mode == Mode.global_:
         return _BUFFERS
     if mode == Mode.generic:
-        return _BUFFERS | 1 << Mode.shared
+        return _BUFFERS | (1 << Mode.shared)
     return 1 << mode if mode > Mode.shader_in else i64(0)
 
 
@@ -123,13 +124,14 @@ def make_available(t: Translator, scope: i64, mode: i64) -> None:
     barrier(t, Scope.none, scope_of(t, scope), RELEASING, own_modes(mode))
 
 
-@CORE.handles(op.MemoryBarrier)
 def memory_barrier(t: Translator) -> None:
     scope, semantics = next_memory_scope(t), next_semantics(t)
     barrier(t, Scope.none, scope, ordering_of(semantics), modes_of(t, semantics))
 
 
-@CORE.handles(op.ControlBarrier)
+CORE.add(memory_barrier, op.MemoryBarrier)
+
+
 def control_barrier(t: Translator) -> None:
     execution, scope, semantics = next_scope(t), next_memory_scope(t), next_semantics(t)
     if semantics == 0 and execution >= Scope.workgroup and producers.omits_barrier_semantics(t):
@@ -139,3 +141,6 @@ def control_barrier(t: Translator) -> None:
         semantics |= MemorySemantics.AcquireRelease | MemorySemantics.OutputMemory
         scope = max(scope, i64(Scope.workgroup))
     barrier(t, execution, scope, ordering_of(semantics), modes_of(t, semantics))
+
+
+CORE.add(control_barrier, op.ControlBarrier)

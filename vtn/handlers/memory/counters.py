@@ -1,11 +1,9 @@
 """OpenGL's atomic counters: uniforms of the type atomic_uint, which have intrinsics of their own."""
 
-from nir import types
 from nir.builder import B32, Def
 from nir.enums import Atomic
 from nir.generated import intr
 from vtn.core.translator import Translator
-from vtn.core.types import Kind, Type
 
 _INTRINSICS = {
     Atomic.iadd: intr.atomic_counter_add_deref,
@@ -18,14 +16,6 @@ _INTRINSICS = {
     Atomic.cmpxchg: intr.atomic_counter_comp_swap_deref,
 }
 _STEPS = {1: intr.atomic_counter_inc_deref, 0xFFFFFFFF: intr.atomic_counter_post_dec_deref}
-
-
-def counter_type(t: Translator, type_: Type) -> int:
-    if type_.kind == Kind.array:
-        return t.b.array_type(counter_type(t, type_.element), type_.length, type_.stride)
-    if type_.shape != B32 or not type_.is_integer():
-        raise t.invalid(f"an atomic counter is of type {type_.describe()}, expected a 32-bit integer")
-    return types.ATOMIC_UINT
 
 
 def update_counter(t: Translator, deref: Def, operation: int, compare: Def, data: Def) -> Def:

@@ -1,93 +1,32 @@
-"""Variables, access chains, loads and stores."""
+"""Access chains, and what else can be asked of a pointer."""
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Final
 
-from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from nir.builder import B32, Def, bits_of, components_of, shape_of
-from nir.enums import IN_BOUNDS, Access, Base, Deref, Mode
+from nir.enums import IN_BOUNDS, Access, Deref, Mode
 from nir.generated import intr
 from nir.generated import op as alu
-from vtn.core import coopmat, memory
-from vtn.core.translator import ACCESS, Is, Mark, Translator
+from vtn.core import coopmat
+from vtn.core.dispatch import CORE
+from vtn.core.ids import Is
+from vtn.core.numbers import resize
+from vtn.core.translator import Translator
 from vtn.core.types import UNCOUNTED, Kind, Trait, Type
 from vtn.core.values import (
     block_deref,
-    define_value,
     deref_of,
-    expect_pointer,
-    expect_type,
-    is_held,
-    load_descriptor,
-    next_of_type,
     next_pointer,
-    next_value,
-    value_of,
 )
-from vtn.handlers.arithmetic.conversions import resize
-from vtn.handlers.memory.barriers import make_available, make_visible
-from vtn.handlers.memory.variables import descriptor_index, descriptor_type, make_variable
+from vtn.core.variables.making import descriptor_index, descriptor_type
 from vtn.spirv.generated import op
-from vtn.spirv.generated.enums import MemoryAccess, StorageClass
-from vtn.tables import decorations
-from vtn.tables.instructions import ANYWHERE, CORE
 
-_STEPS_POINTER: Final = 2  # beside IN_BOUNDS, in an access chain's argument
-_KNOWN_MEMORY_OPERANDS: Final = 63
-_COPIED_BY_LEAF: Final = Trait.opaque | Trait.matrices
-
-
-def variable(t: Translator) -> None:
-    t.expect_result(Kind.pointer)
-    if t.word() != t.type.storage:
-        raise t.invalid("the variable's storage class is not that of its type")
-    define_variable(t)
-
-
-CORE.handles(op.Variable, where=ANYWHERE)(variable)
-
-
-def define_variable(t: Translator) -> None:
-    """The next operand, if there is one, is its initializer."""
-    id_, type_ = t.id, t.type
-    if (type_.storage == StorageClass.Function) != t.in_function:
-        raise t.invalid("a variable has the Function storage class if, and only if, it is inside a function")
-    decorations.check_place(t, id_, decorations.VARIABLE)
-    if t.in_function:
-        t.define_deref(t.b.deref_var(make_variable(t, id_, type_), type_.shape), 0)
-        t.marks[id_] &= ~Mark.not_for_value
-        store_late_initializers(t)
-    elif _is_interface(t, type_) or (t.more() and t.marks[_peek_id(t)] & Mark.constant == 0):
-        t.declare(id_, Is.variable, type_, make_variable(t, id_, type_))
-    else:
-        t.declare(id_, Is.declared, type_, t.start)
-
-
-def _is_interface(t: Translator, pointer: Type) -> bool:
-    """A ray stage has one hit attribute and one incoming payload, but producers list unused ones too."""
-    is_listed = t.marks[t.id] & Mark.interface != 0
-    return is_listed and pointer.mode != Mode.ray_hit_attrib and pointer.mode != Mode.shader_call_data
-
-
-def _peek_id(t: Translator) -> i64:
-    id_ = t.next_id()
-    t.at -= 4
-    return id_
-
-
-def store_late_initializers(t: Translator) -> None:
-    """An initializer that is another variable's address is no constant to NIR, so it is stored."""
-    if len(t.late_stores) == 0:
-        return
-    pairs, t.late_stores = t.late_stores, vec[i64]()
-    for index in range(0, len(pairs), 2):
-        pointee = t.type_of(pairs[index]).element
-        value = value_of(t, pairs[index + 1])
-        expect_type(t, pairs[index + 1], pointee)
-        memory.store(t, deref_of(t, pairs[index]), pointee, value, 0)
+_STEPS_POINTER: Final = (
+    1  # A chain's row has the flags of its array derefs, and then this if it has an Element operand.
+)
 
 
 # Access chains
@@ -96,11 +35,10 @@ def store_late_initializers(t: Translator) -> None:
 def next_index(t: Translator, bits: i64) -> Def:
     """An array index, sign-extended to the width of the pointer."""
     index = t.ssa()
-    marks = t.marks[t.operand]
-    t.mark(t.id, marks & Access.non_uniform)
+    t.ids.add_access(t.id, t.operand_access() & Access.non_uniform)
     if bits_of(index) == bits:
         return index
-    if marks & Mark.literal != 0 and t.literal_of(t.operand) < 128:
+    if t.ids.literal_or(t.operand, 128) < 128:
         return t.b.imm(t.literal_of(t.operand), bits)
     return resize(t, index, bits, True)
 
@@ -124,21 +62,21 @@ def _add_descriptor_index(t: Translator, total: Def, element: Type) -> Def:
 def _descriptor_chain(t: Translator, base: i64, pointer: Type) -> None:
     """The indices before the block choose a descriptor."""
     type_, b = pointer.element, t.b
-    index = _add_descriptor_index(t, 0, type_) if t.argument & _STEPS_POINTER != 0 else i64(0)
+    index = _add_descriptor_index(t, 0, type_) if t.second == _STEPS_POINTER else i64(0)
     while t.more() and type_.kind == Kind.array:
         type_ = type_.element
         index = _add_descriptor_index(t, index, type_)
-    if t.sort_of(base) != Is.value:
+    if t.ids.sort_of(base) != Is.value:
         resource = descriptor_index(t, base, index if index != 0 else b.imm(0))
     else:
-        resource = t.values[base]
+        resource = t.ids.value_of(base)
         if index != 0:
             resource = b.intrinsic(
                 intr.vulkan_resource_reindex, pointer.shape, [resource, index], [descriptor_type(pointer)]
             )
     if t.more():
         walk_chain(t, block_deref(t, resource, pointer, type_), type_)
-    elif t.type.traits & Trait.descriptor != 0:
+    elif (t.type.traits & Trait.descriptor) != 0:
         t.define(resource)
     else:
         raise t.invalid(f"the chain ends at {type_.describe()}, and the result does not point at that")
@@ -146,13 +84,13 @@ def _descriptor_chain(t: Translator, base: i64, pointer: Type) -> None:
 
 def access_chain(t: Translator) -> None:
     base = t.next_id()
-    pointer = t.type_of(base)
-    if pointer.kind != Kind.pointer or t.sort_of(base) == Is.type:
+    pointer = t.ids.type_of(base)
+    if pointer.kind != Kind.pointer or t.ids.sort_of(base) == Is.type:
         raise t.unexpected(base, "a pointer")
     t.expect_result(Kind.pointer)
-    t.mark(t.id, t.marks[base] & ACCESS)
-    steps = t.argument & _STEPS_POINTER != 0
-    is_descriptor = pointer.traits & Trait.descriptor != 0 and t.derefs[base] != t.values[base]
+    t.ids.add_access(t.id, t.ids.access_of(base))
+    steps = t.second == _STEPS_POINTER
+    is_descriptor = (pointer.traits & Trait.descriptor) != 0 and t.ids.deref_of(base) != t.ids.value_of(base)
     if is_descriptor and (steps or pointer.element.kind != Kind.struct or not t.more()):
         _descriptor_chain(t, base, pointer)
         return
@@ -162,22 +100,23 @@ def access_chain(t: Translator) -> None:
     walk_chain(t, deref, pointer.element)
 
 
-CORE.handles_each(
+CORE.add(
+    access_chain,
     {
         op.AccessChain: 0,
         op.InBoundsAccessChain: IN_BOUNDS,
-        op.PtrAccessChain: _STEPS_POINTER,
-        op.InBoundsPtrAccessChain: _STEPS_POINTER | IN_BOUNDS,
-    }
-)(access_chain)
+        op.PtrAccessChain: (0, _STEPS_POINTER),
+        op.InBoundsPtrAccessChain: (IN_BOUNDS, _STEPS_POINTER),
+    },
+)
 
 
 def step_pointer(t: Translator, deref: Def, stride: i64) -> Def:
     """By the next operand. Without a stride, the pointer is to an element of an array that has no layout."""
     index, b = next_index(t, bits_of(deref)), t.b
-    if t.marks[t.operand] & Mark.literal != 0 and t.literal_of(t.operand) == 0:
+    if t.ids.literal_or(t.operand, 1) == 0:
         return deref
-    return b.deref_array(b.deref_cast(deref, 0, 0, stride), index, Deref.ptr_as_array, t.argument & IN_BOUNDS)
+    return b.deref_array(b.deref_cast(deref, 0, 0, stride), index, Deref.ptr_as_array, t.argument)
 
 
 def walk_chain(t: Translator, deref: Def, type_: Type) -> None:
@@ -190,10 +129,10 @@ def walk_chain(t: Translator, deref: Def, type_: Type) -> None:
             if member >= type_.length:
                 raise t.invalid(f"the struct %{type_.id} has {type_.length} members, and no member {member}")
             deref = b.deref_struct(deref, member)
-            access |= type_.member_info[member] & ACCESS
+            access |= type_.member_access(member)
             type_ = type_.members[member]
         elif type_.kind >= Kind.vector and type_.kind <= Kind.array:
-            deref = b.deref_array(deref, next_index(t, bits_of(deref)), Deref.array, t.argument & IN_BOUNDS)
+            deref = b.deref_array(deref, next_index(t, bits_of(deref)), Deref.array, t.argument)
             type_ = type_.element
         elif type_.kind == Kind.coopmat:
             coopmat.point_at_element(t, deref, type_, next_index(t, bits_of(deref)))
@@ -205,141 +144,6 @@ def walk_chain(t: Translator, deref: Def, type_: Type) -> None:
     t.define_deref(deref, access)
 
 
-# Loads and stores
-
-
-def _forced_access(t: Translator, pointer: Type) -> i64:
-    return Access.non_uniform if pointer.mode == Mode.ssbo and t.options.force_ssbo_non_uniform else 0
-
-
-@final
-@mypyc_attr(free_list_len=1)
-class MemoryOperands:
-    """The optional operands of a load, store or copy."""
-
-    def __init__(self, t: Translator) -> None:
-        mask = t.word() if t.more() else i64(0)
-        if mask & ~_KNOWN_MEMORY_OPERANDS != 0:
-            raise t.untranslatable(f"the memory operands {hex(mask & ~_KNOWN_MEMORY_OPERANDS)} have no handler")
-        self.align: i64 = t.word() if mask & MemoryAccess.Aligned != 0 else i64(0)
-        self.available: i64 = t.literal() if mask & MemoryAccess.MakePointerAvailable != 0 else i64(-1)
-        self.visible: i64 = t.literal() if mask & MemoryAccess.MakePointerVisible != 0 else i64(-1)
-        access = Access.volatile if mask & MemoryAccess.Volatile != 0 else 0
-        self.access: i64 = access | (Access.non_temporal if mask & MemoryAccess.Nontemporal != 0 else 0)
-
-    def aligned(self, t: Translator, deref: Def, pointer: Type) -> Def:
-        """Only a device address lacks an alignment that its type gives."""
-        if self.align == 0 or pointer.traits & Trait.physical == 0:
-            return deref
-        return t.b.deref_cast(deref, 0, 0, pointer.stride, self.align & -self.align)
-
-    def before_read(self, t: Translator, pointer: Type) -> None:
-        if self.visible >= 0:
-            make_visible(t, self.visible, pointer.mode)
-
-    def after_write(self, t: Translator, pointer: Type) -> None:
-        if self.available >= 0:
-            make_available(t, self.available, pointer.mode)
-
-
-def is_block_array(pointer: Type) -> bool:
-    return pointer.traits & Trait.descriptor != 0 and pointer.element.kind == Kind.array
-
-
-def load(t: Translator) -> None:
-    id_, type_ = t.next_id(), t.type
-    pointer = expect_pointer(t, id_)
-    if type_ is not pointer.element and not type_.is_like(pointer.element):
-        raise t.invalid(f"the pointer is to {pointer.element.describe()}, but the result is {type_.describe()}")
-    if is_block_array(pointer):
-        from vtn.handlers.memory.block_arrays import load_array
-
-        define_value(t, load_array(t, id_, MemoryOperands(t)))
-        return
-    if pointer.traits & Trait.descriptor != 0 and pointer.mode == Mode.uniform:
-        t.define(load_descriptor(t, value_of(t, id_), pointer))
-        return
-    deref = deref_of(t, id_)
-    access = t.marks[id_] & ACCESS | _forced_access(t, pointer)
-    if t.more():
-        operands = MemoryOperands(t)
-        deref, access = operands.aligned(t, deref, pointer), access | operands.access
-        operands.before_read(t, pointer)
-    held = is_held(pointer)
-    define_value(t, memory.load(t, deref, pointer.element, access, held))
-    if type_.kind >= Kind.image:
-        t.marks[t.id] |= access
-        t.derefs[t.id] = i64(0) if held else deref
-
-
-CORE.handles(op.Load)(load)
-
-
-def store(t: Translator) -> None:
-    id_ = t.next_id()
-    pointer = expect_pointer(t, id_)
-    if is_block_array(pointer):
-        from vtn.handlers.memory.block_arrays import store_array
-
-        store_array(t, id_, next_of_type(t, pointer.element), MemoryOperands(t))
-        return
-    deref = deref_of(t, id_)
-    access = t.operand_access() | _forced_access(t, pointer)
-    value, type_ = next_value(t), pointer.element
-    if t.operand_type() is not type_:
-        value = _stored_as(t, value, type_)
-    if not t.more():
-        memory.store(t, deref, type_, value, access)
-        return
-    operands = MemoryOperands(t)
-    memory.store(t, operands.aligned(t, deref, pointer), type_, value, access | operands.access)
-    operands.after_write(t, pointer)
-
-
-CORE.handles(op.Store)(store)
-
-
-def _stored_as(t: Translator, value: i64, type_: Type) -> i64:
-    """Old versions of glslang store an integer to a boolean."""
-    if type_.base == Base.bool and t.operand_type().is_integer() and components_of(value) == type_.length:
-        t.warn("an integer is stored to a boolean, and is compared with 0")
-        return t.b.alu2(alu.ine, value, t.b.imm(0, bits_of(value)))
-    expect_type(t, t.operand, type_)
-    return value
-
-
-@CORE.handles(op.CopyMemory, op.CopyMemorySized)
-def copy_memory(t: Translator) -> None:
-    to, from_ = t.next_id(), t.next_id()
-    if t.argument == op.CopyMemory and (is_block_array(t.type_of(to)) or is_block_array(t.type_of(from_))):
-        from vtn.handlers.memory.block_arrays import copy_array
-
-        copy_array(t, to, from_)
-        return
-    t.at -= 8
-    target, target_type, target_access = next_pointer(t), t.operand_type(), t.operand_access()
-    source, source_type, source_access = next_pointer(t), t.operand_type(), t.operand_access()
-    size = t.ssa() if t.argument == op.CopyMemorySized else i64(0)
-    written = MemoryOperands(t)
-    read = MemoryOperands(t) if t.more() else written
-    target, source = written.aligned(t, target, target_type), read.aligned(t, source, source_type)
-    target_access |= written.access
-    source_access |= read.access
-    type_ = source_type.element
-    read.before_read(t, source_type)
-    if size != 0:
-        t.b.intrinsic(intr.memcpy_deref, 0, [target, source, size], [target_access, source_access])
-    elif not type_.is_like(target_type.element):
-        raise t.invalid(f"a value of type {type_.describe()} cannot be copied to {target_type.element.describe()}")
-    elif type_ is target_type.element and type_.traits & _COPIED_BY_LEAF == 0 and type_.leaves < UNCOUNTED:
-        t.b.intrinsic(intr.copy_deref, 0, [target, source], [target_access, source_access])
-    else:
-        value = memory.load(t, source, type_, source_access, is_held(source_type))
-        memory.store(t, target, target_type.element, value, target_access)
-    written.after_write(t, target_type)
-
-
-@CORE.handles(op.ArrayLength)
 def array_length(t: Translator) -> None:
     block, type_, access = next_pointer(t), t.operand_type().element, t.operand_access()
     member = t.word()
@@ -347,13 +151,15 @@ def array_length(t: Translator) -> None:
         raise t.invalid(f"member {member} of the type {type_.describe()} is not an array")
     array = t.b.deref_struct(block, member)
     length = t.b.intrinsic(intr.deref_buffer_array_length, B32, [array], [access & Access.non_uniform])
-    t.define(resize(t, length, t.type.shape & 255, False))
+    t.define(resize(t, length, t.type.bits(), False))
+
+
+CORE.add(array_length, op.ArrayLength)
 
 
 # Pointers as numbers
 
 
-@CORE.handles_each({op.PtrEqual: 0, op.PtrNotEqual: 1})
 def compare_pointers(t: Translator) -> None:
     first, second = next_pointer(t), next_pointer(t)
     if components_of(first) == 1:
@@ -362,7 +168,9 @@ def compare_pointers(t: Translator) -> None:
         t.define(t.b.alu2(alu.bany_inequal2 if t.argument != 0 else alu.ball_iequal2, first, second))
 
 
-@CORE.handles(op.PtrDiff)
+CORE.add(compare_pointers, {op.PtrEqual: 0, op.PtrNotEqual: 1})
+
+
 def pointer_difference(t: Translator) -> None:
     first, second, b = next_pointer(t), next_pointer(t), t.b
     pointer = t.operand_type()
@@ -381,4 +189,7 @@ def pointer_difference(t: Translator) -> None:
         size = b.alu2(alu.isub, following, first)
     else:
         size = b.imm(stride, bits_of(distance))
-    t.define(resize(t, b.alu2(alu.idiv, distance, size), t.type.shape & 255, True))
+    t.define(resize(t, b.alu2(alu.idiv, distance, size), t.type.bits(), True))
+
+
+CORE.add(pointer_difference, op.PtrDiff)

@@ -8,30 +8,30 @@ from nir.builder import Def, bits_of, shape
 from nir.enums import IN_BOUNDS, Access, Base, Deref, Descriptor, Mode
 from nir.generated import intr
 from nir.generated import op as alu
-from vtn.core.operands import Restoring, declares, remembered, retype, run_core, stand_in
-from vtn.core.translator import ACCESS, Is, Mark, Translator
-from vtn.core.types import NO_TYPE, Kind, Trait, Type
+from vtn.core import decorations
+from vtn.core.dispatch import ANYWHERE, CORE, IN_MODULE, Overlay, run_core
+from vtn.core.ids import Is, Mark
+from vtn.core.numbers import resize
+from vtn.core.operands import Restoring, remembered, stand_in
+from vtn.core.translator import Translator
+from vtn.core.types import NO_TYPE, Kind, Trait, Type, scalar_type, vector_type
 from vtn.core.values import cast, deref_of, expect_pointer, next_pointer
-from vtn.handlers.arithmetic.conversions import resize
 from vtn.handlers.images.storage import define_texel_pointer
-from vtn.handlers.memory.pointers import define_variable
-from vtn.handlers.types.basic import define_type, scalar_type, vector_type
+from vtn.handlers.memory.variables import define_variable
+from vtn.handlers.types.basic import define_type
 from vtn.handlers.types.pointers import point_at, pointer_type
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Capability, Decoration, RawAccessChainOperands, StorageClass
-from vtn.tables import decorations
 from vtn.tables.builtins import HEAPS
-from vtn.tables.instructions import ANYWHERE, CORE, IN_MODULE, Overlay
 
-_UNTYPED = Overlay()
+_UNTYPED = Overlay(is_late=True)
 _HEAP_MODES = (Mode.resource_heap, Mode.sampler_heap)
 _BUFFER = shape(32, 2)
 _BYTE = scalar_type(Base.uint8_t, 8)
 _UINT = scalar_type(Base.uint, 32)
-_LISTS_EVERY_VARIABLE = 0x10400  # the version from which an entry point's interface does
+_LISTS_EVERY_VARIABLE = 0x10400  # From this version on, an entry point's interface does.
 
 
-@CORE.handles(op.TypeUntypedPointerKHR, where=IN_MODULE)
 def untyped_pointer(t: Translator) -> None:
     storage = t.word()
     type_ = t.forward_pointers.pop(t.id, None) or pointer_type(t, storage)
@@ -43,12 +43,15 @@ def untyped_pointer(t: Translator) -> None:
     _UNTYPED.apply(t)
 
 
+CORE.add(untyped_pointer, op.TypeUntypedPointerKHR, where=IN_MODULE)
+
+
 def _heap_mode(t: Translator, pointer: Type, pointee: Type) -> int:
-    """0 if it is not into a heap. Past a call or a phi, only what is read tells which heap it is."""
+    """Gives 0 if it is not into a heap. Past a call or a phi, only what is read tells which heap it is."""
     if pointer.mode in _HEAP_MODES:
         return pointer.mode
     is_lost = pointer.storage == StorageClass.UniformConstant and pointer.element is NO_TYPE
-    if is_lost and declares(t, Capability.DescriptorHeapEXT):
+    if is_lost and t.capabilities.has(Capability.DescriptorHeapEXT):
         return Mode.sampler_heap if pointee.innermost().kind == Kind.sampler else Mode.resource_heap
     return 0
 
@@ -66,15 +69,15 @@ def _pointer_to(t: Translator, pointer: Type, pointee: Type, heap: int = 0, desc
             type_.traits &= ~Trait.descriptor
         type_.stride = pointee.size if t.kernel else pointer.stride
         type_.traits |= Trait.untyped
-        return t.add_type(type_)
+        return t.ids.add_type(type_)
 
     found: Type = remembered(t, (pointer.storage, pointer.stride, pointee, heap, descriptors), make)
     return found
 
 
 def _is_untyped(t: Translator, id_: int) -> bool:
-    type_ = t.type_of(id_)
-    return type_.kind == Kind.pointer and type_.traits & Trait.untyped != 0 and t.sort_of(id_) != Is.type
+    type_ = t.ids.type_of(id_)
+    return type_.kind == Kind.pointer and (type_.traits & Trait.untyped) != 0 and t.ids.sort_of(id_) != Is.type
 
 
 def _run_on(t: Translator, opcode: int, id_: int, pointee: Type) -> None:
@@ -84,42 +87,35 @@ def _run_on(t: Translator, opcode: int, id_: int, pointee: Type) -> None:
         run_core(t, opcode)
         return
     typed = _pointer_to(t, pointer, pointee, _heap_mode(t, pointer, pointee))
-    deref = cast(t, deref_of(t, id_), typed) if t.sort_of(id_) != Is.texel else 0
+    deref = cast(t, deref_of(t, id_), typed) if t.ids.sort_of(id_) != Is.texel else 0
     with Restoring(t, id_):
         if deref:
             stand_in(t, id_, typed, deref)
         else:
-            retype(t, id_, typed)
+            t.ids.retype(id_, typed)
         t.at = operands
         run_core(t, opcode)
 
 
-def _peek(t: Translator, index: int) -> int:
-    """An id among the operands that are left."""
-    at = t.at
-    t.at += 4 * index
-    id_ = t.next_id()
-    t.at = at
-    return id_
-
-
-@CORE.handles(op.UntypedVariableKHR, where=ANYWHERE)
 def variable(t: Translator) -> None:
     t.expect_result(Kind.pointer)
     storage, data = t.word(), t.next_type() if t.more() else NO_TYPE
     if storage != t.type.storage:
         raise t.invalid("the variable's storage class is not that of its type")
-    if not t.in_function and t.word_at(4) >= _LISTS_EVERY_VARIABLE and not t.marks[t.id] & Mark.interface:
-        t.declare(t.id, Is.other, NO_TYPE, 0)
+    if not t.in_function and t.word_at(4) >= _LISTS_EVERY_VARIABLE and not t.ids.has(t.id, Mark.interface):
+        t.ids.declare(t.id, Is.other, NO_TYPE, 0)
         return
     heap = HEAPS.get(decorations.operand_or(t, t.id, Decoration.BuiltIn, -1), 0)
     pointer = t.type = _pointer_to(t, t.type, data, heap, descriptors=True)
     if pointer.traits & Trait.descriptor and data.kind == Kind.struct:
         # Its value must be the block's address, as that of any other untyped pointer is, and not a resource index.
-        t.type = t.add_type(pointer.pointing_at(data))
+        t.type = t.ids.add_type(pointer.pointing_at(data))
         t.type.traits ^= Trait.descriptor | Trait.indirect
-    t.marks[t.id] |= Mark.interface
+    t.ids.mark(t.id, Mark.interface)
     define_variable(t)
+
+
+CORE.add(variable, op.UntypedVariableKHR, where=ANYWHERE)
 
 
 _CHAINS = {
@@ -133,37 +129,43 @@ _CHAINS = {
 def _chain_end(t: Translator, type_: Type, skipped: int) -> Type:
     """Where the indices lead. The core's handler reports those that lead nowhere."""
     for index in range(skipped, t.remaining()):
-        member = t.literal_of(_peek(t, index)) if type_.kind == Kind.struct else 0
+        member = t.literal_of(t.peek_id(index)) if type_.kind == Kind.struct else 0
         type_ = type_.members[member] if member < len(type_.members) else type_.element
     return type_
 
 
-@CORE.handles_each(_CHAINS)
 def access_chain(t: Translator) -> None:
-    opcode, base_type, base = t.argument, t.next_type(), _peek(t, 0)
+    opcode, base_type, base = t.argument, t.next_type(), t.peek_id()
     steps = opcode in (op.PtrAccessChain, op.InBoundsPtrAccessChain)
     t.expect_result(Kind.pointer)
-    pointer, end = t.type_of(base), _chain_end(t, base_type, 2 if steps else 1)
+    pointer, end = t.ids.type_of(base), _chain_end(t, base_type, 2 if steps else 1)
     if pointer.mode in (Mode.ubo, Mode.ssbo) and base_type.kind == Kind.array and base_type.traits & Trait.block:
         if not pointer.traits & Trait.descriptor or (end.kind == Kind.array and end.traits & Trait.block):
             raise t.untranslatable("an untyped chain must choose one of an array of blocks straight from its variable")
         base_pointer = _pointer_to(t, pointer, base_type, descriptors=True)
         t.type = _pointer_to(t, t.type, end, descriptors=True)
         with Restoring(t, base):
-            retype(t, base, base_pointer)
+            t.ids.retype(base, base_pointer)
             run_core(t, opcode)
-        t.values[t.id] = t.derefs[t.id] = deref_of(t, t.id)
-        retype(t, t.id, _pointer_to(t, t.type, end))
+        block = deref_of(t, t.id)
+        t.ids.redeclare(t.id, Is.value, block)
+        t.ids.set_deref(t.id, block)
+        t.ids.retype(t.id, _pointer_to(t, t.type, end))
         return
     heap = _heap_mode(t, pointer, base_type)
-    t.type = _pointer_to(t, t.type, end, heap, descriptors=pointer.traits & Trait.descriptor != 0)
+    t.type = _pointer_to(t, t.type, end, heap, descriptors=(pointer.traits & Trait.descriptor) != 0)
     _run_on(t, opcode, base, base_type)
 
 
-@CORE.handles(op.UntypedArrayLengthKHR)
+CORE.add(access_chain, _CHAINS)
+
+
 def array_length(t: Translator) -> None:
     struct = t.next_type()
-    _run_on(t, op.ArrayLength, _peek(t, 0), struct)
+    _run_on(t, op.ArrayLength, t.peek_id(), struct)
+
+
+CORE.add(array_length, op.UntypedArrayLengthKHR)
 
 
 _READS = (
@@ -172,34 +174,34 @@ _READS = (
 )
 
 
-@_UNTYPED.intercepts(*_READS)
 def read(t: Translator, opcode: int) -> bool:
-    pointer = _peek(t, 0)
+    pointer = t.peek_id()
     if not _is_untyped(t, pointer):
         return False
-    is_in_heap = _heap_mode(t, t.type_of(pointer), t.type)
+    is_in_heap = _heap_mode(t, t.ids.type_of(pointer), t.type)
     _run_on(t, opcode, pointer, t.type)
     if is_in_heap and t.type.kind == Kind.image:
-        retype(t, t.id, _heap_image(t, t.type))
+        t.ids.retype(t.id, _heap_image(t, t.type))
     return True
 
 
-@_UNTYPED.intercepts_each({op.Store: op.Store | 1 << 16, op.AtomicStore: op.AtomicStore | 3 << 16})
-def write(t: Translator, argument: int) -> bool:
-    """The argument is the opcode | the place of the value << 16."""
-    pointer = _peek(t, 0)
+_UNTYPED.add(read, *_READS)
+
+
+def write(t: Translator, opcode: int) -> bool:
+    pointer = t.peek_id()
     if not _is_untyped(t, pointer):
         return False
-    _run_on(t, argument & 0xFFFF, pointer, t.type_of(_peek(t, argument >> 16)))
+    _run_on(t, opcode, pointer, t.ids.type_of(t.peek_id(1 if opcode == op.Store else 3)))
     return True
 
 
-@_UNTYPED.intercepts(
-    op.CooperativeMatrixLoadKHR, op.CooperativeMatrixStoreKHR, op.AtomicFlagTestAndSet, op.AtomicFlagClear
-)
+_UNTYPED.add(write, op.Store, op.AtomicStore)
+
+
 def use_as_units(t: Translator, opcode: int) -> bool:
     """A matrix's stride counts bytes, and a flag is 32 bits."""
-    pointer = _peek(t, 0)
+    pointer = t.peek_id()
     if not _is_untyped(t, pointer):
         return False
     is_flag = opcode in (op.AtomicFlagTestAndSet, op.AtomicFlagClear)
@@ -207,25 +209,34 @@ def use_as_units(t: Translator, opcode: int) -> bool:
     return True
 
 
-@_UNTYPED.intercepts(op.CopyMemory)
+_UNTYPED.add(
+    use_as_units, op.CooperativeMatrixLoadKHR, op.CooperativeMatrixStoreKHR, op.AtomicFlagTestAndSet, op.AtomicFlagClear
+)
+
+
 def copy(t: Translator, opcode: int) -> bool:
-    target, source = _peek(t, 0), _peek(t, 1)
+    target, source = t.peek_id(), t.peek_id(1)
     if _is_untyped(t, target) and _is_untyped(t, source):
         raise t.invalid("one of the two pointers must have a type")
     untyped, typed = (target, source) if _is_untyped(t, target) else (source, target)
     if not _is_untyped(t, untyped):
         return False
-    _run_on(t, opcode, untyped, t.type_of(typed).element)
+    _run_on(t, opcode, untyped, t.ids.type_of(typed).element)
     return True
 
 
-@_UNTYPED.intercepts(op.PtrDiff)
+_UNTYPED.add(copy, op.CopyMemory)
+
+
 def difference(t: Translator, opcode: int) -> bool:
-    pointer = _peek(t, 1)
+    pointer = t.peek_id(1)
     if not _is_untyped(t, pointer):
         return False
-    _run_on(t, opcode, pointer, _BYTE)  # which counts where the pointer's type has no stride
+    _run_on(t, opcode, pointer, _BYTE)  # Bytes count where the pointer's type has no stride.
     return True
+
+
+_UNTYPED.add(difference, op.PtrDiff)
 
 
 # Descriptor heaps
@@ -236,26 +247,28 @@ def _heap_image(t: Translator, image: Type) -> Type:
 
     def make() -> Type:
         type_ = Type(Kind.image, image.word, image.element)
-        type_.id, type_.shape, type_.held, type_.traits = image.id, image.shape, image.held, image.traits
-        type_.format, type_.access, type_.stride = (
-            image.format,
-            image.access,
-            intr.image_heap_load - intr.image_deref_load,
+        type_.id, type_.shape, type_.held, type_.traits = (
+            image.id,
+            image.shape,
+            image.held,
+            image.traits | Trait.in_heap,
         )
-        return t.add_type(type_)
+        type_.format, type_.access = image.format, image.access
+        return t.ids.add_type(type_)
 
     found: Type = remembered(t, ("heap image", image), make)
     return found
 
 
-@CORE.handles(op.TypeBufferEXT, where=IN_MODULE)
 def buffer_type(t: Translator) -> None:
     if t.word() not in (StorageClass.Uniform, StorageClass.StorageBuffer):
         raise t.invalid("a buffer's storage class must be Uniform or StorageBuffer")
     define_type(t, vector_type(_UINT, 2))
 
 
-@CORE.handles(op.ConstantSizeOfEXT, where=IN_MODULE)
+CORE.add(buffer_type, op.TypeBufferEXT, where=IN_MODULE)
+
+
 def descriptor_size(t: Translator) -> None:
     type_, limits = t.next_type(), t.options.profile.limits
     if type_.kind == Kind.image:
@@ -269,24 +282,28 @@ def descriptor_size(t: Translator) -> None:
     if t.type.kind != Kind.scalar or not t.type.is_integer():
         raise t.invalid(f"the result's type is {t.type.describe()}, expected an integer")
     t.define(t.b.splat(t.type.shape, size))
-    t.marks[t.id] |= Mark.constant | Mark.specialised
+    t.ids.mark(t.id, Mark.constant | Mark.specialised)
 
 
-@CORE.handles(op.BufferPointerEXT)
+CORE.add(descriptor_size, op.ConstantSizeOfEXT, where=IN_MODULE)
+
+
 def buffer_pointer(t: Translator) -> None:
     t.expect_result(Kind.pointer)
     descriptor, b = next_pointer(t), t.b
     if t.type.shape != _BUFFER:
         raise t.invalid("the result must point into a Uniform or StorageBuffer")
     if t.type.traits & Trait.descriptor:
-        t.type = t.add_type(t.type.pointing_at(t.type.element))
+        t.type = t.ids.add_type(t.type.pointing_at(t.type.element))
         t.type.traits &= ~Trait.descriptor
     kind = Descriptor.ubo if t.type.mode == Mode.ubo else Descriptor.ssbo
-    address = b.intrinsic(intr.load_buffer_ptr_deref, _BUFFER, [descriptor], [t.marks[t.id] & ACCESS, kind])
+    address = b.intrinsic(intr.load_buffer_ptr_deref, _BUFFER, [descriptor], [t.ids.access_of(t.id), kind])
     t.define_deref(cast(t, address, t.type), Access.non_uniform)
 
 
-@CORE.handles(op.UntypedImageTexelPointerEXT)
+CORE.add(buffer_pointer, op.BufferPointerEXT)
+
+
 def texel_pointer(t: Translator) -> None:
     image = t.next_type()
     if image.kind != Kind.image:
@@ -298,10 +315,12 @@ def texel_pointer(t: Translator) -> None:
     define_texel_pointer(t, deref, _heap_image(t, image) if heap else image, access)
 
 
+CORE.add(texel_pointer, op.UntypedImageTexelPointerEXT)
+
+
 # SPV_NV_raw_access_chains
 
 
-@CORE.handles(op.RawAccessChainNV)
 def raw_access_chain(t: Translator) -> None:
     """Checking each component's bounds is also a right way to check each element's."""
     t.expect_result(Kind.pointer)
@@ -312,6 +331,9 @@ def raw_access_chain(t: Translator) -> None:
         raise t.invalid(f"the raw access chain operands cannot be {hex(robustness)}")
     offset = b.alu2(alu.iadd, b.alu2(alu.imul, stride, index), offset)
     t.define_deref(cast_at_offset(t, base, mode, offset, t.type.element, 0 if robustness else IN_BOUNDS), access)
+
+
+CORE.add(raw_access_chain, op.RawAccessChainNV)
 
 
 def cast_at_offset(t: Translator, base: Def, mode: int, offset: Def, type_: Type, flags: int) -> Def:

@@ -6,19 +6,13 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from vtn.core.translator import Is, Translator
+from vtn.core.decorations import NO_MEMBER, decorate, decoration_of, first_entry, next_entry, operands_of, row_of
+from vtn.core.dispatch import CORE, IN_MODULE
+from vtn.core.ids import Is
+from vtn.core.translator import Translator
 from vtn.core.types import NO_TYPE
 from vtn.spirv.generated import op
-from vtn.tables.decorations import (
-    NO_MEMBER,
-    decorate,
-    decoration_of,
-    first_entry,
-    next_entry,
-    operands_of,
-    read_decoration,
-)
-from vtn.tables.instructions import CORE, IN_MODULE
+from vtn.tables.decorations import decoration_row
 
 MAX_MEMBERS: Final = 16383
 
@@ -30,33 +24,48 @@ def _next_member(t: Translator) -> i64:
     return member
 
 
+def _read_decoration(t: Translator, target: i64, member: i64) -> None:
+    decoration = t.word()
+    row = decoration_row(decoration)
+    if row is None:
+        raise t.refuse("Decoration", decoration)
+    if t.remaining() < row.operands:
+        raise t.invalid("the instruction ends before the decoration's operands do")
+    decorate(t, target, member, decoration, row, t.at)
+
+
 def decorate_id(t: Translator) -> None:
-    read_decoration(t, t.next_id(), NO_MEMBER)
+    _read_decoration(t, t.next_id(), NO_MEMBER)
 
 
-CORE.handles(op.Decorate, op.DecorateId, op.DecorateString, where=IN_MODULE)(decorate_id)
+CORE.add(decorate_id, op.Decorate, op.DecorateId, op.DecorateString, where=IN_MODULE)
 
 
 def decorate_member(t: Translator) -> None:
-    read_decoration(t, t.next_id(), _next_member(t))
+    _read_decoration(t, t.next_id(), _next_member(t))
 
 
-CORE.handles(op.MemberDecorate, op.MemberDecorateString, op.MemberDecorateIdEXT, where=IN_MODULE)(decorate_member)
+CORE.add(decorate_member, op.MemberDecorate, op.MemberDecorateString, op.MemberDecorateIdEXT, where=IN_MODULE)
 
 
-@CORE.handles(op.DecorationGroup, where=IN_MODULE)
 def decoration_group(t: Translator) -> None:
-    t.declare(t.id, Is.other, NO_TYPE, 0)
+    t.ids.declare(t.id, Is.other, NO_TYPE, 0)
 
 
-@CORE.handles_each({op.GroupDecorate: 0, op.GroupMemberDecorate: 1}, IN_MODULE)
+CORE.add(decoration_group, op.DecorationGroup, where=IN_MODULE)
+
+
 def decorate_from_group(t: Translator) -> None:
     t.next_of(Is.other)
     first = first_entry(t, t.operand)
     while t.more():
         target = t.next_id()
-        member = _next_member(t) if t.argument != 0 else i64(NO_MEMBER)
+        member = _next_member(t) if t.argument == op.GroupMemberDecorate else i64(NO_MEMBER)
         entry = first
         while entry != 0:
-            decorate(t, target, member, decoration_of(t, entry), operands_of(t, entry))
+            decoration = decoration_of(t, entry)
+            decorate(t, target, member, decoration, row_of(decoration), operands_of(t, entry))
             entry = next_entry(t, entry)
+
+
+CORE.add(decorate_from_group, op.GroupDecorate, op.GroupMemberDecorate, where=IN_MODULE)

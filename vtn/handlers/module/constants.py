@@ -8,26 +8,26 @@ from mypy_extensions import i64
 
 from nir.builder import BOOL, Def
 from nir.enums import Base
-from vtn.core.dispatch import find_handler, refuse
+from vtn.core import decorations
+from vtn.core.dispatch import ANYWHERE, CORE, IN_MODULE, dispatch
+from vtn.core.ids import Is, Mark
+from vtn.core.leaves import null_leaf
 from vtn.core.specialisation import specialised_bits
-from vtn.core.translator import Is, Mark, Translator
+from vtn.core.translator import Translator
 from vtn.core.types import Kind, Trait
-from vtn.core.values import null_leaf
-from vtn.core.vectors import put
 from vtn.handlers.arithmetic.composites import construct_from, replicate_from
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import BuiltIn, Decoration
-from vtn.tables import decorations
-from vtn.tables.instructions import ANYWHERE, CORE, HAS_TYPE, IN_MODULE, handler_of
+from vtn.tables.decorations import Place
 
 _SPECIALISED: Final[i64] = Mark.constant | Mark.specialised
 
 
 def _finish(t: Translator, marks: i64) -> None:
     id_ = t.id
-    t.mark(id_, marks)
-    if t.notes[id_] >> 32 != 0:
-        decorations.check_place(t, id_, decorations.CONSTANT)
+    t.ids.mark(id_, marks)
+    if t.ids.first_decoration(id_) != 0:
+        decorations.check_place(t, id_, Place.constant)
         if decorations.operand_or(t, id_, Decoration.BuiltIn, -1) == BuiltIn.WorkgroupSize:
             _set_workgroup_size(t)
 
@@ -36,11 +36,11 @@ def _set_workgroup_size(t: Translator) -> None:
     if t.type.kind != Kind.vector or t.type.length != 3 or not t.type.is_integer():
         raise t.unexpected(t.id, "three integers, as it is the WorkgroupSize")
     t.has_workgroup_constant = True
-    opcode = t.word_at(t.start) & 0xFFFF
+    opcode = t.opcode()
     is_listed = (opcode == op.ConstantComposite or opcode == op.SpecConstantComposite) and t.end == t.start + 24
     t.at = t.start + 12
     for axis in range(3):
-        size = t.literal() if is_listed else i64((t.b.constant_value(t.values[t.id], axis) or 0) & 0xFFFFFFFF)
+        size = t.literal() if is_listed else i64((t.b.constant_value(t.ids.value_of(t.id), axis) or 0) & 0xFFFFFFFF)
         t.workgroup_size[axis] = size
 
 
@@ -59,8 +59,7 @@ def _define_scalar(t: Translator, low: i64, high: i64) -> None:
     t.define(value)
     _finish(t, t.argument)
     if high == 0 and type_.base < Base.float16_t:
-        t.mark(t.id, Mark.literal)
-        put(t.notes, t.id, low)
+        t.ids.set_literal(t.id, low)
 
 
 def number(t: Translator) -> None:
@@ -70,7 +69,7 @@ def number(t: Translator) -> None:
     _define_scalar(t, t.word(), t.word() if type_.size == 8 else i64(0))
 
 
-CORE.handles_each({op.Constant: Mark.constant, op.SpecConstant: _SPECIALISED}, IN_MODULE)(number)
+CORE.add(number, {op.Constant: Mark.constant, op.SpecConstant: _SPECIALISED}, where=IN_MODULE)
 
 
 def _boolean(t: Translator, value: i64) -> None:
@@ -79,14 +78,18 @@ def _boolean(t: Translator, value: i64) -> None:
     _define_scalar(t, value, 0)
 
 
-@CORE.handles_each({op.ConstantTrue: Mark.constant, op.SpecConstantTrue: _SPECIALISED}, IN_MODULE)
 def true(t: Translator) -> None:
     _boolean(t, 1)
 
 
-@CORE.handles_each({op.ConstantFalse: Mark.constant, op.SpecConstantFalse: _SPECIALISED}, IN_MODULE)
+CORE.add(true, {op.ConstantTrue: Mark.constant, op.SpecConstantTrue: _SPECIALISED}, where=IN_MODULE)
+
+
 def false(t: Translator) -> None:
     _boolean(t, 0)
+
+
+CORE.add(false, {op.ConstantFalse: Mark.constant, op.SpecConstantFalse: _SPECIALISED}, where=IN_MODULE)
 
 
 def composite(t: Translator) -> None:
@@ -94,26 +97,31 @@ def composite(t: Translator) -> None:
     _finish_composite(t)
 
 
-CORE.handles_each({op.ConstantComposite: Mark.constant, op.SpecConstantComposite: _SPECIALISED}, IN_MODULE)(composite)
+CORE.add(composite, {op.ConstantComposite: Mark.constant, op.SpecConstantComposite: _SPECIALISED}, where=IN_MODULE)
 
 
-@CORE.handles_each(
-    {op.ConstantCompositeReplicateEXT: Mark.constant, op.SpecConstantCompositeReplicateEXT: _SPECIALISED}, IN_MODULE
-)
 def replicated(t: Translator) -> None:
     replicate_from(t)
     _finish_composite(t)
 
 
+CORE.add(
+    replicated,
+    {op.ConstantCompositeReplicateEXT: Mark.constant, op.SpecConstantCompositeReplicateEXT: _SPECIALISED},
+    where=IN_MODULE,
+)
+
+
 def _finish_composite(t: Translator) -> None:
     _finish(t, t.argument)
-    if t.type.traits & Trait.matrices != 0:
-        t.marks[t.id] ^= Is.value ^ Is.filler
+    if (t.type.traits & Trait.matrices) != 0:
+        t.ids.redeclare(t.id, Is.lazy, t.ids.value_of(t.id))
 
 
-def _define_filler(t: Translator, value: Def) -> None:
+def _define_blank(t: Translator, value: Def) -> None:
+    """A composite gets its leaves only when it is used, since it may be as large as any memory."""
     if t.type.is_composite() or t.type.kind == Kind.coopmat:
-        t.declare(t.id, Is.filler, t.type, 0)
+        t.ids.declare(t.id, Is.lazy, t.type, 0)
     else:
         t.define(value)
 
@@ -123,37 +131,41 @@ def _check_has_values(t: Translator) -> None:
         raise t.invalid(f"the type {t.type.describe()} has no values")
 
 
-@CORE.handles(op.ConstantNull, where=IN_MODULE)
 def null(t: Translator) -> None:
     _check_has_values(t)
-    _define_filler(t, null_leaf(t, t.type) if t.type.shape != 0 else i64(0))
+    _define_blank(t, null_leaf(t, t.type) if t.type.shape != 0 else i64(0))
     _finish(t, Mark.constant | Mark.null)
 
 
-@CORE.handles(op.Undef, op.PoisonKHR, where=ANYWHERE)
+CORE.add(null, op.ConstantNull, where=IN_MODULE)
+
+
 def undefined(t: Translator) -> None:
     if t.type.kind == Kind.void:
-        t.declare(t.id, Is.other, t.type, 0)
+        t.ids.declare(t.id, Is.other, t.type, 0)
         return
     _check_has_values(t)
-    _define_filler(t, t.b.undef(t.type.shape) if t.type.shape != 0 else i64(0))
-    t.marks[t.id] |= Mark.undef
+    _define_blank(t, t.b.undef(t.type.shape) if t.type.shape != 0 else i64(0))
+    t.ids.mark(t.id, Mark.undef)
 
 
-@CORE.handles(op.SpecConstantOp, where=IN_MODULE)
+CORE.add(undefined, op.Undef, op.PoisonKHR, where=ANYWHERE)
+
+
 def operation(t: Translator) -> None:
     """The operation's own handler runs. Outside a function, the builder folds what it makes."""
     opcode = t.word()
-    if find_handler(CORE, opcode) is None:
-        raise refuse(t, CORE, opcode)
+    row = CORE.find(t, opcode)
     if t.type.kind == Kind.pointer and t.kernel and _moves_pointer(opcode):
-        t.declare(t.id, Is.address, t.type, t.start)
+        t.ids.declare(t.id, Is.address, t.type, t.start)
         return
-    if not _computes(opcode) or CORE.rows[opcode] & HAS_TYPE == 0:
+    if not _computes(opcode) or not row.has_type:
         raise t.invalid("OpSpecConstantOp cannot hold this operation")
-    t.argument = CORE.argument(opcode)
-    handler_of(t, opcode)(t)
+    dispatch(t, row)
     _finish(t, _SPECIALISED)
+
+
+CORE.add(operation, op.SpecConstantOp, where=IN_MODULE)
 
 
 def _moves_pointer(opcode: i64) -> bool:

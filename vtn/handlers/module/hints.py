@@ -2,19 +2,23 @@
 
 from nir.builder import shape
 from nir.generated import intr
+from vtn.core.dispatch import CORE
 from vtn.core.translator import Translator
 from vtn.handlers.arithmetic.conversions import bitcast
 from vtn.handlers.memory.barriers import next_scope
 from vtn.spirv.generated import op
-from vtn.tables.instructions import CORE
 
 
-@CORE.handles(op.AssumeTrueKHR, op.LifetimeStart, op.LifetimeStop, op.LoopControlINTEL)
-@CORE.handles(op.UntypedPrefetchKHR, op.SubgroupBlockPrefetchINTEL)
 def promise(t: Translator) -> None:
     pass
 
 
-@CORE.handles(op.ReadClockKHR)
+CORE.add(promise, op.AssumeTrueKHR, op.LifetimeStart, op.LifetimeStop, op.LoopControlINTEL)
+CORE.add(promise, op.UntypedPrefetchKHR, op.SubgroupBlockPrefetchINTEL)
+
+
 def read_clock(t: Translator) -> None:
     t.define(bitcast(t, t.b.intrinsic(intr.shader_clock, shape(32, 2), [], [next_scope(t)]), t.type.shape))
+
+
+CORE.add(read_clock, op.ReadClockKHR)

@@ -6,37 +6,34 @@ from typing import Final
 
 from nir.builder import B64, FROM_TEXT
 from nir.enums import Info, Stage
-from vtn.core.dispatch import find_handler, refuse
+from vtn.core.capabilities import is_capability
+from vtn.core.dispatch import ANYWHERE, CORE, DEBUG_INFO, EXTENDED, IN_MODULE, NON_SEMANTIC, Table, run_row
 from vtn.core.float_controls import KERNEL_DEFAULTS
-from vtn.core.translator import NO_STAGE, Is, Mark, Translator
+from vtn.core.ids import Is, Mark
+from vtn.core.translator import NO_STAGE, Translator
 from vtn.core.types import NO_TYPE
-from vtn.core.vectors import indexed, look_up
+from vtn.errors import Location
+from vtn.handlers.module.entry_choice import no_single_entry_point
 from vtn.spirv.generated import op
-from vtn.spirv.generated.enums import AddressingModel, Capability, MemoryModel
-from vtn.spirv.generated.shapes import CAPABILITIES
+from vtn.spirv.generated.enums import AddressingModel, MemoryModel
 from vtn.spirv.stages import STAGES
-from vtn.tables.instructions import ANYWHERE, CORE, EXTENDED, IN_MODULE, NON_SEMANTIC
+from vtn.tables.lookup import indexed, look_up
+from vtn.tables.stages import STAGE_NAMES
 
-STAGE_NAMES: Final = [
-    *("vertex", "tess_ctrl", "tess_eval", "geometry", "fragment", "compute", "task", "mesh"),
-    *("raygen", "any_hit", "closest_hit", "miss", "intersection", "callable", "kernel"),
-]
 _STAGE_OF_MODEL: Final = indexed({model: STAGE_NAMES.index(name) for model, name in STAGES.items()}, NO_STAGE)
-_CAPABILITIES: Final = indexed(dict.fromkeys(CAPABILITIES, 0))
 _SET_NUMBERS: Final = {table.name.encode(): number for number, table in enumerate(EXTENDED)}
 
 
 def capability(t: Translator) -> None:
     number = t.word()
-    if look_up(_CAPABILITIES, number) < 0:
+    if not is_capability(number):
         raise t.invalid(f"unknown capability {number}")
-    if number == Capability.DemoteToHelperInvocation:
-        t.has_demote = True
+    t.capabilities.add(number)
     if t.gated:
         t.require(("capability", number))
 
 
-CORE.handles(op.Capability, where=IN_MODULE)(capability)
+CORE.add(capability, op.Capability, where=IN_MODULE)
 
 
 def extension(t: Translator) -> None:
@@ -45,42 +42,41 @@ def extension(t: Translator) -> None:
         t.require(("extension", t.text_at(name).decode(errors="replace")))
 
 
-CORE.handles(op.Extension, where=IN_MODULE)(extension)
+CORE.add(extension, op.Extension, where=IN_MODULE)
 
 
 def import_set(t: Translator) -> None:
     name = t.text_at(t.last_string())
     number = _SET_NUMBERS.get(name)
-    if number is None:
-        if not name.startswith(b"NonSemantic.") and name not in (b"OpenCL.DebugInfo.100", b"DebugInfo"):
-            from vtn.tables.declined import why_no_set
-
-            raise why_no_set(t, name.decode(errors="replace"))
-        number = EXTENDED.index(NON_SEMANTIC)
-    t.declare(t.id, Is.extended_set, NO_TYPE, number)
+    t.ids.declare(t.id, Is.extended_set, NO_TYPE, number if number is not None else EXTENDED.index(_set_like(t, name)))
 
 
-CORE.handles(op.ExtInstImport, where=IN_MODULE)(import_set)
+def _set_like(t: Translator, name: bytes) -> Table:
+    """The number that ends the name of the debug set is its version, and later versions only add to earlier ones."""
+    if name.rpartition(b".")[0] == DEBUG_INFO.name.encode():
+        return DEBUG_INFO
+    if name.startswith(b"NonSemantic.") or name in (b"OpenCL.DebugInfo.100", b"DebugInfo"):
+        return NON_SEMANTIC
+    from vtn.tables import declined
+
+    raise declined.refusal_of_set(name.decode(errors="replace"), Location(word=t.start >> 2))
+
+
+CORE.add(import_set, op.ExtInstImport, where=IN_MODULE)
 
 
 def extended(t: Translator) -> None:
-    table = EXTENDED[t.next_of(Is.extended_set)]
-    number = t.word()
-    handler = table.handlers[number] if number < table.size else None
-    if handler is None and not table.optional:
-        handler = find_handler(table, number)
-        if handler is None:
-            raise refuse(t, table, number)
-    if handler is not None:
-        if not t.in_function and table.rows[number] & IN_MODULE == 0:
+    table, number = EXTENDED[t.next_of(Is.extended_set)], t.word()
+    if not table.optional or table.row(number).where != 0:
+        row = table.find(t, number)
+        if not t.in_function and (row.where & IN_MODULE) == 0:
             raise t.invalid("this instruction cannot stand outside a function")
-        t.argument = table.argument(number)
-        handler(t)
-    if t.sort_of(t.id) == Is.undefined:
-        t.declare(t.id, Is.other, NO_TYPE, 0)
+        run_row(t, row)
+    if t.ids.sort_of(t.id) == Is.undefined:
+        t.ids.declare(t.id, Is.other, NO_TYPE, 0)
 
 
-CORE.handles(op.ExtInst, op.ExtInstWithForwardRefsKHR, where=ANYWHERE)(extended)
+CORE.add(extended, op.ExtInst, op.ExtInstWithForwardRefsKHR, where=ANYWHERE)
 
 
 def memory_model(t: Translator) -> None:
@@ -97,7 +93,7 @@ def memory_model(t: Translator) -> None:
         t.b.set_info(Info.vulkan_memory_model, 1)
 
 
-CORE.handles(op.MemoryModel, where=IN_MODULE)(memory_model)
+CORE.add(memory_model, op.MemoryModel, where=IN_MODULE)
 
 
 def entry_point(t: Translator) -> None:
@@ -110,8 +106,6 @@ def entry_point(t: Translator) -> None:
     if t.entry_name is not None and t.text_at(name) != t.entry_name:
         return
     if t.stage != NO_STAGE:
-        from vtn.core.entry_choice import no_single_entry_point
-
         raise no_single_entry_point(t)
     t.entry, t.entry_name_at, t.stage = function, name, stage
     t.b.set_info(Info.stage, stage)
@@ -122,7 +116,7 @@ def entry_point(t: Translator) -> None:
         t.kernel, t.vulkan = True, False
         t.float_defaults = KERNEL_DEFAULTS
     while t.more():
-        t.mark(t.next_id(), Mark.interface)
+        t.ids.mark(t.next_id(), Mark.interface)
 
 
-CORE.handles(op.EntryPoint, where=IN_MODULE)(entry_point)
+CORE.add(entry_point, op.EntryPoint, where=IN_MODULE)

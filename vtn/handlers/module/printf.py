@@ -4,28 +4,31 @@ from nir.builder import B32
 from nir.enums import Jump
 from nir.generated import intr
 from vtn.core import memory
+from vtn.core.dispatch import CORE, DEBUG_BREAK, DEBUG_PRINTF
 from vtn.core.translator import Translator
 from vtn.core.values import next_of_type
 from vtn.handlers.module.debug import string_node
 from vtn.spirv.generated import debug_printf, op
-from vtn.tables.instructions import CORE, DEBUG_BREAK, DEBUG_PRINTF
 
-_DEBUG_BREAK = 1  # the set's one instruction
+_DEBUG_BREAK = 1  # The set has this one instruction.
 
 
-@DEBUG_PRINTF.handles(debug_printf.DebugPrintf)
 def printf(t: Translator) -> None:
     text = string_node(t, t.next_id())
     arguments = [t.ssa() for _ in range(t.remaining())]
     t.b.intrinsic(intr.printf, B32, arguments, [text])
 
 
-@DEBUG_BREAK.handles(_DEBUG_BREAK)
+DEBUG_PRINTF.add(printf, debug_printf.DebugPrintf)
+
+
 def debug_break(t: Translator) -> None:
     t.b.intrinsic(intr.debug_break, 0, [])
 
 
-@CORE.handles(op.AbortKHR)
+DEBUG_BREAK.add(debug_break, _DEBUG_BREAK)
+
+
 def abort(t: Translator) -> None:
     """The local's type says how the message is laid out for the client."""
     type_ = t.next_type()
@@ -33,3 +36,6 @@ def abort(t: Translator) -> None:
     memory.store(t, message, type_, value, 0)
     t.b.intrinsic(intr.abort, 0, [message])
     t.leaves_by = Jump.halt
+
+
+CORE.add(abort, op.AbortKHR)

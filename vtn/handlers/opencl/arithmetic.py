@@ -4,22 +4,22 @@ from nir.builder import Def, bits_of, components_of, shape_of
 from nir.enums import FP_PRESERVE
 from nir.generated import op as alu
 from vtn.core import float_controls
+from vtn.core.dispatch import OPENCL, Handler
+from vtn.core.numbers import resize
 from vtn.core.translator import Translator
 from vtn.handlers.arithmetic import alu as simple
 from vtn.handlers.arithmetic import floats, glsl
 from vtn.handlers.arithmetic.composites import select_component
-from vtn.handlers.arithmetic.conversions import resize
 from vtn.spirv.generated import opencl as cl
-from vtn.tables.instructions import OPENCL, Handler
 
 _SAME_NAME = """acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi erf erfc exp exp2 exp10
 expm1 floor lgamma log log2 log10 log1p logb sin sinh sinpi sqrt tan tanh tanpi tgamma trunc"""
 _APPROXIMATE = "cos exp exp2 exp10 log log2 log10 sin sqrt tan"
 
 
-def _serve(handler: Handler, **opcodes: int) -> None:
+def _serve(handler: Handler, **opcodes: int | tuple[int, int]) -> None:
     """The keywords are OpenCL's names, and their values the handler's arguments."""
-    OPENCL.handles_each({getattr(cl, name): argument for name, argument in opcodes.items()})(handler)
+    OPENCL.add(handler, {getattr(cl, name): argument for name, argument in opcodes.items()})
 
 
 _serve(simple.float_unary, **{name: getattr(alu, f"f{name}") for name in _SAME_NAME.split()})
@@ -41,7 +41,7 @@ for _name, _opcode in {"max": "max", "min": "min", "mul_hi": "mul_high", "mul24"
     _serve(simple.binary, **{f"s_{_name}": getattr(alu, f"i{_opcode}"), f"u_{_name}": getattr(alu, f"u{_opcode}")})
 for _name in ("add_sat", "sub_sat", "hadd", "rhadd"):
     _serve(simple.binary, **{f"s_{_name}": getattr(alu, f"i{_name}"), f"u_{_name}": getattr(alu, f"u{_name}")})
-_serve(glsl.integer_clamp, s_clamp=alu.imax | alu.imin << 16, u_clamp=alu.umax | alu.umin << 16)
+_serve(glsl.integer_clamp, s_clamp=(alu.imax, alu.imin), u_clamp=(alu.umax, alu.umin))
 _serve(glsl.float_clamp, fclamp=0)
 _serve(glsl.convert_angle, radians=0, degrees=1)
 _serve(glsl.step, step=0)
@@ -59,21 +59,24 @@ def _next_float(t: Translator) -> Def:
     return glsl.next_float(t, FP_PRESERVE)
 
 
-@OPENCL.handles(cl.ilogb)
 def exponent(t: Translator) -> None:
     t.define(t.b.alu1(alu.filogb, _next_float(t)))
 
 
-@OPENCL.handles(cl.nan)
+OPENCL.add(exponent, cl.ilogb)
+
+
 def make_nan(t: Translator) -> None:
     float_controls.apply(t, t.type)
-    bits = t.type.shape & 255
+    bits = t.type.bits()
     if bits not in _QUIET_NANS:
         raise t.mismatch(0)
     t.define(t.b.alu2(alu.ior, resize(t, t.ssa(), bits, False), t.b.imm(_QUIET_NANS[bits], bits)))
 
 
-@OPENCL.handles(cl.fract)
+OPENCL.add(make_nan, cl.nan)
+
+
 def fraction(t: Translator) -> None:
     """It stays below 1, keeps the sign of zero and a NaN, and is zero for an infinity."""
     x, b = _next_float(t), t.b
@@ -85,19 +88,25 @@ def fraction(t: Translator) -> None:
     glsl.define_with_second(t, b.alu3(alu.bcsel, is_special, special, result), whole)
 
 
-@OPENCL.handles_each({cl.sincos: alu.fsin | alu.fcos << 16, cl.lgamma_r: alu.flgamma | alu.flgamma_sign << 16})
+OPENCL.add(fraction, cl.fract)
+
+
 def two_results(t: Translator) -> None:
     x = _next_float(t)
-    glsl.define_with_second(t, t.b.alu1(t.argument & 0xFFFF, x), t.b.alu1(t.argument >> 16, x))
+    glsl.define_with_second(t, t.b.alu1(t.argument, x), t.b.alu1(t.second, x))
 
 
-@OPENCL.handles(cl.remquo)
+OPENCL.add(two_results, {cl.sincos: (alu.fsin, alu.fcos), cl.lgamma_r: (alu.flgamma, alu.flgamma_sign)})
+
+
 def remainder_and_quotient(t: Translator) -> None:
     x, y = _next_float(t), t.ssa()
     glsl.define_with_second(t, t.b.alu2(alu.fremainder, x, y), t.b.alu2(alu.fremquo_quo, x, y))
 
 
-@OPENCL.handles_each({cl.maxmag: alu.fmax, cl.minmag: alu.fmin})
+OPENCL.add(remainder_and_quotient, cl.remquo)
+
+
 def by_magnitude(t: Translator) -> None:
     x, y, b = _next_float(t), t.ssa(), t.b
     size_x, size_y = b.alu1(alu.fabs, x), b.alu1(alu.fabs, y)
@@ -106,16 +115,21 @@ def by_magnitude(t: Translator) -> None:
     t.define(b.alu3(alu.bcsel, b.alu2(alu.flt, size_x, size_y), if_x_is_less, otherwise))
 
 
+OPENCL.add(by_magnitude, {cl.maxmag: alu.fmax, cl.minmag: alu.fmin})
+
+
 # Geometry
 
 
-@OPENCL.handles(cl.cross)
 def cross(t: Translator) -> None:
     left, b = _next_float(t), t.b
     product = glsl.cross_product(t, left, t.ssa())
     if components_of(left) == 4:
         product = b.vec([*(b.channel(product, axis) for axis in range(3)), floats.ZERO.like(t, left)])
     t.define(product)
+
+
+OPENCL.add(cross, cl.cross)
 
 
 def _fold(t: Translator, opcode: int, vector: Def) -> Def:
@@ -125,14 +139,15 @@ def _fold(t: Translator, opcode: int, vector: Def) -> Def:
     return total
 
 
-@OPENCL.handles(cl.length, cl.distance)
 def length(t: Translator) -> None:
     """Without overflow or underflow on the way, which a sum of squares would have."""
     vector = _next_float(t)
     t.define(_fold(t, alu.fhypot, t.b.alu2(alu.fsub, vector, t.ssa()) if t.argument == cl.distance else vector))
 
 
-@OPENCL.handles(cl.normalize, cl.fast_normalize)
+OPENCL.add(length, cl.length, cl.distance)
+
+
 def normalize(t: Translator) -> None:
     """A zero vector stays as it is. Where some components are infinite, those count as one and the others as zero."""
     vector, b = _next_float(t), t.b
@@ -144,10 +159,12 @@ def normalize(t: Translator) -> None:
     t.define(b.alu3(alu.bcsel, is_zero, vector, b.alu2(alu.fdiv, scaled, glsl.length_of(t, scaled))))
 
 
+OPENCL.add(normalize, cl.normalize, cl.fast_normalize)
+
+
 # Integers
 
 
-@OPENCL.handles(cl.clz, cl.ctz)
 def count_zeros(t: Translator) -> None:
     value, b = t.ssa(), t.b
     bits = bits_of(value)
@@ -158,19 +175,24 @@ def count_zeros(t: Translator) -> None:
     t.define(resize(t, count, bits, False))
 
 
-@OPENCL.handles_each(
+OPENCL.add(count_zeros, cl.clz, cl.ctz)
+
+
+def multiply_add(t: Translator) -> None:
+    t.define(t.b.alu2(alu.iadd, t.b.alu2(t.argument, t.ssa(), t.ssa()), t.ssa()))
+
+
+OPENCL.add(
+    multiply_add,
     {
         cl.s_mad_hi: alu.imul_high,
         cl.u_mad_hi: alu.umul_high,
         cl.s_mad24: alu.imul24_relaxed,
         cl.u_mad24: alu.umul24_relaxed,
-    }
+    },
 )
-def multiply_add(t: Translator) -> None:
-    t.define(t.b.alu2(alu.iadd, t.b.alu2(t.argument, t.ssa(), t.ssa()), t.ssa()))
 
 
-@OPENCL.handles(cl.s_mad_sat, cl.u_mad_sat)
 def multiply_add_saturated(t: Translator) -> None:
     """The sum is made at twice the width, in a high and a low half."""
     x, y, z, b = t.ssa(), t.ssa(), t.ssa(), t.b
@@ -184,27 +206,33 @@ def multiply_add_saturated(t: Translator) -> None:
         return b.alu2(alu.ishr, value, b.imm(bits - 1))
 
     high = b.alu2(alu.iadd, b.alu2(alu.imul_high, x, y), b.alu2(alu.iadd, sign(z), b.alu2(alu.uadd_carry, low, z)))
-    total, limit = b.alu2(alu.iadd, low, z), b.alu2(alu.ixor, sign(high), b.imm((1 << bits - 1) - 1, bits))
+    total, limit = b.alu2(alu.iadd, low, z), b.alu2(alu.ixor, sign(high), b.imm((1 << (bits - 1)) - 1, bits))
     t.define(b.alu3(alu.bcsel, b.alu2(alu.ieq, high, sign(total)), total, limit))
 
 
-@OPENCL.handles(cl.s_upsample, cl.u_upsample)
+OPENCL.add(multiply_add_saturated, cl.s_mad_sat, cl.u_mad_sat)
+
+
 def upsample(t: Translator) -> None:
-    high, low, b, bits = t.ssa(), t.ssa(), t.b, t.type.shape & 255
+    high, low, b, bits = t.ssa(), t.ssa(), t.b, t.type.bits()
     shifted = b.alu2(alu.ishl, resize(t, high, bits, False), b.imm(bits_of(low)))
     t.define(b.alu2(alu.ior, shifted, resize(t, low, bits, False)))
+
+
+OPENCL.add(upsample, cl.s_upsample, cl.u_upsample)
 
 
 # Choosing
 
 
-@OPENCL.handles(cl.bitselect)
 def select_bits(t: Translator) -> None:
     if_clear, if_set = t.ssa(), t.ssa()
     t.define(t.b.alu3(alu.bitfield_select, t.ssa(), if_set, if_clear))
 
 
-@OPENCL.handles(cl.select)
+OPENCL.add(select_bits, cl.bitselect)
+
+
 def select(t: Translator) -> None:
     """A scalar chooses by being non-zero, and a vector's component by its top bit."""
     if_false, if_true, chooser, b = t.ssa(), t.ssa(), t.ssa(), t.b
@@ -212,7 +240,9 @@ def select(t: Translator) -> None:
     t.define(b.alu3(alu.bcsel, chosen, if_true, if_false))
 
 
-@OPENCL.handles(cl.shuffle, cl.shuffle2)
+OPENCL.add(select, cl.select)
+
+
 def shuffle(t: Translator) -> None:
     first, b = t.ssa(), t.b
     second, mask = t.ssa() if t.argument == cl.shuffle2 else 0, t.ssa()
@@ -227,3 +257,6 @@ def shuffle(t: Translator) -> None:
             value = b.alu3(alu.bcsel, in_second, select_component(t, second, index), value)
         picked.append(value)
     t.define(b.vec(picked))
+
+
+OPENCL.add(shuffle, cl.shuffle, cl.shuffle2)

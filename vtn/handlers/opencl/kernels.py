@@ -1,4 +1,4 @@
-"""The instructions of OpenCL kernels that must be quick. vtn.handlers.late has the others."""
+"""A kernel's literal samplers and its printf."""
 
 from __future__ import annotations
 
@@ -12,36 +12,43 @@ from nir import types
 from nir.builder import B32
 from nir.enums import VAR_FIELDS, Mode, VarField
 from nir.generated import intr
-from vtn.core.translator import HEADER_BYTES, Is, Mark, Translator
+from vtn.core.dispatch import CORE, IN_MODULE, OPENCL
+from vtn.core.ids import Is, Mark
+from vtn.core.operands import remembered
+from vtn.core.translator import HEADER_BYTES, Translator
 from vtn.core.types import Kind
 from vtn.core.values import next_value
 from vtn.spirv.generated import op, opencl
-from vtn.tables.instructions import CORE, HAS_TYPE, IN_MODULE, OPENCL
 
 _KEEPS_ADDRESS: Final = (op.Bitcast, op.CopyObject, op.PtrCastToGeneric)
 _CHAINS: Final = (op.AccessChain, op.InBoundsAccessChain, op.PtrAccessChain, op.InBoundsPtrAccessChain)
 _MAX_STEPS: Final = 64
 
 
-@CORE.handles(op.ConstantSampler, where=IN_MODULE)
 def literal_sampler(t: Translator) -> None:
     t.expect_result(Kind.sampler)
     addressing, normalized, filter_ = t.word(), t.word(), t.word()
     if addressing > 4 or normalized > 1 or filter_ > 1:
         raise t.invalid("the sampler has an unknown addressing mode, coordinate kind or filter")
     fields = vec[i64]([0] * VAR_FIELDS)
-    fields[VarField.name], fields[VarField.type], fields[VarField.mode] = t.name_of(t.id), types.SAMPLER, Mode.uniform
-    fields[VarField.inline_sampler] = 1 | addressing << 1 | normalized << 4 | filter_ << 5
-    t.declare(t.id, Is.variable, t.type, t.b.start_variable(VAR_FIELDS))
+    fields[VarField.name], fields[VarField.type], fields[VarField.mode] = (
+        t.ids.name_of(t.id),
+        types.SAMPLER,
+        Mode.uniform,
+    )
+    fields[VarField.inline_sampler] = 1 | (addressing << 1) | (normalized << 4) | (filter_ << 5)
+    t.ids.declare(t.id, Is.variable, t.type, t.b.start_variable(VAR_FIELDS))
     t.b.words_of(fields, 0, VAR_FIELDS)
 
 
-@OPENCL.handles(opencl.printf)
+CORE.add(literal_sampler, op.ConstantSampler, where=IN_MODULE)
+
+
 def printf(t: Translator) -> None:
     pointer = t.next_id()
-    start, at, end = t.start, t.at, t.end
+    cursor = t.cursor()
     text = _constant_string(t, pointer)
-    t.start, t.at, t.end = start, at, end
+    t.return_to(cursor)
     if text is None:
         raise t.untranslatable("the format of printf must be a string in constant memory, with a known address")
     arguments: list[int] = []
@@ -52,30 +59,34 @@ def printf(t: Translator) -> None:
     t.define(t.b.intrinsic(intr.printf, B32, arguments, [t.b.string(text)]))
 
 
+OPENCL.add(printf, opencl.printf)
+
+
+def _definitions(t: Translator) -> dict[int, int]:
+    """The offset of the instruction that defines each value."""
+    found: dict[int, int] = {}
+    t.end = HEADER_BYTES
+    while t.end < len(t.module):
+        t.seek(t.end)
+        if CORE.row(t.opcode()).has_type and t.remaining() >= 2:
+            found[t.peek_id(1)] = t.start
+    return found
+
+
 def _seek_definition(t: Translator, id_: i64) -> i64:
     """Go to the operands of the instruction that defines a value, and give its opcode."""
-    if len(t.definitions) == 0:
-        t.definitions = vec[i64]([0] * t.size)
-        t.end = HEADER_BYTES
-        while t.end < len(t.module):
-            t.seek(t.end)
-            opcode = t.word_at(t.start) & 0xFFFF
-            if opcode < CORE.size and CORE.rows[opcode] & HAS_TYPE != 0 and t.remaining() >= 2:
-                t.word()
-                defined = t.next_id()
-                t.definitions[defined] = t.start
-    if t.definitions[id_] == 0:
+    offset = remembered(t, "definitions", lambda: _definitions(t)).get(id_)
+    if offset is None:
         return op.Nop
-    t.seek(t.definitions[id_])
+    t.seek(offset)
     t.at += 8
-    opcode = t.word_at(t.start) & 0xFFFF
-    return t.word() if opcode == op.SpecConstantOp else opcode
+    return t.word() if t.opcode() == op.SpecConstantOp else t.opcode()
 
 
 def _small_number(t: Translator) -> i64:
     """The next operand if it is a plain constant, or -1."""
-    marks = t.marks[t.next_id()]
-    return t.literal_of(t.operand) if marks & Mark.literal != 0 else i64(0 if marks & Mark.null != 0 else -1)
+    id_ = t.next_id()
+    return i64(0) if t.ids.has(id_, Mark.null) else t.ids.literal_or(id_, -1)
 
 
 def _constant_string(t: Translator, pointer: i64) -> bytes | None:

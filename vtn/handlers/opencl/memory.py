@@ -7,23 +7,26 @@ from nir.generated import intr
 from nir.generated import op as alu
 from nir.tables.slots import Slot
 from vtn.core import float_controls
-from vtn.core.translator import Is, Translator
-from vtn.core.types import NO_TYPE, Kind, Type
-from vtn.core.values import next_pointer, null_leaf
-from vtn.handlers.arithmetic.conversions import DEFAULT_ROUNDING, convert_with_intrinsic, resize, resize_float
+from vtn.core.dispatch import ANYWHERE, CORE, IN_MODULE, OPENCL
+from vtn.core.ids import Is
+from vtn.core.leaves import null_leaf
+from vtn.core.numbers import resize, resize_float
+from vtn.core.translator import Translator
+from vtn.core.types import NO_TYPE, Kind, Type, scalar_type
+from vtn.core.values import next_pointer
+from vtn.handlers.arithmetic.conversions import DEFAULT_ROUNDING, convert_with_intrinsic
 from vtn.handlers.groups.workgroups import counted_loop, expect_workgroup_scope, system_value
 from vtn.handlers.memory.barriers import barrier
-from vtn.handlers.types.basic import define_type, scalar_type
+from vtn.handlers.types.basic import define_type
 from vtn.spirv.generated import op
 from vtn.spirv.generated import opencl as cl
 from vtn.spirv.generated.enums import FPRoundingMode, MemorySemantics
-from vtn.tables.instructions import ANYWHERE, CORE, IN_MODULE, OPENCL
 
-_HALVES = 1  # the memory holds halves
-_ALIGNED = 2  # a vector of three takes the room of four
-_COUNTED = 4  # the number of components follows
-_ROUNDED = 8  # a rounding mode follows
-_PRIVATE = 1 << Mode.function_temp | 1 << Mode.shader_temp
+_HALVES = 1  # The memory holds halves.
+_ALIGNED = 2  # A vector of three takes the room of four.
+_COUNTED = 4  # The number of components follows.
+_ROUNDED = 8  # A rounding mode follows.
+_PRIVATE = (1 << Mode.function_temp) | (1 << Mode.shader_temp)
 
 
 def _element(t: Translator, pointer: Def, stride: int, index: Def) -> Def:
@@ -42,14 +45,6 @@ def _next_components(t: Translator, count: int) -> tuple[list[Def], Type, int]:
     return [_element(t, pointer, scalar.size, index) for index in indices], scalar, access
 
 
-@OPENCL.handles_each(
-    {
-        cl.vloadn: _COUNTED,
-        cl.vload_half: _HALVES,
-        cl.vload_halfn: _HALVES | _COUNTED,
-        cl.vloada_halfn: _HALVES | _COUNTED | _ALIGNED,
-    }
-)
 def load_vector(t: Translator) -> None:
     t.expect_result(Kind.vector if t.argument & _COUNTED and t.type.length > 1 else Kind.scalar)
     derefs, scalar, access = _next_components(t, t.type.length)
@@ -58,21 +53,21 @@ def load_vector(t: Translator) -> None:
     value = t.b.vec([t.b.load_deref(deref, scalar.shape, access) for deref in derefs])
     if t.argument & _HALVES:
         float_controls.apply(t, t.type)
-        value = resize_float(t, value, t.type.shape & 255)
+        value = resize_float(t, value, t.type.bits())
     t.define(value)
 
 
-@OPENCL.handles_each(
+OPENCL.add(
+    load_vector,
     {
-        cl.vstoren: 0,
-        cl.vstore_half: _HALVES,
-        cl.vstore_halfn: _HALVES,
-        cl.vstore_half_r: _HALVES | _ROUNDED,
-        cl.vstore_halfn_r: _HALVES | _ROUNDED,
-        cl.vstorea_halfn: _HALVES | _ALIGNED,
-        cl.vstorea_halfn_r: _HALVES | _ALIGNED | _ROUNDED,
-    }
+        cl.vloadn: _COUNTED,
+        cl.vload_half: _HALVES,
+        cl.vload_halfn: _HALVES | _COUNTED,
+        cl.vloada_halfn: _HALVES | _COUNTED | _ALIGNED,
+    },
 )
+
+
 def store_vector(t: Translator) -> None:
     value, type_ = t.ssa(), t.operand_type()
     derefs, _, access = _next_components(t, components_of(value))
@@ -89,9 +84,25 @@ def store_vector(t: Translator) -> None:
         t.b.store_deref(deref, t.b.channel(value, component), access)
 
 
-@OPENCL.handles(cl.prefetch)
+OPENCL.add(
+    store_vector,
+    {
+        cl.vstoren: 0,
+        cl.vstore_half: _HALVES,
+        cl.vstore_halfn: _HALVES,
+        cl.vstore_half_r: _HALVES | _ROUNDED,
+        cl.vstore_halfn_r: _HALVES | _ROUNDED,
+        cl.vstorea_halfn: _HALVES | _ALIGNED,
+        cl.vstorea_halfn_r: _HALVES | _ALIGNED | _ROUNDED,
+    },
+)
+
+
 def prefetch(t: Translator) -> None:
-    """A hint."""
+    """It is only a hint."""
+
+
+OPENCL.add(prefetch, cl.prefetch)
 
 
 # Generic pointers
@@ -99,27 +110,30 @@ def prefetch(t: Translator) -> None:
 
 def _recast(t: Translator, pointer: Def) -> Def:
     t.expect_result(Kind.pointer)
-    t.marks[t.id] |= t.operand_access()
+    t.ids.add_access(t.id, t.operand_access())
     return t.b.deref_cast(pointer, t.type.mode, t.type.element.word, t.type.stride)
 
 
-@CORE.handles(op.PtrCastToGeneric, op.GenericCastToPtr)
 def cast_pointer(t: Translator) -> None:
     t.define(_recast(t, next_pointer(t)))
+
+
+CORE.add(cast_pointer, op.PtrCastToGeneric, op.GenericCastToPtr)
 
 
 def _points_into(t: Translator, pointer: Def, mode: int) -> Def:
     return t.b.intrinsic(intr.deref_mode_is, BOOL, [pointer], [_PRIVATE if mode == Mode.function_temp else 1 << mode])
 
 
-@CORE.handles(op.GenericCastToPtrExplicit)
 def cast_pointer_checked(t: Translator) -> None:
     pointer = next_pointer(t)
     cast = _recast(t, pointer)
     t.define(t.b.alu3(alu.bcsel, _points_into(t, pointer, t.type.mode), cast, null_leaf(t, t.type)))
 
 
-@CORE.handles(op.GenericPtrMemSemantics)
+CORE.add(cast_pointer_checked, op.GenericCastToPtrExplicit)
+
+
 def memory_semantics(t: Translator) -> None:
     pointer, b = next_pointer(t), t.b
     shared = b.alu3(alu.bcsel, _points_into(t, pointer, Mode.shared), b.imm(MemorySemantics.WorkgroupMemory), b.imm(0))
@@ -127,10 +141,12 @@ def memory_semantics(t: Translator) -> None:
     t.define(b.alu3(alu.bcsel, is_global, b.imm(MemorySemantics.CrossWorkgroupMemory), shared))
 
 
+CORE.add(memory_semantics, op.GenericPtrMemSemantics)
+
+
 # Types
 
 
-@CORE.handles(op.TypeOpaque, where=IN_MODULE)
 def opaque(t: Translator) -> None:
     """Only pointers to it are used, so a struct of no members will do."""
     type_ = Type(Kind.struct, t.b.start_struct_type(t.string() | FROM_TEXT, 0), NO_TYPE)
@@ -138,18 +154,22 @@ def opaque(t: Translator) -> None:
     define_type(t, type_)
 
 
-@CORE.handles(op.TypeEvent, where=IN_MODULE)
+CORE.add(opaque, op.TypeOpaque, where=IN_MODULE)
+
+
 def event(t: Translator) -> None:
     """A copy is done when it is started, so an event holds nothing. It has the size of a pointer."""
     bits = t.pointer & 255
     define_type(t, scalar_type(Base.uint64_t if bits == 64 else Base.uint, bits))
 
 
-@CORE.handles(op.SizeOf, where=ANYWHERE)
+CORE.add(event, op.TypeEvent, where=IN_MODULE)
+
+
 def size_of(t: Translator) -> None:
     id_ = t.next_id()
-    type_ = t.type_of(id_)
-    if t.sort_of(id_) != Is.type:
+    type_ = t.ids.type_of(id_)
+    if t.ids.sort_of(id_) != Is.type:
         if type_.kind != Kind.pointer:
             raise t.unexpected(id_, "a pointer")
         type_ = type_.element
@@ -157,10 +177,12 @@ def size_of(t: Translator) -> None:
     t.define(t.b.splat(t.type.shape, type_.size))
 
 
+CORE.add(size_of, op.SizeOf, where=ANYWHERE)
+
+
 # Copies
 
 
-@CORE.handles(op.GroupAsyncCopy, op.UntypedGroupAsyncCopyKHR)
 def copy_together(t: Translator) -> None:
     """The work-items share out the elements. The stride is for the side that is not in local memory."""
     expect_workgroup_scope(t)
@@ -187,7 +209,14 @@ def copy_together(t: Translator) -> None:
     t.define(t.ssa())
 
 
-@CORE.handles(op.GroupWaitEvents)
+CORE.add(copy_together, op.GroupAsyncCopy, op.UntypedGroupAsyncCopyKHR)
+
+
 def wait_for_copies(t: Translator) -> None:
     expect_workgroup_scope(t)
-    barrier(t, Scope.workgroup, Scope.workgroup, Semantics.acq | Semantics.rel, 1 << Mode.shared | 1 << Mode.global_)
+    barrier(
+        t, Scope.workgroup, Scope.workgroup, Semantics.acq | Semantics.rel, (1 << Mode.shared) | (1 << Mode.global_)
+    )
+
+
+CORE.add(wait_for_copies, op.GroupWaitEvents)

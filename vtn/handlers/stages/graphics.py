@@ -11,14 +11,14 @@ from nir.enums import Jump, Mode, Scope, Semantics
 from nir.generated import intr
 from nir.generated import op as alu
 from vtn.core import float_controls, producers
+from vtn.core.dispatch import CORE, GLSL
+from vtn.core.function import DEMOTED
 from vtn.core.translator import Translator
 from vtn.core.values import next_pointer
-from vtn.flow.function import DEMOTED
 from vtn.handlers.memory.barriers import barrier
 from vtn.spirv.generated import glsl, op
-from vtn.tables.instructions import CORE, GLSL
 
-_INTERLOCKED: Final = 1 << Mode.image | 1 << Mode.ssbo | 1 << Mode.global_
+_INTERLOCKED: Final = (1 << Mode.image) | (1 << Mode.ssbo) | (1 << Mode.global_)
 
 
 def _derivative(t: Translator, intrinsic: i64, value: Def) -> Def:
@@ -27,7 +27,13 @@ def _derivative(t: Translator, intrinsic: i64, value: Def) -> Def:
     return made
 
 
-@CORE.handles_each(
+def derivative(t: Translator) -> None:
+    float_controls.apply(t, t.type)
+    t.define(_derivative(t, t.argument, t.ssa()))
+
+
+CORE.add(
+    derivative,
     {
         op.DPdx: intr.ddx,
         op.DPdy: intr.ddy,
@@ -35,34 +41,27 @@ def _derivative(t: Translator, intrinsic: i64, value: Def) -> Def:
         op.DPdyFine: intr.ddy_fine,
         op.DPdxCoarse: intr.ddx_coarse,
         op.DPdyCoarse: intr.ddy_coarse,
-    }
+    },
 )
-def derivative(t: Translator) -> None:
-    float_controls.apply(t, t.type)
-    t.define(_derivative(t, t.argument, t.ssa()))
 
 
-@CORE.handles_each(
-    {
-        op.Fwidth: intr.ddx | intr.ddy << 16,
-        op.FwidthFine: intr.ddx_fine | intr.ddy_fine << 16,
-        op.FwidthCoarse: intr.ddx_coarse | intr.ddy_coarse << 16,
-    }
-)
 def width(t: Translator) -> None:
     float_controls.apply(t, t.type)
     value, b = t.ssa(), t.b
-    along_x, along_y = _derivative(t, t.argument & 0xFFFF, value), _derivative(t, t.argument >> 16, value)
+    along_x, along_y = _derivative(t, t.argument, value), _derivative(t, t.second, value)
     t.define(b.alu2(alu.fadd, b.alu1(alu.fabs, along_x), b.alu1(alu.fabs, along_y)))
 
 
-@GLSL.handles_each(
+CORE.add(
+    width,
     {
-        glsl.InterpolateAtCentroid: intr.interp_deref_at_centroid,
-        glsl.InterpolateAtSample: intr.interp_deref_at_sample,
-        glsl.InterpolateAtOffset: intr.interp_deref_at_offset,
-    }
+        op.Fwidth: (intr.ddx, intr.ddy),
+        op.FwidthFine: (intr.ddx_fine, intr.ddy_fine),
+        op.FwidthCoarse: (intr.ddx_coarse, intr.ddy_coarse),
+    },
 )
+
+
 def interpolate(t: Translator) -> None:
     sources: list[int] = [next_pointer(t)]
     if t.argument != intr.interp_deref_at_centroid:
@@ -70,43 +69,66 @@ def interpolate(t: Translator) -> None:
     t.define(t.b.intrinsic(t.argument, t.type.shape, sources))
 
 
-@CORE.handles(op.DemoteToHelperInvocation)
+GLSL.add(
+    interpolate,
+    {
+        glsl.InterpolateAtCentroid: intr.interp_deref_at_centroid,
+        glsl.InterpolateAtSample: intr.interp_deref_at_sample,
+        glsl.InterpolateAtOffset: intr.interp_deref_at_offset,
+    },
+)
+
+
 def demote(t: Translator) -> None:
     t.b.start_intrinsic(intr.demote, 0, 0)
 
 
-@CORE.handles(op.BeginInvocationInterlockEXT)
+CORE.add(demote, op.DemoteToHelperInvocation)
+
+
 def begin_interlock(t: Translator) -> None:
     """A critical section sees what the one before it wrote."""
     t.b.start_intrinsic(intr.begin_invocation_interlock, 0, 0)
     barrier(t, Scope.none, Scope.device, Semantics.acq, _INTERLOCKED)
 
 
-@CORE.handles(op.EndInvocationInterlockEXT)
+CORE.add(begin_interlock, op.BeginInvocationInterlockEXT)
+
+
 def end_interlock(t: Translator) -> None:
     barrier(t, Scope.none, Scope.device, Semantics.rel, _INTERLOCKED)
     t.b.start_intrinsic(intr.end_invocation_interlock, 0, 0)
 
 
-@CORE.handles(op.IsHelperInvocationEXT)
+CORE.add(end_interlock, op.EndInvocationInterlockEXT)
+
+
 def is_helper(t: Translator) -> None:
     t.define(t.b.start_intrinsic(intr.is_helper_invocation, BOOL, 0))
 
 
-@CORE.handles(op.Kill, op.TerminateInvocation)
+CORE.add(is_helper, op.IsHelperInvocationEXT)
+
+
 def kill(t: Translator) -> None:
     demotes = (t.argument == op.Kill or t.options.lower_terminate_to_discard) and producers.kill_demotes(t)
     t.b.start_intrinsic(intr.demote if demotes else intr.terminate, 0, 0)
     t.leaves_by = DEMOTED if demotes else Jump.halt
 
 
-@CORE.handles_each(
+CORE.add(kill, op.Kill, op.TerminateInvocation)
+
+
+def emit(t: Translator) -> None:
+    t.b.intrinsic(t.argument, 0, [], [t.literal() if t.more() else i64(0)])
+
+
+CORE.add(
+    emit,
     {
         op.EmitVertex: intr.emit_vertex,
         op.EndPrimitive: intr.end_primitive,
         op.EmitStreamVertex: intr.emit_vertex,
         op.EndStreamPrimitive: intr.end_primitive,
-    }
+    },
 )
-def emit(t: Translator) -> None:
-    t.b.intrinsic(t.argument, 0, [], [t.literal() if t.more() else i64(0)])

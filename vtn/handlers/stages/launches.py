@@ -1,32 +1,35 @@
 """Task and mesh shaders, and the nodes of work graphs."""
 
 from nir import types
-from nir.builder import B32, BOOL, FROM_TEXT, Def
-from nir.enums import Base, Info, Jump, Mode, Stage, VarField, VarFlag
+from nir.builder import B32, BOOL, Def
+from nir.enums import Base, Info, Jump, Mode, VarField, VarFlag
 from nir.generated import intr
 from nir.generated import op as alu
 from nir.tables.slots import Slot
-from vtn.core.operands import next_word, remembered, run_core
+from vtn.core import decorations
+from vtn.core.dispatch import CORE, IN_MODULE, run_core
+from vtn.core.ids import Is, Mark
+from vtn.core.numbers import next_word
+from vtn.core.operands import remembered
 from vtn.core.specialisation import specialised_bytes
-from vtn.core.translator import Is, Translator
+from vtn.core.translator import Translator, bytes_in, opcode_in
 from vtn.core.types import NO_TYPE, Kind, Type
 from vtn.core.values import cast, deref_of, next_pointer
+from vtn.core.variables.making import variable_of
 from vtn.handlers.memory.barriers import next_scope
-from vtn.handlers.memory.storage import VARIABLES
-from vtn.handlers.memory.variables import variable_of
+from vtn.handlers.module.debug import string_node
+from vtn.handlers.types.pointers import SPECIAL_VARIABLES
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import BuiltIn, Decoration, ExecutionMode, StorageClass
-from vtn.tables import decorations
-from vtn.tables.instructions import CORE, IN_MODULE
-from vtn.tables.modes import MODES
 
 
-@CORE.handles(op.SetMeshOutputsEXT)
 def set_outputs(t: Translator) -> None:
     t.b.intrinsic(intr.set_vertex_and_primitive_count, 0, [next_word(t), next_word(t), t.b.undef(B32)], [0])
 
 
-@CORE.handles(op.EmitMeshTasksEXT)
+CORE.add(set_outputs, op.SetMeshOutputsEXT)
+
+
 def launch(t: Translator) -> None:
     groups = t.b.vec([next_word(t), next_word(t), next_word(t)])
     if t.more():
@@ -36,13 +39,15 @@ def launch(t: Translator) -> None:
     t.leaves_by = Jump.halt
 
 
+CORE.add(launch, op.EmitMeshTasksEXT)
+
+
 def _primitive_indices(t: Translator) -> int:
-    ids = [id_ for id_ in range(t.size) if t.sort_of(id_) in (Is.variable, Is.declared)]
+    ids = t.ids.global_variables()
     ids = [id_ for id_ in ids if decorations.operand_or(t, id_, Decoration.BuiltIn, -1) == BuiltIn.PrimitiveIndicesNV]
-    return max(ids, key=lambda id_: t.sort_of(id_) == Is.variable, default=0)  # the entry point's own first
+    return max(ids, key=lambda id_: t.ids.sort_of(id_) == Is.variable, default=0)  # The entry point's own wins.
 
 
-@CORE.handles(op.WritePackedPrimitiveIndices4x8NV)
 def write_indices(t: Translator) -> None:
     first, packed, b = next_word(t), t.ssa(), t.b
     if declared := remembered(t, "primitive indices", lambda: _primitive_indices(t)):
@@ -54,15 +59,18 @@ def write_indices(t: Translator) -> None:
         b.store_deref(element, b.alu2(alu.extract_u8, packed, b.imm(byte)))
 
 
+CORE.add(write_indices, op.WritePackedPrimitiveIndices4x8NV)
+
+
 def _implied_indices(t: Translator) -> int:
     """The instruction writes the built-in even where the module has no variable for it."""
     corners = {ExecutionMode.OutputPoints: 1, ExecutionMode.OutputLinesEXT: 2, ExecutionMode.OutputTrianglesEXT: 3}
     length, at = 1, t.entry_name_at - 12
-    while (opcode := t.word_at(at) & 0xFFFF) in (op.EntryPoint, op.ExecutionMode, op.ExecutionModeId):
+    while (opcode := opcode_in(t.word_at(at))) in (op.EntryPoint, op.ExecutionMode, op.ExecutionModeId):
         if opcode == op.ExecutionMode and t.word_at(at + 4) == t.entry:
             mode = t.word_at(at + 8)
             length *= t.word_at(at + 12) if mode == ExecutionMode.OutputPrimitivesEXT else corners.get(mode, 1)
-        at += t.word_at(at) >> 16 << 2
+        at += bytes_in(t.word_at(at))
     b = t.b
     variable = b.variable(
         b.string(b"gl_PrimitiveIndicesNV"), b.array_type(types.UINT, length & 0xFFFFFFFF), Mode.shader_out
@@ -74,39 +82,33 @@ def _implied_indices(t: Translator) -> int:
 # Work graphs
 
 
-@CORE.handles(op.ConstantStringAMDX, op.SpecConstantStringAMDX, where=IN_MODULE)
 def constant_string(t: Translator) -> None:
-    """Its value is its name, for the builder."""
-    text = t.string()
-    name, spec_id = text | FROM_TEXT, decorations.operand_or(t, t.id, Decoration.SpecId, -1)
+    text = t.text_at(t.string())
+    spec_id = decorations.operand_or(t, t.id, Decoration.SpecId, -1)
     if t.argument == op.SpecConstantStringAMDX and spec_id >= 0:
-        data = specialised_bytes(t, spec_id, t.text_at(text), Base.uint8_t, fixed_size=False)
-        name = t.b.string(data.partition(b"\0")[0])
-    t.declare(t.id, Is.other, NO_TYPE, 0)
-    remembered(t, ("string", t.id), lambda: name)
+        text = specialised_bytes(t, spec_id, text, Base.uint8_t, fixed_size=False).partition(b"\0")[0]
+    t.ids.declare(t.id, Is.string, NO_TYPE, t.b.string(text))
+    t.ids.mark(t.id, Mark.copied)
 
 
-def _string(t: Translator, id_: int) -> int:
-    def missing() -> int:
-        raise t.invalid(f"%{id_} is not a constant string")
-
-    name: int = remembered(t, ("string", id_), missing)
-    return name
+CORE.add(constant_string, op.ConstantStringAMDX, op.SpecConstantStringAMDX, where=IN_MODULE)
 
 
-@CORE.handles(op.TypeNodePayloadArrayAMDX, where=IN_MODULE)
 def payload_array(t: Translator) -> None:
     run_core(t, op.TypeRuntimeArray)
-    VARIABLES.apply(t)
+    SPECIAL_VARIABLES.apply(t)
+
+
+CORE.add(payload_array, op.TypeNodePayloadArrayAMDX, where=IN_MODULE)
 
 
 def _node(t: Translator, array: Type) -> list[int]:
     """The indices that say which node an array of payloads is for."""
     name = decorations.operand_or(t, array.id, Decoration.PayloadNodeNameAMDX, 0)
-    if array.kind != Kind.array or name == 0:
+    if array.kind != Kind.array or not 0 < name < t.ids.size:
         raise t.invalid(f"the type {array.describe()} is not an array of payloads with a PayloadNodeNameAMDX")
     return [
-        _string(t, name),
+        string_node(t, name),
         decorations.constant_or(t, array.id, Decoration.PayloadNodeBaseIndexAMDX, 0),
         decorations.constant_or(t, array.id, Decoration.PayloadNodeArraySizeAMDX, 0),
         int(decorations.find(t, array.id, Decoration.PayloadNodeSparseArrayAMDX) != 0),
@@ -114,7 +116,7 @@ def _node(t: Translator, array: Type) -> list[int]:
 
 
 def _payload(t: Translator, array: Type) -> list[int]:
-    """Its `dispatch_member`, and whether it tracks when writing is finished."""
+    """Gives its `dispatch_member`, and whether it tracks when writing is finished."""
     struct, member = array.element.id, 0
     entry = decorations.first_entry(t, struct)
     while entry != 0:
@@ -124,11 +126,10 @@ def _payload(t: Translator, array: Type) -> list[int]:
     return [member, int(decorations.find(t, struct, Decoration.TrackFinishWritingAMDX) != 0)]
 
 
-@VARIABLES.intercepts(op.Variable)
 def input_payloads(t: Translator, opcode: int) -> bool:
     if t.type.storage != StorageClass.NodePayloadAMDX:
         return False
-    t.type = t.add_type(t.type.pointing_at(t.type.element))
+    t.type = t.ids.add_type(t.type.pointing_at(t.type.element))
     t.type.mode = Mode.node_payload_in
     run_core(t, opcode)
     variable, array = variable_of(t, t.id), t.type.element
@@ -140,7 +141,9 @@ def input_payloads(t: Translator, opcode: int) -> bool:
     return True
 
 
-@CORE.handles(op.AllocateNodePayloadsAMDX)
+SPECIAL_VARIABLES.add(input_payloads, op.Variable)
+
+
 def allocate(t: Translator) -> None:
     t.expect_result(Kind.pointer)
     array, scope = t.type.element, next_scope(t)
@@ -150,36 +153,32 @@ def allocate(t: Translator) -> None:
     t.define_deref(cast(t, address, t.type), 0)
 
 
-@CORE.handles(op.IsNodePayloadValidAMDX)
+CORE.add(allocate, op.AllocateNodePayloadsAMDX)
+
+
 def is_valid(t: Translator) -> None:
     node = _node(t, t.next_type())
     t.define(t.b.intrinsic(intr.is_node_payload_valid, BOOL, [next_word(t)], node))
 
 
-@CORE.handles(op.EnqueueNodePayloadsAMDX)
+CORE.add(is_valid, op.IsNodePayloadValidAMDX)
+
+
 def enqueue(t: Translator) -> None:
     t.b.intrinsic(intr.enqueue_node_payloads, 0, [next_pointer(t)])
 
 
-@CORE.handles_each(
-    {
-        op.NodePayloadArrayLengthAMDX: intr.node_payload_array_length,
-        op.FinishWritingNodePayloadAMDX: intr.finalize_incoming_node_payload,
-    }
-)
+CORE.add(enqueue, op.EnqueueNodePayloadsAMDX)
+
+
 def ask_payloads(t: Translator) -> None:
     t.define(t.b.intrinsic(t.argument, t.type.shape, [next_pointer(t)]))
 
 
-_NODES = 1 << Stage.compute | 1 << Stage.mesh
-
-
-@MODES.handles_each({ExecutionMode.IsApiEntryAMDX: _NODES})
-def api_entry(t: Translator) -> None:
-    t.b.set_info(Info.not_api_entry, int(t.literal() == 0))
-
-
-@MODES.handles_each({ExecutionMode.SharesInputWithAMDX: _NODES})
-def shares_input(t: Translator) -> None:
-    t.b.set_info(Info.shares_input_with, _string(t, t.word()))
-    t.b.set_info(Info.shares_input_with_index, t.literal())
+CORE.add(
+    ask_payloads,
+    {
+        op.NodePayloadArrayLengthAMDX: intr.node_payload_array_length,
+        op.FinishWritingNodePayloadAMDX: intr.finalize_incoming_node_payload,
+    },
+)

@@ -5,17 +5,19 @@ from nir.builder import B32, B64, BOOL, Def
 from nir.enums import Base, Jump, Mode, VarFlag
 from nir.generated import intr
 from nir.tables import fields
-from vtn.core.operands import define_parts, next_word_or_zero, remembered
-from vtn.core.translator import Is, Translator
-from vtn.core.types import Trait
+from vtn.core import decorations
+from vtn.core.dispatch import CORE, IN_MODULE
+from vtn.core.ids import Is
+from vtn.core.numbers import next_word_or_zero
+from vtn.core.operands import define_parts, remembered
+from vtn.core.translator import Translator
+from vtn.core.types import Trait, scalar_type
 from vtn.core.values import deref_of, next_pointer
 from vtn.handlers.arithmetic.conversions import bitcast
-from vtn.handlers.memory.storage import VARIABLES
-from vtn.handlers.types.basic import define_type, scalar_type
+from vtn.handlers.types.basic import define_type
+from vtn.handlers.types.pointers import SPECIAL_VARIABLES
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Decoration, StorageClass
-from vtn.tables import decorations
-from vtn.tables.instructions import CORE, IN_MODULE
 
 _VALUES = {name: number for number, name in fields.RAY_VALUE.names.items()}
 _MOST_PARTS = 4
@@ -121,34 +123,39 @@ _HIT_VALUES = {
 }
 
 
-@CORE.handles_each(
+def traversal_type(t: Translator) -> None:
+    """The driver chooses what its variables hold. Until then they are 64 bits, with the row's flag."""
+    type_ = scalar_type(Base.uint64_t, 64)
+    type_.traits, type_.add_details().variable_flag = Trait.traversal, t.argument
+    define_type(t, type_)
+    SPECIAL_VARIABLES.apply(t)
+
+
+CORE.add(
+    traversal_type,
     {
         op.TypeRayQueryKHR: VarFlag.ray_query,
         op.TypeHitObjectNV: VarFlag.hit_object,
         op.TypeHitObjectEXT: VarFlag.hit_object,
     },
-    IN_MODULE,
+    where=IN_MODULE,
 )
-def traversal_type(t: Translator) -> None:
-    """The driver chooses what its variables hold. Until then they are 64 bits, with the flag that `format` has."""
-    type_ = scalar_type(Base.uint64_t, 64)
-    type_.traits, type_.format = Trait.traversal, t.argument
-    define_type(t, type_)
-    VARIABLES.apply(t)
 
 
-@CORE.handles(op.ConvertUToAccelerationStructureKHR)
 def from_address(t: Translator) -> None:
     t.define(bitcast(t, t.ssa(), B64))
+
+
+CORE.add(from_address, op.ConvertUToAccelerationStructureKHR)
 
 
 def _located(t: Translator, storages: tuple[int, int]) -> Def:
     """SPV_NV_ray_tracing names a variable by its Location."""
 
     def locations() -> dict[int, int]:
-        ids = [id_ for id_ in range(t.size) if t.sort_of(id_) in (Is.variable, Is.declared)]
-        ids.sort(key=lambda id_: (t.sort_of(id_) == Is.variable, t.type_of(id_).storage == storages[0]))
-        found = (id_ for id_ in ids if t.type_of(id_).storage in storages)  # the entry point's outgoing ones win
+        ids = t.ids.global_variables()
+        ids.sort(key=lambda id_: (t.ids.sort_of(id_) == Is.variable, t.ids.type_of(id_).storage == storages[0]))
+        found = (id_ for id_ in ids if t.ids.type_of(id_).storage in storages)  # The entry point's outgoing ones win.
         return {decorations.operand_or(t, id_, Decoration.Location, -1): id_ for id_ in found}
 
     location, known = t.literal(), remembered(t, storages, locations)
@@ -168,39 +175,49 @@ def _sources(t: Translator, letters: str) -> list[int]:
     return [source(letter) for letter in letters]
 
 
-@CORE.handles(*_FORMS)
 def plain(t: Translator) -> None:
     intrinsic, letters = _FORMS[t.argument]
     t.b.intrinsic(intrinsic, 0, _sources(t, letters))
 
 
-@CORE.handles(op.ReportIntersectionKHR)
+CORE.add(plain, *_FORMS)
+
+
 def report(t: Translator) -> None:
     t.define(t.b.intrinsic(intr.report_ray_intersection, BOOL, _sources(t, "vv")))
 
 
-@CORE.handles(op.RayQueryProceedKHR)
+CORE.add(report, op.ReportIntersectionKHR)
+
+
 def proceed(t: Translator) -> None:
     t.define(t.b.intrinsic(intr.rq_proceed, BOOL, _sources(t, "p")))
 
 
-@CORE.handles_each(
-    {
-        op.FetchMicroTriangleVertexPositionNV: intr.fetch_micro_triangle_position_nv,
-        op.FetchMicroTriangleVertexBarycentricNV: intr.fetch_micro_triangle_barycentric_nv,
-    }
-)
+CORE.add(proceed, op.RayQueryProceedKHR)
+
+
 def fetch_micro_triangle(t: Translator) -> None:
     t.define(t.b.intrinsic(t.argument, t.type.shape, _sources(t, "vvvvv")))
 
 
-@CORE.handles_each({op.IgnoreIntersectionKHR: intr.ignore_ray_intersection, op.TerminateRayKHR: intr.terminate_ray})
+CORE.add(
+    fetch_micro_triangle,
+    {
+        op.FetchMicroTriangleVertexPositionNV: intr.fetch_micro_triangle_position_nv,
+        op.FetchMicroTriangleVertexBarycentricNV: intr.fetch_micro_triangle_barycentric_nv,
+    },
+)
+
+
 def end_any_hit(t: Translator) -> None:
     t.b.intrinsic(t.argument, 0, [])
     t.leaves_by = Jump.halt
 
 
-@CORE.handles_each({op.IgnoreIntersectionNV: intr.ignore_ray_intersection, op.TerminateRayNV: intr.terminate_ray})
+CORE.add(end_any_hit, {op.IgnoreIntersectionKHR: intr.ignore_ray_intersection, op.TerminateRayKHR: intr.terminate_ray})
+
+
 def end_any_hit_within_block(t: Translator) -> None:
     """These end the shader too, but not their block, and a jump must be the last of its list."""
     b = t.b
@@ -208,6 +225,12 @@ def end_any_hit_within_block(t: Translator) -> None:
     always = b.push_if(b.imm(1, 1))
     b.jump(Jump.halt)
     b.pop_if(always)
+
+
+CORE.add(
+    end_any_hit_within_block,
+    {op.IgnoreIntersectionNV: intr.ignore_ray_intersection, op.TerminateRayNV: intr.terminate_ray},
+)
 
 
 def _define_loaded(t: Translator, intrinsic: int, deref: Def, indices: list[int]) -> None:
@@ -222,14 +245,18 @@ def _define_loaded(t: Translator, intrinsic: int, deref: Def, indices: list[int]
         define_parts(t, [t.b.intrinsic(intrinsic, shape, [deref], [*indices, part]) for part in range(type_.length)])
 
 
-@CORE.handles_each({opcode: _VALUES[name] for opcode, name in _QUERY_VALUES.items()})
 def ask_query(t: Translator) -> None:
     _define_loaded(t, intr.rq_load, next_pointer(t), [t.argument, t.literal() if t.more() else 0])
 
 
-@CORE.handles_each({opcode: _VALUES[name] for name, opcodes in _HIT_VALUES.items() for opcode in opcodes})
+CORE.add(ask_query, {opcode: _VALUES[name] for opcode, name in _QUERY_VALUES.items()})
+
+
 def ask_hit_object(t: Translator) -> None:
     _define_loaded(t, intr.hit_object_load, next_pointer(t), [t.argument])
+
+
+CORE.add(ask_hit_object, {opcode: _VALUES[name] for name, opcodes in _HIT_VALUES.items() for opcode in opcodes})
 
 
 def _reorder(t: Translator, hit: Def) -> None:
@@ -237,14 +264,13 @@ def _reorder(t: Translator, hit: Def) -> None:
     t.b.intrinsic(intr.reorder_thread_with_hit_object, 0, [hit, next_word_or_zero(t), next_word_or_zero(t)])
 
 
-@CORE.handles(op.ReorderThreadWithHitObjectNV, op.ReorderThreadWithHitObjectEXT)
 def reorder(t: Translator) -> None:
     _reorder(t, next_pointer(t))
 
 
-@CORE.handles(
-    op.HitObjectReorderExecuteShaderEXT, op.HitObjectTraceReorderExecuteEXT, op.HitObjectTraceMotionReorderExecuteEXT
-)
+CORE.add(reorder, op.ReorderThreadWithHitObjectNV, op.ReorderThreadWithHitObjectEXT)
+
+
 def reorder_and_execute(t: Translator) -> None:
     if t.argument == op.HitObjectReorderExecuteShaderEXT:
         sources = _sources(t, "pp")
@@ -253,3 +279,11 @@ def reorder_and_execute(t: Translator) -> None:
         t.b.intrinsic(intr.hit_object_trace_ray, 0, sources)
     _reorder(t, sources[0])
     t.b.intrinsic(intr.hit_object_execute_shader, 0, [sources[0], sources[-1]])
+
+
+CORE.add(
+    reorder_and_execute,
+    op.HitObjectReorderExecuteShaderEXT,
+    op.HitObjectTraceReorderExecuteEXT,
+    op.HitObjectTraceMotionReorderExecuteEXT,
+)

@@ -7,15 +7,31 @@ from typing import Final
 from mypy_extensions import i64
 
 from nir import types
-from nir.builder import shape
 from nir.enums import Base
-from vtn.core.translator import Is, Mark, Translator
-from vtn.core.types import MAX_DEPTH, NO_TYPE, SHARED, UNCOUNTED, Kind, Trait, Type
+from vtn.core import decorations
+from vtn.core.dispatch import CORE, IN_MODULE, Overlay
+from vtn.core.ids import Is, Mark
+from vtn.core.translator import Translator
+from vtn.core.types import (
+    MAX_DEPTH,
+    NO_TYPE,
+    SHARED,
+    UNCOUNTED,
+    VECTOR_LENGTHS,
+    Kind,
+    Trait,
+    Type,
+    scalar_type,
+    share,
+    value_number,
+    vector_type,
+)
 from vtn.spirv.generated import op
-from vtn.spirv.generated.enums import Decoration, FPEncoding
-from vtn.tables import decorations
-from vtn.tables.instructions import CORE, IN_MODULE
+from vtn.spirv.generated.enums import Capability, Decoration, FPEncoding
+from vtn.tables.decorations import Place
 
+MAX_COMPONENTS: Final = 4096
+LONG_VECTORS: Final = Overlay(is_late=True)  # See vtn.handlers.arithmetic.long_vectors.
 _ONE_PART: Final = [NO_TYPE]
 _ENCODINGS: Final = {
     (16, FPEncoding.BFloat16KHR): Base.bfloat16_t,
@@ -28,35 +44,22 @@ def define_type(t: Translator, type_: Type) -> None:
     if type_.depth > MAX_DEPTH:
         raise t.untranslatable(f"the type is nested more than {MAX_DEPTH} deep")
     type_.id = t.id
-    declare_type(t, type_ if type_.tag != 0 else t.add_type(type_))
+    declare_type(t, type_ if type_.number != 0 else t.ids.add_type(type_))
 
 
 def declare_type(t: Translator, type_: Type) -> None:
-    t.declare(t.id, Is.type, type_, 0)
-    decorations.check_place(t, t.id, decorations.TYPE)
+    t.ids.declare(t.id, Is.type, type_, 0)
+    decorations.check_place(t, t.id, Place.type)
 
 
-def share(type_: Type, number: i64) -> Type:
-    type_.tag = number << 32
-    SHARED[number] = type_
-    return type_
-
-
-_PROCEDURE: Final = share(Type(Kind.function, types.VOID, NO_TYPE), 1)  # as no vector is void, its number is free
+# No vector is void, so that number is free for the type of every entry point.
+_PROCEDURE: Final = share(Type(Kind.function, types.VOID, NO_TYPE), value_number(Base.void, 2))
 
 
 def _declare_scalar(t: Translator, base: i64, bits: i64) -> None:
-    known = SHARED[8 * base]
-    declare_type(t, known if known is not NO_TYPE else share(scalar_type(base, bits), 8 * base))
-
-
-def scalar_type(base: i64, bits: i64) -> Type:
-    type_ = Type(Kind.scalar, types.vector(base, 1), NO_TYPE)
-    type_.base = base
-    type_.shape = shape(bits, 1)
-    type_.length = 1
-    type_.size = type_.align = bits >> 3 if bits != 1 else i64(4)
-    return type_
+    number = value_number(base, 1)
+    known = SHARED[number]
+    declare_type(t, known if known is not NO_TYPE else share(scalar_type(base, bits), number))
 
 
 def next_part(t: Translator) -> Type:
@@ -77,14 +80,14 @@ def void(t: Translator) -> None:
     declare_type(t, NO_TYPE)
 
 
-CORE.handles(op.TypeVoid, where=IN_MODULE)(void)
+CORE.add(void, op.TypeVoid, where=IN_MODULE)
 
 
 def boolean(t: Translator) -> None:
     _declare_scalar(t, Base.bool, 1)
 
 
-CORE.handles(op.TypeBool, where=IN_MODULE)(boolean)
+CORE.add(boolean, op.TypeBool, where=IN_MODULE)
 
 
 def integer(t: Translator) -> None:
@@ -96,7 +99,7 @@ def integer(t: Translator) -> None:
     _declare_scalar(t, base if signed != 0 else base + 1, bits)
 
 
-CORE.handles(op.TypeInt, where=IN_MODULE)(integer)
+CORE.add(integer, op.TypeInt, where=IN_MODULE)
 
 
 def floating(t: Translator) -> None:
@@ -109,39 +112,40 @@ def floating(t: Translator) -> None:
     _declare_scalar(t, base, bits)
 
 
-CORE.handles(op.TypeFloat, where=IN_MODULE)(floating)
+CORE.add(floating, op.TypeFloat, where=IN_MODULE)
 
 
 def vector(t: Translator) -> None:
     scalar = t.next_type()
     if scalar.kind != Kind.scalar or scalar.id != 0:
         raise t.unexpected(t.operand, "a scalar type")
-    length = t.word()
-    if length > 16 or 0x1011C >> length & 1 == 0:
-        from vtn.handlers.arithmetic.long_vectors import declare_odd_vector
-
-        declare_odd_vector(t, scalar, length)
+    length = t.word() if t.argument == op.TypeVector else t.literal()
+    if length in VECTOR_LENGTHS:
+        _declare_vector(t, scalar, length)
+    elif t.argument == op.TypeVector and not t.capabilities.has(Capability.LongVectorEXT):
+        raise t.invalid(f"a vector has {length} components, expected 2, 3, 4, 8 or 16")
     else:
-        declare_vector(t, scalar, length)
+        _declare_long_vector(t, scalar, length)
 
 
-CORE.handles(op.TypeVector, where=IN_MODULE)(vector)
+CORE.add(vector, op.TypeVector, op.TypeVectorIdEXT, where=IN_MODULE)
 
 
-def declare_vector(t: Translator, scalar: Type, length: i64) -> None:
-    number = 8 * scalar.base + (length if length <= 4 else 4 + (length >> 3))
+def _declare_vector(t: Translator, scalar: Type, length: i64) -> None:
+    number = value_number(scalar.base, length)
     known = SHARED[number]
-    declare_type(t, known if known is not NO_TYPE else share(vector_type(SHARED[8 * scalar.base], length), number))
+    declare_type(t, known if known is not NO_TYPE else share(vector_type(scalar, length), number))
 
 
-def vector_type(scalar: Type, length: i64) -> Type:
-    type_ = Type(Kind.vector, types.vector(scalar.base, length), scalar)
-    type_.base = scalar.base
-    type_.shape = shape(scalar.shape & 255, length)
-    type_.length = length
-    type_.size = type_.align = scalar.size * (i64(4) if length == 3 else length)
-    type_.slots = 2 if type_.size > 16 else 1
-    return type_
+def _declare_long_vector(t: Translator, scalar: Type, length: i64) -> None:
+    if length == 0:
+        raise t.invalid("a vector cannot have 0 components")
+    if length > MAX_COMPONENTS:
+        raise t.untranslatable(f"a vector has {length} components, and the limit is {MAX_COMPONENTS}")
+    type_ = repeated(t, Kind.array, t.b.array_type(scalar.word, length, scalar.size), scalar, length)
+    type_.stride, type_.traits = scalar.size, Trait.long_vector
+    define_type(t, type_)
+    LONG_VECTORS.apply(t)
 
 
 def repeated(t: Translator, kind: i64, word: i64, element: Type, length: i64) -> Type:
@@ -157,7 +161,6 @@ def repeated(t: Translator, kind: i64, word: i64, element: Type, length: i64) ->
     return type_
 
 
-@CORE.handles(op.TypeMatrix, where=IN_MODULE)
 def matrix(t: Translator) -> None:
     column = t.next_type()
     if column.kind != Kind.vector or not column.is_float() or column.length > 4:
@@ -170,15 +173,18 @@ def matrix(t: Translator) -> None:
     define_type(t, type_)
 
 
+CORE.add(matrix, op.TypeMatrix, where=IN_MODULE)
+
+
 def array(t: Translator) -> None:
     element = next_part(t)
     length: i64 = 0
     if t.argument == op.TypeArray:
         length = t.literal()
         # A default of 0 is common where the pipeline always gives a value. NIR then has an array of no known size.
-        if length == 0 and t.marks[t.operand] & Mark.specialised == 0:
+        if length == 0 and not t.ids.has(t.operand, Mark.specialised):
             raise t.invalid("an array cannot have a length of 0")
-        if length >> 31 != 0 and t.operand_type().base == Base.int:
+        if (length >> 31) != 0 and t.operand_type().base == Base.int:
             raise t.invalid(f"an array cannot have a length of {length - (1 << 32)}, which {t.describe(t.operand)} is")
     stride = decorations.operand_or(t, t.id, Decoration.ArrayStride, element.size if t.kernel else i64(0))
     if stride == 0:
@@ -190,7 +196,7 @@ def array(t: Translator) -> None:
     define_type(t, type_)
 
 
-CORE.handles(op.TypeArray, op.TypeRuntimeArray, where=IN_MODULE)(array)
+CORE.add(array, op.TypeArray, op.TypeRuntimeArray, where=IN_MODULE)
 
 
 def function(t: Translator) -> None:
@@ -204,4 +210,4 @@ def function(t: Translator) -> None:
     define_type(t, type_)
 
 
-CORE.handles(op.TypeFunction, where=IN_MODULE)(function)
+CORE.add(function, op.TypeFunction, where=IN_MODULE)

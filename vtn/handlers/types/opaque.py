@@ -8,13 +8,13 @@ from mypy_extensions import i64
 
 from nir import types
 from nir.enums import Access, Base, Dim
+from vtn.core.dispatch import CORE, IN_MODULE
 from vtn.core.translator import Translator
-from vtn.core.types import NO_TYPE, Kind, Trait, Type, unsigned
-from vtn.core.vectors import indexed, look_up
-from vtn.handlers.types.basic import define_type, repeated, scalar_type
+from vtn.core.types import NO_TYPE, Kind, Trait, Type, scalar_type, unsigned
+from vtn.handlers.types.basic import define_type, repeated
 from vtn.spirv.generated import enums, op
 from vtn.spirv.generated.enums import AccessQualifier, ImageFormat
-from vtn.tables.instructions import CORE, IN_MODULE
+from vtn.tables.lookup import indexed, look_up
 
 _DIMS: Final = indexed(
     {
@@ -47,9 +47,7 @@ def image(t: Translator) -> None:
         raise t.invalid(f"the sampled type is {texel.describe()}, expected an integer, a float or void")
     dim = look_up(_DIMS, spirv_dim)
     if dim < 0:
-        from vtn.tables.declined import why_no_rule
-
-        raise why_no_rule(t, "Dim", spirv_dim)
+        raise t.refuse("Dim", spirv_dim)
     if multisampled != 0:
         if dim != Dim.d2 and dim != Dim.subpass:
             raise t.invalid("only a 2D image or a subpass input can be multisampled")
@@ -70,12 +68,14 @@ def image(t: Translator) -> None:
     define_type(t, type_)
 
 
-CORE.handles(op.TypeImage, where=IN_MODULE)(image)
+CORE.add(image, op.TypeImage, where=IN_MODULE)
 
 
-@CORE.handles(op.TypeSampler, where=IN_MODULE)
 def sampler(t: Translator) -> None:
     define_type(t, _opaque_type(t, Kind.sampler, types.SAMPLER, NO_TYPE))
+
+
+CORE.add(sampler, op.TypeSampler, where=IN_MODULE)
 
 
 def sampled_image(t: Translator) -> None:
@@ -83,18 +83,20 @@ def sampled_image(t: Translator) -> None:
     image_type = t.next_type()
     if image_type.kind != Kind.image:
         raise t.unexpected(t.operand, "an image type")
-    type_ = repeated(t, Kind.sampled_image, image_type.word & ~31 | Base.sampler, image_type, 2)
+    type_ = repeated(t, Kind.sampled_image, (image_type.word & ~31) | Base.sampler, image_type, 2)
     type_.held = t.b.array_type(image_type.held, 2)
     type_.traits = Trait.opaque
     define_type(t, type_)
 
 
-CORE.handles(op.TypeSampledImage, where=IN_MODULE)(sampled_image)
+CORE.add(sampled_image, op.TypeSampledImage, where=IN_MODULE)
 
 
-@CORE.handles(op.TypeAccelerationStructureKHR, where=IN_MODULE)
 def acceleration_structure(t: Translator) -> None:
     """Its value is its address."""
     type_ = scalar_type(Base.uint64_t, 64)
     type_.traits = Trait.acceleration_structure
     define_type(t, type_)
+
+
+CORE.add(acceleration_structure, op.TypeAccelerationStructureKHR, where=IN_MODULE)

@@ -1,4 +1,4 @@
-"""Pointer types, and the mode of each storage class."""
+"""Pointer types."""
 
 from __future__ import annotations
 
@@ -6,59 +6,39 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from nir.builder import B32, B64
+from nir.builder import B32, B64, shape
 from nir.enums import Mode
+from vtn.core import decorations
+from vtn.core.dispatch import CORE, IN_MODULE, Overlay
 from vtn.core.translator import Translator
-from vtn.core.types import NO_TYPE, ROW, SHARED, SHARED_CLASSES, Kind, Trait, Type, unsigned
-from vtn.core.vectors import indexed, look_up
-from vtn.handlers.types.basic import declare_type, define_type, share
+from vtn.core.types import (
+    NO_TYPE,
+    SHARED,
+    SHARED_CLASSES,
+    SHARED_VALUES,
+    Kind,
+    Trait,
+    Type,
+    pointer_number,
+    share,
+    unsigned,
+)
+from vtn.handlers.types.basic import declare_type, define_type
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Decoration, StorageClass
-from vtn.tables import decorations
-from vtn.tables.instructions import CORE, IN_MODULE
+from vtn.tables.storage import storage_row
 
-_INDEX_AND_OFFSET: Final = 32 | 2 << 8
+_INDEX_AND_OFFSET: Final = shape(32, 2)
 
-# Those that do not depend on what is pointed at.
-MODES: Final = {
-    StorageClass.Function: Mode.function_temp,
-    StorageClass.Private: Mode.shader_temp,
-    StorageClass.Input: Mode.shader_in,
-    StorageClass.Output: Mode.shader_out,
-    StorageClass.UniformConstant: Mode.uniform,
-    StorageClass.AtomicCounter: Mode.uniform,
-    StorageClass.Image: Mode.image,
-    StorageClass.Uniform: Mode.ubo,
-    StorageClass.StorageBuffer: Mode.ssbo,
-    StorageClass.PushConstant: Mode.push_const,
-    StorageClass.Workgroup: Mode.shared,
-    StorageClass.CrossWorkgroup: Mode.global_,
-    StorageClass.PhysicalStorageBuffer: Mode.global_,
-    StorageClass.Generic: Mode.generic,
-    StorageClass.TaskPayloadWorkgroupEXT: Mode.task_payload,
-    StorageClass.RayPayloadKHR: Mode.shader_temp,
-    StorageClass.CallableDataKHR: Mode.shader_temp,
-    StorageClass.IncomingRayPayloadKHR: Mode.shader_call_data,
-    StorageClass.IncomingCallableDataKHR: Mode.shader_call_data,
-    StorageClass.HitAttributeKHR: Mode.ray_hit_attrib,
-    StorageClass.ShaderRecordBufferKHR: Mode.constant,
-    StorageClass.HitObjectAttributeNV: Mode.hit_object_attrib,
-    StorageClass.HitObjectAttributeEXT: Mode.hit_object_attrib,
-    StorageClass.NodePayloadAMDX: Mode.node_payload,
-    StorageClass.TileImageEXT: Mode.tile_image,
-    StorageClass.TileAttachmentQCOM: Mode.uniform,
-}
-_MODES: Final = indexed(MODES)
+SPECIAL_VARIABLES: Final = Overlay(is_late=True)  # See vtn.handlers.memory.storage.
 
 
 def pointer_type(t: Translator, storage: i64) -> Type:
     """A pointer to nothing yet."""
-    mode = look_up(_MODES, storage)
-    if mode < 0:
-        from vtn.tables.declined import why_no_rule
-
-        raise why_no_rule(t, "StorageClass", storage)
-    address = t.pointer
+    row = storage_row(storage)
+    if row is None:
+        raise t.refuse("StorageClass", storage)
+    mode, address = row.mode, t.pointer
     if mode == Mode.ubo or mode == Mode.ssbo:
         address = _INDEX_AND_OFFSET
     elif (mode == Mode.global_ or mode == Mode.constant) and not t.kernel:
@@ -75,18 +55,20 @@ def pointer_type(t: Translator, storage: i64) -> Type:
     return type_
 
 
-@CORE.handles(op.TypeForwardPointer, where=IN_MODULE)
 def forward_pointer(t: Translator) -> None:
     id_ = t.new_id()
-    type_ = t.forward_pointers[id_] = t.add_type(pointer_type(t, t.word()))
+    type_ = t.forward_pointers[id_] = t.ids.add_type(pointer_type(t, t.word()))
     type_.id = id_
+
+
+CORE.add(forward_pointer, op.TypeForwardPointer, where=IN_MODULE)
 
 
 def pointer(t: Translator) -> None:
     storage, pointee = t.word(), t.next_type()
-    is_plain = t.notes[t.id] >> 32 == 0 and t.kernel == (t.pointer == B64) and not t.forward_pointers
-    if is_plain and pointee.tag < ROW << 32 and storage < SHARED_CLASSES:
-        number = ROW * (2 * storage + (2 if t.kernel else 1)) + (pointee.tag >> 32)
+    is_plain = t.ids.first_decoration(t.id) == 0 and t.kernel == (t.pointer == B64) and not t.forward_pointers
+    if is_plain and pointee.number < SHARED_VALUES and storage < SHARED_CLASSES:
+        number = pointer_number(storage, pointee, t.kernel)
         if SHARED[number] is NO_TYPE:
             shared = pointer_type(t, storage).pointing_at(pointee)
             shared.stride = pointee.size if t.kernel else i64(0)
@@ -103,7 +85,7 @@ def pointer(t: Translator) -> None:
     define_type(t, type_)
 
 
-CORE.handles(op.TypePointer, where=IN_MODULE)(pointer)
+CORE.add(pointer, op.TypePointer, where=IN_MODULE)
 
 
 def point_at(t: Translator, type_: Type, pointee: Type) -> None:
@@ -111,18 +93,16 @@ def point_at(t: Translator, type_: Type, pointee: Type) -> None:
     type_.element = pointee
     traits, storage = pointee.traits, type_.storage
     if type_.mode == Mode.ubo or type_.mode == Mode.ssbo:
-        if traits & Trait.buffer_block != 0:
+        if (traits & Trait.buffer_block) != 0:
             type_.mode = Mode.ssbo
-        if traits & Trait.block != 0 and t.vulkan:
+        if (traits & Trait.block) != 0 and t.vulkan:
             type_.traits |= Trait.descriptor
     elif storage == StorageClass.UniformConstant:
-        if traits & Trait.opaque != 0:
-            type_.mode = Mode.image if traits & Trait.storage_image != 0 else Mode.uniform
-        elif traits & Trait.acceleration_structure != 0:
+        if (traits & Trait.opaque) != 0:
+            type_.mode = Mode.image if (traits & Trait.storage_image) != 0 else Mode.uniform
+        elif (traits & Trait.acceleration_structure) != 0:
             type_.traits |= Trait.descriptor
             type_.shape = B64
     elif storage == StorageClass.TileAttachmentQCOM:
-        from vtn.handlers.memory.storage import VARIABLES
-
-        type_.mode = Mode.image if traits & Trait.storage_image != 0 else Mode.uniform
-        VARIABLES.apply(t)
+        type_.mode = Mode.image if (traits & Trait.storage_image) != 0 else Mode.uniform
+        SPECIAL_VARIABLES.apply(t)

@@ -10,6 +10,9 @@ from mypy_extensions import i64
 from nir import types
 from nir.builder import FROM_TEXT
 from nir.enums import Access, StructFlag
+from vtn.core import decorations
+from vtn.core.decorations import MEMBER_NAME, NO_MEMBER, row_of
+from vtn.core.dispatch import CORE, IN_MODULE
 from vtn.core.translator import Translator
 from vtn.core.types import NO_TYPE, UNCOUNTED, Kind, Trait, Type
 from vtn.core.vectors import zeros
@@ -17,9 +20,7 @@ from vtn.handlers.module.annotations import MAX_MEMBERS
 from vtn.handlers.types.basic import define_type, remaining_parts
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Decoration
-from vtn.tables import decorations
-from vtn.tables.decorations import MEMBER_NAME, NO_MEMBER, Does
-from vtn.tables.instructions import CORE, IN_MODULE
+from vtn.tables.decorations import Does
 
 
 def _with_matrix_layout(t: Translator, type_: Type, stride: i64, row_major: bool) -> i64:
@@ -34,9 +35,9 @@ def _with_matrix_layout(t: Translator, type_: Type, stride: i64, row_major: bool
     return types.with_layout(type_.word, stride, row_major)
 
 
-# What `struct` gathers of each member.
+# `struct` gathers these of each member.
 _NAME: Final = 0
-_OFFSET: Final = 1  # plus one
+_OFFSET: Final = 1  # It is one more than the offset, so that 0 means none.
 _STRIDE: Final = 2
 _ROW_MAJOR: Final = 3
 _WORD: Final = 4
@@ -57,12 +58,12 @@ def struct(t: Translator) -> None:
     type_.leaves = type_.slots = 0
     for index in range(count):
         member, row = type_.members[index], _GATHERED * index
-        type_.member_info[index] |= type_.leaves << 8
+        type_.set_first_leaf(index, type_.leaves)
         type_.leaves = min(type_.leaves + member.leaves, UNCOUNTED)
         type_.slots = min(type_.slots + member.slots, UNCOUNTED)
         type_.depth = max(type_.depth, member.depth + 1)
         type_.traits |= member.traits & (Trait.opaque | Trait.matrices | Trait.offsets)
-        align = member.align if flags & StructFlag.packed == 0 else i64(1)
+        align = member.align if (flags & StructFlag.packed) == 0 else i64(1)
         offset = (type_.size + align - 1) & -align
         if t.kernel and gathered[row + _OFFSET] == 0:
             gathered[row + _OFFSET] = offset + 1
@@ -73,14 +74,14 @@ def struct(t: Translator) -> None:
     type_.size = (type_.size + type_.align - 1) & -type_.align
 
     type_.word = type_.held = _struct_node(t, type_, gathered, flags)
-    if type_.traits & Trait.opaque != 0:
+    if (type_.traits & Trait.opaque) != 0:
         for index in range(count):
             gathered[_GATHERED * index + _WORD] = type_.members[index].held
         type_.held = _struct_node(t, type_, gathered, flags)
     define_type(t, type_)
 
 
-CORE.handles(op.TypeStruct, where=IN_MODULE)(struct)
+CORE.add(struct, op.TypeStruct, where=IN_MODULE)
 
 
 def built_struct(t: Translator, name: bytes, names: list[bytes], members: list[Type]) -> Type:
@@ -88,16 +89,17 @@ def built_struct(t: Translator, name: bytes, names: list[bytes], members: list[T
     b, count = t.b, len(members)
     labels = [b.string(label) for label in names]
     type_ = Type(Kind.struct, b.start_struct_type(b.string(name), count), NO_TYPE)
+    type_.members, type_.member_info = members, zeros(count)
     for index in range(count):
         b.member(labels[index], members[index].word, types.NO_OFFSET)
-    type_.members, type_.member_info = members, vec[i64]([index << 8 for index in range(count)])
+        type_.set_first_leaf(index, index)
     type_.length = type_.leaves = count
     return type_
 
 
 def _struct_node(t: Translator, type_: Type, gathered: vec[i64], flags: i64) -> i64:
     b = t.b
-    made = b.start_struct_type(t.name_of(t.id), type_.length, flags)
+    made = b.start_struct_type(t.ids.name_of(t.id), type_.length, flags)
     for row in range(0, _GATHERED * type_.length, _GATHERED):
         b.member(gathered[row + _NAME], gathered[row + _WORD], gathered[row + _OFFSET] - 1)
     return made
@@ -126,11 +128,11 @@ def _gather_members(t: Translator, type_: Type, gathered: vec[i64]) -> i64:
             gathered[row + _STRIDE] = decorations.operand_of(t, entry)
         elif decoration == Decoration.RowMajor:
             gathered[row + _ROW_MAJOR] = 1
-        elif decorations.does(decoration) == Does.access:
-            type_.member_info[member] |= decorations.argument_of(decoration) & ~Access.restrict
+        elif row_of(decoration).does == Does.access:
+            type_.add_member_access(member, row_of(decoration).argument & ~Access.restrict)
         elif decoration == Decoration.OffsetIdEXT:
             gathered[row + _OFFSET] = decorations.constant_of(t, entry) + 1
-        elif decorations.does(decoration) != Does.nothing and decoration != Decoration.RelaxedPrecision:
+        elif row_of(decoration).does != Does.nothing and decoration != Decoration.RelaxedPrecision:
             type_.traits |= Trait.qualified
         entry = decorations.next_entry(t, entry)
     return flags

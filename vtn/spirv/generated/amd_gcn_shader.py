@@ -2,11 +2,7 @@
 # fmt: off
 """The instructions of SPV_AMD_gcn_shader."""
 
-from __future__ import annotations
-
-TYPE_CHECKING = False  # importing typing would slow start-up
-if TYPE_CHECKING:
-    from typing import Final
+from typing import Final
 
 CubeFaceIndexAMD: Final = 1
 CubeFaceCoordAMD: Final = 2

@@ -2,11 +2,7 @@
 # fmt: off
 """The instructions of SPV_AMD_shader_trinary_minmax."""
 
-from __future__ import annotations
-
-TYPE_CHECKING = False  # importing typing would slow start-up
-if TYPE_CHECKING:
-    from typing import Final
+from typing import Final
 
 FMin3AMD: Final = 1
 UMin3AMD: Final = 2

@@ -2,11 +2,7 @@
 # fmt: off
 """The instructions of NonSemantic.Shader.DebugInfo."""
 
-from __future__ import annotations
-
-TYPE_CHECKING = False  # importing typing would slow start-up
-if TYPE_CHECKING:
-    from typing import Final
+from typing import Final
 
 DebugInfoNone: Final = 0
 DebugCompilationUnit: Final = 1

@@ -2,10 +2,6 @@
 # fmt: off
 """The instructions of NonSemantic.DebugPrintf."""
 
-from __future__ import annotations
-
-TYPE_CHECKING = False  # importing typing would slow start-up
-if TYPE_CHECKING:
-    from typing import Final
+from typing import Final
 
 DebugPrintf: Final = 1

@@ -2,11 +2,7 @@
 # fmt: off
 """The values of each operand kind, as plain ints so that mypyc folds them."""
 
-from __future__ import annotations
-
-TYPE_CHECKING = False  # importing typing would slow start-up
-if TYPE_CHECKING:
-    from typing import Final
+from typing import Final
 
 
 class ImageOperands:

@@ -2,11 +2,7 @@
 # fmt: off
 """The instructions of GLSL.std.450."""
 
-from __future__ import annotations
-
-TYPE_CHECKING = False  # importing typing would slow start-up
-if TYPE_CHECKING:
-    from typing import Final
+from typing import Final
 
 Round: Final = 1
 RoundEven: Final = 2

@@ -2,16 +2,12 @@
 # fmt: off
 """The whole grammar as constants. Read it through grammar.py."""
 
-from __future__ import annotations
+from typing import Final
 
-TYPE_CHECKING = False  # importing typing would slow start-up
-if TYPE_CHECKING:
-    from typing import Final
-
-    # ruff: noqa: E501
-    Names = tuple[str, ...]
-    Version = tuple[int, int] | None
-    Row = tuple[str, int, Names, tuple[tuple[str, str, str], ...], Names, Names, Version, Version, str]
+# ruff: noqa: E501
+Names = tuple[str, ...]
+Version = tuple[int, int] | None
+Row = tuple[str, int, Names, tuple[tuple[str, str, str], ...], Names, Names, Version, Version, str]
 
 INSTRUCTIONS: Final[tuple[Row, ...]] = (
     ('OpNop', 0, (), (), (), (), (1, 0), None, 'Miscellaneous'),

@@ -2,11 +2,7 @@
 # fmt: off
 """The opcodes, under SPIR-V's names without their prefix."""
 
-from __future__ import annotations
-
-TYPE_CHECKING = False  # importing typing would slow start-up
-if TYPE_CHECKING:
-    from typing import Final
+from typing import Final
 
 Nop: Final = 0
 Undef: Final = 1

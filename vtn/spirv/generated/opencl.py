@@ -2,11 +2,7 @@
 # fmt: off
 """The instructions of OpenCL.std."""
 
-from __future__ import annotations
-
-TYPE_CHECKING = False  # importing typing would slow start-up
-if TYPE_CHECKING:
-    from typing import Final
+from typing import Final
 
 acos: Final = 0
 acosh: Final = 1

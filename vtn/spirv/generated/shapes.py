@@ -2,11 +2,7 @@
 # fmt: off
 """What the translator needs of the grammar on every run."""
 
-from __future__ import annotations
-
-TYPE_CHECKING = False  # importing typing would slow start-up
-if TYPE_CHECKING:
-    from typing import Final
+from typing import Final
 
 LATEST_VERSION: Final = (1, 6)
 
@@ -885,57 +881,293 @@ SHAPES: Final[dict[int, tuple[bool, bool, int]]] = {
     6918: (True, True, 6),  # OpFDot4MixAcc32VALVE
 }
 
-DECORATIONS: Final[frozenset[int]] = frozenset((
-    0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 14, 15, 16,
-    17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32,
-    33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 4216,
-    4469, 4470, 4487, 4488, 4499, 4999, 5019, 5020, 5078, 5091, 5098, 5099, 5100, 5105, 5124, 5125,
-    5145, 5248, 5250, 5252, 5256, 5271, 5272, 5273, 5285, 5300, 5355, 5356, 5358, 5386, 5389, 5397,
-    5398, 5399, 5400, 5401, 5599, 5602, 5607, 5608, 5624, 5625, 5626, 5627, 5628, 5634, 5635, 5636,
-    5822, 5823, 5825, 5826, 5827, 5828, 5829, 5830, 5831, 5832, 5833, 5834, 5835, 5836, 5883, 5884,
-    5885, 5899, 5900, 5901, 5902, 5905, 5907, 5909, 5914, 5915, 5917, 5918, 5919, 5921, 5944, 6080,
-    6085, 6087, 6140, 6151, 6170, 6172, 6173, 6175, 6176, 6177, 6178, 6179, 6180, 6181, 6182, 6183,
-    6188, 6190, 6191, 6247, 6442, 6443,
-))
-
-EXECUTION_MODES: Final[frozenset[int]] = frozenset((
-    0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 15, 16,
-    17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 33,
-    34, 35, 36, 37, 38, 39, 4169, 4170, 4171, 4421, 4446, 4459, 4460, 4461, 4462, 4463,
-    4489, 4490, 5017, 5027, 5069, 5070, 5071, 5072, 5073, 5077, 5079, 5080, 5081, 5082, 5083, 5084,
-    5088, 5089, 5102, 5157, 5269, 5270, 5289, 5290, 5298, 5366, 5367, 5368, 5369, 5370, 5371, 5427,
-    5618, 5620, 5621, 5622, 5623, 5893, 5894, 5895, 5896, 5903, 6023, 6028, 6154, 6160, 6417, 6461,
-    6462, 6463,
-))
-
-BUILT_INS: Final[frozenset[int]] = frozenset((
-    0, 1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16,
-    17, 18, 19, 20, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33,
-    34, 36, 37, 38, 39, 40, 41, 42, 43, 4160, 4161, 4162, 4163, 4164, 4416, 4417,
-    4418, 4419, 4420, 4424, 4425, 4426, 4432, 4438, 4440, 4444, 4492, 4493, 4494, 4992, 4993, 4994,
-    4995, 4996, 4997, 4998, 5014, 5021, 5073, 5122, 5123, 5253, 5257, 5258, 5261, 5262, 5264, 5274,
-    5275, 5276, 5277, 5278, 5279, 5280, 5281, 5286, 5287, 5292, 5293, 5294, 5295, 5296, 5299, 5319,
-    5320, 5321, 5322, 5323, 5324, 5325, 5326, 5327, 5330, 5331, 5332, 5333, 5334, 5335, 5337, 5344,
-    5351, 5352, 5359, 5360, 5361, 5374, 5375, 5376, 5377, 5396, 5405, 5406, 5420, 5421, 5436, 6021,
-))
-
-CAPABILITIES: Final[frozenset[int]] = frozenset((
-    0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
-    17, 18, 19, 20, 21, 22, 23, 24, 25, 27, 28, 29, 30, 31, 32, 33,
-    34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49,
-    50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65,
-    66, 67, 68, 69, 70, 71, 4165, 4166, 4167, 4168, 4174, 4175, 4176, 4191, 4201, 4212,
-    4213, 4422, 4423, 4427, 4428, 4429, 4430, 4431, 4433, 4434, 4435, 4436, 4437, 4439, 4441, 4442,
-    4445, 4447, 4448, 4449, 4450, 4464, 4465, 4466, 4467, 4468, 4471, 4472, 4473, 4478, 4479, 4484,
-    4485, 4486, 4495, 4496, 4498, 5008, 5009, 5010, 5013, 5015, 5016, 5055, 5067, 5087, 5112, 5114,
-    5116, 5117, 5118, 5120, 5128, 5146, 5156, 5249, 5251, 5254, 5255, 5259, 5260, 5265, 5266, 5282,
-    5283, 5284, 5288, 5291, 5297, 5301, 5302, 5303, 5304, 5305, 5306, 5307, 5308, 5309, 5310, 5311,
-    5312, 5336, 5340, 5341, 5345, 5346, 5347, 5350, 5353, 5357, 5363, 5372, 5373, 5378, 5379, 5380,
-    5381, 5383, 5388, 5390, 5391, 5394, 5404, 5409, 5414, 5418, 5419, 5423, 5425, 5426, 5430, 5431,
-    5432, 5433, 5434, 5435, 5437, 5439, 5568, 5569, 5570, 5579, 5582, 5583, 5584, 5603, 5604, 5606,
-    5612, 5613, 5616, 5617, 5619, 5629, 5696, 5697, 5698, 5817, 5821, 5824, 5837, 5844, 5845, 5886,
-    5888, 5892, 5897, 5898, 5904, 5906, 5908, 5910, 5916, 5920, 5922, 5935, 5939, 5943, 5945, 5948,
-    6016, 6017, 6018, 6019, 6020, 6022, 6024, 6025, 6026, 6029, 6030, 6033, 6034, 6089, 6094, 6095,
-    6114, 6115, 6141, 6144, 6150, 6161, 6162, 6169, 6171, 6174, 6187, 6189, 6220, 6228, 6229, 6230,
-    6236, 6241, 6243, 6245, 6246, 6400, 6425, 6427, 6441, 6460, 6528, 6912, 6913, 6914, 6915,
-))
+# To declare a capability is to declare all of these.
+IMPLIED_CAPABILITIES: Final[dict[int, tuple[int, ...]]] = {
+    0: (0,),  # Matrix
+    1: (0, 1),  # Shader
+    2: (0, 1, 2),  # Geometry
+    3: (0, 1, 3),  # Tessellation
+    4: (4,),  # Addresses
+    5: (5,),  # Linkage
+    6: (6,),  # Kernel
+    7: (6, 7),  # Vector16
+    8: (6, 8),  # Float16Buffer
+    9: (9,),  # Float16
+    10: (10,),  # Float64
+    11: (11,),  # Int64
+    12: (11, 12),  # Int64Atomics
+    13: (6, 13),  # ImageBasic
+    14: (6, 13, 14),  # ImageReadWrite
+    15: (6, 13, 15),  # ImageMipmap
+    17: (6, 17),  # Pipes
+    18: (18,),  # Groups
+    19: (6, 19),  # DeviceEnqueue
+    20: (6, 20),  # LiteralSampler
+    21: (0, 1, 21),  # AtomicStorage
+    22: (22,),  # Int16
+    23: (0, 1, 3, 23),  # TessellationPointSize
+    24: (0, 1, 2, 24),  # GeometryPointSize
+    25: (0, 1, 25),  # ImageGatherExtended
+    27: (0, 1, 27),  # StorageImageMultisample
+    28: (0, 1, 28),  # UniformBufferArrayDynamicIndexing
+    29: (0, 1, 29),  # SampledImageArrayDynamicIndexing
+    30: (0, 1, 30),  # StorageBufferArrayDynamicIndexing
+    31: (0, 1, 31),  # StorageImageArrayDynamicIndexing
+    32: (0, 1, 32),  # ClipDistance
+    33: (0, 1, 33),  # CullDistance
+    34: (0, 1, 34, 45),  # ImageCubeArray
+    35: (0, 1, 35),  # SampleRateShading
+    36: (0, 1, 36, 37),  # ImageRect
+    37: (0, 1, 37),  # SampledRect
+    38: (4, 38),  # GenericPointer
+    39: (39,),  # Int8
+    40: (0, 1, 40),  # InputAttachment
+    41: (0, 1, 41),  # SparseResidency
+    42: (0, 1, 42),  # MinLod
+    43: (43,),  # Sampled1D
+    44: (43, 44),  # Image1D
+    45: (0, 1, 45),  # SampledCubeArray
+    46: (46,),  # SampledBuffer
+    47: (46, 47),  # ImageBuffer
+    48: (0, 1, 48),  # ImageMSArray
+    49: (0, 1, 49),  # StorageImageExtendedFormats
+    50: (0, 1, 50),  # ImageQuery
+    51: (0, 1, 51),  # DerivativeControl
+    52: (0, 1, 52),  # InterpolationFunction
+    53: (0, 1, 53),  # TransformFeedback
+    54: (0, 1, 2, 54),  # GeometryStreams
+    55: (0, 1, 55),  # StorageImageReadWithoutFormat
+    56: (0, 1, 56),  # StorageImageWriteWithoutFormat
+    57: (0, 1, 2, 57),  # MultiViewport
+    58: (6, 19, 58),  # SubgroupDispatch
+    59: (6, 59),  # NamedBarrier
+    60: (6, 17, 60),  # PipeStorage
+    61: (61,),  # GroupNonUniform
+    62: (61, 62),  # GroupNonUniformVote
+    63: (61, 63),  # GroupNonUniformArithmetic
+    64: (61, 64),  # GroupNonUniformBallot
+    65: (61, 65),  # GroupNonUniformShuffle
+    66: (61, 66),  # GroupNonUniformShuffleRelative
+    67: (61, 67),  # GroupNonUniformClustered
+    68: (61, 68),  # GroupNonUniformQuad
+    69: (69,),  # ShaderLayer
+    70: (70,),  # ShaderViewportIndex
+    71: (71,),  # UniformDecoration
+    4165: (4165,),  # CoreBuiltinsARM
+    4166: (4166,),  # TileImageColorReadAccessEXT
+    4167: (4167,),  # TileImageDepthReadAccessEXT
+    4168: (4168,),  # TileImageStencilReadAccessEXT
+    4174: (4174,),  # TensorsARM
+    4175: (4175,),  # StorageTensorArrayDynamicIndexingARM
+    4176: (4176,),  # StorageTensorArrayNonUniformIndexingARM
+    4191: (4191,),  # GraphARM
+    4201: (4201,),  # CooperativeMatrixLayoutsARM
+    4212: (4212,),  # Float8EXT
+    4213: (4212, 4213, 6022),  # Float8CooperativeMatrixEXT
+    4422: (0, 1, 4422),  # FragmentShadingRateKHR
+    4423: (4423,),  # SubgroupBallotKHR
+    4427: (0, 1, 4427),  # DrawParameters
+    4428: (0, 1, 4428),  # WorkgroupMemoryExplicitLayoutKHR
+    4429: (0, 1, 4428, 4429),  # WorkgroupMemoryExplicitLayout8BitAccessKHR
+    4430: (0, 1, 4428, 4430),  # WorkgroupMemoryExplicitLayout16BitAccessKHR
+    4431: (4431,),  # SubgroupVoteKHR
+    4433: (4433,),  # StorageBuffer16BitAccess
+    4434: (4433, 4434),  # UniformAndStorageBuffer16BitAccess
+    4435: (4435,),  # StoragePushConstant16
+    4436: (4436,),  # StorageInputOutput16
+    4437: (4437,),  # DeviceGroup
+    4439: (0, 1, 4439),  # MultiView
+    4441: (0, 1, 4441),  # VariablePointersStorageBuffer
+    4442: (0, 1, 4441, 4442),  # VariablePointers
+    4445: (0, 1, 21, 4445),  # AtomicStorageOps
+    4447: (4447,),  # SampleMaskPostDepthCoverage
+    4448: (4448,),  # StorageBuffer8BitAccess
+    4449: (4448, 4449),  # UniformAndStorageBuffer8BitAccess
+    4450: (4450,),  # StoragePushConstant8
+    4464: (4464,),  # DenormPreserve
+    4465: (4465,),  # DenormFlushToZero
+    4466: (4466,),  # SignedZeroInfNanPreserve
+    4467: (4467,),  # RoundingModeRTE
+    4468: (4468,),  # RoundingModeRTZ
+    4471: (0, 1, 4471),  # RayQueryProvisionalKHR
+    4472: (0, 1, 4472),  # RayQueryKHR
+    4473: (4473,),  # UntypedPointersKHR
+    4478: (0, 1, 4472, 4478, 4479),  # RayTraversalPrimitiveCullingKHR
+    4479: (0, 1, 4479),  # RayTracingKHR
+    4484: (4484,),  # TextureSampleWeightedQCOM
+    4485: (4485,),  # TextureBoxFilterQCOM
+    4486: (4486,),  # TextureBlockMatchQCOM
+    4495: (0, 1, 4495),  # TileShadingQCOM
+    4496: (4496, 6022),  # CooperativeMatrixConversionQCOM
+    4498: (4498,),  # TextureBlockMatch2QCOM
+    5008: (0, 1, 5008),  # Float16ImageAMD
+    5009: (0, 1, 5009),  # ImageGatherBiasLodAMD
+    5010: (0, 1, 5010),  # FragmentMaskAMD
+    5013: (0, 1, 5013),  # StencilExportEXT
+    5015: (0, 1, 5015),  # ImageReadWriteLodAMD
+    5016: (0, 1, 5016),  # Int64ImageEXT
+    5055: (5055,),  # ShaderClockKHR
+    5067: (0, 1, 5067),  # ShaderEnqueueAMDX
+    5087: (5087,),  # QuadControlKHR
+    5112: (5112,),  # Int4TypeINTEL
+    5114: (5112, 5114, 6022),  # Int4CooperativeMatrixINTEL
+    5116: (5116,),  # BFloat16TypeKHR
+    5117: (5116, 5117),  # BFloat16DotProductKHR
+    5118: (5116, 5118, 6022),  # BFloat16CooperativeMatrixKHR
+    5120: (5120,),  # AbortKHR
+    5128: (4473, 5128),  # DescriptorHeapEXT
+    5146: (5146,),  # ConstantDataKHR
+    5156: (5156,),  # PoisonFreezeKHR
+    5249: (0, 1, 35, 5249),  # SampleMaskOverrideCoverageNV
+    5251: (0, 1, 2, 5251),  # GeometryShaderPassthroughNV
+    5254: (0, 1, 2, 57, 5254),  # ShaderViewportIndexLayerEXT
+    5255: (0, 1, 2, 57, 5254, 5255),  # ShaderViewportMaskNV
+    5259: (0, 1, 2, 57, 5254, 5255, 5259),  # ShaderStereoViewNV
+    5260: (0, 1, 4439, 5260),  # PerViewAttributesNV
+    5265: (0, 1, 5265),  # FragmentFullyCoveredEXT
+    5266: (0, 1, 5266),  # MeshShadingNV
+    5282: (5282,),  # ImageFootprintNV
+    5283: (0, 1, 5283),  # MeshShadingEXT
+    5284: (5284,),  # FragmentBarycentricKHR
+    5288: (0, 1, 5288),  # ComputeDerivativeGroupQuadsKHR
+    5291: (0, 1, 5291),  # FragmentDensityEXT
+    5297: (5297,),  # GroupNonUniformPartitionedEXT
+    5301: (0, 1, 5301),  # ShaderNonUniform
+    5302: (0, 1, 5302),  # RuntimeDescriptorArray
+    5303: (0, 1, 40, 5303),  # InputAttachmentArrayDynamicIndexing
+    5304: (46, 5304),  # UniformTexelBufferArrayDynamicIndexing
+    5305: (46, 47, 5305),  # StorageTexelBufferArrayDynamicIndexing
+    5306: (0, 1, 5301, 5306),  # UniformBufferArrayNonUniformIndexing
+    5307: (0, 1, 5301, 5307),  # SampledImageArrayNonUniformIndexing
+    5308: (0, 1, 5301, 5308),  # StorageBufferArrayNonUniformIndexing
+    5309: (0, 1, 5301, 5309),  # StorageImageArrayNonUniformIndexing
+    5310: (0, 1, 40, 5301, 5310),  # InputAttachmentArrayNonUniformIndexing
+    5311: (0, 1, 46, 5301, 5311),  # UniformTexelBufferArrayNonUniformIndexing
+    5312: (0, 1, 46, 47, 5301, 5312),  # StorageTexelBufferArrayNonUniformIndexing
+    5336: (0, 1, 5336),  # RayTracingPositionFetchKHR
+    5340: (0, 1, 5340),  # RayTracingNV
+    5341: (0, 1, 5341),  # RayTracingMotionBlurNV
+    5345: (5345,),  # VulkanMemoryModel
+    5346: (5346,),  # VulkanMemoryModelDeviceScope
+    5347: (0, 1, 5347),  # PhysicalStorageBufferAddresses
+    5350: (0, 1, 5350),  # ComputeDerivativeGroupLinearKHR
+    5353: (0, 1, 5353),  # RayTracingProvisionalKHR
+    5357: (0, 1, 5357),  # CooperativeMatrixNV
+    5363: (0, 1, 5363),  # FragmentShaderSampleInterlockEXT
+    5372: (0, 1, 5372),  # FragmentShaderShadingRateInterlockEXT
+    5373: (0, 1, 5373),  # ShaderSMBuiltinsNV
+    5378: (0, 1, 5378),  # FragmentShaderPixelInterlockEXT
+    5379: (0, 1, 5379),  # DemoteToHelperInvocation
+    5380: (0, 1, 5380),  # DisplacementMicromapNV
+    5381: (0, 1, 5381),  # RayTracingOpacityMicromapEXT
+    5383: (0, 1, 4479, 5383),  # ShaderInvocationReorderNV
+    5388: (0, 1, 4479, 5388),  # ShaderInvocationReorderEXT
+    5390: (5390,),  # BindlessTextureNV
+    5391: (0, 1, 5391),  # RayQueryPositionFetchKHR
+    5394: (5394,),  # CooperativeVectorNV
+    5404: (5404,),  # AtomicFloat16VectorNV
+    5409: (0, 1, 4479, 5409),  # RayTracingDisplacementMicromapNV
+    5414: (5414,),  # RawAccessChainsNV
+    5418: (5418,),  # RayTracingSpheresGeometryNV
+    5419: (5419,),  # RayTracingLinearSweptSpheresGeometryNV
+    5423: (0, 1, 5423),  # PushConstantBanksNV
+    5425: (5425,),  # LongVectorEXT
+    5426: (5426,),  # Shader64BitIndexingEXT
+    5430: (5430,),  # CooperativeMatrixReductionsNV
+    5431: (5431,),  # CooperativeMatrixConversionsNV
+    5432: (5432,),  # CooperativeMatrixPerElementOperationsNV
+    5433: (5433,),  # CooperativeMatrixTensorAddressingNV
+    5434: (5434,),  # CooperativeMatrixBlockLoadsNV
+    5435: (5435,),  # CooperativeVectorTrainingNV
+    5437: (0, 1, 4479, 5437),  # RayTracingClusterAccelerationStructureNV
+    5439: (5439,),  # TensorAddressingNV
+    5568: (5568,),  # SubgroupShuffleINTEL
+    5569: (5569,),  # SubgroupBufferBlockIOINTEL
+    5570: (5570,),  # SubgroupImageBlockIOINTEL
+    5579: (5579,),  # SubgroupImageMediaBlockIOINTEL
+    5582: (5582,),  # RoundToInfinityINTEL
+    5583: (5583,),  # FloatingPointModeINTEL
+    5584: (5584,),  # IntegerFunctions2INTEL
+    5603: (5603,),  # FunctionPointersINTEL
+    5604: (5604,),  # IndirectReferencesINTEL
+    5606: (5606,),  # AsmINTEL
+    5612: (5612,),  # AtomicFloat32MinMaxEXT
+    5613: (5613,),  # AtomicFloat64MinMaxEXT
+    5616: (5616,),  # AtomicFloat16MinMaxEXT
+    5617: (5617, 5619),  # VectorComputeINTEL
+    5619: (5619,),  # VectorAnyINTEL
+    5629: (5629,),  # ExpectAssumeKHR
+    5696: (5696,),  # SubgroupAvcMotionEstimationINTEL
+    5697: (5697,),  # SubgroupAvcMotionEstimationIntraINTEL
+    5698: (5698,),  # SubgroupAvcMotionEstimationChromaINTEL
+    5817: (5817,),  # VariableLengthArrayINTEL
+    5821: (5821,),  # FunctionFloatControlINTEL
+    5824: (5824,),  # FPGAMemoryAttributesALTERA
+    5837: (6, 5837),  # FPFastMathModeINTEL
+    5844: (5844,),  # ArbitraryPrecisionIntegersALTERA
+    5845: (5845,),  # ArbitraryPrecisionFloatingPointALTERA
+    5886: (5886,),  # UnstructuredLoopControlsINTEL
+    5888: (5888,),  # FPGALoopControlsALTERA
+    5892: (5892,),  # KernelAttributesINTEL
+    5897: (5897,),  # FPGAKernelAttributesINTEL
+    5898: (5898,),  # FPGAMemoryAccessesALTERA
+    5904: (5904,),  # FPGAClusterAttributesALTERA
+    5906: (5906,),  # LoopFuseALTERA
+    5908: (5908,),  # FPGADSPControlALTERA
+    5910: (5910,),  # MemoryAccessAliasingINTEL
+    5916: (5916,),  # FPGAInvocationPipeliningAttributesALTERA
+    5920: (5920,),  # FPGABufferLocationALTERA
+    5922: (5922,),  # ArbitraryPrecisionFixedPointALTERA
+    5935: (5935,),  # USMStorageClassesALTERA
+    5939: (5939,),  # RuntimeAlignedAttributeALTERA
+    5943: (5943,),  # IOPipesALTERA
+    5945: (5945,),  # BlockingPipesALTERA
+    5948: (5948,),  # FPGARegALTERA
+    6016: (6016,),  # DotProductInputAll
+    6017: (39, 6017),  # DotProductInput4x8Bit
+    6018: (6018,),  # DotProductInput4x8BitPacked
+    6019: (6019,),  # DotProduct
+    6020: (6020,),  # RayCullMaskKHR
+    6022: (6022,),  # CooperativeMatrixKHR
+    6024: (6024,),  # ReplicatedCompositesEXT
+    6025: (6025,),  # BitInstructions
+    6026: (61, 6026),  # GroupNonUniformRotateKHR
+    6029: (6029,),  # FloatControls2
+    6030: (6030,),  # FMAKHR
+    6033: (6033,),  # AtomicFloat32AddEXT
+    6034: (6034,),  # AtomicFloat64AddEXT
+    6089: (6089,),  # LongCompositesINTEL
+    6094: (6094,),  # OptNoneEXT
+    6095: (6095,),  # AtomicFloat16AddEXT
+    6114: (6114,),  # DebugInfoModuleINTEL
+    6115: (6115,),  # BFloat16ConversionINTEL
+    6141: (6141,),  # SplitBarrierINTEL
+    6144: (6144,),  # ArithmeticFenceEXT
+    6150: (5904, 6150),  # FPGAClusterAttributesV2ALTERA
+    6161: (5897, 6161),  # FPGAKernelAttributesv2INTEL
+    6162: (6162,),  # TaskSequenceALTERA
+    6169: (6169,),  # FPMaxErrorINTEL
+    6171: (6171,),  # FPGALatencyControlALTERA
+    6174: (6174,),  # FPGAArgumentInterfacesALTERA
+    6187: (6187,),  # GlobalVariableHostAccessINTEL
+    6189: (6189,),  # GlobalVariableFPGADecorationsALTERA
+    6220: (6220,),  # SubgroupBufferPrefetchINTEL
+    6228: (6228,),  # Subgroup2DBlockIOINTEL
+    6229: (6228, 6229),  # Subgroup2DBlockTransformINTEL
+    6230: (6228, 6230),  # Subgroup2DBlockTransposeINTEL
+    6236: (6236,),  # SubgroupMatrixMultiplyAccumulateINTEL
+    6241: (6241,),  # TernaryBitwiseFunctionINTEL
+    6243: (4473, 5817, 6243),  # UntypedVariableLengthArrayINTEL
+    6245: (6245,),  # SpecConditionalINTEL
+    6246: (6245, 6246),  # FunctionVariantsINTEL
+    6400: (6400,),  # GroupUniformArithmeticKHR
+    6425: (6425,),  # TensorFloat32RoundingINTEL
+    6427: (6427,),  # MaskedGatherScatterINTEL
+    6441: (6441,),  # CacheControlsINTEL
+    6460: (6460,),  # RegisterLimitsINTEL
+    6528: (6528,),  # BindlessImagesINTEL
+    6912: (9, 6912),  # DotProductFloat16AccFloat32VALVE
+    6913: (9, 6913),  # DotProductFloat16AccFloat16VALVE
+    6914: (5116, 6914),  # DotProductBFloat16AccVALVE
+    6915: (4212, 6915),  # DotProductFloat8AccFloat32VALVE
+}

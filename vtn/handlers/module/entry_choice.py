@@ -2,8 +2,8 @@
 
 from vtn.core.translator import NO_STAGE, Translator
 from vtn.errors import EntryPointError, Error, InvalidSpirv, Location
-from vtn.handlers.module.preamble import STAGE_NAMES
 from vtn.spirv.words import entry_points
+from vtn.tables.stages import STAGE_NAMES
 
 _MOST_LISTED = 40
 

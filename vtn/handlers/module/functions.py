@@ -13,16 +13,18 @@ from mypy_extensions import i64
 from nir.builder import FROM_TEXT, Def
 from nir.enums import FunctionFlag, Info, Mode
 from nir.generated import intr
-from vtn.core import memory
-from vtn.core.translator import Is, Mark, Translator
+from vtn.core import decorations, memory
+from vtn.core.dispatch import CORE
+from vtn.core.function import Function
+from vtn.core.ids import Is
+from vtn.core.leaves import leaf_of
+from vtn.core.translator import Translator, bytes_in
 from vtn.core.types import NO_TYPE, Kind, Type, leaf_types
-from vtn.core.values import cast, define_value, leaf_of, next_of_type
-from vtn.flow.function import Function
-from vtn.handlers.module.preamble import STAGE_NAMES
+from vtn.core.values import cast, define_value, next_of_type
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Decoration, FunctionControl, FunctionParameterAttribute
-from vtn.tables import decorations
-from vtn.tables.instructions import CORE
+from vtn.tables.decorations import Place
+from vtn.tables.stages import STAGE_NAMES
 
 MAX_PARAMETERS: Final = 1 << 16
 
@@ -32,9 +34,9 @@ def function_flags(t: Translator, function: Function) -> i64:
         return FunctionFlag.entrypoint
     if len(function.blocks) == 1:
         return FunctionFlag.external
-    if function.control & FunctionControl.DontInline != 0 and function.id != t.entry:
+    if (function.control & FunctionControl.DontInline) != 0 and function.id != t.entry:
         return FunctionFlag.noinline
-    return FunctionFlag.inline if function.control & FunctionControl.Inline != 0 else 0
+    return FunctionFlag.inline if (function.control & FunctionControl.Inline) != 0 else 0
 
 
 def _is_wrapped(t: Translator, entry: Function) -> bool:
@@ -45,7 +47,7 @@ def _name(t: Translator, function: Function) -> i64:
     if function.id == t.entry:
         return t.entry_name_at | FROM_TEXT
     linkage = decorations.find(t, function.id, Decoration.LinkageAttributes)
-    return decorations.operands_of(t, linkage) | FROM_TEXT if linkage != 0 else t.name_of(function.id)
+    return decorations.operands_of(t, linkage) | FROM_TEXT if linkage != 0 else t.ids.name_of(function.id)
 
 
 def declare(t: Translator, number: i64) -> Function:
@@ -58,7 +60,7 @@ def declare(t: Translator, number: i64) -> Function:
     if len(function.parameters) != len(type_.members):
         t.start = function.start
         raise t.invalid(f"the function has {len(function.parameters)} parameters, and its type {len(type_.members)}")
-    decorations.check_place(t, function.id, decorations.FUNCTION)
+    decorations.check_place(t, function.id, Place.function)
     flags, has_result = function_flags(t, function), type_.element.kind != Kind.void
     if flags == FunctionFlag.noinline and STAGE_NAMES[t.stage] in t.options.profile.options.dont_inline:
         b.set_info(Info.honor_dont_inline, 1)
@@ -78,15 +80,15 @@ def declare(t: Translator, number: i64) -> Function:
                 b.word(0)
         else:
             b.word(parameter.shape)
-            b.word(t.name_of(parameter_id(t, function, index)))
+            b.word(t.ids.name_of(parameter_id(t, function, index)))
     return function
 
 
 def parameter_id(t: Translator, function: Function, index: i64) -> i64:
-    """0 where the instruction is damaged, which is reported when it is translated."""
+    """Gives 0 where the instruction is damaged, which is reported when it is translated."""
     start = function.parameters[index]
-    id_ = t.word_at(start + 8) if t.word_at(start) >> 16 > 2 else i64(0)
-    return id_ if id_ < t.size else i64(0)
+    id_ = t.word_at(start + 8) if bytes_in(t.word_at(start)) > 8 else i64(0)
+    return id_ if id_ < t.ids.size else i64(0)
 
 
 def _load_parameter(t: Translator, shape: i64, index: i64) -> Def:
@@ -111,8 +113,8 @@ def define_parameters(t: Translator, function: Function) -> None:
         t.type, t.id = t.next_type(), t.new_id()
         if not t.type.is_like(type_):
             raise t.invalid(f"the parameter is of type {t.type.describe()}, and the function's has {type_.describe()}")
-        if t.marks[t.id] & Mark.not_for_variable != 0:
-            decorations.check_place(t, t.id, decorations.VALUE)
+        if t.ids.is_misplaced(t.id, Place.variable):
+            decorations.check_place(t, t.id, Place.value)
         if type_.is_composite():
             first = t.start_leaves(type_)
             for leaf in leaf_types(type_, []):
@@ -181,10 +183,10 @@ def call(t: Translator) -> None:
     if result != 0:
         define_value(t, memory.load(t, result, returned, 0, True))
     else:
-        t.declare(t.id, Is.other, NO_TYPE, 0)
+        t.ids.declare(t.id, Is.other, NO_TYPE, 0)
 
 
-CORE.handles(op.FunctionCall)(call)
+CORE.add(call, op.FunctionCall)
 
 
 def return_nothing(t: Translator) -> None:
@@ -192,14 +194,16 @@ def return_nothing(t: Translator) -> None:
         raise t.invalid(f"the function must return a value of type {t.result_type.describe()}")
 
 
-CORE.handles(op.Return, op.Unreachable)(return_nothing)
+CORE.add(return_nothing, op.Return, op.Unreachable)
 
 
-@CORE.handles(op.ReturnValue)
 def return_value(t: Translator) -> None:
     if t.result_type.kind == Kind.void:
         raise t.invalid("a function that returns void cannot return a value")
     memory.store(t, t.result, t.result_type, next_of_type(t, t.result_type), 0)
+
+
+CORE.add(return_value, op.ReturnValue)
 
 
 def check_recursion(t: Translator) -> None:
@@ -207,7 +211,7 @@ def check_recursion(t: Translator) -> None:
     if len(t.called) < 2:
         return
     callers = vec[i64]([0] * len(t.functions))
-    first_call = vec[i64]([0] * len(t.functions))  # a function's calls are one run of `calls`
+    first_call = vec[i64]([0] * len(t.functions))  # A function's calls are one run of `calls`.
     for at in range(len(t.calls) - 2, -1, -2):
         first_call[t.calls[at]] = at
         callers[t.calls[at + 1]] += 1

@@ -1,0 +1,1 @@
+"""NIR variables from OpVariable and its decorations."""

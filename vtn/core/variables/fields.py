@@ -1,0 +1,50 @@
+"""`Translator.fields` has a row of `VarField`s for the variable being made, and one for each member of a block."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from nir.builder import FROM_TEXT
+from nir.enums import VAR_FIELDS, Mode, VarField, VarFlag
+from vtn.core.decorations import MEMBER_NAME, decoration_of, operand_of, operands_of, row_of
+from vtn.core.translator import Translator
+from vtn.core.workspace import FIELDS_ROW
+from vtn.spirv.generated.enums import Decoration
+from vtn.tables.decorations import Does
+
+# A row has these two after the fields that NIR has.
+BUILT_IN: Final[i64] = VAR_FIELDS  # It is one more than the built-in, so that 0 means none.
+HAS_LOCATION: Final[i64] = VAR_FIELDS + 1
+ROW: Final[i64] = FIELDS_ROW
+
+
+def apply_decoration(t: Translator, row: i64, entry: i64) -> None:
+    decoration = decoration_of(t, entry)
+    action, argument = row_of(decoration).does, row_of(decoration).argument
+    if action == Does.field:
+        t.fields[row + argument] = operand_of(t, entry)
+        if decoration == Decoration.Location:
+            t.fields[row + HAS_LOCATION] = 1
+        elif decoration == Decoration.Offset and t.fields[VarField.mode] == Mode.shader_out:
+            t.fields[row + VarField.flags] |= VarFlag.xfb
+        elif decoration == Decoration.SecondaryViewportRelativeNV:
+            t.fields[row + VarField.flags] |= VarFlag.secondary_viewport_relative
+    elif action == Does.flag:
+        t.fields[row + VarField.flags] |= argument
+    elif action == Does.interpolation:
+        t.fields[row + VarField.interpolation] = argument
+    elif decoration == Decoration.BuiltIn:
+        t.fields[row + BUILT_IN] = operand_of(t, entry) + 1
+    elif decoration == MEMBER_NAME:
+        t.fields[row + VarField.name] = operands_of(t, entry) | FROM_TEXT
+
+
+def emit_variable(t: Translator, row: i64) -> i64:
+    fields, end = t.fields, row + VAR_FIELDS
+    while end > row + VarField.flags and fields[end - 1] == 0:
+        end -= 1
+    made = t.b.start_variable(end - row, row != 0)
+    t.b.words_of(fields, row, end)
+    return made

@@ -1,0 +1,1 @@
+"""What tools/generate_calls.py writes from the handler tables."""

@@ -1,0 +1,44 @@
+"""The optional operands of a load, store or copy."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from nir.builder import Def
+from nir.enums import Access
+from vtn.core.translator import Translator
+from vtn.core.types import Trait, Type
+from vtn.handlers.memory.barriers import make_available, make_visible
+from vtn.spirv.generated.enums import MemoryAccess
+
+_KNOWN_MEMORY_OPERANDS: Final = 63
+
+
+@final
+@mypyc_attr(free_list_len=1)
+class MemoryOperands:
+    def __init__(self, t: Translator) -> None:
+        mask = t.word() if t.more() else i64(0)
+        if (mask & ~_KNOWN_MEMORY_OPERANDS) != 0:
+            raise t.untranslatable(f"the memory operands {hex(mask & ~_KNOWN_MEMORY_OPERANDS)} have no handler")
+        self.align: i64 = t.word() if (mask & MemoryAccess.Aligned) != 0 else i64(0)
+        self.available: i64 = t.literal() if (mask & MemoryAccess.MakePointerAvailable) != 0 else i64(-1)
+        self.visible: i64 = t.literal() if (mask & MemoryAccess.MakePointerVisible) != 0 else i64(-1)
+        access = Access.volatile if (mask & MemoryAccess.Volatile) != 0 else 0
+        self.access: i64 = access | (Access.non_temporal if (mask & MemoryAccess.Nontemporal) != 0 else 0)
+
+    def aligned(self, t: Translator, deref: Def, pointer: Type) -> Def:
+        """Only a device address lacks an alignment that its type gives."""
+        if self.align == 0 or (pointer.traits & Trait.physical) == 0:
+            return deref
+        return t.b.deref_cast(deref, 0, 0, pointer.stride, self.align & -self.align)
+
+    def before_read(self, t: Translator, pointer: Type) -> None:
+        if self.visible >= 0:
+            make_visible(t, self.visible, pointer.mode)
+
+    def after_write(self, t: Translator, pointer: Type) -> None:
+        if self.available >= 0:
+            make_available(t, self.available, pointer.mode)
