@@ -24,9 +24,9 @@ if TYPE_CHECKING:
     from caps import Profile as Profile
     from caps import ProfileError as ProfileError
     from caps import load_caps as load_caps
-    from vtn.requirements.needs import Module as Module
-    from vtn.requirements.needs import check as check
+    from vtn.requirements.modules import Module as Module
     from vtn.requirements.needs import find_needs as find_needs
+    from vtn.requirements.verdicts import check as check
     from vtn.spirv.inputs.archives import read_archive as read_archive
     from vtn.spirv.inputs.reading import read_module as read_module
     from vtn.spirv.text.assembler import assemble as assemble
@@ -37,11 +37,11 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "COMPILED": "vtn.translate",
-    "Module": "vtn.requirements.needs",
+    "Module": "vtn.requirements.modules",
     "Profile": "caps",
     "ProfileError": "caps",
     "assemble": "vtn.spirv.text.assembler",
-    "check": "vtn.requirements.needs",
+    "check": "vtn.requirements.verdicts",
     "disassemble": "vtn.spirv.text.disassembler",
     "entry_points": "vtn.spirv.words",
     "find_needs": "vtn.requirements.needs",

@@ -27,6 +27,7 @@ from vtn.generated.calls import DIRECT
 from vtn.handlers.module.entry_choice import no_single_entry_point
 from vtn.handlers.module.functions import check_recursion, declare
 from vtn.handlers.module.modes import finish_modes
+from vtn.requirements import gate
 from vtn.requirements.survey import survey
 from vtn.spirv.stages import stage_named
 from vtn.spirv.words import as_module, without_padding
@@ -78,9 +79,7 @@ def options_for(caps: Any) -> Options:
 
 def _check_gate(t: Translator) -> None:
     if len(t.requirements) != 0:
-        from vtn.requirements.gate import check
-
-        check(t)
+        gate.check(t)
 
 
 def _module_of(words: object) -> bytes:

@@ -9,6 +9,7 @@ import yaml
 
 import caps
 import vtn
+import vtn.requirements.modules
 from vtn.glslang import compile_source
 
 CASES = Path(__file__).parent / "cases"
@@ -37,6 +38,7 @@ def tighter(value):
     return [value[0] - 1, *value[1:]] if isinstance(value[0], int) else value[1:]
 
 
+@pytest.mark.filterwarnings("ignore::caps.ProfileWarning")
 @pytest.mark.parametrize("path", sorted(CASES.iterdir()), ids=lambda path: path.name)
 def test_needs_are_enough_and_each_is_needed(path, tool):
     module = module_of(path, tool)
@@ -61,7 +63,7 @@ def test_needs_are_enough_and_each_is_needed(path, tool):
         assert not vtn.check(module, content | change), change
     # A translation skips the rules that its profile cannot fail, and what the profile has allowed before.
     for name in ("radv", "moltenvk", "vulkan-1.0"):
-        assert refuses(module, name) == refuses(module, name) == (not vtn.check(module, name)), name
+        assert refuses(module, name) == refuses(module, name) == (str(vtn.check(module, name)) == "no"), name
 
 
 def test_sizes_are_those_after_specialisation():
@@ -81,6 +83,41 @@ def test_every_entry_point_counts():
     assert vtn.check(path, "vulkan-1.3", entry_point="sum")
     with pytest.raises(vtn.EntryPointError, match="place"):
         vtn.check(path, "vulkan-1.3", entry_point="other")
+
+
+def many_entry_points(count, last="OpReturn"):
+    """Entry point `i` has a workgroup of i + 1, and its own array of 4 * (i + 1) shared floats."""
+    sections = (
+        'OpEntryPoint GLCompute %f{i} "k{i}"',
+        "OpExecutionMode %f{i} LocalSize {n} 1 1",
+        'OpName %v{i} "with %f0 inside"',
+        "%n{i} = OpConstant %uint {n}\n%a{i} = OpTypeArray %vec4 %n{i}\n%p{i} = OpTypePointer Workgroup %a{i}\n"
+        "%v{i} = OpVariable %p{i} Workgroup",
+        "%f{i} = OpFunction %void None %fn\n%l{i} = OpLabel\n%e{i} = OpAccessChain %p %v{i} %zero\n"
+        "%x{i} = OpLoad %vec4 %e{i}\nOpReturn\nOpFunctionEnd",
+    )
+    entries, modes, names, variables, functions = (
+        "\n".join(section.format(i=i, n=i + 1) for i in range(count)) for section in sections
+    )
+    return f"""OpCapability Shader\nOpMemoryModel Logical GLSL450\n{entries}\n{modes}\n{names}
+        %void = OpTypeVoid\n%fn = OpTypeFunction %void\n%uint = OpTypeInt 32 0\n%zero = OpConstant %uint 0
+        %float = OpTypeFloat 32\n%vec4 = OpTypeVector %float 4\n%p = OpTypePointer Workgroup %vec4\n{variables}
+        {last.join(functions.rsplit("OpReturn", 1))}""".encode()
+
+
+def test_many_entry_points_are_cut_apart_and_give_what_the_whole_does(monkeypatch):
+    walked = []
+    prepare = vtn.requirements.modules.prepare
+    monkeypatch.setattr("vtn.requirements.modules.prepare", lambda *given: walked.append(given[0]) or prepare(*given))
+    module = vtn.Module(many_entry_points(130))
+    (size, _) = vtn.check(module, "vulkan-1.0").reasons
+    assert size.entry_points == (("k128", "compute"), ("k129", "compute"))
+    assert sum(map(len, walked)) < 5 * len(module.words)
+    alone = vtn.Module(module.words, entry_point="k99").requirements("vulkan")
+    assert module.requirements("vulkan")["k99", "compute"] == alone["k99", "compute"]
+    with pytest.raises(vtn.InvalidSpirv, match="%x0") as caught:
+        vtn.check(many_entry_points(130, "OpStore %x0 %x0\nOpReturn"), "vulkan-1.0")
+    assert "OpStore" in caught.value.location.instruction
 
 
 def test_a_module_with_no_translation_is_never_a_yes():

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-import json
-from argparse import Namespace
-from collections.abc import Iterable, Iterator, Sequence
+from argparse import ArgumentTypeError, Namespace
+from collections.abc import Iterable
 from typing import Any
 
 import caps
+from caps.features import dotted
+from caps.formats.vulkan_json import nearest_core
+from caps.formats.writing import as_data, flow, to_document, yaml_text
 from vtn.cli import common
 from vtn.cli.options import add_shader_options, parse_jobs
-from vtn.cli.output import output_to
+from vtn.cli.verdicts.check import run_check
+from vtn.cli.verdicts.needs import run_needs
+from vtn.cli.verdicts.shared import PROGRAM, json_text, table, write
 from vtn.errors import printable
-
-PROGRAM = "spirv-caps"
 
 _EPILOG = """\
 A PROFILE is a built-in name (see `list`), a YAML file or a Vulkan Profiles JSON file, where
 FILE.json#NAME chooses one of several. A shader FILE may be a folder, or - for standard input.
 
-exit status: 0 success, 1 a shader failed, 2 a wrong call or a bad profile"""
+exit status: 0 success, 1 a shader failed or its verdict is unknown, 2 a wrong call or a bad profile"""
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -48,13 +50,23 @@ def _parser() -> common.Parser:
         form.add_argument("--json", action="store_true", help="print JSON")
         if name == "needs":
             form.add_argument("--yaml", action="store_true", help="print the needs as a profile")
+        if name == "check":
+            form.add_argument("--sarif", action="store_true", help="print SARIF, with source lines")
+            form.add_argument("--github", action="store_true", help="print GitHub annotations, with source lines")
         sub.add_argument("-o", "--output", metavar="OUT", help="write to a file")
         return sub
 
-    needs = command("needs", _needs, "the least that shaders need, and the first instruction that needs each")
-    check = command("check", _check, "a table of shaders against profiles, with every reason for each no")
+    needs = command("needs", run_needs, "the least that shaders need, and the first instruction that needs each")
+    check = command(
+        "check", run_check, "a table of shaders against profiles, and the reasons for each that is not a yes"
+    )
     check.add_argument("--caps", action="append", required=True, metavar="PROFILE", help="give it once for each")
     check.add_argument("-q", "--quiet", action="store_true", help="leave out the shaders that pass everywhere")
+    check.add_argument("--full", action="store_true", help="list every shader under each reason, and not just a few")
+    check.add_argument("--baseline", metavar="FILE", help="let the failures that this file accepts pass")
+    check.add_argument("--update-baseline", action="store_true", help="accept all that fails now, in that file")
+    unknown_help = "the exit status when nothing is worse than unknown (default: 1)"
+    check.add_argument("--unknown-status", type=_parse_status, default=common.REFUSED, metavar="N", help=unknown_help)
     jobs_help = "use N processes; 0 is one for each core (default: up to 8, for hundreds of files)"
     check.add_argument("-j", "--jobs", type=parse_jobs, metavar="N", help=jobs_help)
     for sub in (needs, check):
@@ -69,21 +81,13 @@ def _parser() -> common.Parser:
     return parser
 
 
-def _needs(options: Namespace) -> int:
-    from vtn.cli.verdicts import run_needs
-
-    return run_needs(options)
-
-
-def _check(options: Namespace) -> int:
-    from vtn.cli.verdicts import run_check
-
-    return run_check(options)
+def _parse_status(text: str) -> int:
+    if text not in map(str, range(126)):  # shells give the higher ones meanings of their own
+        raise ArgumentTypeError(f"expected a number from 0 to 125, found {text!r}")
+    return int(text)
 
 
 def _list(options: Namespace) -> int:
-    from caps.features import dotted
-
     rows = [
         {
             "name": profile.name,
@@ -98,16 +102,12 @@ def _list(options: Namespace) -> int:
 
 
 def _show(options: Namespace) -> int:
-    from caps.formats.writing import as_data, yaml_text
-
     profile = caps.load_caps(options.profile)
     text = json_text(as_data(profile)) if options.json else yaml_text(profile, implied=True).rstrip("\n")
     return write(options, [text])
 
 
 def _diff(options: Namespace) -> int:
-    from caps.formats.writing import flow
-
     a, b = map(caps.load_caps, options.profiles)
     found = caps.diff(a, b)
     if options.json:
@@ -120,9 +120,6 @@ def _diff(options: Namespace) -> int:
 
 
 def _import(options: Namespace) -> int:
-    from caps.formats.vulkan_json import nearest_core
-    from caps.formats.writing import to_document
-
     profile = caps.load_caps(f"{options.file}#{options.profile}" if options.profile else options.file)
     base = nearest_core(profile)
     if options.json:
@@ -130,24 +127,6 @@ def _import(options: Namespace) -> int:
     else:
         text = f"# Imported from {printable(options.file)}\n{caps.to_yaml(profile, base)}".rstrip("\n")
     return write(options, [text])
-
-
-def write(options: Namespace, lines: Iterable[str], inputs: Iterable[str] = ()) -> int:
-    with output_to(options.output, inputs) as output:
-        output.write("".join(f"{line}\n" for line in lines))
-    return common.SUCCESS
-
-
-def json_text(data: object) -> str:
-    return json.dumps(data, indent=2)
-
-
-def table(rows: Iterable[Sequence[str]]) -> Iterator[str]:
-    """Rows as lines with their columns aligned. A very long cell pushes only its own row."""
-    rows = list(rows)
-    lengths = [set(map(len, column)) for column in zip(*rows, strict=True)]
-    widths = [max((length for length in column if length <= 100), default=0) for column in lengths]
-    return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 if __name__ == "__main__":

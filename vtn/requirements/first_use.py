@@ -1,12 +1,15 @@
-"""Where a module first uses a capability, which tells a reader more than its OpCapability does."""
+"""Where a module first uses a capability or a declaration, which tells a reader more than the declaration does."""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from vtn.spirv import grammar
 from vtn.spirv.generated import op
-from vtn.spirv.generated.enums import Capability, StorageClass
+from vtn.spirv.generated.enums import Capability
 from vtn.spirv.text.disassembler import Decoder
 from vtn.spirv.words import instructions
 
@@ -18,48 +21,84 @@ _NUMBER_TYPES = {
     (op.TypeFloat, 64): Capability.Float64,
 }
 _SMALL_STORAGE = {  # the capabilities for 8 and for 16 bits
-    StorageClass.StorageBuffer: ({Capability.StorageBuffer8BitAccess}, {Capability.StorageBuffer16BitAccess}),
-    StorageClass.Uniform: (
+    "StorageBuffer": ({Capability.StorageBuffer8BitAccess}, {Capability.StorageBuffer16BitAccess}),
+    "Uniform": (
         {Capability.UniformAndStorageBuffer8BitAccess},
         {Capability.StorageBuffer16BitAccess, Capability.UniformAndStorageBuffer16BitAccess},
     ),
-    StorageClass.PushConstant: ({Capability.StoragePushConstant8}, {Capability.StoragePushConstant16}),
-    StorageClass.Input: (set(), {Capability.StorageInputOutput16}),
-    StorageClass.Output: (set(), {Capability.StorageInputOutput16}),
+    "PushConstant": ({Capability.StoragePushConstant8}, {Capability.StoragePushConstant16}),
+    "Input": (set(), {Capability.StorageInputOutput16}),
+    "Output": (set(), {Capability.StorageInputOutput16}),
 }
-_SMALL_STORAGE[StorageClass.PhysicalStorageBuffer] = _SMALL_STORAGE[StorageClass.StorageBuffer]
+_SMALL_STORAGE["PhysicalStorageBuffer"] = _SMALL_STORAGE["StorageBuffer"]
+_ID_OR_STRING = re.compile(r'(%[0-9]+)|"(?:[^"\\]|\\.)*"', re.DOTALL)
 _PASSES_ON = (op.TypeVector, op.TypeMatrix, op.TypeSampledImage, op.Constant, op.ConstantComposite)
 
 
-def first_uses(module: bytes) -> dict[int, int]:
-    """For each capability, the word of the first instruction that uses it: one in a function, if there is any."""
+class Line(NamedTuple):
+    """One instruction as assembly."""
+
+    word: int
+    opcode: int
+    result: str  # such as "%7", or ""
+    text: str  # all that follows the result
+    ids: list[str]  # those in the text
+
+
+def lines_of(module: bytes) -> Iterator[Line]:
+    """An instruction that does not fit the grammar is left out."""
     decoder = Decoder(module)
-    words = decoder.words
-    carried: dict[str, set[int]] = {}  # by an id, such as "%7": what any instruction that mentions it uses
+    for opcode, start, end in instructions(decoder.words):
+        result, text = decoder.decode(start, end)
+        if decoder.fits:
+            decoder.declare(start, end)
+            ids = list(filter(None, _ID_OR_STRING.findall(text)))
+            yield Line(start, opcode, result.removesuffix(" = "), text, ids)
+
+
+def first_uses(lines: list[Line]) -> dict[int, int]:
+    """For each capability, the word of the first instruction that uses it: one in a function, if there is any."""
+    carried: dict[str, set[int]] = {}  # by id: what any instruction that mentions it uses
     in_declarations: dict[int, int] = {}
     found = in_declarations
-    for opcode, offset, end in instructions(words):
-        result, text = decoder.decode(offset, end)
+    for word, opcode, result, text, ids in lines:
         if opcode == op.Function and found is in_declarations:
             found = {}
-        if decoder.fits and opcode != op.Capability:
-            decoder.declare(offset, end)
-            tokens = text.partition('"')[0].replace("|", " ").split()
-            used = {number for token in tokens for number in _enabling(opcode).get(token, ())}
-            inherited = {number for token in tokens for number in carried.get(token, ())}
-            if opcode in (op.TypeInt, op.TypeFloat) and len(tokens) == (3 if opcode == op.TypeInt else 2):
-                used.add(_NUMBER_TYPES.get((opcode, words[offset + 2]), Capability.Shader))
-            elif opcode == op.TypePointer and words[offset + 2] in _SMALL_STORAGE:
-                eight, sixteen = _SMALL_STORAGE[words[offset + 2]]
-                used |= eight if Capability.Int8 in inherited else set()
-                used |= sixteen if inherited & {Capability.Int16, Capability.Float16} else set()
-            if found is not in_declarations or opcode in _PASSES_ON:
-                used |= inherited
-            if found is in_declarations and (result or opcode == op.Decorate):
-                carried.setdefault(result.removesuffix(" = ") or tokens[1], set()).update(used)
-            for number in used - found.keys():
-                found[number] = offset
+        if opcode == op.Capability:
+            continue
+        tokens = text.partition('"')[0].replace("|", " ").split()
+        used = {number for token in tokens for number in _enabling(opcode).get(token, ())}
+        inherited = {number for id_ in ids for number in carried.get(id_, ())}
+        if opcode in (op.TypeInt, op.TypeFloat) and len(tokens) == (3 if opcode == op.TypeInt else 2):
+            used.add(_NUMBER_TYPES.get((opcode, int(tokens[1])), Capability.Shader))
+        elif opcode == op.TypePointer and tokens[1] in _SMALL_STORAGE:
+            eight, sixteen = _SMALL_STORAGE[tokens[1]]
+            used |= eight if Capability.Int8 in inherited else set()
+            used |= sixteen if inherited & {Capability.Int16, Capability.Float16} else set()
+        if found is not in_declarations or opcode in _PASSES_ON:
+            used |= inherited
+        if found is in_declarations and (result or opcode == op.Decorate):
+            carried.setdefault(result or ids[0], set()).update(used)
+        for number in used - found.keys():
+            found[number] = word
     return in_declarations | found
+
+
+def first_mention(lines: list[Line], word: int) -> int:
+    """The first instruction of a function that mentions what is declared at `word`, or anything made from that."""
+    wanted: set[str] = set()
+    in_function = False
+    for line in lines:
+        in_function = in_function or line.opcode == op.Function
+        if line.word == word:
+            if in_function:
+                break
+            wanted.update([line.result] if line.result else line.ids[:1])
+        elif in_function and (line.result in wanted or not wanted.isdisjoint(line.ids)):
+            return line.word
+        elif line.result and line.opcode != op.ExtInst and not wanted.isdisjoint(line.ids):
+            wanted.add(line.result)
+    return word
 
 
 @cache

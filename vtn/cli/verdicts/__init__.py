@@ -1,0 +1,1 @@
+"""The two commands of spirv-caps that read shaders: needs and check."""
