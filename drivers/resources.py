@@ -5,13 +5,15 @@ import math
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from typing import Literal, NamedTuple, Self, get_args, get_origin
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Self, get_args, get_origin
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from drivers.errors import UsageError
 from drivers.formats import Array, Format, parse_format
+from drivers.png import decode_png, encode_png
 
 MAX_RESOURCE_BYTES = 1 << 30
 
@@ -81,12 +83,25 @@ class Image:
     def of(array: Array, format: str | None = None) -> "Image":
         """A 2D image on the memory of a (height, width) or (height, width, channels) array.
 
-        Without `format`, uint8 is UNORM, other integers are UINT or SINT, and floats are SFLOAT.
+        Without `format`, uint8 is UNORM, other integers are UINT or SINT, and floats are SFLOAT. An array that is not
+        contiguous is copied, and the image can then only be read.
         """
+        array = _contiguous(np.asarray(array))
         if array.ndim not in (2, 3):
             raise UsageError(f"the array has shape {array.shape}, expected (height, width[, channels])")
         channels = array.shape[2] if array.ndim == 3 else 1
         return Image(format or format_of(array, channels), array.shape[1], array.shape[0], data=array)
+
+    @staticmethod
+    def load_png(path: str | os.PathLike[str], format: str = "R8G8B8A8_UNORM") -> "Image":
+        """A PNG file as an image of any format. Its bytes mean what they mean to `write`."""
+        try:
+            pixels = decode_png(Path(path).read_bytes(), os.fspath(path))
+        except OSError as error:
+            raise UsageError(f"cannot read {os.fspath(path)}: {error.strerror}") from error
+        image = Image(format, pixels.shape[1], pixels.shape[0])
+        image.write(pixels)
+        return image
 
     @property
     def levels(self) -> int:
@@ -116,37 +131,109 @@ class Image:
         start = int(self.offsets[level])
         return self.texels[start : start + int(self.extents[level].prod()) * self.layers * self.samples]
 
-    def view(self, base_level: int = 0, levels: int | None = None) -> Self:
-        """Some of the mip levels, on the same memory."""
+    def view(
+        self, base_level: int = 0, levels: int | None = None, *, base_layer: int = 0, layers: int | None = None
+    ) -> Self:
+        """Some of the mip levels and array layers, on the same memory. The default is all that follow the base."""
         end = self.levels if levels is None else base_level + levels
         if not 0 <= base_level < end <= self.levels:
             raise UsageError(f"the image has {self.levels} mip levels, too few for a view from level {base_level}")
         view = copy.copy(self)
+        view.layers = self.layers - base_layer if layers is None else layers
+        if not 0 <= base_layer < base_layer + view.layers <= self.layers:
+            raise UsageError(f"the image has {self.layers} layers, too few for a view from layer {base_layer}")
         view.extents = self.extents[base_level:end]
-        view.offsets = self.offsets[base_level:end]
+        view.offsets = self.offsets[base_level:end] + base_layer * self.samples * view.extents.prod(axis=1)
         return view
+
+    def with_mips(self, levels: int | None = None) -> "Image":
+        """A copy of the first level with smaller ones below it, by default down to one texel.
+
+        Each texel is the mean of the area that it covers in the level above, in linear light for an sRGB format.
+        """
+        if self.samples > 1:
+            raise UsageError("a multisampled image cannot have mip levels")
+        sides = self.width, self.height, self.depth
+        count = max(sides).bit_length() if levels is None else levels
+        image = Image(self.format, *sides, layers=self.layers, levels=count)
+        image.level_texels()[:] = self.level_texels()
+        values = self.format.unpack(self.level_texels()).astype(np.float64).reshape(4, self.layers, *sides[::-1])
+        for level in range(1, count):
+            values = _halved(_halved(_halved(values, 2), 3), 4)
+            image.level_texels(level)[:] = self.format.pack(values.reshape(4, -1))
+        return image
 
     def read(self, level: int = 0) -> Array:
         """A level's values, shaped ([layers,] [depth,] height, width, [samples,] 4)."""
         return self.format.unpack(self.level_texels(level)).T.reshape(self._shape(level))
 
     def write(self, values: ArrayLike, level: int = 0) -> None:
-        """Set a level from anything that broadcasts to the shape that `read` gives, such as one colour."""
-        texels = self.level_texels(level)
+        """Set a level from an array such as `Image.of` takes, or from what broadcasts to the shape that `read` gives.
+
+        As for `Image.of`, uint8 runs from 0 to 255 where the format's values run from 0 to 1.
+        """
+        texels, shape = self.level_texels(level), self._shape(level)
         given = np.asarray(values)
+        if given.dtype.kind not in "biuf" or not texels.flags.writeable:
+            raise UsageError(f"cannot write {given.dtype} to {self!r}: expected numbers, and an image that can change")
+        is_normalised = given.dtype == np.uint8 and not self.format.kind.endswith(("INT", "SCALED"))
+        colors = self._as_colors(given, shape, 255 if is_normalised else 1)
         try:
-            spread = np.broadcast_to(given, self._shape(level))
+            spread = np.broadcast_to(colors, 4 if colors.ndim <= 1 else shape).reshape(-1, 4).T
         except ValueError:
-            raise UsageError(f"values of shape {given.shape} do not fit a level of {self._shape(level)}") from None
-        if given.size <= 4 and given.ndim <= 1:
-            spread = np.broadcast_to(given, 4)
-        texels[:] = self.format.pack(spread.reshape(-1, 4).T)
+            raise UsageError(f"values of shape {given.shape} do not fit a level of {shape}") from None
+        if is_normalised:
+            spread = _eight_bit(self.format).unpack(np.ascontiguousarray(spread.T))
+        texels[:] = self.format.pack(spread)
+
+    def _as_colors(self, given: Array, shape: tuple[int, ...], opaque: int) -> Array:
+        """Add the channels that are left out, as a shader would read them."""
+        if given.shape == shape[:-1] and self._channels == 1:
+            return given[..., None]
+        if given.ndim and given.shape[-1] in (2, 3) and given.shape[-1] in (3, self._channels):
+            missing = np.array([0, opaque][given.shape[-1] - 2 :], given.dtype)
+            return np.concatenate([given, np.broadcast_to(missing, (*given.shape[:-1], len(missing)))], axis=-1)
+        return given
+
+    def to_array(self, level: int = 0) -> Array:
+        """A copy of a level as `Image.of` takes it: only the format's channels, and bytes for 8-bit UNORM or SRGB."""
+        format, values = self.format, self.read(level)
+        if format.kind in ("UNORM", "SRGB") and all(channel.bits == 8 for channel in format.channels):
+            values = _eight_bit(format).pack(values.reshape(-1, 4).T).reshape(values.shape)
+        elif not format.packed and (format.is_integer or format.kind == "SFLOAT"):
+            values = values.astype(format.channels[0].stored)
+        return np.ascontiguousarray(values[..., 0] if self._channels == 1 else values[..., : self._channels])
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        if copy is False:
+            raise ValueError("an Image becomes an array only as a copy")
+        return np.asarray(self.to_array(), dtype)
+
+    def to_png(self, level: int = 0) -> bytes:
+        """The first layer and sample of a level as an 8-bit RGBA PNG."""
+        texels = self.level_texels(level)
+        width, height, _ = self.extents[level].tolist()
+        values = self.format.unpack(texels[:: self.samples][: width * height])
+        if self.format.channel("D") or self.format.channel("S"):
+            values[1:3] = values[0]
+        if self.format.is_integer:
+            values = values / 255
+            if not self.format.channel("A"):
+                values[3] = 1
+        return encode_png(_eight_bit(self.format).pack(values).reshape(height, width, 4))
+
+    def _repr_png_(self) -> bytes:
+        """A notebook shows this."""
+        return self.to_png()
 
     def save_png(self, path: str | os.PathLike[str], level: int = 0) -> None:
-        """Write the first layer and sample of a level as an 8-bit RGBA PNG."""
-        from drivers.png import save_png
+        """Write `to_png` to a file."""
+        Path(path).write_bytes(self.to_png(level))
 
-        save_png(self, path, level)
+    @property
+    def _channels(self) -> int:
+        """How many of red, green, blue and alpha it takes to hold a texel."""
+        return max("RGBA".find(channel.name) for channel in self.format.channels) + 1 or 1
 
     def _shape(self, level: int) -> tuple[int, ...]:
         width, height, depth = self.extents[level].tolist()
@@ -164,7 +251,32 @@ class TexelBuffer(Image):
         format = format or format_of(array, array.shape[1] if array.ndim == 2 else 1)
         layout = parse_format(format) if isinstance(format, str) else format
         count = array.nbytes // layout.size
-        super().__init__(layout, count, data=as_bytes(array, "the texel buffer")[: count * layout.size])
+        super().__init__(layout, count, data=as_bytes(_contiguous(array), "the texel buffer")[: count * layout.size])
+
+
+def _contiguous(array: Array) -> Array:
+    """A copy is read-only, because the caller would not see what is written to it."""
+    if not array.flags.c_contiguous:
+        array = array.copy()
+        array.flags.writeable = False
+    return array
+
+
+def _eight_bit(like: Format) -> Format:
+    return parse_format("R8G8B8A8_SRGB" if like.kind == "SRGB" else "R8G8B8A8_UNORM")
+
+
+def _halved(values: Array, axis: int) -> Array:
+    """The means of equal parts of an axis. Where its length is odd, each part covers two texels and a little more."""
+    x = np.moveaxis(values, axis, -1)
+    length = x.shape[-1]
+    half, index = length // 2, np.arange(length // 2)
+    with np.errstate(invalid="ignore"):
+        if length % 2 == 0:
+            x = (x[..., 0::2] + x[..., 1::2]) / 2
+        elif length > 1:
+            x = ((half - index) * x[..., 0:-1:2] + half * x[..., 1::2] + (index + 1) * x[..., 2::2]) / length
+    return np.moveaxis(x, -1, axis)
 
 
 def format_of(array: Array, channels: int) -> Format:

@@ -26,6 +26,7 @@ _NEEDS_SPIRV_1_4 = ("task", "mesh", "raygen", "any_hit", "closest_hit", "miss", 
 _DIAGNOSTIC = re.compile(r"ERROR: (?:(.*?):(\d{1,9}):(?:\d+:)? )?(.*)")
 _MAX_DIAGNOSTICS = 10
 _SOURCE_NAME = "stdin"  # what glslang calls the source, which it gets through a pipe
+_UNIT_SUFFIX = ".unit.glsl"  # of the scratch files that hold sources which are linked
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*["<]([^">\n\0]+)')
 _LIMIT_IN_LOG = re.compile(r"\bgl_(M(?:ax|in)\w+)")
 _LIFTED_LIMIT = 1 << 16
@@ -40,7 +41,7 @@ class GlslangMissing(InputError):
 
 
 def compile_source(
-    source: str | bytes,
+    source: str | bytes | list[str],
     stage: str,
     *,
     target: str | None = None,
@@ -52,7 +53,7 @@ def compile_source(
     defines: Defines = None,
     include_dirs: IncludeDirs = (),
 ) -> bytes:
-    """The SPIR-V of one shader.
+    """The SPIR-V of one shader. The sources of a list are linked.
 
     `target` is such as "spv1.3", "vulkan1.2" or "vulkan1.1spv1.4"; the default is the first SPIR-V version that the
     source compiles for. `entry_point` is the HLSL function. `file` names the source in errors and anchors its includes.
@@ -60,7 +61,10 @@ def compile_source(
     """
     if stage not in SOURCE_SUFFIXES:
         raise InputError(f"glslang cannot compile a {stage} shader", Location(file))
-    glslang = _Glslang(source, stage, hlsl, file, defines, include_dirs)
+    units = source if isinstance(source, list) else []
+    glslang = _Glslang(
+        "\n".join(source) if isinstance(source, list) else source, stage, hlsl, file, defines, include_dirs
+    )
     options = ["-G" if opengl else "-V"]
     if lines:
         options.append("-g")
@@ -68,7 +72,7 @@ def compile_source(
         options += ["-e", entry_point or "main"]
     targets = ["spv1.4", "spv1.6"] if stage in _NEEDS_SPIRV_1_4 else ["spv1.0", "spv1.3", "spv1.4", "spv1.6"]
     for candidate in [target] if target else targets:
-        if module := glslang.compile([*options, *_target_options(candidate, opengl)]):
+        if module := glslang.compile([*options, *_target_options(candidate, opengl)], units):
             return _rename_files(module, glslang.included_path) if lines else module
     if hlsl and "Entry point not found" in glslang.log:
         message = f'the source has no function "{entry_point or "main"}": name the entry point (-e)'
@@ -148,7 +152,7 @@ class _Glslang:
         self._file = file
         self._folder = os.path.dirname(file or "")
         self._program = os.path.abspath(program)
-        self._options = ["--stdin", "-S", SOURCE_SUFFIXES[stage], *(f"-I{folder}" for folder in folders)]
+        self._options = ["-S", SOURCE_SUFFIXES[stage], *(f"-I{folder}" for folder in folders)]
         self._options += [_define_option(name, value) for name, value in (defines or {}).items()]
         if hlsl:
             self._options.append("-D")
@@ -156,7 +160,7 @@ class _Glslang:
         if caps.files_read is not None:
             caps.files_read += _possible_includes(self._source, [self._folder, *folders])
 
-    def compile(self, options: list[str]) -> bytes | None:
+    def compile(self, options: list[str], units: list[str]) -> bytes | None:
         """The module, or None if glslang refuses the source.
 
         It is for the profile to judge limits, so one of glslang's own that the source exceeds is lifted. The others
@@ -164,6 +168,11 @@ class _Glslang:
         """
         with tempfile.TemporaryDirectory(prefix="spirv2nir-") as scratch:
             output, limits = (os.path.abspath(os.path.join(scratch, name)) for name in ("out.spv", "limits.conf"))
+            for number, unit in enumerate(units):  # Only one source can come through the pipe.
+                path = os.path.abspath(os.path.join(scratch, f"{number}{_UNIT_SUFFIX}"))
+                with open(path, "w", errors="replace") as stream:
+                    stream.write(unit)
+                options = [*options, path]
             while True:
                 if self._lifted:
                     with open(limits, "w") as stream:
@@ -190,7 +199,8 @@ class _Glslang:
 
     def run(self, options: list[str]) -> bool:
         """Whether it succeeded."""
-        result = self._execute([*self._options, *options])
+        has_units = any(option.endswith(_UNIT_SUFFIX) for option in options)
+        result = self._execute([*([f"-I{os.curdir}"] if has_units else ["--stdin"]), *self._options, *options])
         self.log = (result.stdout + result.stderr).decode(errors="replace")
         return result.returncode == 0
 
@@ -211,7 +221,9 @@ class _Glslang:
 
     def included_path(self, name: str) -> str:
         """A file name from glslang, as a path from our own working folder."""
-        return name if name == _SOURCE_NAME else os.path.join(self._folder, name.removeprefix("./"))
+        if name == _SOURCE_NAME or name.endswith(_UNIT_SUFFIX):
+            return _SOURCE_NAME
+        return os.path.join(self._folder, name.removeprefix("./"))
 
     def error(self) -> CompileError:
         """The first diagnostic gives the location, and the others follow it a line each."""
@@ -220,7 +232,11 @@ class _Glslang:
         for match in filter(None, map(_DIAGNOSTIC.fullmatch, lines)):
             name, line, message = match.groups()
             if "compilation terminated" not in message and "No code generated" not in message:
-                where = self._file if name in (None, "0", _SOURCE_NAME) else self.included_path(name)
+                where = (
+                    self._file
+                    if name in (None, "0") or self.included_path(name) == _SOURCE_NAME
+                    else self.included_path(name)
+                )
                 found.append((Location(where, line=int(line) if line else None), message))
         if not found:
             return CompileError("glslang: " + "\n".join(lines[:_MAX_DIAGNOSTICS]), Location(self._file))

@@ -43,7 +43,7 @@ class Element:
     def extent(self, count: int) -> int:
         """The bytes from the start of the first of `count` scalars to the end of the last."""
         whole, index = divmod(count - 1, len(self.scalars))
-        return whole * self.size + self.scalars[index].offset + self.scalars[index].dtype.itemsize
+        return whole * self.size + max(scalar.offset + scalar.dtype.itemsize for scalar in self.scalars[: index + 1])
 
     def columns(self, data: Array, count: int | None = None) -> list[Array]:
         """For each scalar of the element, a view of it through `data`. Together they hold `count` values."""
@@ -110,19 +110,25 @@ def amber_type(name: str, std140: bool) -> Element:
     return texel(parse_format(name), padded=True)
 
 
-def glsl_type(name: str, std140: bool = False) -> Element:
-    """Such as `uint`, `int16_t`, `u8vec4` or `dmat2x3`."""
+def glsl_type(name: str, std140: bool = False, row_major: bool = False) -> Element:
+    """Such as `uint`, `int16_t`, `u8vec4` or `dmat2x3`, as an element of an array."""
     if dtype := SCALARS.get({"int": "int32", "uint": "uint32"}.get(name, name.removesuffix("_t"))):
-        return matrix(dtype)
+        return matrix(dtype, wide=std140)
     match = _GLSL_TYPE.fullmatch(name)
     if not match:
         raise UsageError(f"{name!r} is not a type such as uint, int16_t, vec4 or mat3x2")
     prefix = match[1] or ""
     integer = {"i": "int", "u": "uint"}.get(prefix[:1], "") + (prefix[1:] or "32")
     dtype = SCALARS[{"": "float", "d": "double", "f16": "float16"}.get(prefix, integer)]
-    if match[3]:
-        return matrix(dtype, int(match[5] or match[4] or 4), int(match[4] or 4), std140)
-    return matrix(dtype, int(match[2] or 1))
+    if not match[3]:
+        return matrix(dtype, int(match[2] or 1), wide=std140)
+    rows, columns = int(match[5] or match[4] or 4), int(match[4] or 4)
+    if not row_major:
+        return matrix(dtype, rows, columns, std140)
+    # The values still come column by column.
+    stored = matrix(dtype, columns, rows, std140)
+    scalars = [stored.scalars[r * columns + c]._replace(component=r) for c in range(columns) for r in range(rows)]
+    return replace(stored, scalars=tuple(scalars))
 
 
 def struct(members: list[tuple[Element, int | None]], stride: int | None, std140: bool) -> Element:

@@ -42,15 +42,16 @@ OpFunctionEnd
 
 @dataclass(eq=False)
 class Shader:
-    """`source` starts on the line after `line` of `path`."""
+    """`source` starts on the line after `line` of `path`. The GLSL in `linked` is compiled with it."""
 
     name: str
     stage: str
-    language: str  # GLSL, HLSL, SPIRV-ASM, SPIRV-HEX or SPIRV-BIN
+    language: str  # GLSL, HLSL, SPIRV-ASM, SPIRV-HEX (bytes), SPIRV-WORDS or SPIRV-BIN
     source: str | bytes
     path: str
     line: int
     target: str | None = None
+    linked: tuple[str, ...] = ()
 
 
 class Attached(NamedTuple):
@@ -238,7 +239,9 @@ class Repeat(Command):
 @dataclass
 class Script:
     path: str
-    requirements: list[str] = field(default_factory=list)
+    requirements: list[str] = field(default_factory=list)  # features, properties and extensions
+    vulkan_version: tuple[int, int] | None = None
+    matrices: list[dict[str, int]] = field(default_factory=list)  # each has members of VkCooperativeMatrixPropertiesKHR
     shaders: dict[str, Shader] = field(default_factory=dict)
     buffers: dict[str, Buffer] = field(default_factory=dict)
     commands: list[Command] = field(default_factory=list)

@@ -16,7 +16,9 @@ Number = int | float
 # Brackets and commas only decorate, so they count as space.
 _WORD = re.compile(r'"(?:[^"\\]|\\.)*+"|#.*|[^\s(),#]+')
 _INTEGER = re.compile(r"[-+]?(?:0[xX][0-9a-fA-F]{1,16}|[0-9]{1,40})")
-_FLOAT = re.compile(r"[-+]?(?:(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:e[-+]?[0-9]++)?|nan|inf)", re.IGNORECASE | re.ASCII)
+_FLOAT = re.compile(
+    r"[-+]?(?:(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:e[-+]?[0-9]++)?|nan|inf(?:inity)?)", re.IGNORECASE | re.ASCII
+)
 
 
 class Tolerance(NamedTuple):

@@ -4,26 +4,26 @@ import functools
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 
 import caps
-import drivers
-from drivers.amber import expect, model, shaders
-from drivers.amber.amberscript import parse_amberscript
+from drivers.amber import drawing, expect, model, shaders
 from drivers.amber.model import Attached, Binding, Command, Pipeline, Script
 from drivers.amber.reader import Reader, decode, read_file
-from drivers.amber.vkscript import SECTION, parse_vkscript
+from drivers.amber.requirements import check_requirements
+from drivers.amber.syntax.amberscript import parse_amberscript
+from drivers.amber.syntax.vkscript import SECTION, parse_vkscript
 from drivers.errors import Error, ScriptError, Unsupported, UsageError
 from drivers.inputs.binding import Resources
 from drivers.inputs.sources import Code
 from drivers.resources import Descriptor, Image, SampledImage, Sampler, TexelBuffer
+from drivers.sim import Simulator
+from drivers.sim.raster.pipeline import SimulatedPipeline
+from drivers.vulkan import Vulkan
 from vtn import errors
 from vtn.glslang import Defines, IncludeDirs
-
-if TYPE_CHECKING:
-    from drivers.vulkan import Vulkan
 
 _MAX_FAILURES = 10
 _SIMULATED_SUBGROUP_SIZES = (4, 128)
@@ -57,13 +57,14 @@ class Result:
     framebuffer: Image | None = None  # the first colour target of the last draw or clear
 
 
-def parse_script(path: str, data: bytes | None = None) -> Script:
+def parse_script(path: str, data: bytes | None = None, defines: Defines = None) -> Script:
     """The script at `path`, or in `data`. A `#!amber` line or a section in brackets tells its format."""
     r = Reader(path, decode(path, read_file(path) if data is None else data))
     first = next((line for line in map(str.strip, r.lines) if line[:1] not in ("", "#") or "!amber" in line[:9]), "")
     with r.locating():
         is_vkscript = not first.startswith("#") and any(map(SECTION.fullmatch, r.lines))
-        script = parse_vkscript(r) if is_vkscript else parse_amberscript(r)
+        replacements = {token: value for token, value in (defines or {}).items() if value is not None}
+        script = parse_vkscript(r, replacements) if is_vkscript else parse_amberscript(r)
     if not script.commands and not script.shaders:
         raise ScriptError(path, 0, "the script is empty: it has no shader and no command")
     return script
@@ -71,10 +72,10 @@ def parse_script(path: str, data: bytes | None = None) -> Script:
 
 def run_script(path: str, options: Options | None = None, data: bytes | None = None) -> Result:
     """Parse and run a script. Whatever is wrong with it or its shaders is in the result, not raised."""
-    result = Result(path)
+    result, options = Result(path), options or Options()
     try:
         with warnings.catch_warnings(action="ignore", category=errors.SpirvWarning):
-            _Run(parse_script(path, data), options or Options(), result).run()
+            _Run(parse_script(path, data, options.defines), options, result).run()
     except (Unsupported, errors.UnsupportedFeature, errors.NotTranslatable) as error:
         if not result.reasons:
             result.status, result.reasons = "SKIP", [_skip_reason(error)]
@@ -94,9 +95,9 @@ def _skip_reason(error: Exception) -> str:
 
 
 @functools.cache
-def open_device(name: str, robust: bool) -> "Vulkan":
+def open_device(name: str, robust: bool) -> Vulkan:
     """Opening takes a second, so a device stays open for the scripts that follow."""
-    return drivers.Vulkan(int(name) if name.isdecimal() else name, robust=robust)
+    return Vulkan(int(name) if name.isdecimal() else name, robust=robust)
 
 
 class _Run:
@@ -124,9 +125,7 @@ class _Run:
         }
 
     def run(self) -> None:
-        owner = self.device or self.profile
-        if lacking := [name for name in dict.fromkeys(self.script.requirements) if not owner.has_vulkan(name)]:
-            raise Unsupported(f"{'device' if self.device else 'profile'} {owner.name} lacks {', '.join(lacking)}")
+        check_requirements(self.script, self.profile, self.device)
         how = self.options.target, self.options.defines, self.options.include_dirs
         self.modules = {shader: shaders.build(shader, *how) for shader in self.script.shaders.values()}
         self.execute(self.script.commands)
@@ -184,17 +183,15 @@ class _Run:
                 return self.simulator(size).compile(**codes["compute"]._asdict())
         if self.device:
             return self.device.link(codes)
-        from drivers.sim.raster.pipeline import SimulatedPipeline
-
         compiled = {}
         for stage, code in codes.items():  # One at a time, so that an error is placed in its own shader.
             with shaders.placing(stages[stage].shader):
                 compiled[stage] = self.simulator(size).compile_stage(stage=stage, **code._asdict())
         return SimulatedPipeline(compiled, self.robust)
 
-    def simulator(self, subgroup_size: int | None) -> "drivers.Simulator":
+    def simulator(self, subgroup_size: int | None) -> Simulator:
         options = self.options
-        return drivers.Simulator(
+        return Simulator(
             self.profile,
             optimize=options.optimize,
             subgroup_size=subgroup_size,
@@ -208,8 +205,6 @@ class _Run:
         self.compile({"compute": command.shader}).dispatch(command.groups, **_bindings(command.pipeline))
 
     def draw(self, command: model.Draw) -> None:
-        from drivers.amber import drawing
-
         unrestricted = "VK_EXT_depth_range_unrestricted" in self.script.requirements
         compiled = self.compile(command.shaders)
         self.result.framebuffer = drawing.draw(command, compiled, _bindings(command.pipeline), unrestricted)
@@ -218,8 +213,6 @@ class _Run:
         self.clear_values.setdefault(command.pipeline, {})[command.aspect] = command.value
 
     def clear(self, command: model.Clear) -> None:
-        from drivers.amber import drawing
-
         self.result.framebuffer = drawing.clear(command.pipeline, **self.clear_values.get(command.pipeline, {}))
 
     def copy(self, command: model.Copy) -> None:

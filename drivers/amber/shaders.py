@@ -13,7 +13,8 @@ from vtn.spirv.words import as_module
 
 _TARGET = re.compile(r"(?:vulkan(1\.[0-4]))?(?:spv(1\.[0-6]))?")
 _SPIRV_OF_VULKAN = {"1.0": "1.0", "1.1": "1.3", "1.2": "1.5", "1.3": "1.6", "1.4": "1.6"}
-_HEX_BYTE = re.compile(r"(?:0[xX])?[0-9a-fA-F]{1,2}")
+_HEX = re.compile(r"(?:0[xX])?([0-9a-fA-F]+)")
+_HEX_SIZES = {"SPIRV-HEX": 1, "SPIRV-WORDS": 4}  # the bytes of each number
 _INCLUDE = re.compile(r"#\s*include\b")
 _MOST_COMPILED = 64
 _compiled: dict[tuple[str | None, ...], bytes] = {}
@@ -32,8 +33,8 @@ def build(shader: Shader, default_target: str | None, defines: Defines = None, i
     with placing(shader):
         if isinstance(source, bytes):
             return as_module(source)
-        if shader.language == "SPIRV-HEX":
-            return as_module(_from_hex(source))
+        if shader.language in _HEX_SIZES:
+            return as_module(_from_hex(source, _HEX_SIZES[shader.language]))
         if shader.language == "SPIRV-ASM":
             from vtn.spirv.text.assembler import assemble
 
@@ -43,11 +44,14 @@ def build(shader: Shader, default_target: str | None, defines: Defines = None, i
 
 def _compile(shader: Shader, source: str, target: str | None, defines: Defines, dirs: IncludeDirs) -> bytes:
     """Starting glslang is most of a script's time, and the scripts of a suite share many shaders."""
-    key, hlsl = (source, shader.stage, shader.language, target, repr(defines)), shader.language == "HLSL"
+    key, hlsl = (
+        (source, shader.stage, shader.language, target, repr(defines), *shader.linked),
+        shader.language == "HLSL",
+    )
     module = _compiled.get(key)
     if module is None:
         module = compile_source(
-            source,
+            [source, *shader.linked] if shader.linked else source,
             shader.stage,
             target=target,
             hlsl=hlsl,
@@ -56,20 +60,22 @@ def _compile(shader: Shader, source: str, target: str | None, defines: Defines, 
             defines=defines,
             include_dirs=dirs,
         )
-        if not _INCLUDE.search(source):
+        if not any(map(_INCLUDE.search, (source, *shader.linked))):
             if len(_compiled) == _MOST_COMPILED:
                 _compiled.clear()
             _compiled[key] = module
     return module
 
 
-def _from_hex(source: str) -> bytes:
+def _from_hex(source: str, size: int) -> bytes:
     data = bytearray()
     for number, line in enumerate(source.split("\n"), 1):
         for word in line.partition("#")[0].replace(",", " ").split():
-            if not _HEX_BYTE.fullmatch(word):
-                raise errors.InputError(f"expected a byte such as 0x07, found {word!r}", errors.Location(line=number))
-            data.append(int(word, 16))
+            digits = _HEX.fullmatch(word)
+            if not digits or len(digits[1]) > 2 * size:
+                expected = "a byte such as 0x07" if size == 1 else "a word such as 7230203"
+                raise errors.InputError(f"expected {expected}, found {word!r}", errors.Location(line=number))
+            data += int(word, 16).to_bytes(size, "little")
     return bytes(data)
 
 

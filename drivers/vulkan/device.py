@@ -42,6 +42,7 @@ class Device:
         with calling("start (is a driver installed?)"):
             application = vk.VkApplicationInfo(pApplicationName="spirv2nir", apiVersion=vk.VK_MAKE_VERSION(*_NEWEST, 0))
             instance = vk.vkCreateInstance(vk.VkInstanceCreateInfo(pApplicationInfo=application), None)
+            self.instance = instance
             scope.callback(vk.vkDestroyInstance, instance, None)
             self.physical = _choose(list(vk.vkEnumeratePhysicalDevices(instance)), wanted)
         self.properties = vk.vkGetPhysicalDeviceProperties(self.physical)
@@ -50,6 +51,7 @@ class Device:
         version = (vk.VK_VERSION_MAJOR(self.properties.apiVersion), vk.VK_VERSION_MINOR(self.properties.apiVersion))
         if version < (1, 2):
             raise DeviceError(f"{self.name} has Vulkan {version[0]}.{version[1]}, and 1.2 is needed")
+        self.version: tuple[int, int] = version
         self.subgroup_range = vk.VkPhysicalDeviceSubgroupSizeControlProperties()
         self.subgroups = vk.VkPhysicalDeviceSubgroupProperties(pNext=self.subgroup_range)
         self.float_controls = vk.VkPhysicalDeviceFloatControlsProperties(pNext=self.subgroups)
@@ -75,6 +77,14 @@ class Device:
         self.open = True
         self.addressed: list[tuple[Array, Mirror]] = []  # arrays that every shader can reach through pointers
         self.releases: WeakKeyDictionary[object, Callable[[], object]] = WeakKeyDictionary()
+
+    def matrix_configurations(self) -> list[dict[str, Any]]:
+        """The members of each VkCooperativeMatrixPropertiesKHR that the device multiplies."""
+        if "cooperativeMatrix" not in self.features.names:
+            return []
+        query = vk.vkGetInstanceProcAddr(self.instance, "vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR")
+        found = query(self.physical)
+        return [{name: getattr(each, name) for name in dir(each)} for each in found]
 
     def check_usable(self) -> None:
         if not self.open or self.hung:

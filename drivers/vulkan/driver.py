@@ -28,6 +28,7 @@ class Vulkan(Driver):
             self._device = Device(scope, device, robust)
             self._scope = scope.pop_all()
         self.name = self._device.name
+        self.version = self._device.version
         self._robust = robust
         self.subgroup_size: int = self._device.subgroups.subgroupSize
         sizes = self._device.subgroup_range
@@ -51,6 +52,10 @@ class Vulkan(Driver):
             return bool(self.device.subgroups.supportedStages & constants().get(f"VK_SHADER_STAGE_{bit}", 0))
         is_float_control = name.startswith("shader") and getattr(self.device.float_controls, name, False)
         return name in self.device.features.names or bool(is_float_control)
+
+    def multiplies(self, wanted: Mapping[str, int]) -> bool:
+        """Whether it has cooperative matrices with these members of VkCooperativeMatrixPropertiesKHR."""
+        return any(wanted.items() <= each.items() for each in self.device.matrix_configurations())
 
     def compile(
         self,

@@ -39,7 +39,7 @@ class Transfer:
         self.scope = scope
         self.mirrors = [mirror for _, mirror in device.addressed]
         self.arrays = [*(array for array, _ in device.addressed), *arrays]
-        self.images: dict[tuple[int, int, int, str, str], _DeviceImage] = {}
+        self.images: dict[tuple[int, int, int, int, str, str], _DeviceImage] = {}
         self.written: list[_DeviceImage] = []
         spans: list[list[int]] = []
         for start, size in sorted((array.ctypes.data, array.size) for array in self.arrays if not self._find(array)):
@@ -127,7 +127,7 @@ class Transfer:
 
     def _image(self, host: Image, view_type: str) -> _DeviceImage:
         dim = view_type.removesuffix("_array")
-        key = (host.data.ctypes.data, int(host.offsets[0]), host.levels, host.format.name, dim)
+        key = (host.data.ctypes.data, int(host.offsets[0]), host.levels, host.layers, host.format.name, dim)
         if key not in self.images:
             self.images[key] = self._new_image(host, dim)
         return self.images[key]
@@ -212,11 +212,17 @@ class Transfer:
         for array in self.arrays:
             if array.flags.writeable:
                 array[:] = self._find(array)[0][1]
+        for array in self.arrays:
+            if not array.flags.writeable and not np.array_equal(array, self._find(array)[0][1]):
+                raise UsageError("the shader writes to a buffer that is read-only")
         for host, _, planes, _ in self.written:
             first = int(host.offsets[0])  # Writes reach an image's first level only.
             level = slice(first, first + len(host.level_texels()))
             for plane in planes:
-                plane.on_host[level] = plane.staged[level]
+                if host.data.flags.writeable:
+                    plane.on_host[level] = plane.staged[level]
+                elif not np.array_equal(plane.on_host[level], plane.staged[level]):
+                    raise UsageError(f"the shader writes to {host!r}, which is read-only")
 
 
 def _view_type(image: Image, declared: tuple[str, ...]) -> str:

@@ -207,5 +207,5 @@ def test_a_vertex_past_its_buffer_is_named(pipelines):
     vertices = {0: np.zeros((2, 4), np.float32), 1: np.zeros((3, 4), np.float32)}
     with pytest.raises(drivers.ExecutionError, match=r"vertex 2 reads location 0 .*holds 2 values"):
         pipelines[0].draw(drivers.Image("R8_UNORM", 1), vertices, count=3)
-    with pytest.raises(drivers.UsageError, match="location 1, and no vertex buffer"):
+    with pytest.raises(drivers.UsageError, match="nothing is bound to the vertex input color"):
         pipelines[0].draw(drivers.Image("R8_UNORM", 1), {0: vertices[1]})

@@ -1,6 +1,5 @@
 """AmberScript's BUFFER, IMAGE, STRUCT and SAMPLER."""
 
-import io
 import math
 from typing import Any, get_args
 
@@ -11,6 +10,7 @@ from drivers.amber.elements import Element, to_scalars
 from drivers.amber.model import Buffer, Script
 from drivers.amber.reader import Number, Reader, decode
 from drivers.formats import Array, parse_format
+from drivers.png import decode_png
 from drivers.resources import AddressMode, BorderColor, CompareOp, Filter, Sampler
 
 Structs = dict[str, tuple[Element, Element]]  # in std430 and in std140
@@ -171,9 +171,7 @@ def _load(r: Reader, script: Script, buffer: Buffer) -> None:
         script.reserve(len(data))
         buffer.data = np.frombuffer(data, np.uint8).copy()
     else:
-        from drivers.png import load_png
-
-        pixels = load_png(io.BytesIO(data), path)
+        pixels = decode_png(data, path)
         if [channel.bits for channel in buffer.format.channels] != [8] * 4:
             r.fail(f"a PNG fills four 8-bit channels, not {buffer.format.name}")
         script.shape(buffer, pixels.shape[1], pixels.shape[0])

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar, get_args
 
-from drivers.amber.buffer_syntax import switch
 from drivers.amber.elements import SCALARS, texel, to_scalars
 from drivers.amber.model import MAX_FRAMEBUFFER_SIDE, Attached, Binding, Buffer, Pipeline, Script, VertexData
 from drivers.amber.reader import Reader
+from drivers.amber.syntax.buffer_syntax import switch
 from drivers.errors import Unsupported
 from drivers.formats import parse_format
 from drivers.resources import CompareOp, Sampler

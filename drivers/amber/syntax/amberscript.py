@@ -6,11 +6,13 @@ from collections.abc import Callable, Container
 from dataclasses import replace
 from typing import Any, get_args
 
-from drivers.amber import buffer_syntax, model
+from drivers.amber import model
 from drivers.amber.model import Buffer, Command, Grid, Pipeline, Script, Shader
-from drivers.amber.pipeline_syntax import STAGES, PipelineSyntax, named
 from drivers.amber.reader import MAX_FILE_BYTES, Reader, decode
+from drivers.amber.requirements import checked_name
 from drivers.amber.shaders import spirv_version
+from drivers.amber.syntax import buffer_syntax
+from drivers.amber.syntax.pipeline_syntax import STAGES, PipelineSyntax, named
 from drivers.errors import Unsupported
 from drivers.resources import Sampler
 from drivers.state import Topology
@@ -93,10 +95,10 @@ class _Parser:
         return name
 
     def requirement(self) -> None:
-        self.script.requirements.append(self.r.word("the name of a feature or extension"))
+        self.script.requirements.append(checked_name(self.r.word("the name of a feature or extension")))
 
     def instance_extension(self) -> None:
-        self.r.word("the name of an extension")  # No shader can see one.
+        checked_name(self.r.word("the name of an extension"))  # No shader can see one.
 
     def engine_data(self) -> None:
         self.r.expect("ENGINE_DATA")

@@ -1,0 +1,1 @@
+"""The parsers of AmberScript and VkScript. Both give a `drivers.amber.model.Script`."""
