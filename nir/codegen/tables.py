@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from nir import enums
-from nir.tables import fields, intrinsics
+from nir.tables import fields, heuristics, intrinsics
 from nir.tables.opcodes import ALU_OPS, AluType
 from nir.tables.slots import Slot
 from nir.types import BITS
@@ -58,7 +58,7 @@ def emit_header() -> Iterator[str]:
     yield _enum("INTR", _numbered(row.name for row in intrinsics.INTRINSICS))
     yield _enum("RULE", _numbered(intrinsics.RULES))
     yield _enum("STYLE", _numbered(fields.STYLES))
-    for module in enums, intrinsics:
+    for module in enums, heuristics, intrinsics:
         for name, value in vars(module).items():
             if name.isupper() and isinstance(value, int):
                 yield f"enum {{ NIR_{name} = {value} }};"

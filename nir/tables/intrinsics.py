@@ -32,9 +32,17 @@ VEC4 = Operand(components=4)
 
 # What passes may do with an instruction.
 CAN_ELIMINATE = 1  # drop it when its result is unused, unless it is a volatile access to memory
-CAN_REORDER = 2  # merge it with an equal one that dominates it
+CAN_REORDER = 2  # merge it with an equal one that dominates it, since its sources alone decide its result
 VARIADIC = 4  # any further sources may follow
+NEEDS_QUAD = 8  # merge it only within one trip of a loop, since it takes a derivative and a quad may leave in parts
+PER_LANE = 16  # merge it only where no ray call can move the invocation to another lane or subgroup
+CAN_SPECULATE = 32  # run it in invocations that would have skipped it, since it cannot fault
+OPERANDS_ONLY = 64  # move other accesses past it, since it touches no memory but what its derefs point at
 PURE = CAN_ELIMINATE | CAN_REORDER
+_ARITHMETIC = PURE | CAN_SPECULATE
+_DERIVATIVE = CAN_ELIMINATE | NEEDS_QUAD
+_OF_LANE = CAN_ELIMINATE | PER_LANE | CAN_SPECULATE
+_OF_ACTIVE = CAN_ELIMINATE | OPERANDS_ONLY  # depends on which invocations are active, so it is never merged or moved
 
 
 class Intrinsic(NamedTuple):
@@ -54,15 +62,17 @@ def _rows(names: str, dest: Operand = NONE, indices: str = "", flags: int = 0, /
 
 
 _MEMORY = [
-    _row("load_deref", POINTEE, "access", CAN_ELIMINATE, deref=DEREF),
-    _row("store_deref", NONE, "wrmask access", deref=DEREF, value=POINTEE),
-    _row("copy_deref", NONE, "dst_access src_access", dst=DEREF, src=DEREF),
-    _row("memcpy_deref", NONE, "dst_access src_access", dst=DEREF, src=DEREF, size=SCALAR),
+    _row("load_deref", POINTEE, "access", CAN_ELIMINATE | OPERANDS_ONLY, deref=DEREF),
+    _row("store_deref", NONE, "wrmask access", OPERANDS_ONLY, deref=DEREF, value=POINTEE),
+    _row("copy_deref", NONE, "dst_access src_access", OPERANDS_ONLY, dst=DEREF, src=DEREF),
+    _row("memcpy_deref", NONE, "dst_access src_access", OPERANDS_ONLY, dst=DEREF, src=DEREF, size=SCALAR),
     _row("load_param", ANY, "param_idx", PURE),
-    _row("deref_atomic", POINTEE, "access atomic_op", deref=DEREF, data=POINTEE),
-    _row("deref_atomic_swap", POINTEE, "access atomic_op", deref=DEREF, compare=POINTEE, data=POINTEE),
+    _row("deref_atomic", POINTEE, "access atomic_op", OPERANDS_ONLY, deref=DEREF, data=POINTEE),
+    _row("deref_atomic_swap", POINTEE, "access atomic_op", OPERANDS_ONLY, deref=DEREF, compare=POINTEE, data=POINTEE),
     _row("deref_buffer_array_length", SCALAR, "access", PURE, deref=DEREF),
-    _row("deref_mode_is", BOOL, "mem_modes", PURE, deref=DEREF),  # whether a generic pointer is into one of these
+    _row(
+        "deref_mode_is", BOOL, "mem_modes", _ARITHMETIC, deref=DEREF
+    ),  # whether a generic pointer is into one of these
     _row("vulkan_resource_index", ANY, "desc_set binding desc_type", PURE, index=B32),
     _row("vulkan_resource_reindex", SAME, "desc_type", PURE, resource=SAME, delta=B32),
     _row("load_vulkan_descriptor", SAME, "desc_type", PURE, resource=SAME),
@@ -106,8 +116,8 @@ _VARYINGS = [
     *_rows("load_per_vertex_input load_input_vertex", ANY, _READ, PURE, vertex=B32, offset=B32),
     _row("load_interpolated_input", ANY, _READ, PURE, barycentric=B32X2, offset=B32),
     *_rows("load_barycentric_pixel load_barycentric_centroid load_barycentric_sample", B32X2, "interp_mode", PURE),
-    _row("load_barycentric_at_sample", B32X2, "interp_mode", PURE, sample=SCALAR),
-    _row("load_barycentric_at_offset", B32X2, "interp_mode", PURE, offset=VEC2),
+    _row("load_barycentric_at_sample", B32X2, "interp_mode", _DERIVATIVE, sample=SCALAR),
+    _row("load_barycentric_at_offset", B32X2, "interp_mode", _DERIVATIVE, offset=VEC2),
     _row("load_output", ANY, f"{_READ} blend_index", CAN_ELIMINATE, offset=B32),
     _row("store_output", NONE, f"{_WRITE} blend_index", value=ANY, offset=B32),
     _row("load_per_vertex_output", ANY, _READ, CAN_ELIMINATE, vertex=B32, offset=B32),
@@ -116,51 +126,56 @@ _VARYINGS = [
     _row("store_per_primitive_output", NONE, _WRITE, value=ANY, primitive=B32, offset=B32),
 ]
 
-_CONVERSIONS = [_row("convert_alu_types", ANY, "src_type dest_type rounding_mode saturate", PURE, value=ANY)]
+_CONVERSIONS = [_row("convert_alu_types", ANY, "src_type dest_type rounding_mode saturate", _ARITHMETIC, value=ANY)]
 
 _IMAGE = "image_dim image_array format access"
 _TEXEL = {"image": DEREF, "coord": VEC4, "sample": SCALAR}
 _IMAGES = [
     # A sparse load gives the residency code as its last component.
-    *_rows("image_deref_load image_deref_sparse_load", ANY, f"{_IMAGE} dest_type", CAN_ELIMINATE, **_TEXEL, lod=SCALAR),
-    _row("image_deref_store", NONE, f"{_IMAGE} src_type", **_TEXEL, value=VEC4, lod=SCALAR),
-    _row("image_deref_atomic", SAME, f"{_IMAGE} atomic_op", **_TEXEL, data=SAME),
-    _row("image_deref_atomic_swap", SAME, f"{_IMAGE} atomic_op", **_TEXEL, compare=SAME, data=SAME),
+    *_rows(
+        "image_deref_load image_deref_sparse_load",
+        *(ANY, f"{_IMAGE} dest_type", CAN_ELIMINATE | OPERANDS_ONLY),
+        **_TEXEL,
+        lod=SCALAR,
+    ),
+    _row("image_deref_store", NONE, f"{_IMAGE} src_type", OPERANDS_ONLY, **_TEXEL, value=VEC4, lod=SCALAR),
+    _row("image_deref_atomic", SAME, f"{_IMAGE} atomic_op", OPERANDS_ONLY, **_TEXEL, data=SAME),
+    _row("image_deref_atomic_swap", SAME, f"{_IMAGE} atomic_op", OPERANDS_ONLY, **_TEXEL, compare=SAME, data=SAME),
     _row("image_deref_size", ANY, _IMAGE, PURE, image=DEREF, lod=SCALAR),
     *_rows("image_deref_samples image_deref_levels", SCALAR, _IMAGE, PURE, image=DEREF),
     *_rows("image_deref_format image_deref_order", SCALAR, _IMAGE, PURE, image=DEREF),
-    _row("is_sparse_texels_resident", BOOL, "", PURE, code=SCALAR),
+    _row("is_sparse_texels_resident", BOOL, "", _ARITHMETIC, code=SCALAR),
 ]
 
 _GRAPHICS = [
-    *_rows("ddx ddy ddx_fine ddy_fine ddx_coarse ddy_coarse", SAME, "", CAN_ELIMINATE, value=SAME),
+    *_rows("ddx ddy ddx_fine ddy_fine ddx_coarse ddy_coarse", SAME, "", _DERIVATIVE, value=SAME),
     *_rows("demote terminate begin_invocation_interlock end_invocation_interlock"),
-    _row("is_helper_invocation", BOOL, "", CAN_ELIMINATE),
+    _row("is_helper_invocation", BOOL, "", _OF_ACTIVE),
     _row("interp_deref_at_centroid", POINTEE, "", PURE, deref=DEREF),
-    _row("interp_deref_at_sample", POINTEE, "", PURE, deref=DEREF, sample=SCALAR),
-    _row("interp_deref_at_offset", POINTEE, "", PURE, deref=DEREF, offset=VEC2),
+    _row("interp_deref_at_sample", POINTEE, "", _DERIVATIVE, deref=DEREF, sample=SCALAR),
+    _row("interp_deref_at_offset", POINTEE, "", _DERIVATIVE, deref=DEREF, offset=VEC2),
     _row("interp_deref_at_vertex", POINTEE, "", PURE, deref=DEREF, vertex=SCALAR),
     *_rows("emit_vertex end_primitive", NONE, "stream_id"),
 ]
 
-# These depend on which invocations are active, so none may be merged with another.
+# A mask counts only as far as the subgroup goes, so even the arithmetic on one depends on the subgroup.
 _SUBGROUPS = [
-    _row("elect", BOOL, "", CAN_ELIMINATE),
-    *_rows("vote_all vote_any quad_vote_all quad_vote_any", BOOL, "", CAN_ELIMINATE, value=BOOL),
-    *_rows("vote_ieq vote_feq", BOOL, "", CAN_ELIMINATE, value=ANY),
-    _row("ballot", ANY, "", CAN_ELIMINATE, value=BOOL),
-    _row("inverse_ballot", BOOL, "", CAN_ELIMINATE, mask=B32X4),
-    _row("ballot_bitfield_extract", BOOL, "", PURE, mask=B32X4, index=B32),
-    *_rows("ballot_bit_count_reduce ballot_bit_count_inclusive ballot_bit_count_exclusive", B32, "", PURE, mask=B32X4),
-    *_rows("ballot_find_lsb ballot_find_msb", B32, "", PURE, mask=B32X4),
-    _row("read_first_invocation", SAME, "", CAN_ELIMINATE, value=SAME),
-    *_rows("read_invocation quad_broadcast", SAME, "", CAN_ELIMINATE, value=SAME, index=B32),
-    *_rows("shuffle shuffle_xor shuffle_up shuffle_down", SAME, "", CAN_ELIMINATE, value=SAME, index=B32),
-    _row("rotate", SAME, "cluster_size", CAN_ELIMINATE, value=SAME, delta=B32),
-    *_rows("quad_swap_horizontal quad_swap_vertical quad_swap_diagonal", SAME, "", CAN_ELIMINATE, value=SAME),
-    _row("reduce", SAME, "reduction_op cluster_size", CAN_ELIMINATE, value=SAME),
-    *_rows("inclusive_scan exclusive_scan", SAME, "reduction_op", CAN_ELIMINATE, value=SAME),
-    *_rows("load_subgroup_size load_subgroup_invocation", B32, "", PURE),
+    _row("elect", BOOL, "", _OF_ACTIVE),
+    *_rows("vote_all vote_any quad_vote_all quad_vote_any", BOOL, "", _OF_ACTIVE, value=BOOL),
+    *_rows("vote_ieq vote_feq", BOOL, "", _OF_ACTIVE, value=ANY),
+    _row("ballot", ANY, "", _OF_ACTIVE, value=BOOL),
+    _row("inverse_ballot", BOOL, "", _OF_LANE, mask=B32X4),
+    _row("ballot_bitfield_extract", BOOL, "", _OF_LANE, mask=B32X4, index=B32),
+    *_rows("ballot_bit_count_reduce ballot_bit_count_inclusive", B32, "", _OF_LANE, mask=B32X4),
+    *_rows("ballot_bit_count_exclusive ballot_find_lsb ballot_find_msb", B32, "", _OF_LANE, mask=B32X4),
+    _row("read_first_invocation", SAME, "", _OF_ACTIVE, value=SAME),
+    *_rows("read_invocation quad_broadcast", SAME, "", _OF_ACTIVE, value=SAME, index=B32),
+    *_rows("shuffle shuffle_xor shuffle_up shuffle_down", SAME, "", _OF_ACTIVE, value=SAME, index=B32),
+    _row("rotate", SAME, "cluster_size", _OF_ACTIVE, value=SAME, delta=B32),
+    *_rows("quad_swap_horizontal quad_swap_vertical quad_swap_diagonal", SAME, "", _OF_ACTIVE, value=SAME),
+    _row("reduce", SAME, "reduction_op cluster_size", _OF_ACTIVE, value=SAME),
+    *_rows("inclusive_scan exclusive_scan", SAME, "reduction_op", _OF_ACTIVE, value=SAME),
+    *_rows("load_subgroup_size load_subgroup_invocation", B32, "", _OF_LANE),
 ]
 
 _DEBUG = [
@@ -278,24 +293,24 @@ _HEAPS = [
 _FOOTPRINT = {"texture": DEREF, "sampler": DEREF, "coord": SAME, "granularity": B32, "min_lod": SCALAR}
 _VENDORS = [
     _row("abort", message=DEREF),
-    _row("arithmetic_fence", SAME, "", PURE, value=SAME),
+    _row("arithmetic_fence", SAME, "", _ARITHMETIC, value=SAME),
     # For a colour, the attachment's deref follows.
     _row("load_tile_image", ANY, "slot dest_type", CAN_ELIMINATE | VARIADIC, sample=B32),
     # The sources that `tex_op` needs follow: a bias, a level, or two gradients. The result is whether one level is
     # enough, the level, the granularity, two words of mask, then three of anchor and three of offset.
     _row("texture_footprint_nv", Operand(bits=32, components=16), "tex_op coarse access", VARIADIC, **_FOOTPRINT),
-    _row("partition", B32X4, "", CAN_ELIMINATE, value=ANY),
-    _row("partition_float", B32X4, "", CAN_ELIMINATE, value=ANY),
+    _row("partition", B32X4, "", _OF_ACTIVE, value=ANY),
+    _row("partition_float", B32X4, "", _OF_ACTIVE, value=ANY),
     *_rows(
         "partitioned_reduce partitioned_inclusive_scan partitioned_exclusive_scan",
-        *(SAME, "reduction_op", CAN_ELIMINATE),
+        *(SAME, "reduction_op", _OF_ACTIVE),
         value=SAME,
         mask=B32X4,
     ),
-    *_rows("quad_swizzle_amd masked_swizzle_amd", SAME, "swizzle_mask", CAN_ELIMINATE, value=SAME),
-    _row("write_invocation_amd", SAME, "", CAN_ELIMINATE, value=SAME, written=SAME, index=B32),
-    _row("mbcnt_amd", B32, "", PURE, mask=SCALAR, addend=B32),
-    *_rows("shuffle_up_intel shuffle_down_intel", SAME, "", CAN_ELIMINATE, low=SAME, high=SAME, delta=B32),
+    *_rows("quad_swizzle_amd masked_swizzle_amd", SAME, "swizzle_mask", _OF_ACTIVE, value=SAME),
+    _row("write_invocation_amd", SAME, "", _OF_ACTIVE, value=SAME, written=SAME, index=B32),
+    _row("mbcnt_amd", B32, "", _OF_LANE, mask=SCALAR, addend=B32),
+    *_rows("shuffle_up_intel shuffle_down_intel", SAME, "", _OF_ACTIVE, low=SAME, high=SAME, delta=B32),
     _row("load_deref_block_intel", ANY, "access", CAN_ELIMINATE, deref=DEREF),
     _row("store_deref_block_intel", NONE, "access", deref=DEREF, value=ANY),
 ]

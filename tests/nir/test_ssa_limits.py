@@ -165,6 +165,38 @@ def test_large_shaders_get_no_more_phis_than_they_need(make, size):
     assert len(shader.functions) == 1
 
 
+def variables_past_returns(m, n):
+    variables = [m.b.variable(0, types.UINT, Mode.shader_temp) for _ in range(n)]
+    callee = m.function()
+    for x in variables:
+        m.when(jump=Jump.return_)
+        m.b.store_deref(m.b.deref_var(x), m.read())
+    m.b.enter_function(m.main)
+    m.b.start_call(callee, 0)
+    m.use(*map(m.b.deref_var, variables))
+
+
+def variables_inside_ifs(m, n):
+    variables, levels = [m.local() for _ in range(n)], [m.push_if() for _ in range(n)]
+    for x in variables:
+        m.b.store_deref(x, m.read())
+    m.b.pop_if(levels[0])
+    m.use(*variables)
+
+
+@pytest.mark.parametrize("make", [variables_past_returns, variables_inside_ifs])
+def test_variables_stay_in_memory_where_their_phis_would_be_quadratic(make):
+    def phi_sources(size):
+        make(m := Maker(), size)
+        nir.to_ssa(shader := m.b.finish())
+        nir.optimize(shader)
+        nir.validate(shader)
+        return str(shader).count(": %"), bool(shader.entrypoint.locals)
+
+    assert not phi_sources(40)[1]
+    assert phi_sources(1000)[0] < 10 * 1000
+
+
 def test_growth_by_inlining_is_refused_before_it_happens():
     m = Maker()
     chain_of_calls(m, 2000, calls=2)

@@ -11,7 +11,7 @@ bool is_zero(const nir_shader *s, handle h, bool is_float)
     return true;
 }
 
-static source *tex_src(const nir_shader *s, handle h, unsigned kind)
+source *tex_src(const nir_shader *s, handle h, unsigned kind)
 {
     for (u32 i = 0; i < N(h)->nsrc; i++)
         if (SRC(h, i)->aux == kind)

@@ -51,8 +51,7 @@ static bool is_only_written(const nir_shader *s, handle h)
     FOR_USES(u, h) {
         handle user = s->srcs[u].user;
         bool is_write = is_intrinsic(s, user, NIR_INTR_STORE_DEREF) || is_intrinsic(s, user, NIR_INTR_COPY_DEREF);
-        bool is_path = is_part(N(user)) || is_op(s, user, NIR_KIND_DEREF, NIR_DEREF_VAR);
-        if (!is_first_source(s, u) || !(is_write ? !is_volatile(s, user) : is_path && is_only_written(s, user)))
+        if (is_write ? !is_first_source(s, u) || is_volatile(s, user) : !is_path(s, u) || !is_only_written(s, user))
             return false;
     }
     return true;
@@ -72,7 +71,7 @@ bool remove_dead_variables(nir_shader *s, handle function)
         progress |= opt_dce(s, function);
         again = false;
         FOR_LOCALS(variable, function)
-            if (!N(variable)->uses || (round < MAX_ROUNDS && is_only_written(s, variable))) {
+            if (!N(variable)->uses || (round < NIR_MAX_PROMOTION_ROUNDS && is_only_written(s, variable))) {
                 again |= N(variable)->uses != 0;
                 remove_with_users(s, variable);
                 progress = true;
@@ -81,23 +80,53 @@ bool remove_dead_variables(nir_shader *s, handle function)
     return progress;
 }
 
-static bool is_read_only(const nir_shader *s, u32 mode)
+/* A ray call may go on with the invocation in another lane, of another subgroup, on another core. */
+static bool may_repack(const nir_shader *s)
 {
-    u32 stage = s->info[NIR_INFO_STAGE];
-    if (mode == NIR_MODE_SYSTEM) /* demoting, and tracing a ray, change some of them */
-        return stage != NIR_STAGE_FRAGMENT && (stage < NIR_STAGE_RAYGEN || stage == NIR_STAGE_KERNEL);
-    return mode == NIR_MODE_SHADER_IN || mode == NIR_MODE_UNIFORM || mode == NIR_MODE_UBO ||
-           mode == NIR_MODE_PUSH_CONST || mode == NIR_MODE_CONSTANT;
+    return s->info[NIR_INFO_STAGE] >= NIR_STAGE_RAYGEN && s->info[NIR_INFO_STAGE] <= NIR_STAGE_CALLABLE;
+}
+
+bool reads_fixed_value(const nir_shader *s, handle deref)
+{
+    u32 mode = deref_mode(s, deref);
+    if (mode != NIR_MODE_SYSTEM)
+        return is_read_only(mode);
+    u32 slot = field(s, variable_of(s, deref), NIR_VAR_FIELD_SLOT);
+    bool is_place = (slot >= NIR_SLOT_SYSTEM_VALUE_SUBGROUP_SIZE && slot <= NIR_SLOT_SYSTEM_VALUE_SUBGROUP_ID) ||
+                    (slot >= NIR_SLOT_SYSTEM_VALUE_WARPS_PER_SM_NV && slot <= NIR_SLOT_SYSTEM_VALUE_WARP_MAX_ID_ARM);
+    if (!slot || is_place || slot == NIR_SLOT_SYSTEM_VALUE_RAY_T_MAX) /* Reporting a hit shortens the ray. */
+        return !may_repack(s) && (slot || s->info[NIR_INFO_STAGE] != NIR_STAGE_FRAGMENT);
+    return slot != NIR_SLOT_SYSTEM_VALUE_HELPER_INVOCATION; /* Demoting changes it. */
+}
+
+bool needs_quad(const nir_shader *s, handle h)
+{
+    const node *n = N(h);
+    if (n->kind == NIR_KIND_INTRINSIC)
+        return nir_intr_infos[n->op].flags & NIR_NEEDS_QUAD;
+    if (n->kind != NIR_KIND_TEX)
+        return false;
+    /* AMD's extension lets a gather choose its level too, and only a `lod` source rules that out. */
+    return n->op == NIR_TEX_OP_TEX || n->op == NIR_TEX_OP_TXB || n->op == NIR_TEX_OP_LOD ||
+           (n->op == NIR_TEX_OP_TG4 && !tex_src(s, h, NIR_TEX_SRC_LOD));
 }
 
 static bool can_merge(const nir_shader *s, handle h)
 {
-    if (N(h)->kind != NIR_KIND_INTRINSIC)
+    if (N(h)->kind != NIR_KIND_INTRINSIC || !N(h)->bits)
         return N(h)->bits;
-    if (N(h)->op == NIR_INTR_LOAD_DEREF ? !is_read_only(s, deref_mode(s, DEF(h, 0)))
-                                        : !(nir_intr_infos[N(h)->op].flags & NIR_CAN_REORDER))
-        return false;
-    return N(h)->bits && !is_volatile(s, h);
+    if (N(h)->op == NIR_INTR_LOAD_DEREF)
+        return reads_fixed_value(s, DEF(h, 0)) && !is_volatile(s, h);
+    unsigned allowing = NIR_CAN_REORDER | NIR_NEEDS_QUAD | (may_repack(s) ? 0 : NIR_PER_LANE);
+    return (nir_intr_infos[N(h)->op].flags & allowing) && !is_volatile(s, h);
+}
+
+/* Whether `earlier` has the result that its equal `h` would give. A node's `tmp` is the innermost loop around it. */
+static bool can_stand_for(const nir_shader *s, const cfg *g, handle earlier, handle h)
+{
+    handle loop = N(earlier)->tmp;
+    bool has_left_loop = loop && N(loop + 1)->block <= N(h)->block;
+    return dominates(g, N(earlier)->block, N(h)->block) && !(has_left_loop && needs_quad(s, h));
 }
 
 typedef struct { u64 def, aux; } operand;
@@ -161,7 +190,11 @@ bool opt_cse(nir_shader *s, handle function)
     FOR_BODY(h, function) values += N(h)->bits != 0;
     u32 room = 1u << (32 - __builtin_clz(values + values / 2));
     u32 *latest = SCRATCH(u32, room); /* a handle under some bits of its hash: small, to stay in the cache */
+    handle loop = 0;
     FOR_BODY(h, function) {
+        N(h)->tmp = loop;
+        if (N(h)->kind == NIR_KIND_MARKER)
+            loop = N(h)->op == NIR_MARKER_LOOP ? h : N(h)->op == NIR_MARKER_END_LOOP ? N(h - 1)->tmp : loop;
         if (!can_merge(s, h) || g.blocks[N(h)->block].idom == UNREACHABLE)
             continue;
         u64 hash = hash_node(s, h);
@@ -169,7 +202,7 @@ bool opt_cse(nir_shader *s, handle function)
         while (latest[i] && ((latest[i] ^ check) >= MAX_NODES || !are_equal(s, latest[i] ^ check, h)))
             i = (i + 1) & (room - 1);
         handle other = latest[i] ^ check;
-        if (latest[i] && dominates(&g, N(other)->block, N(h)->block)) {
+        if (latest[i] && can_stand_for(s, &g, other, h)) {
             replace_node(s, h, other);
             progress = true;
         } else {

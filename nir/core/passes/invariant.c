@@ -39,13 +39,14 @@ static bool is_writable(const nir_shader *s, handle deref)
     }
 }
 
-/* The variable that a deref is in, or 0 if that is unknown. `*member` becomes the outermost member on the way. */
-static handle variable_of(const nir_shader *s, handle h, u32 *member)
+/* The member that is selected first on the way to a deref, or NO_INDEX. */
+static u32 outermost_member(const nir_shader *s, handle h)
 {
+    u32 member = NO_INDEX;
     for (; is_part(N(h)); h = DEF(h, 0))
         if (N(h)->op == NIR_DEREF_STRUCT)
-            *member = DATA(h)[NIR_DEREF_FIELD_MEMBER];
-    return N(h)->op == NIR_DEREF_VAR ? DEF(h, 0) : 0;
+            member = DATA(h)[NIR_DEREF_FIELD_MEMBER];
+    return member;
 }
 
 static bool is_invariant(const nir_shader *s, handle variable)
@@ -55,12 +56,12 @@ static bool is_invariant(const nir_shader *s, handle variable)
 
 static void file_write(nir_shader *s, needs *n, handle h, handle deref)
 {
-    u32 member = UINT32_MAX, mode = deref_mode(s, deref);
-    handle variable = variable_of(s, deref, &member), members = field(s, variable, NIR_VAR_FIELD_MEMBERS);
+    u32 member = outermost_member(s, deref), mode = deref_mode(s, deref);
+    handle variable = variable_of(s, deref), members = field(s, variable, NIR_VAR_FIELD_MEMBERS);
     file_under(s, n, variable ? variable : UNKNOWN_IN_MODE + mode, h);
     file_under(s, n, ALL_IN_MODE + mode, h);
     if (mode == NIR_MODE_SHADER_OUT &&
-        (!variable || is_invariant(s, variable) || (members && (member == UINT32_MAX || is_invariant(s, members + member)))))
+        (!variable || is_invariant(s, variable) || (members && (member == NO_INDEX || is_invariant(s, members + member)))))
         PUSH(n->pending, h);
 }
 
@@ -105,12 +106,12 @@ static void find_needed(nir_shader *s, handle function)
         PUSH(n.pending, N(h)->tmp);
         if (is_marker(s, h, NIR_MARKER_LOOP))
             need_list(s, &n, h);
-        for (u32 i = 0, member; i < N(h)->nsrc; i++) {
+        for (u32 i = 0; i < N(h)->nsrc; i++) {
             handle def = DEF(h, i);
             PUSH(n.pending, def);
             if (N(h)->kind != NIR_KIND_INTRINSIC || !is_writable(s, def))
                 continue;
-            handle variable = variable_of(s, def, &member);
+            handle variable = variable_of(s, def);
             need_list(s, &n, variable ? variable : ALL_IN_MODE + deref_mode(s, def));
             need_list(s, &n, UNKNOWN_IN_MODE + deref_mode(s, def));
         }

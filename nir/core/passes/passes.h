@@ -5,9 +5,6 @@
 
 enum { SHAPE_BOOL = 1 | 1 << 8, SHAPE_32 = 32 | 1 << 8 };
 
-/* Promoting or removing one local can free another. Chains of that are cut short, to keep the time linear. */
-enum { MAX_ROUNDS = 4 };
-
 /* emit.c: each `emit_` function inserts before `at`, and gives the new node its source location. */
 
 handle emit(nir_shader *s, handle at, handle h);
@@ -86,6 +83,41 @@ static inline bool is_part(const node *n)
     return n->kind == NIR_KIND_DEREF && (n->op == NIR_DEREF_ARRAY || n->op == NIR_DEREF_STRUCT);
 }
 
+/* Whether use `u`, of a variable or a deref, is by a deref of the same variable or of a part. */
+static inline bool is_path(const nir_shader *s, u32 u)
+{
+    handle user = s->srcs[u].user;
+    return (is_part(N(user)) || is_op(s, user, NIR_KIND_DEREF, NIR_DEREF_VAR)) && is_first_source(s, u);
+}
+
+/* The variable that a deref is in; 0 if a cast hides it. */
+static inline handle variable_of(const nir_shader *s, handle deref)
+{
+    while (is_part(N(deref)))
+        deref = DEF(deref, 0);
+    return N(deref)->op == NIR_DEREF_VAR ? DEF(deref, 0) : 0;
+}
+
+#define NO_INDEX UINT32_MAX
+
+/* Which part of its parent a deref names; NO_INDEX if that is decided at run time, or lies past the end. */
+static inline u32 known_index(const nir_shader *s, handle part)
+{
+    if (N(part)->op == NIR_DEREF_STRUCT)
+        return DATA(part)[NIR_DEREF_FIELD_MEMBER];
+    u64 index = is_const(s, DEF(part, 1)) ? const_value(s, DEF(part, 1), 0) : NO_INDEX;
+    return index < type_length(s, deref_type(s, DEF(part, 0))) ? index : NO_INDEX;
+}
+
+static inline u32 var_mode(const nir_shader *s, handle variable) { return DATA(variable)[NIR_VAR_FIELD_MODE]; }
+static inline u32 var_type(const nir_shader *s, handle variable) { return DATA(variable)[NIR_VAR_FIELD_TYPE]; }
+static inline bool is_private(u32 mode) { return mode == NIR_MODE_FUNCTION_TEMP || mode == NIR_MODE_SHADER_TEMP; }
+static inline bool is_read_only(u32 mode)
+{
+    return mode == NIR_MODE_SHADER_IN || mode == NIR_MODE_UNIFORM || mode == NIR_MODE_UBO ||
+           mode == NIR_MODE_PUSH_CONST || mode == NIR_MODE_CONSTANT;
+}
+
 /* Containers in scratch memory. All zero is empty. */
 
 #define LIST(type) struct { type *at; u32 count, room; }
@@ -124,6 +156,7 @@ typedef struct {
     u32 *only_pred, *trail;
     table known; /* values at the start of a block */
     LIST(struct { handle phi; ssa_variable variable; }) phis;
+    LIST(u32) to_visit; /* blocks, for can_afford_read */
 } phi_builder;
 
 /* The value in `block`, after the first `done` writes. */
@@ -131,6 +164,9 @@ handle read_variable(nir_shader *s, phi_builder *b, const ssa_variable *v, u32 b
 
 /* Give the new phis their sources, once every write has its value. */
 void finish_phis(nir_shader *s, phi_builder *b);
+
+/* Take from `*allowance` the phi sources that read_variable would make, and make none. Returns false if it runs out. */
+bool can_afford_read(nir_shader *s, phi_builder *b, const ssa_variable *v, u32 block, u32 done, size_t *allowance);
 
 /* functions.c */
 bool lower_returns(nir_shader *s, handle function);
@@ -142,12 +178,22 @@ bool lower_global_initializers(nir_shader *s);
 bool split_var_copies(nir_shader *s, handle function);
 bool split_per_member_structs(nir_shader *s);
 bool lower_global_vars_to_local(nir_shader *s);
+void set_mode(nir_shader *s, handle variable, u32 mode); /* and that of its derefs */
+void derive_again(nir_shader *s, handle deref);          /* its mode and type, and those of its parts */
+
+/* constant_data.c */
+bool initializers_to_tables(nir_shader *s); /* makes constant data of the variables that are only initialized and read */
+bool read_tables_in_place(nir_shader *s, handle function); /* and not through a copy that nothing else writes */
+bool has_tables(const nir_shader *s);
+bool remove_dead_tables(nir_shader *s);
+handle fold_table_load(nir_shader *s, handle load); /* its value, or 0 */
 
 /* promote.c. With `clean`, also simplifies, removes dead code and goes on with the locals that this has freed. */
 bool lower_vars_to_ssa(nir_shader *s, handle function, bool clean);
 
 /* constants.c */
 bool is_zero(const nir_shader *s, handle h, bool is_float);
+source *tex_src(const nir_shader *s, handle h, unsigned kind); /* or NULL */
 bool fold_tex(nir_shader *s, handle h);
 handle fold_intrinsic(nir_shader *s, handle h); /* its value, or 0; its first source is a constant */
 
@@ -159,6 +205,8 @@ unsigned simplify(nir_shader *s, handle function, unsigned rules);
 bool opt_dce(nir_shader *s, handle function);
 bool remove_dead_variables(nir_shader *s, handle function); /* the locals that nothing reads, and all dead code */
 bool opt_cse(nir_shader *s, handle function);
+bool reads_fixed_value(const nir_shader *s, handle deref); /* whether each load of it gives the same */
+bool needs_quad(const nir_shader *s, handle h);            /* whether an instruction takes a derivative */
 
 /* invariant.c */
 bool propagate_invariant(nir_shader *s);

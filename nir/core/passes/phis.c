@@ -138,3 +138,23 @@ void finish_phis(nir_shader *s, phi_builder *b)
         }
     }
 }
+
+bool can_afford_read(nir_shader *s, phi_builder *b, const ssa_variable *v, u32 block, u32 done, size_t *allowance)
+{
+    for (b->to_visit.count = 0;; done = writes_through(v, block = b->to_visit.at[--b->to_visit.count])) {
+        u32 origin = b->g->blocks[block].idom == UNREACHABLE ? 0 : find_origin(s, b, v, block, done);
+        if (origin && !(*known_at(s, b, v->id, origin))++) {
+            u32 first = b->g->blocks[origin].preds, count = b->g->blocks[origin].npreds;
+            if (b->only_pred[origin] != MANY) {
+                PUSH(b->to_visit, b->only_pred[origin]);
+            } else if (count > *allowance) {
+                return false;
+            } else {
+                for (*allowance -= count; count--;)
+                    PUSH(b->to_visit, b->g->preds[first + count]);
+            }
+        }
+        if (!b->to_visit.count)
+            return true;
+    }
+}

@@ -8,7 +8,8 @@
 typedef struct {
     u32 parent, root;
     bool pinned;
-    u32 done; /* writes */
+    u32 done; /* the writes that the walk has passed */
+    size_t allowance; /* of phi sources */
     ssa_variable variable;
 } part;
 
@@ -37,12 +38,8 @@ static u32 find_part(nir_shader *s, forest *f, handle deref)
     u32 id = N(parent)->tmp, type = deref_type(s, parent);
     if (type_shape(type))
         return id; /* components go with their vector */
-    u64 index = UINT64_MAX;
-    if (N(deref)->op == NIR_DEREF_STRUCT)
-        index = DATA(deref)[NIR_DEREF_FIELD_MEMBER];
-    else if (is_const(s, DEF(deref, 1)))
-        index = const_value(s, DEF(deref, 1), 0);
-    if (index >= type_length(s, type)) {
+    u32 index = known_index(s, deref);
+    if (index == NO_INDEX) {
         PUSH(f->culprits, deref);
         f->parts.at[id].pinned = true;
         if (s->info[NIR_INFO_STAGE] == NIR_STAGE_KERNEL) /* where an index may run on into the next row or member */
@@ -98,6 +95,11 @@ static handle component_index(const nir_shader *s, handle deref)
     return N(deref)->op == NIR_DEREF_ARRAY && type_shape(deref_type(s, DEF(deref, 0))) ? DEF(deref, 1) : 0;
 }
 
+static bool is_partial_store(const nir_shader *s, handle h)
+{
+    return component_index(s, DEF(h, 0)) || DATA(h)[0] != (1u << N(DEF(h, 1))->comps) - 1;
+}
+
 static bool is_known_component(const nir_shader *s, handle index, handle vector)
 {
     return is_const(s, index) && const_value(s, index, 0) < N(vector)->comps;
@@ -146,7 +148,7 @@ static void promote_access(nir_shader *s, phi_builder *b, part *p, handle h)
         rewrite_uses(s, h, index ? extract(s, h, value, index) : value);
     } else if (b->g->blocks[block].idom != UNREACHABLE) {
         handle value = DEF(h, 1);
-        if (index || DATA(h)[0] != (1u << N(value)->comps) - 1)
+        if (is_partial_store(s, h))
             value = merge(s, h, read_variable(s, b, &p->variable, block, p->done), index);
         p->variable.writes[p->done++].value = value;
     }
@@ -158,14 +160,71 @@ static void promote_access(nir_shader *s, phi_builder *b, part *p, handle h)
     }
 }
 
+static part *part_of(const nir_shader *s, const forest *f, handle access)
+{
+    return &f->parts.at[N(DEF(access, 0))->tmp];
+}
+
+/* Count the phi sources that promotion would make, against `*shared` or else against each part's own allowance.
+ * Returns whether `*shared` was enough. A part whose own runs out is pinned. */
+static bool rehearse(nir_shader *s, forest *f, phi_builder b, size_t *shared)
+{
+    bool fits = true;
+    for (u32 i = 0; i < f->accesses.count && fits; i++) {
+        handle h = f->accesses.at[i];
+        part *p = part_of(s, f, h);
+        bool is_store = N(h)->op == NIR_INTR_STORE_DEREF;
+        if (p->pinned || b.g->blocks[N(h)->block].idom == UNREACHABLE)
+            continue;
+        if ((!is_store || is_partial_store(s, h)) &&
+            !can_afford_read(s, &b, &p->variable, N(h)->block, p->done, shared ? shared : &p->allowance)) {
+            p->pinned = !shared;
+            fits = !shared;
+        }
+        p->done += is_store;
+    }
+    for (u32 i = 0; i < f->parts.count; i++)
+        f->parts.at[i].done = 0;
+    return fits;
+}
+
+/* The most phi sources that one store can cost: the edges that meet at the ifs and loops around it. */
+static size_t worst_store(const nir_shader *s, const cfg *g)
+{
+    size_t around = 0, worst = 0;
+    for (const block *b = g->blocks; b < g->blocks + g->count; b++) {
+        unsigned marker = N(b->start)->op;
+        if (marker == NIR_MARKER_IF)
+            around += 2;
+        else if (marker == NIR_MARKER_END_IF)
+            around -= 2;
+        else if (marker == NIR_MARKER_LOOP)
+            around += b->npreds + g->blocks[N(b->start + 1)->block].npreds;
+        else if (marker == NIR_MARKER_END_LOOP)
+            around -= b->npreds + g->blocks[N(b->start - 1)->block].npreds;
+        worst = around > worst ? around : worst;
+    }
+    return worst;
+}
+
+static void pin_costly_parts(nir_shader *s, forest *f, const phi_builder *b)
+{
+    size_t shared = (size_t)NIR_PHI_SOURCES_PER_ACCESS * f->accesses.count + NIR_SPARE_PHI_SOURCES;
+    if (worst_store(s, b->g) * f->stores <= shared || rehearse(s, f, *b, &shared))
+        return;
+    for (u32 i = 0; i < f->accesses.count; i++)
+        part_of(s, f, f->accesses.at[i])->allowance += NIR_PHI_SOURCES_PER_ACCESS;
+    rehearse(s, f, *b, NULL);
+}
+
 static bool promote(nir_shader *s, forest *f, handle function)
 {
     survey(s, f, function);
     u32 count = 0;
     for (u32 i = 0; i < f->accesses.count; i++)
-        if (!f->parts.at[N(DEF(f->accesses.at[i], 0))->tmp].pinned)
+        if (!part_of(s, f, f->accesses.at[i])->pinned)
             f->accesses.at[count++] = f->accesses.at[i];
-    if (!count)
+    if (!(f->accesses.count = count))
         return false;
 
     cfg g = cfg_build(s, function);
@@ -177,15 +236,21 @@ static bool promote(nir_shader *s, forest *f, handle function)
     }
     for (u32 i = 0; i < count; i++) {
         handle h = f->accesses.at[i];
-        ssa_variable *v = &f->parts.at[N(DEF(h, 0))->tmp].variable;
+        ssa_variable *v = &part_of(s, f, h)->variable;
         if (N(h)->op == NIR_INTR_STORE_DEREF && g.blocks[N(h)->block].idom != UNREACHABLE)
             v->writes[v->count++].block = N(h)->block;
     }
     phi_builder b = {.function = function, .g = &g};
-    for (u32 i = 0; i < count; i++)
-        promote_access(s, &b, &f->parts.at[N(DEF(f->accesses.at[i], 0))->tmp], f->accesses.at[i]);
+    pin_costly_parts(s, f, &b);
+    bool progress = false;
+    for (u32 i = 0; i < count; i++) {
+        part *p = part_of(s, f, f->accesses.at[i]);
+        if (!p->pinned)
+            promote_access(s, &b, p, f->accesses.at[i]);
+        progress |= !p->pinned;
+    }
     finish_phis(s, &b);
-    return true;
+    return progress;
 }
 
 static bool lost_a_pin(const nir_shader *s, const forest *f)
@@ -201,7 +266,7 @@ static bool lost_a_pin(const nir_shader *s, const forest *f)
 bool lower_vars_to_ssa(nir_shader *s, handle function, bool clean)
 {
     bool progress = false;
-    for (int round = 0; round < MAX_ROUNDS; round++) {
+    for (int round = 0; round < NIR_MAX_PROMOTION_ROUNDS; round++) {
         forest f = {0};
         bool promoted = N(END(function))->next != BEGIN(function) && promote(s, &f, function);
         if (!clean || (round && !promoted))

@@ -9,7 +9,7 @@ static bool run_on_function(nir_shader *s, handle function, nir_pass pass)
     case NIR_TO_SSA: return lower_vars_to_ssa(s, function, true);
     case NIR_LOWER_VARIABLE_INITIALIZERS: return lower_local_initializers(s, function);
     case NIR_LOWER_RETURNS: return lower_returns(s, function);
-    case NIR_SPLIT_VAR_COPIES: return split_var_copies(s, function);
+    case NIR_SPLIT_VAR_COPIES: return read_tables_in_place(s, function) | split_var_copies(s, function);
     case NIR_LOWER_VARS_TO_SSA: return lower_vars_to_ssa(s, function, false);
     case NIR_OPT_CONSTANT_FOLDING: return simplify(s, function, FOLD);
     case NIR_OPT_COPY_PROP: return simplify(s, function, COPY_PROP);
@@ -36,15 +36,21 @@ static bool run_on_functions(nir_shader *s, nir_pass pass)
 
 static bool to_ssa(nir_shader *s)
 {
-    bool progress = inline_functions(s);
+    bool progress = initializers_to_tables(s);
+    progress |= inline_functions(s);
     progress |= run_on_functions(s, NIR_LOWER_RETURNS);
     progress |= run_on_functions(s, NIR_LOWER_VARIABLE_INITIALIZERS);
     progress |= lower_global_initializers(s);
     progress |= run_on_functions(s, NIR_OPT_SIMPLIFY);
-    progress |= run_on_functions(s, NIR_SPLIT_VAR_COPIES);
+    if (run_on_functions(s, NIR_SPLIT_VAR_COPIES)) {
+        progress = true;
+        if (has_tables(s)) /* The loads that were made or redirected may fold. */
+            run_on_functions(s, NIR_OPT_SIMPLIFY);
+    }
     progress |= split_per_member_structs(s);
     progress |= lower_global_vars_to_local(s);
     progress |= run_on_functions(s, NIR_TO_SSA);
+    progress |= remove_dead_tables(s);
     return propagate_invariant(s) | progress;
 }
 

@@ -200,9 +200,10 @@ HOT bool simplify_node(nir_shader *s, simplifier *w, handle h)
             return false;
         clean_deref(s, w, h);
     } else if (n->kind == NIR_KIND_INTRINSIC) {
-        if (!n->nsrc || !is_const(s, DEF(h, 0)) || !(w->rules & FOLD_REST))
+        bool reads_table = n->op == NIR_INTR_LOAD_DEREF && deref_mode(s, DEF(h, 0)) == NIR_MODE_CONSTANT;
+        if (reads_table ? !(w->rules & FOLD_ALU) : !n->nsrc || !is_const(s, DEF(h, 0)) || !(w->rules & FOLD_REST))
             return false;
-        handle value = fold_intrinsic(s, h);
+        handle value = reads_table ? fold_table_load(s, h) : fold_intrinsic(s, h);
         if (value)
             replace(s, w, FOLD, h, value);
     } else if (n->kind == NIR_KIND_PHI && w->rules & REMOVE_PHIS) {

@@ -3,11 +3,7 @@
 
 #include <stdio.h>
 
-/* An aggregate with more vectors than this is zeroed by a loop and copied whole, so its size costs nothing. */
-enum { MAX_UNROLLED = 256 };
-
-static u32 var_mode(const nir_shader *s, handle variable) { return DATA(variable)[NIR_VAR_FIELD_MODE]; }
-static u32 var_type(const nir_shader *s, handle variable) { return DATA(variable)[NIR_VAR_FIELD_TYPE]; }
+#include "check.h"
 
 static u32 part_type(const nir_shader *s, u32 type, u32 i)
 {
@@ -45,7 +41,7 @@ static void initialize(nir_shader *s, handle at, handle deref, u32 *leaf)
         handle fill = emit(s, at, new_node(s, NIR_KIND_INTRINSIC, NIR_INTR_CMAT_CONSTRUCT, 0, 2, 0));
         set_src(s, fill, 0, deref);
         set_src(s, fill, 1, value);
-    } else if (!leaf && base == NIR_BASE_ARRAY && length && type_leaves(s, type) > MAX_UNROLLED) {
+    } else if (!leaf && base == NIR_BASE_ARRAY && length && type_leaves(s, type) > NIR_MAX_SPLIT_VECTORS) {
         handle counter = emit_counting_loop(s, &at, N(deref)->bits | 1 << 8, length);
         initialize(s, at, emit_element(s, at, deref, counter), NULL);
     } else if (type_leaves(s, type)) {
@@ -105,7 +101,7 @@ static bool can_split(const nir_shader *s, handle dst, handle src)
     u32 type = deref_type(s, dst), leaves = type_leaves(s, type);
     if (!type_length(s, type))
         return type_shape(type) || !leaves;
-    return leaves <= MAX_UNROLLED || is_io_block(s, dst) || is_io_block(s, src);
+    return leaves <= NIR_MAX_SPLIT_VECTORS || is_io_block(s, dst) || is_io_block(s, src);
 }
 
 static void copy_parts(nir_shader *s, handle copy, handle dst, handle src)
@@ -199,14 +195,18 @@ static void redirect_members(nir_shader *s, handle h, handle members)
     remove_node(s, h);
 }
 
-/* Of a variable or deref, and of the derefs of its parts. */
-static void set_mode(nir_shader *s, handle h, u32 mode)
+void derive_again(nir_shader *s, handle deref)
 {
-    DATA(h)[N(h)->kind == NIR_KIND_DEREF ? NIR_DEREF_FIELD_MODE : NIR_VAR_FIELD_MODE] = mode;
-    FOR_USES(u, h)
-        if ((is_op(s, s->srcs[u].user, NIR_KIND_DEREF, NIR_DEREF_VAR) || is_part(N(s->srcs[u].user))) &&
-            is_first_source(s, u))
-            set_mode(s, s->srcs[u].user, mode);
+    derive_deref(s, deref, &DATA(deref)[NIR_DEREF_FIELD_MODE], &DATA(deref)[NIR_DEREF_FIELD_TYPE]);
+    FOR_USES(u, deref)
+        if (is_path(s, u))
+            derive_again(s, s->srcs[u].user);
+}
+
+void set_mode(nir_shader *s, handle variable, u32 mode)
+{
+    DATA(variable)[NIR_VAR_FIELD_MODE] = mode;
+    FOR_USES(u, variable) derive_again(s, s->srcs[u].user);
 }
 
 typedef struct { u32 key[6]; } sort_key; /* ends in the variable */
@@ -267,8 +267,7 @@ static bool stays_within(const nir_shader *s, handle h, handle function)
             const nir_intr_info *info = &nir_intr_infos[n->op];
             if (u - n->src >= info->nsrc || info->srcs[u - n->src].rule != NIR_RULE_DEREF)
                 return false;
-        } else if (!(is_op(s, user, NIR_KIND_DEREF, NIR_DEREF_VAR) || (is_part(n) && u == n->src)) ||
-                   !stays_within(s, user, function)) {
+        } else if (!is_path(s, u) || !stays_within(s, user, function)) {
             return false;
         }
     }
