@@ -41,14 +41,14 @@ HOT = """
 """
 # mypyc's error paths make small functions look too large to inline. These run several times for each instruction.
 INLINED = r"""
-    Ids___(_get|_set|declare|\w+_of|numbered_type|has|mark|add_access|is_misplaced|literal_or|set_deref|first_decoration)
+    Ids___(_get|_set|declare|\w+_of|numbered_type|has|mark\w*|add_access|is_misplaced|literal_or|set_\w+|first_\w+)
     Translator___(word|word_at|more|seek|opcode|last_string|next_id|new_id|next_of|next_type|ssa|literal)
     Translator___(operand_type|operand_access|define|define_deref|expect_result)
     Builder___(_start|_two_sources|_two_words|source|word|member)
     Type___(is_like|is_composite|reset)
     builder___result_shape vectors___put lookup___look_up dispatch___(dispatch|run_row)
-    values___(next_value|define_value|expect_pointer)
-    decorations___(decorate|decoration_of|decoration_row|row_of|member_of|operands?_of|\w+_entry)
+    basic___declare_type Table___row values___(next_value|define_value|expect_pointer)
+    decorations___(decorate|check_place|decoration_of|decoration_row|row_of|member_of|operands?_of|\w+_entry)
 """
 UNOPTIMISED = '__attribute__((optimize("O0"))) '
 # Checking the indentation of so long a file would take gcc a minute.

@@ -57,7 +57,7 @@ def spirv_to_nir(
     options = options_for(caps)
     t = prepare(words, options, not options.unrestricted, entry_point, stage, spec_constants)
     try:
-        translate(t)
+        t = translate(t)
     except NotTranslatable:
         _check_gate(t)  # That the profile lacks it is the more useful answer.
         raise
@@ -121,12 +121,30 @@ def prepare(
     return t
 
 
-def translate(t: Translator) -> None:
-    """Walk the module, and leave the shader in the translator's builder."""
-    try:
-        _walk(t)
-    except (InvalidSpirv, NotTranslatable, nir.Error) as error:
-        raise _located(t, error) from None
+def translate(t: Translator) -> Translator:
+    """Walk the module. Gives the translator whose builder has the shader, which is seldom another one."""
+    while True:
+        volatile, coherent = t.volatile_modes, t.coherent_modes
+        try:
+            _walk(t)
+        except (InvalidSpirv, NotTranslatable, nir.Error) as error:
+            raise _located(t, error) from None
+        if t.volatile_modes == volatile and t.coherent_modes == coherent:
+            return t
+        first = t
+        t = _afresh(first)
+        t.requirements, t.volatile_modes, t.coherent_modes = (
+            first.requirements,
+            first.volatile_modes,
+            first.coherent_modes,
+        )
+
+
+def _afresh(t: Translator) -> Translator:
+    """A translator for the same entry point. What the module requires is not gathered again."""
+    again = Translator(t.module, t.options, False)
+    again.entry_name, again.wanted_stage, again.spec_constants = t.entry_name, t.wanted_stage, t.spec_constants
+    return again
 
 
 def _located(t: Translator, error: Error | nir.Error) -> Error:
@@ -151,8 +169,7 @@ def _issue_warnings(t: Translator) -> None:
 
 def _walk_until(t: Translator, handle: int) -> int:
     """Translate the module again, to find the word offset of the instruction that made a node."""
-    again = Translator(t.module, t.options, False)
-    again.entry_name, again.wanted_stage, again.spec_constants = t.entry_name, t.wanted_stage, t.spec_constants
+    again = _afresh(t)
     again.last_handle = handle
     with suppress(InvalidSpirv, NotTranslatable, nir.Error):
         _walk(again)

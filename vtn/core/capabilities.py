@@ -5,29 +5,26 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from vtn.spirv.generated.shapes import IMPLIED_CAPABILITIES
+from vtn.tables.lookup import indexed, look_up
 
 COMMON: Final = 63  # A capability below this is one bit of a number, and nearly all that are asked for are.
-_UNKNOWN: Final = vec[i64]()
 
 
-def _implied() -> vec[vec[i64]]:
-    table = vec[vec[i64]]([_UNKNOWN] * (max(IMPLIED_CAPABILITIES) + 1))
-    for capability, implied in IMPLIED_CAPABILITIES.items():
-        table[capability] = vec[i64](implied)
-    return table
-
-
-_IMPLIED: Final = _implied()
+# Each capability has the bits of the common ones that it implies. Any other number has -1.
+_COMMON_IMPLIED: Final = indexed(
+    {number: sum([1 << each for each in implied if each < COMMON]) for number, implied in IMPLIED_CAPABILITIES.items()}
+)
 
 
 def is_capability(number: i64) -> bool:
-    return number < len(_IMPLIED) and len(_IMPLIED[number]) != 0
+    return look_up(_COMMON_IMPLIED, number) >= 0
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Capabilities:
     def __init__(self) -> None:
         self.common: i64 = 0
@@ -35,11 +32,11 @@ class Capabilities:
 
     def add(self, capability: i64) -> None:
         """To declare a capability is also to declare those that it depends on."""
-        for each in _IMPLIED[capability]:
-            if each < COMMON:
-                self.common |= 1 << each
-            elif each not in self._others:
-                self._others = append(self._others, each)
+        self.common |= _COMMON_IMPLIED[capability]
+        if capability >= COMMON:
+            for each in IMPLIED_CAPABILITIES[capability]:
+                if each >= COMMON and not self.has(each):
+                    self._others = append(self._others, each)
 
     def has(self, capability: i64) -> bool:
         return ((self.common >> capability) & 1) != 0 if capability < COMMON else capability in self._others

@@ -8,11 +8,11 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import append, extend, pop
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from nir.builder import FROM_TEXT, Def
 from vtn.core.types import SHARED, SHARED_TYPES, Type
-from vtn.core.vectors import cleared, put
+from vtn.core.vectors import put, zeros
 from vtn.core.workspace import Workspace
 
 FIRST_DEF: Final = 1 << 32  # Every SSA value is at least this, and anything else that an id holds is less.
@@ -87,10 +87,11 @@ class Mark:
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Ids:
     def __init__(self, size: i64, space: Workspace) -> None:
         self.size: Final = size
-        self._rows: Final = cleared(space.ids, COLUMNS * size)
+        self._rows: Final = zeros(COLUMNS * size)
         self._shared_types: Final = SHARED
         self._types = space.types
         self.type_count: i64 = 0  # This counts the module's own types, and not the shared ones.

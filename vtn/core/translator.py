@@ -105,6 +105,8 @@ class Translator:
         self.float_modes: tuple[tuple[int, int, int, int], ...] = _NONE  # See vtn.core.float_controls.
         self.float_defaults: i64 = 0
         self.has_fast_math_default = False
+        self.volatile_modes: i64 = 0  # See vtn.core.access for this and the next.
+        self.coherent_modes: i64 = 0
 
         # The current function
         self.in_function = False

@@ -75,6 +75,7 @@ class Trait:
     indirect: Final = 1 << 14  # It is a pointer whose variables are reached through an address that the driver gives.
     offsets: Final = 1 << 15  # It is or holds a pointer that is not physical, so its null value is not all zeros.
     in_heap: Final = 1 << 16  # It is an image that was loaded from a descriptor heap.
+    member_access: Final = 1 << 17  # It holds a member that is Volatile or Coherent, which a whole copy would lose.
 
 
 @final

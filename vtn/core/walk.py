@@ -8,7 +8,6 @@ from vtn.core.dispatch import CORE, IN_FUNCTION, IN_MODULE, NO_ROW, Row, dispatc
 from vtn.core.float_controls import check_decorations
 from vtn.core.ids import Is, Mark
 from vtn.core.translator import Translator, bytes_in, opcode_in
-from vtn.core.types import NO_TYPE
 from vtn.spirv.generated import op
 from vtn.tables.decorations import Place
 
@@ -28,14 +27,12 @@ def run(t: Translator, start: i64, stop: i64) -> i64:
             if opcode == op.Function and not t.in_function:
                 break
             row = _row_for(t, opcode, place)
-        if row.has_result:
-            t.type = t.next_type() if row.has_type else NO_TYPE
-            t.id = t.new_id()
-        else:
-            t.id = 0
+        if row.has_type:
+            t.type = t.next_type()
+        t.id = t.new_id() if row.has_result else i64(0)
         b.fp = 0
         dispatch(t, row)
-        if ids.has(t.id, Mark.float_decorated) or ids.is_misplaced(t.id, Place.value):
+        if t.in_function and (ids.has(t.id, Mark.float_decorated) or ids.is_misplaced(t.id, Place.value)):
             _check_result(t)
         if b.next > t.last_handle:
             raise t.untranslatable(f"the shader would hold more than {t.last_handle} instructions")
@@ -54,5 +51,5 @@ def _check_result(t: Translator) -> None:
     if t.ids.has(t.id, Mark.float_decorated):
         check_decorations(t)
     is_variable = t.opcode() == op.Variable or t.opcode() == op.UntypedVariableKHR
-    if t.ids.sort_of(t.id) == Is.value and not t.ids.has(t.id, Mark.constant) and not is_variable:
+    if t.ids.sort_of(t.id) == Is.value and not is_variable:
         check_place(t, t.id, Place.value)

@@ -16,7 +16,6 @@ from vtn.core.types import NO_TYPE, Type
 from vtn.core.vectors import zeros
 
 FIELDS_ROW: Final[i64] = VAR_FIELDS + 2  # See vtn.core.variables.fields.
-_KEPT_ID_WORDS: Final = 2048
 _KEPT_TYPES: Final = 64
 
 
@@ -25,7 +24,6 @@ class Workspace:
     def __init__(self) -> None:
         self.buffer: Final = BytesWriter()
         # The translator starts with these, and drops any that it outgrows.
-        self.ids: Final = zeros(_KEPT_ID_WORDS)
         self.decorations: Final = zeros(512)
         self.fields: Final = zeros(FIELDS_ROW)
         self.called: Final = vec[i64](capacity=16)

@@ -11,6 +11,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
 from vtn.core import memory
+from vtn.core.access import pass_access, receive_access
 from vtn.core.dispatch import CORE
 from vtn.core.function import Block, Function
 from vtn.core.translator import Translator
@@ -49,9 +50,10 @@ class Phis:
         entry = pred.phi_stores
         while entry != 0:
             t.seek(stores[entry])
-            type_ = t.next_type()
+            type_, id_ = t.next_type(), t.next_id()
             t.at = stores[entry + 1]
             memory.store(t, stores[entry + 2], type_, next_of_type(t, type_), 0)
+            pass_access(t, t.operand, id_)
             entry = stores[entry + 3]
 
 
@@ -59,6 +61,7 @@ def phi(t: Translator) -> None:
     deref = t.ids.deref_of(t.id)
     t.ids.set_deref(t.id, 0)
     define_value(t, memory.load(t, deref, t.type, 0, True))
+    receive_access(t)
 
 
 CORE.add(phi, op.Phi)

@@ -102,6 +102,8 @@ def test_geometry_neither_overflows_nor_divides_by_zero(apply):
     np.testing.assert_allclose(apply("length", np.zeros(4, np.float32), vectors), [5e30, 5e-30, 0, np.inf], rtol=1e-6)
     expected = [[0.6, 0.8], [0.6, -0.8], [0, 0], [-1, 0]]
     np.testing.assert_allclose(apply("normalize", np.zeros_like(vectors), vectors), expected, rtol=1e-6)
+    with_nan = np.float32([[np.nan, 0], [0, np.nan], [np.nan, 3], [np.inf, np.nan]])
+    assert np.isnan(apply("normalize", np.zeros_like(with_nan), with_nan)).all()
     x, y = np.float32([[1, 2, 3, 9]]), np.float32([[-4, 5, 0.5, 9]])
     assert apply("cross", np.zeros_like(x), x, y).tolist() == [[*np.cross(x[0, :3], y[0, :3]), 0]]
 

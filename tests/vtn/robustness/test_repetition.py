@@ -14,10 +14,28 @@ import pytest
 
 import nir
 import vtn
-from vtn.core.types import NO_TYPE, Kind, Type
+from vtn.core.types import NO_TYPE, Details, Kind, Type
 from vtn.core.vectors import zeros
 
 pytestmark = pytest.mark.filterwarnings("ignore::vtn.SpirvWarning")
+
+LONG_VECTORS = """
+OpCapability Shader
+OpCapability LongVectorEXT
+OpExtension "SPV_EXT_long_vector"
+OpMemoryModel Logical GLSL450
+OpEntryPoint Vertex %main "main"
+%void = OpTypeVoid
+%signature = OpTypeFunction %void
+%float = OpTypeFloat 32
+%long = OpTypeVector %float 7
+%main = OpFunction %void None %signature
+%start = OpLabel
+%x = OpUndef %long
+%sum = OpFAdd %long %x %x
+OpReturn
+OpFunctionEnd
+"""
 
 
 def modules(count):
@@ -84,6 +102,14 @@ def test_output_is_the_same_in_threads_and_under_any_hash_seed():
     assert run("print(*in_threads(modules(100)))", PYTHONHASHSEED="3") == alone
 
 
+@pytest.mark.slow
+def test_threads_that_first_meet_long_vectors_together_all_get_their_handlers():
+    sample = f"[{vtn.assemble(LONG_VECTORS, '1.4')}] * 32"
+    together = run(f"print(*in_threads({sample}))")
+    assert "fadd" in together
+    assert together == run(f"print(*map(outcome, {sample}))")
+
+
 def test_a_type_that_is_used_again_keeps_nothing():
     def fields(type_):
         return {
@@ -92,6 +118,6 @@ def test_a_type_that_is_used_again_keeps_nothing():
 
     used = Type(Kind.struct, 7, NO_TYPE)
     for name, value in fields(used).items():
-        setattr(used, name, {int: 99, list: [used], Type: used}.get(type(value)) or zeros(3))
+        setattr(used, name, {int: 99, list: [used], Type: used, Details: Details()}.get(type(value)) or zeros(3))
     used.reset(Kind.array, 5, NO_TYPE)
     assert fields(used) == fields(Type(Kind.array, 5, NO_TYPE))

@@ -8,11 +8,11 @@ from mypy_extensions import i64
 from nir.enums import Access, Info, Interp, Mode, Stage, VarField, VarFlag
 from nir.tables.slots import Slot
 from vtn.core import producers
-from vtn.core.decorations import NO_MEMBER, first_entry, member_of, next_entry
+from vtn.core.decorations import NO_MEMBER, first_entry, is_anywhere_on, member_of, next_entry
 from vtn.core.translator import Translator
 from vtn.core.types import Kind, Trait, Type
 from vtn.core.variables.fields import BUILT_IN, HAS_LOCATION, ROW, apply_decoration, emit_variable
-from vtn.spirv.generated.enums import Capability
+from vtn.spirv.generated.enums import Capability, Decoration
 from vtn.spirv.names import name_of
 from vtn.tables.builtins import HEAPS, built_in_row
 
@@ -99,12 +99,19 @@ def _members_agree(t: Translator, struct: Type) -> bool:
     return True
 
 
+def _members_are_captured(t: Translator, block: Type) -> bool:
+    """An Offset on a member of an output block asks for transform feedback."""
+    is_output = t.fields[VarField.mode] == Mode.shader_out
+    return is_output and (block.traits & Trait.block) != 0 and is_anywhere_on(t, block.id, Decoration.Offset)
+
+
 def split_block(t: Translator, type_: Type) -> None:
     """Give each member of an I/O block a variable of its own, which `to_ssa` puts in the block's place."""
-    if (type_.traits & (Trait.block | Trait.qualified)) == 0:
+    is_qualified = (type_.traits & Trait.qualified) != 0 or _members_are_captured(t, type_.innermost())
+    if (type_.traits & Trait.block) == 0 and not is_qualified:
         return
     block = type_.element if type_.kind == Kind.array and _is_per_vertex(t) else type_
-    if block.kind == Kind.array and (type_.traits & Trait.qualified) == 0:
+    if block.kind == Kind.array and not is_qualified:
         return  # It stays whole, so that its elements keep their locations.
     is_arrayed = block.kind == Kind.array or (block is not type_ and t.stage == Stage.fragment)
     is_plain_block = not is_arrayed and (type_.traits & Trait.block) != 0

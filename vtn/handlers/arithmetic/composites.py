@@ -9,6 +9,7 @@ from mypy_extensions import i64
 from nir.builder import BOOL, Def, bits_of, components_of, shape, shape_of
 from nir.generated import op as alu
 from vtn.core import coopmat, memory
+from vtn.core.access import FOLLOWS_POINTERS
 from vtn.core.dispatch import CORE
 from vtn.core.ids import Is, Mark
 from vtn.core.leaves import add_leaves, null_leaf, value_from
@@ -230,7 +231,8 @@ CORE.add(copy, op.CopyObject, op.CopyLogical, op.ExpectKHR)
 
 def select(t: Translator) -> None:
     type_, b = t.type, t.b
-    condition, if_true, if_false = t.ssa(), next_of_type(t, type_), next_of_type(t, type_)
+    condition, if_true, access, if_false = t.ssa(), next_of_type(t, type_), t.operand_access(), next_of_type(t, type_)
+    t.ids.add_access(t.id, (access | t.operand_access()) & FOLLOWS_POINTERS)
     if (type_.traits & Trait.matrices) != 0:
         _select_matrices(t, condition, if_true, if_false)
         return

@@ -11,6 +11,7 @@ from nir.enums import Access, Base, Mode
 from nir.generated import intr
 from nir.generated import op as alu
 from vtn.core import memory
+from vtn.core.access import pass_access, receive_access
 from vtn.core.dispatch import CORE
 from vtn.core.ids import Mark
 from vtn.core.translator import Translator
@@ -31,7 +32,7 @@ from vtn.handlers.memory.block_arrays import copy_array, is_block_array, load_ar
 from vtn.handlers.memory.operands import MemoryOperands
 from vtn.spirv.generated import op
 
-_COPIED_BY_LEAF: Final = Trait.opaque | Trait.matrices
+_COPIED_BY_LEAF: Final = Trait.opaque | Trait.matrices | Trait.member_access
 
 
 def _forced_access(t: Translator, pointer: Type) -> i64:
@@ -57,6 +58,8 @@ def load(t: Translator) -> None:
         operands.before_read(t, pointer)
     held = is_held(pointer)
     define_value(t, memory.load(t, deref, pointer.element, access, held))
+    if type_.kind >= Kind.pointer and (held or type_.kind == Kind.pointer):
+        receive_access(t)
     if type_.kind >= Kind.image:
         t.ids.add_access(t.id, access)
         if not held:
@@ -76,6 +79,8 @@ def store(t: Translator) -> None:
     deref = deref_of(t, id_)
     access = t.operand_access() | _forced_access(t, pointer)
     value, type_ = next_value(t), pointer.element
+    if type_.kind >= Kind.pointer:
+        pass_access(t, t.operand, 0)
     if t.operand_type() is not type_:
         value = _stored_as(t, value, type_)
     if not t.more():

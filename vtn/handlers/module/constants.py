@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from nir.builder import BOOL, Def
 from nir.enums import Base
-from vtn.core import decorations
+from vtn.core import decorations, float_controls
 from vtn.core.dispatch import ANYWHERE, CORE, IN_MODULE, dispatch
 from vtn.core.ids import Is, Mark
 from vtn.core.leaves import null_leaf
@@ -28,6 +28,8 @@ def _finish(t: Translator, marks: i64) -> None:
     t.ids.mark(id_, marks)
     if t.ids.first_decoration(id_) != 0:
         decorations.check_place(t, id_, Place.constant)
+        if t.ids.has(id_, Mark.float_decorated):
+            float_controls.check_decorations(t)
         if decorations.operand_or(t, id_, Decoration.BuiltIn, -1) == BuiltIn.WorkgroupSize:
             _set_workgroup_size(t)
 

@@ -14,6 +14,7 @@ from nir.builder import FROM_TEXT, Def
 from nir.enums import FunctionFlag, Info, Mode
 from nir.generated import intr
 from vtn.core import decorations, memory
+from vtn.core.access import pass_access, receive_access
 from vtn.core.dispatch import CORE
 from vtn.core.function import Function
 from vtn.core.ids import Is
@@ -124,6 +125,7 @@ def define_parameters(t: Translator, function: Function) -> None:
         else:
             value = _leaf_parameter(t, type_, count)
             t.define(own_copy(t, cast(t, value, type_), type_.element) if is_by_value(t, t.id, type_) else value)
+            receive_access(t)
             count += 1
 
 
@@ -159,13 +161,6 @@ def next_callee(t: Translator) -> Function:
     return declare(t, number)
 
 
-def add_argument(t: Translator, arguments: vec[i64], type_: Type) -> vec[i64]:
-    value = next_of_type(t, type_)
-    for index in range(type_.leaves):
-        arguments = append(arguments, leaf_of(t, value, index))
-    return arguments
-
-
 def call(t: Translator) -> None:
     callee = next_callee(t)
     returned = callee.type.element
@@ -177,11 +172,15 @@ def call(t: Translator) -> None:
     result = memory.temporary(t, returned, t.b.string(b"return_tmp")) if returned.kind != Kind.void else i64(0)
     if result != 0:
         arguments = append(arguments, result)
-    for parameter in callee.type.members:
-        arguments = add_argument(t, arguments, parameter)
+    for index, parameter in enumerate(callee.type.members):
+        value = next_of_type(t, parameter)
+        pass_access(t, t.operand, parameter_id(t, callee, index))
+        for leaf in range(parameter.leaves):
+            arguments = append(arguments, leaf_of(t, value, leaf))
     emit_call(t, callee, arguments)
     if result != 0:
         define_value(t, memory.load(t, result, returned, 0, True))
+        receive_access(t)
     else:
         t.ids.declare(t.id, Is.other, NO_TYPE, 0)
 
@@ -201,6 +200,7 @@ def return_value(t: Translator) -> None:
     if t.result_type.kind == Kind.void:
         raise t.invalid("a function that returns void cannot return a value")
     memory.store(t, t.result, t.result_type, next_of_type(t, t.result_type), 0)
+    pass_access(t, t.operand, 0)
 
 
 CORE.add(return_value, op.ReturnValue)

@@ -67,8 +67,10 @@ CORE.add(import_set, op.ExtInstImport, where=IN_MODULE)
 
 def extended(t: Translator) -> None:
     table, number = EXTENDED[t.next_of(Is.extended_set)], t.word()
-    if not table.optional or table.row(number).where != 0:
-        row = table.find(t, number)
+    row = table.row(number)
+    if row.where != 0 or not table.optional:
+        if row.ready == 0:
+            row = table.find(t, number)
         if not t.in_function and (row.where & IN_MODULE) == 0:
             raise t.invalid("this instruction cannot stand outside a function")
         run_row(t, row)

@@ -149,13 +149,16 @@ OPENCL.add(length, cl.length, cl.distance)
 
 
 def normalize(t: Translator) -> None:
-    """A zero vector stays as it is. Where some components are infinite, those count as one and the others as zero."""
+    """A zero vector stays as it is. Where some components are infinite, those count as one and the others as zero.
+
+    A NaN makes every component NaN. The maximum passes over one, so the sum is what tells a zero vector.
+    """
     vector, b = _next_float(t), t.b
     largest = _fold(t, alu.fmax, vector)
     is_infinite = b.alu2(alu.feq, b.alu1(alu.fabs, vector), floats.INFINITY.like(t, vector))
     unit = b.alu2(alu.fcopysign, floats.ONE.like(t, vector), vector)
     scaled = b.alu3(alu.bcsel, is_infinite, unit, b.alu2(alu.fdiv, vector, largest))
-    is_zero = b.alu2(alu.feq, largest, floats.ZERO.like(t, vector))
+    is_zero = b.alu2(alu.feq, _fold(t, alu.fadd, vector), floats.ZERO.like(t, vector))
     t.define(b.alu3(alu.bcsel, is_zero, vector, b.alu2(alu.fdiv, scaled, glsl.length_of(t, scaled))))
 
 

@@ -11,6 +11,7 @@ from nir import types
 from nir.builder import FROM_TEXT
 from nir.enums import Access, StructFlag
 from vtn.core import decorations
+from vtn.core.access import FOLLOWS_POINTERS
 from vtn.core.decorations import MEMBER_NAME, NO_MEMBER, row_of
 from vtn.core.dispatch import CORE, IN_MODULE
 from vtn.core.translator import Translator
@@ -62,7 +63,7 @@ def struct(t: Translator) -> None:
         type_.leaves = min(type_.leaves + member.leaves, UNCOUNTED)
         type_.slots = min(type_.slots + member.slots, UNCOUNTED)
         type_.depth = max(type_.depth, member.depth + 1)
-        type_.traits |= member.traits & (Trait.opaque | Trait.matrices | Trait.offsets)
+        type_.traits |= member.traits & (Trait.opaque | Trait.matrices | Trait.offsets | Trait.member_access)
         align = member.align if (flags & StructFlag.packed) == 0 else i64(1)
         offset = (type_.size + align - 1) & -align
         if t.kernel and gathered[row + _OFFSET] == 0:
@@ -130,6 +131,8 @@ def _gather_members(t: Translator, type_: Type, gathered: vec[i64]) -> i64:
             gathered[row + _ROW_MAJOR] = 1
         elif row_of(decoration).does == Does.access:
             type_.add_member_access(member, row_of(decoration).argument & ~Access.restrict)
+            if (row_of(decoration).argument & FOLLOWS_POINTERS) != 0:
+                type_.traits |= Trait.member_access
         elif decoration == Decoration.OffsetIdEXT:
             gathered[row + _OFFSET] = decorations.constant_of(t, entry) + 1
         elif row_of(decoration).does != Does.nothing and decoration != Decoration.RelaxedPrecision:
