@@ -22,6 +22,14 @@ _HEADER: Final = {"shader": _INFO["stage"]} | {
 }
 _HAS_WORKGROUP: Final = (Stage.compute, Stage.task, Stage.mesh, Stage.kernel)
 _STAGE_LINE: Final = re.compile(r"\n(shader):")
+_MESA_HEADER: Final = re.compile(r"^source_(?:blake3|sha1): ", re.MULTILINE)
+_HEADER_CHARACTERS: Final = 4096
+# What only Mesa prints. It tells a part of a dump, which lacks the header.
+_MESA_SYNTAX: Final = re.compile(
+    r"// succs:|^[ \t]*(?:con|div) |\b(?:resource_type|range_base|offset_shift|io location)=|\d\)\.[a-z]"
+    r"|^decl_var .*(?:, \d+, \d+\)|\) compact)",
+    re.MULTILINE,
+)
 _FUNCTION_LINE: Final = re.compile(r"\n[ \t\xa0]*+(decl_function|impl)(?![\w.@$+-]|\[)")
 
 
@@ -145,8 +153,31 @@ class _Parser:
         Body(self.declarations, function).read(opened)
 
 
-def parse(text: str | bytes) -> Shader:
-    """The valid shader that NIR text describes. Bytes are UTF-8. Raises ParseError."""
+def parse(text: str | bytes, *, like: Shader | None = None) -> Shader:
+    """The valid shader that NIR text describes, in our dialect or as Mesa prints it. Raises ParseError.
+
+    Bytes are UTF-8. `like` is our own translation of the same module, and supplies what Mesa does not print.
+    """
     if not isinstance(text, str | bytes | bytearray):
         raise TypeError(f"expected NIR text as str or bytes, not {type(text).__name__}")
-    return _Parser(text if isinstance(text, str) else text.decode(errors="surrogateescape")).run()
+    if not isinstance(like, Shader | None):
+        raise TypeError(f"like must be a nir.Shader, not {type(like).__name__}")
+    text = text if isinstance(text, str) else text.decode(errors="surrogateescape")
+    if _MESA_HEADER.search(text, 0, _HEADER_CHARACTERS):
+        return _parse_mesa(text, like)
+    try:
+        return _Parser(text).run()
+    except ParseError:
+        if not _MESA_SYNTAX.search(text):
+            raise
+    return _parse_mesa(text, like)
+
+
+def _parse_mesa(text: str, like: Shader | None) -> Shader:
+    from nir.text.mesa.rewriting import rewrite
+
+    lines = rewrite(text, like)
+    try:
+        return _Parser("\n".join(line for line, _ in lines)).run()
+    except ParseError as error:
+        raise ParseError(error.message, lines[min(error.line, len(lines)) - 1][1], 1) from None

@@ -24,6 +24,7 @@ def parse_options(argv: list[str] | None) -> argparse.Namespace:
     add("files", nargs="*", metavar="FILE")
     add("--caps", metavar="P", help="the profile: a built-in name or a file (default: all)")
     add_shader_options(parser)
+    add("--like", metavar="MODULE", help="the module behind NIR that Mesa printed, for what Mesa leaves out")
     add("--ssa", action="store_true", help="inline, fold, split I/O blocks and put locals in SSA form")
     add("--optimize", action="store_true", help="do what --ssa does, and last of all run the optimisation loop")
     add("--pass", dest="passes", action="append", metavar="NAME", help="run a pass; in the order given, after --ssa")

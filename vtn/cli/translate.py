@@ -43,7 +43,7 @@ def _main(options: Namespace) -> int:
     job = Job(options)
     paths = files.expand(options.files, _is_input_file)
     job.headings = paths != options.files or len(paths) > 1
-    with output_to(options.output, paths) as output:
+    with output_to(options.output, [*paths, *filter(None, [options.like])]) as output:
         status = _process(job, paths, output)
         if status != common.SUCCESS:
             raise Discard
@@ -105,6 +105,13 @@ class Job:
         self.profile = common.load_profile(PROGRAM, "all" if options.caps is None else options.caps)
         if options.opengl:
             self.profile = self.profile.with_environment("opengl")
+        self.like = None if options.like is None else self._translate_like(options.like)
+
+    def _translate_like(self, path: str) -> nir.Shader:
+        try:
+            return self._translate(path, files.read_input(path, self.options), Outcome())
+        except Error as error:
+            raise common.UsageError(f"--like: {error}") from None
 
     def process(self, path: str) -> Outcome:
         outcome = Outcome()
@@ -155,9 +162,10 @@ class Job:
         if mistake := lookalike(source.data):
             raise InputError(mistake)
         try:
-            shader = nir.parse(source.data)
+            shader = nir.parse(source.data, like=self.like)
         except nir.ParseError as error:
-            raise InputError(error.message, Location(line=error.line, column=error.column)) from None
+            message = error.message.replace("like=", "--like")
+            raise InputError(message, Location(line=error.line, column=error.column)) from None
         options = self.options
         if options.stage or options.entry is not None:
             stage, name = shader.stage, shader.info["name"] or "main"
@@ -166,7 +174,7 @@ class Job:
         if options.caps is not None and any("noinline" in function.flags for function in shader.functions):
             nir.Editor(shader).set_info(honor_dont_inline=shader.stage in self.profile.options.dont_inline)
         for flag, given in ("--spec", options.spec_constants), ("-g", options.opengl):
-            if given:
+            if given and self.like is None:
                 outcome.messages.append(("warning", f"{source.name}: {flag} has no effect on NIR text"))
         return shader
 

@@ -10,7 +10,7 @@ MAGICS = (LITTLE_ENDIAN_MAGIC, BIG_ENDIAN_MAGIC)
 FOSSILIZE_MAGIC = b"\x81FOSSILIZEDB"
 
 _ASSEMBLY = rb"(?:\xef\xbb\xbf)?\s*+(?:;|%\w++\s*+=|Op[A-Z]\w*+\s|![0-9])"
-_NIR = rb"(?:\xef\xbb\xbf)?(?:\s++|(?://|;)[^\n]*+)*+(?:shader:|impl\s|decl_[a-z]+\s)"
+_NIR = rb"(?:\xef\xbb\xbf)?(?:\s++|(?://|;)[^\n]*+|\w++\r?\n(?=shader: MESA))*+(?:shader:|impl\s|decl_[a-z]+\s)"
 
 _UNPACK = "not SPIR-V; unpack it first"
 _SAVE_AS_UTF8 = "save it as UTF-8 (or, if a shell redirection wrote it from a binary module, write it again with -o)"
