@@ -17,7 +17,7 @@ HOT = """
     nir/builder.py nir/shader.py nir/types.py
     nir/analysis/flow.py nir/passes/dead_cf.py nir/passes/matcher.py nir/passes/ssa.py
     nir/text/flow.py nir/text/instructions.py nir/text/scanner.py nir/text/symbols.py
-    nir/views/control.py nir/views/nodes.py nir/views/reader.py
+    nir/views/base.py nir/views/control.py nir/views/graph.py nir/views/nodes.py nir/views/owner.py nir/views/reader.py
 
     vtn/translate.py vtn/generated/calls.py vtn/flow/[!_]*.py vtn/core/[!_s]*.py vtn/core/variables/[!_]*.py
     vtn/tables/builtins.py vtn/tables/decorations.py vtn/tables/lookup.py vtn/tables/modes.py vtn/tables/rules.py

@@ -372,6 +372,7 @@ class VarFlag:
     tile_attachment: Final = 1 << 17
     track_finish_writing: Final = 1 << 18
     interleaved: Final = 1 << 19  # an array of I/O blocks whose locations go block by block, so it is never split
+    default_block: Final = 1 << 20  # an OpenGL uniform that is plain data, and has a location in place of a binding
 
 
 class VarField:

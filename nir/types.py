@@ -48,6 +48,16 @@ def image(base: i64, dim: i64, arrayed: bool, texel: i64) -> i64:
     return IMMEDIATE | texel << 14 | (1 << 10 if arrayed else 0) | dim << 5 | base
 
 
+def vector_slots(bits: i64, components: i64) -> i64:
+    """The locations that a vector takes as an input or output. Each holds 16 bytes."""
+    return 2 if bits == 64 and components > 2 else 1
+
+
+def cl_vector_size(scalar_size: i64, components: i64) -> i64:
+    """OpenCL C gives three components the room of four, and aligns a vector to its size."""
+    return scalar_size * (i64(4) if components == 3 else components)
+
+
 def element(type_: i64) -> i64:
     """A column of a matrix, or a component of a vector; 0 for any other type that is spelt out in its word."""
     base, rows = type_ & 31, type_ >> 5 & 31

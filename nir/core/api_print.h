@@ -15,5 +15,9 @@ int nir_print(nir_shader *s, nir_text *out, int locations);
 int nir_print_lines(nir_shader *s, nir_text *out, const uint32_t *subjects, size_t count);
 void nir_free_text(char *text);
 
+/* One instruction, in time that does not grow with the shader. `labels` has eight bytes for each handle, in which a
+ * value has its `%N`. A call with zeros there, and with 0 for `instr`, fills them in. */
+int nir_print_line(nir_shader *s, nir_text *out, uint32_t instr, char *labels, size_t size);
+
 /* For each handle below `count`: the N of a value's `%N`, or of the `bN` that a marker starts; -1 for other nodes. */
 void nir_text_numbers(nir_shader *s, int32_t *numbers, size_t count);

@@ -73,6 +73,11 @@ static void copy_to_cursor(nir_shader *s, handle h)
     s->unchecked = 0;
 }
 
+static u32 marker_count(const nir_shader *s, handle h)
+{
+    return is_op(s, h, NIR_KIND_MARKER, NIR_MARKER_IF) ? 3 : is_op(s, h, NIR_KIND_MARKER, NIR_MARKER_LOOP) ? 2 : 0;
+}
+
 static void remove_checked(nir_shader *s, handle h)
 {
     const node *n = N(h);
@@ -83,7 +88,7 @@ static void remove_checked(nir_shader *s, handle h)
         remove_function(s, h);
         return;
     }
-    u32 markers = is_op(s, h, NIR_KIND_MARKER, NIR_MARKER_IF) ? 3 : is_op(s, h, NIR_KIND_MARKER, NIR_MARKER_LOOP) ? 2 : 0;
+    u32 markers = marker_count(s, h);
     REQUIRE(n->next && (is_instr(n) || n->kind == NIR_KIND_VARIABLE || markers), h,
             "only an instruction, a variable, a function, an if or a loop can be removed");
     FOR_USES(u, h) REQUIRE(s->srcs[u].user == h, h, "the node is still in use");
@@ -94,15 +99,24 @@ static void remove_checked(nir_shader *s, handle h)
     }
 }
 
+/* An if or a loop takes its contents along, and the phis after it, which merge its paths. */
 static void move_to_cursor(nir_shader *s, handle h)
 {
-    REQUIRE(is_instr(N(h)) && s->cursor && N(h)->func == N(s->cursor)->func, h,
-            "only an instruction can be moved, and within its function");
-    if (s->cursor != h) {
+    u32 markers = marker_count(s, h);
+    REQUIRE((is_instr(N(h)) || markers) && s->cursor && N(h)->func == N(s->cursor)->func, h,
+            "only an instruction, an if or a loop can be moved, and within its function");
+    handle last = markers ? h + markers - 1 : h;
+    while (markers && N(N(last)->next)->kind == NIR_KIND_PHI)
+        last = N(last)->next;
+    if (s->cursor == last)
+        return;
+    for (handle inner = h; inner != last; inner = N(inner)->next)
+        REQUIRE(inner != s->cursor, h, "an if or a loop cannot be moved into itself");
+    for (handle next = h; s->cursor != last; s->cursor = h) {
+        next = N(h = next)->next;
         unlink_node(s, h);
         insert_after(s, s->cursor, h);
     }
-    s->cursor = h;
 }
 
 void edit(nir_shader *s, reader *r, const command *c)

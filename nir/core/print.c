@@ -412,11 +412,12 @@ static char *put_subject(printer *p, char *o, u32 h)
 
 enum { FIRST_NAMES = 64 };
 
-static char *start_printer(printer *p, nir_shader *s, nir_text *out)
+/* `labels` are the caller's, or NULL for new ones. */
+static char *start_printer(printer *p, nir_shader *s, nir_text *out, char *labels)
 {
     *p = (printer){.s = s, .out = out, .limit = out->page + NIR_PAGE - SLACK, .names_room = FIRST_NAMES};
-    p->names = scratch_alloc(s, 1, FIRST_NAMES * sizeof(name_count) + s->nnodes * sizeof(label));
-    p->labels = (label *)(p->names + FIRST_NAMES);
+    p->names = scratch_alloc(s, 1, FIRST_NAMES * sizeof(name_count) + (labels ? 0 : s->nnodes * sizeof(label)));
+    p->labels = labels ? (label *)labels : (label *)(p->names + FIRST_NAMES);
     return out->page;
 }
 
@@ -432,20 +433,27 @@ static char *put_subjects(printer *p, char *o, const u32 *subjects, size_t count
     return o;
 }
 
-static int print(nir_shader *s, nir_text *out, bool locations, const u32 *subjects, size_t count)
+static int print(nir_shader *s, nir_text *out, bool locations, const u32 *subjects, size_t count, char *labels)
 {
     ENTER(s);
     printer p;
-    char *o = start_printer(&p, s, out);
+    REQUIRE(!labels || (count / sizeof(label) >= s->nnodes && !((uintptr_t)labels % sizeof(label))), 0,
+            "the labels are of a smaller shader");
+    char *o = start_printer(&p, s, out, labels);
     p.locations = locations;
-    o = subjects ? put_subjects(&p, o, subjects, count) : put_shader(&p, o);
+    p.one_line = p.old_labels = labels && subjects;
+    if (!labels)
+        o = subjects ? put_subjects(&p, o, subjects, count) : put_shader(&p, o);
+    else
+        o = subjects ? put_subject(&p, o, subjects[0]) : label_shader(&p, o);
     return leave(s, o - out->text);
 }
 
-static int print_into(nir_shader *s, nir_text *out, bool locations, const u32 *subjects, size_t count)
+/* `count` is that of the subjects or, with `labels`, of their bytes. */
+static int print_into(nir_shader *s, nir_text *out, bool locations, const u32 *subjects, size_t count, char *labels)
 {
     out->text = out->page;
-    int size = print(s, out, locations, subjects, count);
+    int size = print(s, out, locations, subjects, count, labels);
     if (size <= NIR_PAGE && out->text != out->page) {
         memcpy(out->page, out->text, size < 0 ? 0 : size);
         free(out->text);
@@ -453,11 +461,16 @@ static int print_into(nir_shader *s, nir_text *out, bool locations, const u32 *s
     return size;
 }
 
-int nir_print(nir_shader *s, nir_text *out, int locations) { return print_into(s, out, locations, NULL, 0); }
+int nir_print(nir_shader *s, nir_text *out, int locations) { return print_into(s, out, locations, NULL, 0, NULL); }
 
 int nir_print_lines(nir_shader *s, nir_text *out, const uint32_t *subjects, size_t count)
 {
-    return count ? print_into(s, out, false, subjects, count) : 0;
+    return count ? print_into(s, out, false, subjects, count, NULL) : 0;
+}
+
+int nir_print_line(nir_shader *s, nir_text *out, uint32_t instr, char *labels, size_t size)
+{
+    return print_into(s, out, false, instr ? &instr : NULL, size, labels);
 }
 
 void nir_free_text(char *text) { free(text); }

@@ -32,6 +32,7 @@ typedef struct {
     u32 names_used, names_room;
     bool *repeated;  /* by data offset: the struct members that have an earlier one's name; NULL for none */
     bool one_line, locations;
+    bool old_labels; /* they come from an earlier call, and a name may have changed since */
 } printer;
 
 /* Scopes of names, beside a function's or a struct's handle. */

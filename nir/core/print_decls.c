@@ -77,6 +77,8 @@ char *put_named(printer *p, char *o, handle h)
     if (!l.rank || N(h)->kind < NIR_KIND_TYPE)
         return PUT(o, "#?");
     u32 name = name_of(s, h);
+    if (l.plain && p->old_labels)
+        l.plain = plain_size(STRING(name));
     if (l.plain)
         o = (char *)memcpy(room(p, o, l.plain), STRING(name), l.plain) + l.plain;
     else if (*STRING(name))

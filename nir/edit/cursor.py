@@ -1,14 +1,15 @@
-"""The lower half of the editor: where it inserts, and how operands become the builder's values.
+"""The base of the editor: where it inserts, and how operands become the builder's values.
 
-Each step takes a new builder and runs its commands at once. A refusal is so raised by the line at fault, and
+Each step takes a new builder and runs its commands at once. So the line at fault is the one that raises, and
 passes and other editors may change the shader between any two calls.
 """
 
+import operator
 from collections.abc import Iterable, Sequence
 from typing import Self, TypeVar, cast
 
 from nir.builder import Builder, bits_of, components_of, handle_of, shape
-from nir.edit.encoding import number_bits
+from nir.edit.encoding import number_bits, plain
 from nir.enums import Kind
 from nir.errors import StaleError, ValidationError
 from nir.generated.methods import Operand
@@ -27,14 +28,21 @@ def def_of(instr: Instr) -> int:
 
 
 def pack_swizzle(components: Iterable[int]) -> int:
-    packed = sum(component << 4 * i for i, component in enumerate(components))
+    packed = sum(component << (4 * i) for i, component in enumerate(components))
     return packed - (packed >> 63 << 64)
+
+
+def pick(available: Sequence[int], components: str | Sequence[int]) -> tuple[int, ...]:
+    picked = ["xyzw".find(letter) for letter in components] if isinstance(components, str) else components
+    if not all(0 <= component < len(available) for component in picked):
+        raise ValidationError(f"a value of {len(available)} components has no {components!r}")
+    return tuple(available[component] for component in picked)
 
 
 def checked_shape(bit_size: int, num_components: int) -> int:
     if bit_size not in (1, 8, 16, 32, 64) or num_components not in (1, *VECTOR_SIZES):
         raise ValidationError(f"no value is {bit_size}x{num_components}")
-    return shape(bit_size, num_components)
+    return shape(int(bit_size), int(num_components))
 
 
 class Cursor:
@@ -43,6 +51,7 @@ class Cursor:
         self.changed = False
         self._cursor = 0  # the node after which to insert
         self._origin = 0  # the node whose source location new ones get
+        self._first = Builder(shader).next  # this editor made only nodes from this handle on
         self._later_phis: dict[int, int] = {}  # short cuts, which keep a visit of each of many phis linear
 
     def before(self, node: Instr | If | Loop) -> Self:
@@ -53,7 +62,8 @@ class Cursor:
 
     def after(self, node: Instr | If | Loop) -> Self:
         """The cursor goes past any phis that follow."""
-        last = self._own(node) + (2 if isinstance(node, If) else 1 if isinstance(node, Loop) else 0)
+        last = self._own(node)
+        last = node.end if isinstance(node, If | Loop) else last
         return self._place(self._past_phis(last), node.handle)
 
     def at_start(self, where: Block | Function) -> Self:
@@ -68,6 +78,7 @@ class Cursor:
 
     def const(self, *numbers: int | float, bit_size: int = 32) -> Const:
         """A component for each number. Booleans have one bit."""
+        numbers, bit_size = tuple(map(plain, numbers)), operator.index(bit_size)
         bit_size = 1 if all(isinstance(number, bool) for number in numbers) else bit_size
         result = checked_shape(bit_size, len(numbers))
         return self._constant(result, [number_bits(number, bit_size) for number in numbers])
@@ -79,18 +90,14 @@ class Cursor:
     def swizzle(self, value: Operand, components: str | Sequence[int]) -> Alu:
         """`components` are numbers, or letters such as "zyx"."""
         whole, available = self._swizzled(value)
-        picked = ["xyzw".find(letter) for letter in components] if isinstance(components, str) else components
-        if not all(0 <= component < len(available) for component in picked):
-            raise ValidationError(f"a value of {len(available)} components has no {components!r}")
-        return self._mov(whole, [available[component] for component in picked])
+        return self._mov(whole, pick(available, components))
 
     def _own(self, node: Node) -> int:
         if not isinstance(node, Node):
             raise TypeError(f"expected a part of a shader, not {node!r}")
         if node.shader is not self.shader:
             raise StaleError(f"{node!r} belongs to another shader", node.handle)
-        node.read(r.KIND)
-        return node.handle
+        return node.live_handle()
 
     def _field(self, handle: int, field: int) -> int:
         return r.field_of(self.shader, handle, field)
@@ -126,8 +133,18 @@ class Cursor:
     def _run(self, b: Builder) -> None:
         b.set_cursor(0)
         b.clear_location()
+        reader = r.reader_of(self.shader)
         b.flush()
+        reader.catch_up(self.shader)
         self.changed = True
+
+    def _forget_flow(self) -> None:
+        """To be called after an edit that changes the blocks or the edges between them."""
+        reader = r.reader_of(self.shader)
+        reader.forget_blocks()
+        reader.graphs = {}
+        if reader.labels is not None:
+            reader.labels.blocks_changed = True
 
     def _made(self, b: Builder, made: int, kind: type[_N]) -> _N:
         self._run(b)
@@ -156,7 +173,7 @@ class Cursor:
 
     def _swizzled(self, operand: Operand, bit_size: int = 0, as_float: bool = False) -> tuple[int, tuple[int, ...]]:
         """The value, and the components of it that are meant. The other arguments say how to take a number."""
-        if isinstance(operand, int | float):
+        if isinstance(operand := plain(operand), int | float):
             return self._value(operand, bit_size, 1, as_float), (0,)
         if isinstance(operand, Src):
             self._own(operand.user)
@@ -168,7 +185,7 @@ class Cursor:
 
     def _value(self, operand: Operand, bit_size: int = 0, num_components: int = 0, as_float: bool = False) -> int:
         """An operand as a whole value. A number gets the sizes given, and fills each component."""
-        if isinstance(operand, int | float):
+        if isinstance(operand := plain(operand), int | float):
             bit_size, count = bit_size or (1 if isinstance(operand, bool) else 32), num_components or 1
             return def_of(self._constant(shape(bit_size, count), [number_bits(operand, bit_size, as_float)] * count))
         value, swizzle = self._swizzled(operand)

@@ -3,7 +3,7 @@
 import math
 import struct
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from nir import types
 from nir.builder import Builder, shape
@@ -13,15 +13,23 @@ from nir.tables.opcodes import OP_NUMBERS
 from nir.views import reader
 from nir.views.datatypes import Array, CoopMatrix, Image, Matrix, Opaque, Struct, Type, Vector, memoized
 
+_T = TypeVar("_T")
+
 _FLOAT_CODES = {16: "<e", 32: "<f", 64: "<d"}
+
+
+def plain(value: _T) -> _T:
+    """A NumPy scalar as Python's own number, and anything else as it is."""
+    return cast(Any, value).item() if getattr(value, "ndim", None) == 0 else value
 
 
 def number_bits(number: int | float, bit_size: int, as_float: bool = False) -> int:
     """A float is rounded to the nearest; an integer must fit, as signed or as unsigned."""
+    number = plain(number)
     if not as_float and not isinstance(number, float):
-        if not -(1 << bit_size - 1) <= number < 1 << bit_size:
+        if not -(1 << (bit_size - 1)) <= number < 1 << bit_size:
             raise ValueError(f"{number} does not fit in {bit_size} bits")
-        return int(number) & (1 << bit_size) - 1
+        return int(number) % (1 << bit_size)
     if bit_size not in _FLOAT_CODES:
         raise ValueError(f"no float has {bit_size} bits")
     try:
@@ -62,7 +70,7 @@ def encode(b: Builder, format_: fields.Format, value: Any) -> int:
             return type_word(b, value)
         case "alu_op":
             return lookup(OP_NUMBERS, value, "ALU opcode")
-    if not isinstance(value, int):
+    if not isinstance(value := plain(value), int):
         raise TypeError(f"expected an integer, not {value!r}")
     return number_bits(value, 32)
 
@@ -70,7 +78,7 @@ def encode(b: Builder, format_: fields.Format, value: Any) -> int:
 def _numeric(type_: Type, base: str, rows: int, columns: int, stride: int, row_major: bool) -> int:
     if not (0 < rows <= 16 and 0 < columns <= 4 and 0 <= stride <= types.MAX_STRIDE):
         raise ValueError(f"there is no type {type_} with a stride of {stride}")
-    return types.with_layout(types.matrix(named(fields.BASE, base), rows, columns), stride, row_major)
+    return types.with_layout(types.matrix(named(fields.BASE, base), rows, columns), stride, bool(row_major))
 
 
 def _make_type(b: Builder, type_: Type, words: dict[Type, int]) -> int:
@@ -87,14 +95,14 @@ def _make_type(b: Builder, type_: Type, words: dict[Type, int]) -> int:
             return b.array_type(words[element], number_bits(length, 32), number_bits(type_.stride, 32))
         case CoopMatrix(element, scope, rows, columns, use):
             return b.coopmat_type(
-                words[element], named(fields.SCOPE, scope), rows, columns, named(fields.MATRIX_USE, use)
+                words[element], named(fields.SCOPE, scope), int(rows), int(columns), named(fields.MATRIX_USE, use)
             )
         case Struct(name, members):
             names = [string(b, member.name) for member in members]
             struct_flags = StructFlag.block * type_.block | StructFlag.packed * type_.packed
             made = b.start_struct_type(string(b, name), len(members), struct_flags)
             for member_name, (_, member_type, offset) in zip(names, members, strict=True):
-                b.member(member_name, words[member_type], types.NO_OFFSET if offset is None else offset)
+                b.member(member_name, words[member_type], types.NO_OFFSET if offset is None else int(offset))
             return made
     raise TypeError(f"expected a type, not {type_!r}")
 
@@ -116,6 +124,7 @@ def initializer(b: Builder, type_: Type, vectors: Sequence[Sequence[int | float]
     """`vectors` are as `Variable.initializer` gives them."""
     if vectors is None:
         return 0
+    vectors = list(vectors)
     leaves: list[int] = []
     pending = [type_]
     while vectors and pending:

@@ -14,7 +14,8 @@ from nir.passes.ssa import propagate_invariant, split_var_copies
 from nir.shader import Shader
 from nir.tables import fields
 from nir.tables.intrinsics import INTRINSICS
-from nir.views.datatypes import Array, Matrix, Member, Struct, Type, Vector, align, memoized, unwrap
+from nir.views.datatypes import Array, Matrix, Struct, Type, Vector, align, unwrap
+from nir.views.layout import Layouts
 from nir.views.nodes import Deref, Intrinsic, Node, Src, Variable
 
 MODES = ("ubo", "ssbo", "push_const", "shared", "task_payload", "global")
@@ -87,10 +88,9 @@ def _lowerable(shader: Shader, modes: set[str]) -> list[Deref]:
 class _ExplicitIo(Lowering):
     def __init__(self, shader: Shader) -> None:
         super().__init__(shader)
-        self.info = shader.info
+        self.layouts = Layouts(shader.info)
         self.addresses: dict[int, _Address] = {}
         self.offsets: dict[Variable, int] = {}
-        self.stripped: dict[Type, Type] = {}
 
     def run(self, modes: set[str]) -> bool:
         derefs = _lowerable(self.shader, modes)
@@ -105,38 +105,16 @@ class _ExplicitIo(Lowering):
                 self.give_pointer(deref, others)
         return self.finish(derefs)
 
-    def has_layout(self, mode: str) -> bool:
-        explicit = mode == "shared" and self.info["shared_memory_explicit_layout"]
-        return mode not in _ALLOCATED or explicit or self.info["stage"] == "kernel"
-
-    def laid_out(self, type_: Type, mode: str) -> Type:
-        return type_ if self.has_layout(mode) else memoized(self.stripped, type_, self.strip)
-
-    def strip(self, type_: Type) -> Type:
-        match type_:
-            case Vector(base, components):
-                return Vector(base, components)
-            case Matrix(base, rows, columns):
-                return Matrix(base, rows, columns)
-            case Array(element, length):
-                return Array(self.stripped[element], length)
-            case Struct(name, members):
-                bare = tuple(Member(member.name, self.stripped[member.type]) for member in members)
-                return type_ if bare == members else Struct(name, bare)
-        return type_
-
     def allocate(self, mode: str) -> None:
         """Blocks that alias lie at the start, and the other variables follow in the order of their declarations."""
         variables = [variable for variable in self.shader.variables if variable.mode == mode]
         aliased = [variable for variable in variables if "aliased" in variable.flags]
         size = max((variable.type.size for variable in aliased), default=0)
         for variable in variables:
-            type_, offset = self.laid_out(variable.type, mode), 0
+            type_, offset = self.layouts.laid_out(variable.type, mode), 0
             if "aliased" not in variable.flags:
-                # OpenCL C aligns a vector to its size, which can be 128 bytes.
-                least = min(1 << type_.size.bit_length(), 128) if self.info["stage"] == "kernel" else 1
-                offset = align(size, max(type_.alignment, variable.fields["alignment"], least))
-                size = offset + type_.size
+                offset = align(size, max(self.layouts.alignment(type_), variable.fields["alignment"]))
+                size = offset + self.layouts.size(type_)
             if size >> 32:
                 raise LimitError(f"the {mode} variables take more than 4 GiB", variable.handle)
             self.offsets[variable] = offset
@@ -150,7 +128,7 @@ class _ExplicitIo(Lowering):
             return self.descriptor(path)
         if parent is None:
             offset = self.offsets.get(deref.variable, 0) if deref.variable else 0
-            return _Address(self.laid_out(deref.type, mode), 0, 0, offset, _ARENA_ALIGNMENT, 0, 0)
+            return _Address(self.layouts.laid_out(deref.type, mode), 0, 0, offset, _ARENA_ALIGNMENT, 0, 0)
         if kind == "deref_cast":
             return self.cast(deref, self.addresses.get(parent.handle) or self.split(def_of(parent), mode))
         at = self.addresses[parent.handle]
@@ -187,8 +165,8 @@ class _ExplicitIo(Lowering):
         return _Address(Vector("uint"), block, value, 0, 0, 0, 0)
 
     def cast(self, deref: Deref, at: _Address) -> _Address:
-        type_ = self.laid_out(deref.type, deref.mode)
-        stride = (self.has_layout(deref.mode) and deref.ptr_stride) or align(type_.size, type_.alignment)
+        type_ = self.layouts.laid_out(deref.type, deref.mode)
+        stride = self.layouts.pointer_stride(type_, deref.mode, deref.ptr_stride)
         if deref.align_mul > at.align_mul:
             at = at._replace(align_mul=deref.align_mul, bias=deref.align_offset - at.constant)
         return at._replace(type=type_, stride=stride)

@@ -10,7 +10,7 @@ from nir.lowering.batch import Lowering, index_words, memory_shape
 from nir.passes.ssa import propagate_invariant, split_per_member_structs, split_var_copies
 from nir.shader import Shader
 from nir.tables import fields
-from nir.views.datatypes import Array, Matrix, Struct, Type, Vector, memoized
+from nir.views.datatypes import Array, Struct, Type, Vector
 from nir.views.nodes import Const, Deref, Instr, Intrinsic, Variable
 
 _ACCESSES = {
@@ -43,8 +43,6 @@ class _Io(Lowering):
     def __init__(self, shader: Shader) -> None:
         super().__init__(shader)
         self.stage = shader.stage
-        self.sizes: dict[Type, int] = {}
-        self.starts: dict[Type, list[int]] = {}  # the first slot of each member of a struct
 
     def run(self) -> bool:
         lowered: list[Deref] = []
@@ -54,34 +52,12 @@ class _Io(Lowering):
                 lowered += derefs
         return self.finish(lowered)
 
-    def slots(self, type_: Type) -> int:
-        return memoized(self.sizes, type_, self.count_slots)
-
-    def count_slots(self, type_: Type) -> int:
-        match type_:
-            case Array(element, count) | Matrix(element=element, columns=count):
-                return count * self.sizes[element]
-            case Struct(_, members):
-                starts = self.starts[type_] = [0]
-                for member in members:
-                    starts.append(starts[-1] + self.sizes[member.type])
-                return starts[-1]
-        return 2 if isinstance(type_, Vector) and type_.bit_size == 64 and type_.components > 2 else 1
-
-    def is_arrayed(self, variable: Variable) -> bool:
-        """Whether its outermost array counts vertices or primitives."""
-        if "patch" in variable.flags or not isinstance(variable.type, Array):
-            return False
-        if variable.mode == "shader_out":
-            return self.stage in ("tess_ctrl", "mesh")
-        return "per_vertex" in variable.flags or self.stage in ("tess_ctrl", "tess_eval", "geometry")
-
     def range_of(self, variable: Variable) -> int:
         type_ = variable.type
-        type_ = type_.element if isinstance(type_, Array) and self.is_arrayed(variable) else type_
+        type_ = type_.element if isinstance(type_, Array) and variable.is_arrayed else type_
         if "compact" in variable.flags and isinstance(type_, Array):
             return (variable.component + type_.length + 3) // 4 if type_.length <= _MAX_COMPACT else _MAX_SLOTS
-        return self.slots(type_)
+        return type_.slots
 
     def derefs_of(self, variable: Variable) -> list[Deref]:
         """Each after its parent. Empty if the variable has no slot, or a pointer to it is put to some other use."""
@@ -101,7 +77,7 @@ class _Io(Lowering):
 
     def lower(self, variable: Variable, derefs: list[Deref]) -> None:
         places: dict[Instr | None, _Place] = {}
-        arrayed, compact, facts = self.is_arrayed(variable), "compact" in variable.flags, variable.fields
+        arrayed, compact, facts = variable.is_arrayed, "compact" in variable.flags, variable.fields
         facts["range"] = self.range_of(variable)
         whole = {name: facts[name] for name in ("mode", "slot", "location", "range")}
         members = {index: member.fields | whole for index, member in enumerate(variable.members)}
@@ -121,9 +97,9 @@ class _Io(Lowering):
     def step(self, deref: Deref, at: _Place, arrayed: bool, compact: bool) -> _Place:
         outer, at, index = at.type, at._replace(type=deref.type), deref.index
         if index is None:
-            self.slots(outer)
+            assert isinstance(outer, Struct)
             return at._replace(
-                constant=at.constant + self.starts[outer][deref.member or 0],
+                constant=at.constant + outer.first_slots[deref.member or 0],
                 member=deref.member if at.member is None else at.member,
             )
         if arrayed and not at.vertex:
@@ -132,7 +108,7 @@ class _Io(Lowering):
             return at._replace(element=index, length=outer.components)
         if compact and isinstance(outer, Array) and at.type == Vector("float"):
             return at._replace(element=index, length=outer.length)
-        value, constant = self.advance(at.value, at.constant, index, self.slots(at.type), 32)
+        value, constant = self.advance(at.value, at.constant, index, at.type.slots, 32)
         return at._replace(value=value, constant=constant)
 
     def access(self, instr: Intrinsic, facts: dict[str, Any], at: _Place) -> None:

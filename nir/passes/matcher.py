@@ -165,7 +165,7 @@ class Rewriter:
 
     def run(self) -> bool:
         at = self.at
-        for function in self.at.shader.functions:
+        for function in self.b.shader.functions:
             at.seek(function.handle + 1)
             handle = at.get(r.NEXT)
             while handle != function.handle + 2:

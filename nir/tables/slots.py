@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from nir.enums import Mode, Stage, VarFlag
+
 
 class Slot:
     """In the order that split block members come out. A numbered slot is followed by the variable's location."""
@@ -138,3 +140,15 @@ NUMBERED_SLOTS: Final = (
     Slot.VARYING_SLOT_PATCH,
     Slot.FRAG_RESULT_DATA,
 )
+
+
+def is_arrayed_io(stage: int, mode: int, slot: int, flags: int) -> bool:
+    """Whether the outermost array of an input or output counts vertices or primitives, and so takes no slots."""
+    if flags & VarFlag.patch or slot in (Slot.VARYING_SLOT_TESS_LEVEL_OUTER, Slot.VARYING_SLOT_TESS_LEVEL_INNER):
+        return False
+    if slot == Slot.VARYING_SLOT_PRIMITIVE_INDICES:  # NV's are one flat list for the whole workgroup
+        return (flags & VarFlag.per_primitive) != 0
+    if mode == Mode.shader_out:
+        return stage in (Stage.tess_ctrl, Stage.mesh)
+    has_vertices = (flags & VarFlag.per_vertex) != 0 or stage in (Stage.tess_ctrl, Stage.tess_eval, Stage.geometry)
+    return mode == Mode.shader_in and has_vertices

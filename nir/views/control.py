@@ -1,8 +1,9 @@
-"""Views of functions and of their control flow.
+"""The views that lead to one another: functions, ifs, loops and blocks, and the instructions and sources in them.
 
 A body is a list that starts and ends with a block, and has a block between any two ifs or loops.
 """
 
+import copy
 from collections.abc import Iterator
 from typing import Any, ClassVar, Final, NamedTuple, TypeAlias, final
 
@@ -11,13 +12,23 @@ from mypy_extensions import i64
 from nir._core import lib
 from nir.enums import Kind, Marker
 from nir.errors import StaleError
-from nir.shader import Shader
+from nir.tables import fields
+from nir.tables.opcodes import ALU_OPS
 from nir.views import reader as r
-from nir.views.nodes import Instr, Jump, Node, Phi, Src, Variable, view, view_in
+from nir.views.base import View, ring, view
+from nir.views.graph import UNREACHABLE, Graph, block_end, block_start, graph_of
+from nir.views.labels import label_of, line_of
+from nir.views.owner import Owner
 
 Body: TypeAlias = "list[Block | If | Loop]"
 
-_UNREACHABLE: Final = 0xFFFFFFFF
+_ALU_SIZES: Final = [[src.components for src in op.srcs] for op in ALU_OPS]
+
+
+class Location(NamedTuple):
+    file: str
+    line: int
+    column: int
 
 
 class Param(NamedTuple):
@@ -26,50 +37,166 @@ class Param(NamedTuple):
     num_components: int
 
 
+class Node(View):
+    @property
+    def uses(self) -> "list[Src]":
+        """The sources that read this value, refer to this variable or call this function."""
+        words = r.fetch_words(self.shader, lib.nir_read_uses, self.live_handle())
+        return [Src(view(self.shader, words[i]), words[i + 1]) for i in range(len(words) - 2, -1, -2)]
+
+
 @final
-class _Graph:
-    """A function's blocks by number. The one that returns lead to is left out."""
+class Src:
+    """One source of an instruction, or an if's condition."""
 
-    def __init__(self, shader: Shader, function: int) -> None:
-        words = r.fetch_words(shader, lib.nir_read_cfg, function)[:-4]
-        self.starts, self.idoms = words[0::4], words[3::4]
-        count = len(self.starts)
-        self.numbers = {start: number for number, start in enumerate(self.starts)}
-        self.successors = [[to for to in words[4 * b + 1 : 4 * b + 3] if 0 < to < count] for b in range(count)]
-        self.predecessors: list[list[int]] = [[] for _ in range(count)]
-        for number, successors in enumerate(self.successors):
-            for successor in successors:
-                self.predecessors[successor].append(number)
+    __match_args__: ClassVar = ("value", "swizzle")
+
+    def __init__(self, user: Node, position: i64) -> None:
+        self.user = user
+        self.position = position  # among all of the node's sources, of which a callee or a variable is one
+
+    @property
+    def index(self) -> int:
+        """Its place in `user.srcs`."""
+        may_have_callee = self.user.read(r.KIND) in (Kind.call, Kind.intrinsic)
+        return self.user.srcs.index(self) if may_have_callee and isinstance(self.user, Instr) else self.position
+
+    def _read(self, field: i64) -> i64:
+        if self.position >= self.user.read(r.NSRC):
+            raise StaleError(f"{self.user!r} no longer has a source {self.position}", self.user.handle)
+        return self.user.read(r.SRCS + r.SRC_SIZE * self.position + field)
+
+    @property
+    def value(self) -> "Instr":
+        value = view(self.user.shader, self._read(0))
+        if not isinstance(value, Instr):
+            raise TypeError(f"this source refers to {value!r}, which is not a value")
+        return value
+
+    @property
+    def num_components(self) -> int:
+        if self.user.read(r.KIND) == Kind.alu:
+            return _ALU_SIZES[self.user.read(r.OP)][self.position] or self.user.read(r.COMPONENTS)
+        return self.value.num_components
+
+    @property
+    def bit_size(self) -> int:
+        return self.value.bit_size
+
+    @property
+    def swizzle(self) -> tuple[int, ...]:
+        """The components of `value` that are read. Only an ALU instruction can pick them."""
+        if self.user.read(r.KIND) != Kind.alu:
+            return tuple(range(self.num_components))
+        low, high = self._read(4), self._read(8)
+        return tuple([((low if i < 8 else high) >> (4 * (i % 8))) & 15 for i in range(self.num_components)])
+
+    @property
+    def constant(self) -> tuple[int, ...] | None:
+        """The bits of each component that is read, if the value is a constant."""
+        value = self.value
+        if value.read(r.KIND) != Kind.load_const:
+            return None
+        values = r.constant_of(value.shader, value.handle)
+        return tuple([values[component] for component in self.swizzle])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Src) and self.user == other.user and self.position == other.position
+
+    def __hash__(self) -> int:
+        return self.user.handle * 31 + self.position
+
+    def __copy__(self) -> "Src":
+        return self
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Src":
+        return Src(copy.deepcopy(self.user, memo), self.position)
+
+    def __str__(self) -> str:
+        handle = self._read(0)
+        count = r.field_of(self.user.shader, handle, r.COMPONENTS)
+        name = label_of(self.user.shader, handle) if count else repr(view(self.user.shader, handle))
+        if not count or self.swizzle == tuple(range(count)):
+            return name
+        return f"{name}." + "".join([("xyzw" if count <= 4 else "abcdefghijklmnop")[i] for i in self.swizzle])
+
+    def __repr__(self) -> str:
+        return f"<Src {'?' if self.user.removed else self} of {self.user!r}>"
 
 
-def _graph_of(shader: Shader, function: int) -> _Graph:
-    graphs = r.reader_of(shader).graphs
-    if function not in graphs:
-        graphs[function] = _Graph(shader, function)
-    graph: _Graph = graphs[function]
-    return graph
+class Instr(Node):
+    __match_args__: ClassVar[tuple[str, ...]] = ("op", "srcs")
+
+    @property
+    def op(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def bit_size(self) -> int:
+        """0 if the instruction defines no value."""
+        return self.read(r.BIT_SIZE)
+
+    @property
+    def num_components(self) -> int:
+        return self.read(r.COMPONENTS)
+
+    def _positions(self) -> list[int]:
+        """Those of its sources that are values."""
+        return list(range(self.read(r.NSRC)))
+
+    @property
+    def srcs(self) -> tuple[Src, ...]:
+        return tuple([Src(self, position) for position in self._positions()])
+
+    @property
+    def operands(self) -> "tuple[Instr, ...]":
+        """The value of each source, without its swizzle."""
+        return tuple([self._source(position) for position in self._positions()])
+
+    @property
+    def block(self) -> "Block":
+        return block_at(self.shader, self.live_handle())
+
+    @property
+    def function(self) -> "Function":
+        function: Function = view(self.shader, self.read(r.FUNCTION))
+        return function
+
+    @property
+    def location(self) -> Location | None:
+        """Where it stands in the source that the module was compiled from."""
+        file, line, column = self.read(r.FILE), self.read(r.LINE), self.read(r.COLUMN)
+        return Location(r.string_at(self.shader, file), line, column) if file or line or column else None
+
+    def __str__(self) -> str:
+        """Its line of the shader's text."""
+        return line_of(self.shader, self.live_handle())
+
+    def _describe(self) -> str:
+        return str(self)
 
 
-def ring(shader: Shader, after: i64, until: i64) -> list[Any]:
-    """The nodes between two others, but for markers. With no `until`, the first marker ends them."""
-    found: list[Any] = []
-    handle = r.field_of(shader, after, r.NEXT)
-    while handle != until and handle != 0:
-        page = r.page_of(shader, handle)
-        at = r.record_at(page, handle)
-        if r.word(page, at) != Kind.marker:
-            found.append(view_in(shader, handle, page, at))
-        elif until == 0:
-            break
-        handle = r.word(page, at + r.NEXT)
-    return found
+@final
+class Phi(Instr):
+    @property
+    def op(self) -> str:
+        return "phi"
+
+    @property
+    def incoming(self) -> "dict[Block, Instr]":
+        """The value that comes from each predecessor, in the order of `srcs`."""
+        shader, incoming = self.shader, {}
+        for position in range(self.read(r.NSRC)):
+            edge = self.read(r.SRCS + r.SRC_SIZE * position + 4)
+            incoming[block_at(shader, r.field_of(shader, edge, r.PREV))] = self._source(position)
+        return incoming
 
 
-def _remaining(shader: Shader, instrs: list[Instr]) -> Iterator[Instr]:
-    epoch = shader.epoch
-    for instr in instrs:
-        if shader.epoch == epoch or not instr.removed:
-            yield instr
+@final
+class Jump(Instr):
+    @property
+    def op(self) -> str:
+        return fields.JUMP.names[self.read(r.OP)]
 
 
 class ControlNode(Node):
@@ -80,10 +207,6 @@ class ControlNode(Node):
         function: Function = view(self.shader, self.read(r.FUNCTION))
         return function
 
-    def _body(self, marker: i64) -> Body:
-        self.read(r.KIND)
-        return _body_after(self.shader, self.handle + marker)
-
 
 @final
 class Block(ControlNode):
@@ -91,8 +214,7 @@ class Block(ControlNode):
 
     def instrs(self) -> Iterator[Instr]:
         """Those that it holds now. One that is removed before its turn is skipped."""
-        self.read(r.KIND)
-        return _remaining(self.shader, ring(self.shader, self.handle, 0))
+        return remaining(self.shader, ring(self.shader, self.live_handle(), 0))
 
     @property
     def phis(self) -> list[Phi]:
@@ -106,10 +228,7 @@ class Block(ControlNode):
     @property
     def end(self) -> int:
         """The handle of the marker after it."""
-        handle = self.read(r.NEXT)
-        while r.field_of(self.shader, handle, r.KIND) != Kind.marker:
-            handle = r.field_of(self.shader, handle, r.NEXT)
-        return handle
+        return block_end(self.shader, self.live_handle())
 
     @property
     def jump(self) -> Jump | None:
@@ -117,42 +236,82 @@ class Block(ControlNode):
         return view(self.shader, last) if r.field_of(self.shader, last, r.KIND) == Kind.jump else None
 
     @property
-    def _graph(self) -> _Graph:
-        return _graph_of(self.shader, self.read(r.FUNCTION))
+    def _graph(self) -> Graph:
+        return graph_of(self.shader, self.read(r.FUNCTION))
 
-    def _blocks(self, numbers: list[int]) -> "list[Block]":
-        starts = self._graph.starts
-        return [_block(self.shader, starts[number]) for number in numbers]
+    @property
+    def parent(self) -> "If | Loop | Function":
+        parent: If | Loop | Function = view(self.shader, self._graph.parents[self.handle])
+        return parent
+
+    @property
+    def previous(self) -> "If | Loop | None":
+        marker = self.read(r.OP)
+        if marker != Marker.end_if and marker != Marker.end_loop:
+            return None
+        construct: If | Loop = view(self.shader, self.handle - (2 if marker == Marker.end_if else 1))
+        return construct
+
+    @property
+    def next(self) -> "If | Loop | None":
+        following = view(self.shader, self.end)
+        return following if isinstance(following, If | Loop) else None
 
     @property
     def index(self) -> int:
         """Its place in `function.blocks`."""
-        return self._graph.numbers[self.handle]
+        return graph_of(self.shader, self.read(r.FUNCTION), True).numbers[self.handle]
 
     @property
     def successors(self) -> "list[Block]":
-        """None for a block that leaves the function."""
-        return self._blocks(self._graph.successors[self.index])
+        """A block that leaves the function has none."""
+        return [_block(self.shader, start) for start in self._graph.successors[self.handle]]
 
     @property
     def predecessors(self) -> "list[Block]":
-        return self._blocks(self._graph.predecessors[self.index])
+        return [_block(self.shader, start) for start in self._graph.predecessors[self.handle]]
 
     @property
     def reachable(self) -> bool:
-        return self._graph.idoms[self.index] != _UNREACHABLE
+        return self._graph.idoms[self.handle] != UNREACHABLE
 
     @property
     def idom(self) -> "Block | None":
         """The nearest other block that dominates it."""
-        return self._blocks([self._graph.idoms[self.index]])[0] if self.index and self.reachable else None
+        idom = self._graph.idoms[self.handle]
+        return _block(self.shader, idom) if idom > 0 else None
 
     def _describe(self) -> str:
-        return f"b{r.numbers_of(self.shader)[self.handle]} of {self.function.name!r}"
+        return f"b{self.index} of {self.function.name!r}"
+
+
+class Construct(ControlNode):
+    """An if or a loop. Its handle is that of its first marker, and the others follow."""
+
+    @property
+    def end(self) -> int:
+        """The handle of its last marker."""
+        return self.handle + (2 if self.read(r.OP) == Marker.if_ else 1)
+
+    @property
+    def parent(self) -> "If | Loop | Function":
+        return self.next.parent
+
+    @property
+    def previous(self) -> Block:
+        return block_at(self.shader, self.read(r.PREV))
+
+    @property
+    def next(self) -> Block:
+        return _block(self.shader, self.end)
+
+    @property
+    def control(self) -> frozenset[str]:
+        return r.flag_names(r.CONTROL_FLAGS, self.read(r.FLAGS))
 
 
 @final
-class If(ControlNode):
+class If(Construct):
     __match_args__: ClassVar = ("condition", "then_body", "else_body")
 
     @property
@@ -165,43 +324,31 @@ class If(ControlNode):
 
     @property
     def then_body(self) -> Body:
-        return self._body(0)
+        return _body_after(self.shader, self.live_handle())
 
     @property
     def else_body(self) -> Body:
-        return self._body(1)
-
-    @property
-    def control(self) -> frozenset[str]:
-        return r.flag_names(r.CONTROL_FLAGS, self.read(r.FLAGS))
+        return _body_after(self.shader, self.live_handle() + 1)
 
     def _describe(self) -> str:
         return f"{self.src} in {self.function.name!r}"
 
 
 @final
-class Loop(ControlNode):
+class Loop(Construct):
     __match_args__: ClassVar = ("body",)
 
     @property
     def body(self) -> Body:
-        return self._body(0)
-
-    @property
-    def control(self) -> frozenset[str]:
-        return r.flag_names(r.CONTROL_FLAGS, self.read(r.FLAGS))
+        return _body_after(self.shader, self.live_handle())
 
     def _describe(self) -> str:
-        return f"from b{r.numbers_of(self.shader)[self.handle]} of {self.function.name!r}"
+        return f"from b{_block(self.shader, self.handle).index} of {self.function.name!r}"
 
 
 @final
 class Function(Node):
     __match_args__: ClassVar = ("name",)
-
-    def _checked_handle(self) -> i64:
-        self.read(r.KIND)
-        return self.handle
 
     @property
     def name(self) -> str:
@@ -220,77 +367,48 @@ class Function(Node):
         ]
 
     @property
-    def locals(self) -> list[Variable]:
-        return ring(self.shader, self._checked_handle() + 2, 0)
+    def locals(self) -> list[Any]:
+        """Its `Variable`s."""
+        return ring(self.shader, self.live_handle() + 2, 0)
 
     @property
     def body(self) -> Body:
-        return _body_after(self.shader, self._checked_handle() + 1)
+        return _body_after(self.shader, self.live_handle() + 1)
 
     @property
     def blocks(self) -> list[Block]:
         """In program order, in which each block comes after those that dominate it."""
-        return [_block(self.shader, start) for start in _graph_of(self.shader, self._checked_handle()).starts]
+        return [_block(self.shader, start) for start in graph_of(self.shader, self.live_handle(), True).starts]
 
     def instrs(self) -> Iterator[Instr]:
         """Those that it holds now, in program order. One that is removed before its turn is skipped."""
-        return _remaining(self.shader, ring(self.shader, self._checked_handle() + 1, self.handle + 2))
+        return remaining(self.shader, ring(self.shader, self.live_handle() + 1, self.handle + 2))
 
     def _describe(self) -> str:
         return " ".join([repr(self.name), *sorted(self.flags)])
 
 
-def _block(shader: Shader, start: i64) -> Block:
+def remaining(shader: Owner, instrs: list[Instr]) -> Iterator[Instr]:
+    epoch = shader.epoch
+    for instr in instrs:
+        if shader.epoch == epoch or not instr.removed:
+            yield instr
+
+
+def _block(shader: Owner, start: i64) -> Block:
     page = r.page_of(shader, start)
     return Block(shader, start, page, r.record_at(page, start))
 
 
-def _body_after(shader: Shader, marker: i64) -> Body:
-    body: Body = []
-    while True:
-        block = _block(shader, marker)
-        body.append(block)
-        marker = block.end
-        op = r.field_of(shader, marker, r.OP)
-        if op != Marker.if_ and op != Marker.loop:
-            return body
-        body.append(view(shader, marker))
-        marker += 2 if op == Marker.if_ else 1
-
-
-def block_at(shader: Shader, handle: i64) -> Block:
+def block_at(shader: Owner, handle: i64) -> Block:
     """The block of an instruction, or the one that a marker starts."""
-    starts, passed = r.reader_of(shader).block_starts, []
-    while handle not in starts and r.field_of(shader, handle, r.KIND) not in (Kind.marker, Kind.removed):
-        passed.append(handle)
-        handle = r.field_of(shader, handle, r.PREV)
-    start = starts.get(handle, handle)
-    for instr in passed:
-        starts[instr] = start
-    return _block(shader, start)
+    return _block(shader, block_start(shader, handle))
 
 
-def control_view(shader: Shader, handle: i64, page: bytes, at: i64) -> Node:
-    kind, op = r.word(page, at), r.word(page, at + r.OP)
-    if kind == Kind.function:
-        return Function(shader, handle, page, at)
-    if kind != Kind.marker:
-        raise StaleError(f"node {handle} was removed, or is yet to be given", handle)
-    if op == Marker.if_:
-        return If(shader, handle, page, at)
-    return Loop(shader, handle, page, at) if op == Marker.loop else Block(shader, handle, page, at)
-
-
-def functions(shader: Shader) -> list[Function]:
-    return ring(shader, r.FUNCTIONS, r.FUNCTIONS)
-
-
-def variables(shader: Shader) -> list[Variable]:
-    return ring(shader, r.GLOBALS, r.GLOBALS)
-
-
-def instrs(shader: Shader) -> Iterator[Instr]:
-    found: list[Instr] = []
-    for function in functions(shader):
-        found += ring(shader, function.handle + 1, function.handle + 2)
-    return _remaining(shader, found)
+def _body_after(shader: Owner, marker: i64) -> Body:
+    block = _block(shader, marker)
+    body: Body = [block]
+    while (construct := block.next) is not None:
+        block = construct.next
+        body += [construct, block]
+    return body

@@ -2,14 +2,17 @@
 
 Sizes are in bytes. They follow the explicit layout where there is one; elsewhere each part is aligned as its
 scalars are. A boolean takes four bytes. `step` is the distance from one element to the next under either layout.
-Structs are equal only to themselves, and other types by value.
+`cl_size` and `cl_alignment` are what OpenCL C's `sizeof` and `alignof` give, and `slots` counts the locations that the
+type takes as an input or output. Structs are equal only to themselves, and other types by value.
 """
 
 from collections.abc import Callable, Iterable
+from itertools import accumulate
+from operator import index
 from typing import NamedTuple, TypeVar
 
 from nir.tables.fields import BASE, BASE_PREFIX
-from nir.types import BITS
+from nir.types import BITS, cl_vector_size, vector_slots
 
 _T = TypeVar("_T")
 
@@ -24,6 +27,9 @@ def align(offset: int, alignment: int) -> int:
 class Type:
     size = 0
     alignment = 1
+    cl_size = 0
+    cl_alignment = 1
+    slots = 1
     _key: tuple[object, ...]  # flat, so that comparing deep arrays does not recurse
 
     def __eq__(self, other: object) -> bool:
@@ -44,11 +50,14 @@ class Vector(Type):
     def __init__(self, base: str, components: int = 1, stride: int = 0) -> None:
         if base not in _BIT_SIZES:
             raise ValueError(f"{base!r} is none of the numeric bases: {', '.join(_BIT_SIZES)}")
+        components, stride = index(components), index(stride)  # NumPy's integers would overflow
         self.base, self.components, self.stride = self._key = base, components, stride
         self.bit_size = _BIT_SIZES[base]
         self.alignment = self.bit_size // 8 or 4
         self.step = stride or self.alignment
         self.size = self.step * (components - 1) + self.alignment
+        self.cl_size = self.cl_alignment = cl_vector_size(self.alignment, components)
+        self.slots = vector_slots(self.bit_size, components)
 
     @property
     def element(self) -> "Vector":
@@ -68,12 +77,15 @@ class Matrix(Type):
     __match_args__ = ("base", "rows", "columns")
 
     def __init__(self, base: str, rows: int, columns: int, stride: int = 0, row_major: bool = False) -> None:
+        rows, columns, stride = index(rows), index(columns), index(stride)
         self._key = base, rows, columns, stride, row_major
         self.base, self.rows, self.columns, self.stride, self.row_major = base, rows, columns, stride, row_major
         self.element = Vector(base, rows, stride if row_major else 0)
         self.alignment = self.element.alignment
         self.step = self.alignment if row_major and stride else stride or self.element.size
         self.size = self.step * (columns - 1) + self.element.size
+        self.cl_size, self.cl_alignment = columns * self.element.cl_size, self.element.cl_alignment
+        self.slots = columns * self.element.slots
 
     def __str__(self) -> str:
         return f"{self.element.prefix}mat{self.columns}x{self.rows}"
@@ -85,11 +97,14 @@ class Array(Type):
     __match_args__ = ("element", "length")
 
     def __init__(self, element: Type, length: int, stride: int = 0) -> None:
+        length, stride = index(length), index(stride)
         self._key = ("array", length, stride, *element._key)
         self.element, self.length, self.stride = element, length, stride
         self.alignment = element.alignment
         self.step = stride or align(element.size, element.alignment)
         self.size = self.step * length
+        self.cl_size, self.cl_alignment = length * (stride or element.cl_size), element.cl_alignment
+        self.slots = length * element.slots
 
     def __str__(self) -> str:
         innermost, lengths = unwrap(self)
@@ -111,10 +126,14 @@ class Struct(Type):
         offsets = []
         for _, type_, offset in self.members:
             alignment = 1 if packed else type_.alignment
-            offsets.append(align(self.size, alignment) if offset is None else offset)
+            offsets.append(align(self.size, alignment) if offset is None else index(offset))
             self.size = max(self.size, offsets[-1] + type_.size)
             self.alignment = max(self.alignment, alignment)
+            self.cl_size = max(self.cl_size, offsets[-1] + type_.cl_size)
+            self.cl_alignment = max(self.cl_alignment, 1 if packed else type_.cl_alignment)
         self.offsets = tuple(offsets)
+        self.cl_size = align(self.cl_size, self.cl_alignment)
+        *self.first_slots, self.slots = accumulate((member.type.slots for member in self.members), initial=0)
 
     def __str__(self) -> str:
         return self.name or "struct"
@@ -129,6 +148,7 @@ class CoopMatrix(Type):
         self._key = element, scope, rows, columns, use
         self.element, self.scope, self.rows, self.columns, self.use = element, scope, rows, columns, use
         self.size, self.alignment = element.size * rows * columns, element.alignment
+        self.cl_size, self.cl_alignment = self.size, self.alignment
 
     def __str__(self) -> str:
         return f"coopmat<{self.element}, {self.scope}, {self.rows}, {self.columns}, {self.use}>"

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from nir._core import lib
 from nir.enums import Info
 from nir.options import Options, parse_options
-from nir.shader import Shader
 from nir.tables import fields
 from nir.tables.slots import NUMBERED_SLOTS
-from nir.views import reader
+from nir.views import nodes, reader
 from nir.views.datatypes import Array, Image, Opaque, Struct, Type, Vector, unwrap
 from nir.views.nodes import Variable
+from nir.views.owner import Owner
 
 _NUMBERED = {fields.SLOT.names[slot] for slot in NUMBERED_SLOTS}
 _FLOAT_CODES = {"float16_t": "<e", "float": "<f", "double": "<d"}
@@ -81,19 +81,19 @@ def _plain(value: object) -> Any:
     return value
 
 
-def info(shader: Shader) -> dict[str, Any]:
+def info(shader: Owner) -> dict[str, Any]:
     words = reader.fetch_words(shader, lib.nir_read_info, 0)
     rows = zip(fields.INFO_FIELDS.items(), words, strict=True)
     plain = {name: reader.decode(shader, format_, word) for (name, format_), word in rows}
     return plain | {"stage": plain["stage"].removeprefix("MESA_SHADER_").lower()}
 
 
-def options(shader: Shader) -> Options:
+def options(shader: Owner) -> Options:
     text = reader.fetch_words(shader, lib.nir_read_info, Info.options)[0]
     return parse_options(reader.string_at(shader, text) if text else "")
 
 
-def workgroup_size(shader: Shader) -> tuple[int, int, int] | None:
+def workgroup_size(shader: Owner) -> tuple[int, int, int] | None:
     facts = info(shader)
     size = facts["workgroup_size_x"], facts["workgroup_size_y"], facts["workgroup_size_z"]
     return size if any(size) else None
@@ -128,8 +128,8 @@ def _descriptor_kind(variable: Variable, type_: Type, stage: str) -> str | None:
             return {"sampler": "combined_image_sampler", "texture": "sampled_image", "image": "storage_image"}[base]
         case "uniform", Opaque("bare_sampler"):
             return "sampler"
-        case "uniform", Vector("uint64_t", 1) if stage != "kernel" and not variable.uses:
-            return "acceleration_structure"  # unlike a plain uniform, it is reached through its binding
+        case "uniform", Vector("uint64_t", 1) if stage != "kernel" and "default_block" not in variable.flags:
+            return None if variable.uses else "acceleration_structure"  # which is reached through its binding
     return None
 
 
@@ -147,7 +147,7 @@ def _number(bits: int, scalar: Vector) -> bool | int | float:
     return bits != 0 if scalar.base == "bool" else int.from_bytes(data, "little", signed=scalar.base.startswith("int"))
 
 
-def _spec_constants(shader: Shader) -> list[SpecConstant]:
+def _spec_constants(shader: Owner) -> list[SpecConstant]:
     """One for each SpecId. A workgroup size often shares its id with a named constant, which then stands for both."""
     found: dict[int, SpecConstant] = {}
     for spec_id, name, base, length, bits, given in shader.spec_constants:
@@ -159,8 +159,8 @@ def _spec_constants(shader: Shader) -> list[SpecConstant]:
     return [found[spec_id] for spec_id in sorted(found)]
 
 
-def interface(shader: Shader) -> Interface:
-    stage, variables, descriptors = shader.stage, shader.variables, []
+def interface(shader: Owner) -> Interface:
+    stage, variables, descriptors = info(shader)["stage"], nodes.variables(shader), []
     for variable in variables:
         type_, lengths = unwrap(variable.type)
         if kind := _descriptor_kind(variable, type_, stage):

@@ -7,11 +7,11 @@ from mypy_extensions import i64
 
 from nir._core import ffi, lib
 from nir.enums import Base, Control, FunctionFlag, StructFlag, TexFlag
-from nir.shader import Shader
 from nir.tables import fields
 from nir.tables.opcodes import ALU_OPS
 from nir.types import BITS, IMMEDIATE, MAX_STRIDE, NO_OFFSET
 from nir.views.datatypes import Array, CoopMatrix, Image, Matrix, Member, Opaque, Struct, Type, Vector
+from nir.views.owner import Owner
 
 # Byte offsets in a node's record.
 KIND: Final = 0
@@ -44,7 +44,7 @@ _from_buffer: Final[Any] = ffi.from_buffer
 _read_page: Final[Any] = lib.nir_read_page
 
 
-def fetch(shader: Shader, function: Any, argument: int, room: int = 4096) -> bytes:
+def fetch(shader: Owner, function: Any, argument: int, room: int = 4096) -> bytes:
     """The answer of one of api_read.h's functions. One that needs more than `room` bytes takes a second call."""
     while True:
         out = bytearray(room)
@@ -56,7 +56,7 @@ def fetch(shader: Shader, function: Any, argument: int, room: int = 4096) -> byt
         room = size
 
 
-def fetch_words(shader: Shader, function: Any, argument: int) -> list[int]:
+def fetch_words(shader: Owner, function: Any, argument: int) -> list[int]:
     answer = fetch(shader, function, argument)
     return [word(answer, at) for at in range(0, len(answer), 4)]
 
@@ -85,27 +85,36 @@ class Reader:
     def __init__(self) -> None:
         self.epoch: i64 = -1
         self.pages: dict[int, bytes] = {}
+        # The editor keeps these over the edits that leave them true. `graph` and `labels` fill them.
         self.block_starts: dict[int, int] = {}
+        self.block_ends: dict[int, int] = {}
         self.graphs: dict[int, Any] = {}
-        self.lines: dict[int, str] = {}
-        self.numbers: list[int] = []
+        self.labels: Any = None
         # Names and types never change.
         self.strings = bytearray()
         self.types: dict[int, Type] = {}
         self.type_words: dict[Type, int] = {}
 
+    def catch_up(self, shader: Owner) -> None:
+        """Drop the nodes, which an edit has changed, and keep what was worked out from them."""
+        self.epoch, self.pages = shader.epoch, {}
 
-def reader_of(shader: Shader) -> Reader:
+    def forget_blocks(self) -> None:
+        self.block_starts, self.block_ends = {}, {}
+
+
+def reader_of(shader: Owner) -> Reader:
     if shader.reader is None:
         shader.reader = Reader()
     reader: Reader = shader.reader
     if reader.epoch != shader.epoch:
-        reader.epoch = shader.epoch
-        reader.pages, reader.block_starts, reader.graphs, reader.lines, reader.numbers = {}, {}, {}, {}, []
+        reader.catch_up(shader)
+        reader.forget_blocks()
+        reader.graphs, reader.labels = {}, None
     return reader
 
 
-def page_of(shader: Shader, handle: i64) -> bytes:
+def page_of(shader: Owner, handle: i64) -> bytes:
     pages, number = reader_of(shader).pages, handle // _PAGE_NODES
     page = pages.get(number)
     if page is None:
@@ -117,7 +126,7 @@ def page_of(shader: Shader, handle: i64) -> bytes:
 class Scanner:
     """Reads one node after another and makes no object, for the passes that look at every instruction."""
 
-    def __init__(self, shader: Shader) -> None:
+    def __init__(self, shader: Owner) -> None:
         self.shader = shader
         self.kind: i64 = 0
         self.op: i64 = 0
@@ -157,24 +166,24 @@ class Scanner:
         return int(self.datum(2 * component)) | int(self.datum(2 * component + 1)) << 32
 
 
-def field_of(shader: Shader, handle: i64, field: i64) -> i64:
+def field_of(shader: Owner, handle: i64, field: i64) -> i64:
     page = page_of(shader, handle)
     return word(page, record_at(page, handle) + field)
 
 
-def data_of(shader: Shader, handle: i64) -> list[int]:
+def data_of(shader: Owner, handle: i64) -> list[int]:
     page = page_of(shader, handle)
     return data_words(page, record_at(page, handle))
 
 
-def constant_of(shader: Shader, handle: i64) -> tuple[int, ...]:
+def constant_of(shader: Owner, handle: i64) -> tuple[int, ...]:
     words = data_of(shader, handle)
     if field_of(shader, handle, BIT_SIZE) == 64:
         return tuple([words[i] | words[i + 1] << 32 for i in range(0, len(words), 2)])
     return tuple(words)
 
 
-def string_at(shader: Shader, name: int) -> str:
+def string_at(shader: Owner, name: int) -> str:
     """Bytes that are not UTF-8 become surrogates, as in file names."""
     pool = reader_of(shader).strings
     if name >= len(pool):
@@ -182,21 +191,6 @@ def string_at(shader: Shader, name: int) -> str:
         more = fetch(shader, lib.nir_read_strings, start)
         pool[start : start + len(more)] = more  # not an append: another thread may have been quicker
     return pool[name : pool.index(0, name)].decode(errors="surrogateescape")
-
-
-def line_of(shader: Shader, handle: int) -> str:
-    """Printing one instruction takes about as long as printing all, so all are kept."""
-    if not reader_of(shader).lines:
-        handles = [instr.handle for instr in shader.instrs()]
-        lines = [" ".join(line.split(None, 2 if line[:1].isdigit() else 0)) for line in shader.lines(handles)]
-        reader_of(shader).lines = dict(zip(handles, lines, strict=True))
-    return reader_of(shader).lines.get(handle, "a constant that is yet to be placed")
-
-
-def numbers_of(shader: Shader) -> list[int]:
-    if not reader_of(shader).numbers:
-        reader_of(shader).numbers = shader.numbers()
-    return reader_of(shader).numbers
 
 
 def _immediate_type(type_: int) -> Type:
@@ -209,7 +203,7 @@ def _immediate_type(type_: int) -> Type:
     return Vector(name, rows, stride) if columns == 1 else Matrix(name, rows, columns, stride, type_ >> 13 & 1 == 1)
 
 
-def _node_type(shader: Shader, handle: int, data: list[int], known: dict[int, Type]) -> Type:
+def _node_type(shader: Owner, handle: int, data: list[int], known: dict[int, Type]) -> Type:
     base = field_of(shader, handle, OP)
     if base == Base.array:
         return Array(known[data[0]], data[1], data[2])
@@ -225,7 +219,7 @@ def _node_type(shader: Shader, handle: int, data: list[int], known: dict[int, Ty
     return Struct(string_at(shader, data[0]), members, flags & StructFlag.block != 0, flags & StructFlag.packed != 0)
 
 
-def type_of(shader: Shader, type_: int) -> Type:
+def type_of(shader: Owner, type_: int) -> Type:
     """The object for a type's word."""
     reader = reader_of(shader)
     known, pending = reader.types, [type_]
@@ -247,7 +241,7 @@ def type_of(shader: Shader, type_: int) -> Type:
     return known[type_]
 
 
-def decode(shader: Shader, format_: fields.Format, value: int) -> Any:
+def decode(shader: Owner, format_: fields.Format, value: int) -> Any:
     """A word as plain data: names are spelt as in the text, and flags are a set of them."""
     style = format_.style
     if style == "enum":

@@ -13,7 +13,7 @@ import nir
 import vtn
 from nir import types
 from nir.builder import B32, BOOL, Builder, handle_of, shape
-from nir.enums import VAR_FIELDS, Base, Jump, MatrixUse, Mode, Scope, VarField
+from nir.enums import VAR_FIELDS, Base, Info, Jump, MatrixUse, Mode, Scope, VarField
 from nir.generated import op
 from nir.tables import fields
 from nir.tables.intrinsics import INTRINSICS
@@ -175,6 +175,7 @@ def test_every_field_of_the_info_and_of_variables(seed):
     rng, b = random.Random(seed), Builder()
     for field, format_ in enumerate(fields.INFO_FIELDS.values()):
         b.set_info(field, random_word(b, rng, format_) if rng.random() < 0.7 else 0)
+    b.set_info(Info.options, b.string(b"scalar=true"))  # the one field whose text the parser checks
     enter_main(b)
     for _ in range(150):
         words = [random_word(b, rng, format_) for format_ in fields.VARIABLE_FIELDS.values()]
@@ -321,7 +322,7 @@ def test_what_is_left_out_gets_its_usual_value():
     assert found["fmul"].operands[0].floats == (0.5, -2000)
     assert (found["fmul"].num_components, found["fmul"].srcs[1].swizzle, found["fmul"].fp) == (2, (0, 0), 56)
     assert found["store_deref"].indices["wrmask"] == 3
-    assert found["array"].index.values == (3,)
+    assert found["deref_array"].index.values == (3,)
     assert found["isub"].operands[1].values == (0xFFFFFFFF,)
     assert [(block.index, value.op) for block, value in found["phi"].incoming.items()] == [
         (0, "load_const"),

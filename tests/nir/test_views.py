@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import nir
+import vtn
 from nir.enums import FP_STRICT
 
 EVERYTHING = Path(__file__).with_name("text").joinpath("everything.nir").read_text()
@@ -208,3 +209,65 @@ def test_reading_while_another_thread_transforms(shader):
     nir.to_ssa(shader)
     reader.join()
     nir.validate(shader)
+
+
+def test_a_view_can_be_copied(shader):
+    instr = next(each for each in shader.instrs() if each.srcs)
+    assert copy.copy(instr) == instr and copy.copy(instr.srcs[0]) == instr.srcs[0]
+    twin, its_instr, its_src, its_block = copy.deepcopy((shader, instr, instr.srcs[0], instr.block))
+    assert its_instr in twin.instrs() and its_instr != instr and str(its_instr) == str(instr)
+    assert (its_instr.srcs[0], its_instr.block) == (its_src, its_block)
+    with pytest.raises(TypeError, match="handles"):
+        pickle.dumps(instr)
+
+
+def test_a_shader_takes_no_argument(shader):
+    for wrong in shader.core, b"\x03\x02\x23\x07":
+        with pytest.raises(TypeError):
+            nir.Shader(wrong)
+
+
+def test_a_deref_is_spelt_as_in_the_text(shader):
+    derefs = [instr for instr in shader.instrs() if isinstance(instr, nir.Deref)]
+    assert derefs and all(f"= {deref.op} " in str(deref) for deref in derefs)
+
+
+def test_a_type_knows_its_slots_and_its_size_in_opencl():
+    char, float3, double3 = nir.Vector("uint8_t"), nir.Vector("float", 3), nir.Vector("double", 3)
+    members = [nir.Member("a", float3, 0), nir.Member("b", char, 16)]
+    plain, packed = nir.Struct("s", members), nir.Struct("s", members, packed=True)
+    sizes = [(t.cl_size, t.cl_alignment) for t in (float3, plain, packed, nir.Array(packed, 3, 17))]
+    assert sizes == [(16, 16), (32, 16), (17, 1), (51, 1)]
+    assert [t.slots for t in (double3, nir.Matrix("double", 3, 2), nir.Array(plain, 3))] == [2, 4, 6]
+
+
+def test_an_opengl_uniform_is_no_acceleration_structure():
+    module = vtn.assemble("""OpCapability Shader
+        OpCapability Int64
+        OpCapability RayQueryKHR
+        OpExtension "SPV_KHR_ray_query"
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main" %number %scene
+        OpExecutionMode %main LocalSize 1 1 1
+        OpName %scene "scene"
+        OpDecorate %number Location 0
+        OpDecorate %scene DescriptorSet 0
+        OpDecorate %scene Binding 0
+        %void = OpTypeVoid
+        %function = OpTypeFunction %void
+        %ulong = OpTypeInt 64 0
+        %structure = OpTypeAccelerationStructureKHR
+        %to_ulong = OpTypePointer UniformConstant %ulong
+        %to_structure = OpTypePointer UniformConstant %structure
+        %number = OpVariable %to_ulong UniformConstant
+        %scene = OpVariable %to_structure UniformConstant
+        %main = OpFunction %void None %function
+        %start = OpLabel
+        OpReturn
+        OpFunctionEnd""")
+    shader = vtn.spirv_to_nir(module)
+    for each in shader, nir.parse(str(shader)):
+        assert len(each.variables) == 2
+        assert [(found.name, found.kind) for found in each.interface.descriptors] == [
+            ("scene", "acceleration_structure")
+        ]

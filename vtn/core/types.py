@@ -293,6 +293,6 @@ def vector_type(scalar: Type, length: i64) -> Type:
     type_.base = scalar.base
     type_.shape = shape(scalar.bits(), length)
     type_.length = length
-    type_.size = type_.align = scalar.size * (i64(4) if length == 3 else length)
-    type_.slots = 2 if type_.size > 16 else 1
+    type_.size = type_.align = types.cl_vector_size(scalar.size, length)
+    type_.slots = types.vector_slots(8 * scalar.size, length)
     return type_

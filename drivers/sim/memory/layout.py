@@ -36,28 +36,11 @@ def vector_pattern(bits: int, components: tuple[int, ...], step: int = 0) -> Pat
     return Pattern(dtype, np.array(components, np.int64) * (step or dtype.itemsize))
 
 
-class Packer:
-    """Strips explicit layouts, for the memory in which they do not count."""
-
-    def __init__(self, subgroup_size: int, workgroup_size: int) -> None:
-        self._scope_sizes = {"SUBGROUP": subgroup_size, "WORKGROUP": workgroup_size}
-        self._packed: dict[t.Type, t.Type] = {}
-
-    def pack(self, type_: t.Type) -> t.Type:
-        return t.memoized(self._packed, type_, self._pack_outermost)
-
-    def _pack_outermost(self, type_: t.Type) -> t.Type:
-        if isinstance(type_, t.Vector):
-            return t.Vector(type_.base, type_.components)
-        if isinstance(type_, t.Matrix):
-            return t.Matrix(type_.base, type_.rows, type_.columns)
-        if isinstance(type_, t.Array):
-            return t.Array(self._packed[type_.element], type_.length)
-        if isinstance(type_, t.Struct):
-            return t.Struct(type_.name, [t.Member(name, self._packed[part]) for name, part, _ in type_.members])
-        if isinstance(type_, t.CoopMatrix):  # one invocation's share
-            return t.Array(type_.element, -(-type_.rows * type_.columns // self._scope_sizes.get(type_.scope, 1)))
-        return HANDLE
+def stand_in(type_: t.Type, scope_sizes: dict[str, int]) -> t.Type:
+    """What an invocation holds of a cooperative matrix, which is its share, or of an opaque type."""
+    if isinstance(type_, t.CoopMatrix):
+        return t.Array(type_.element, -(-type_.rows * type_.columns // scope_sizes.get(type_.scope, 1)))
+    return HANDLE
 
 
 def length_of(type_: t.Type) -> int:
@@ -105,12 +88,6 @@ def piece_offsets(type_: t.Type, unit: int) -> Array:
         return pieces
 
     return t.memoized(found, type_, of_outermost)
-
-
-def opencl_size(type_: t.Type) -> int:
-    """With the padding that OpenCL C puts at the end, where three components take the room of four."""
-    widest = max((vector.size for vector in _vector_types(type_)), default=1)
-    return t.align(type_.size, 1 << (widest - 1).bit_length())
 
 
 def initial_bytes(type_: t.Type, size: int, initializer: tuple[tuple[int, ...], ...]) -> Array:

@@ -18,9 +18,9 @@ from drivers.sim.resources import LAST_ELEMENT
 from drivers.sim.slots import Slots
 from nir.evaluate import DTYPES
 from nir.views import datatypes as t
+from nir.views.layout import Layouts
 from vtn.errors import printable
 
-_EXPLICIT_MODES = frozenset([*BUFFER_MODES, "push_const", "global", "constant", "generic"])
 _PRIVATE_MODES = ("function_temp", "shader_temp", "shader_in", "shader_out", "system")
 _DISPATCH_MODES = (*BUFFER_MODES, "push_const", "global", "constant", "uniform", "image")
 _MOST_INDICES = 32  # a longer path starts again from its address, so that time stays linear
@@ -36,18 +36,16 @@ class Pointers:
         self._paths: dict[int, Path] = {}
         self._named: dict[str, Storage] = {}
         self._kernel = compiler.stage == "kernel"
-        self._explicit = _EXPLICIT_MODES | ({"shared"} if compiler.info["shared_memory_explicit_layout"] else set())
         workgroup = math.prod(compiler.shader.workgroup_size or ()) or 1
-        self._packer = layout.Packer(compiler.settings.subgroup_size, workgroup)
+        scope_sizes = {"SUBGROUP": compiler.settings.subgroup_size, "WORKGROUP": workgroup}
+        self._layouts = Layouts(compiler.info, lambda type_: layout.stand_in(type_, scope_sizes))
 
     def path(self, deref: nir.Instr) -> Path:
         return self._paths[deref.handle]
 
     def laid_out(self, type_: t.Type, mode: str) -> t.Type:
         """A type as it lies in a mode's memory."""
-        if mode in self._explicit or (self._kernel and not isinstance(t.unwrap(type_)[0], t.Image | t.Opaque)):
-            return type_
-        return self._packer.pack(type_)
+        return self._layouts.laid_out(type_, mode)
 
     def add(self, deref: nir.Deref) -> None:
         op, parent = deref.op, deref.parent
@@ -69,8 +67,7 @@ class Pointers:
     def _cast(self, deref: nir.Deref, parent: nir.Instr) -> Path:
         mode = deref.mode
         type_ = self.laid_out(deref.type, mode)
-        stride = deref.ptr_stride if self._kernel or mode in self._explicit else 0
-        stride = stride or (layout.opencl_size(type_) if self._kernel else t.align(type_.size, type_.alignment))
+        stride = self._layouts.pointer_stride(type_, mode, deref.ptr_stride)
         if not isinstance(parent, nir.Deref):
             if mode == "shared" and self._shared_is_lowered:
                 whole = self.whole(mode, self._compiler.info["shared_size"])
@@ -109,7 +106,7 @@ class Pointers:
     def _checked_length(self, path: Path) -> int:
         """Robust access promises only to stay in the buffer, and C's pointers roam over the whole of an object."""
         loose = self._program.settings.robust or (path.open_ended and isinstance(path.type, t.Array))
-        return 0 if self._kernel or (path.mode in self._explicit and loose) else layout.length_of(path.type)
+        return 0 if self._kernel or (self._layouts.is_explicit(path.mode) and loose) else layout.length_of(path.type)
 
     def address_step(self, path: Path, deref: nir.Instr, slot: int) -> Step:
         """A step that puts a path's pointer in a slot. The last of its components is the one that counts bytes."""
@@ -176,7 +173,7 @@ class Pointers:
         if mode == "shared" and "aliased" in variable.flags:
             return self.whole(mode, max(block.type.size for block in self._shared))
         type_ = self.laid_out(variable.type, mode)
-        size = layout.opencl_size(type_) if self._kernel else type_.size
+        size = self._layouts.size(type_)
         if mode in BUFFER_MODES:
             if isinstance(type_, t.Array):
                 raise Unsupported("an array of blocks is simulated only through vulkan_resource_index")

@@ -33,7 +33,6 @@ _BUILT_INS = {
     "SAMPLE_MASK": "SampleMask",
 }
 _NUMBERED = ("VERT_ATTRIB_GENERIC", "VARYING_SLOT_VAR", "VARYING_SLOT_PATCH", "FRAG_RESULT_DATA")
-_PER_PRIMITIVE = ("VARYING_SLOT_PATCH", "VARYING_SLOT_TESS_LEVEL_OUTER", "VARYING_SLOT_TESS_LEVEL_INNER")
 _INTERPOLATIONS: dict[str, Interpolation] = {"FLAT": "flat", "NOPERSPECTIVE": "noperspective", "EXPLICIT": "explicit"}
 MAX_SCALARS = 4096
 
@@ -78,19 +77,10 @@ def _dtype(vector: t.Vector) -> Dtype:
     return np.dtype(f"{kind}{vector.alignment}")
 
 
-def _is_arrayed(stage: str, variable: nir.Variable) -> bool:
-    parts = (variable, *variable.members)
-    if any("patch" in part.flags or part.slot in _PER_PRIMITIVE for part in parts):
-        return False
-    if stage == "fragment":
-        return any("per_vertex" in part.flags for part in parts)
-    return stage == "tess_ctrl" or (stage in ("tess_eval", "geometry") and variable.mode == "shader_in")
-
-
 def port_of(stage: str, storage: Storage) -> Port:
     variable, type_, port = storage.variable, storage.type, Port()
     assert variable is not None
-    if isinstance(type_, t.Array) and _is_arrayed(stage, variable):
+    if isinstance(type_, t.Array) and variable.is_arrayed:
         port, type_ = Port(type_.length, type_.step), type_.element
     if type_.size > 8 * MAX_SCALARS:
         raise Unsupported(f"{storage.name} has more than {MAX_SCALARS} components")
@@ -100,17 +90,12 @@ def port_of(stage: str, storage: Storage) -> Port:
     else:
         assert isinstance(block, t.Struct)
         found = []
-        locations = sum(_locations(vector) for _, vector in layout.vectors_of(block))
         for element in range(int(np.prod(lengths))):
             start = element * t.align(block.size, block.alignment)
             for member, part, offset in zip(variable.members, block.members, block.offsets, strict=True):
-                found += _scalars(stage, member, part.type, start + offset, element * locations)
+                found += _scalars(stage, member, part.type, start + offset, element * block.slots)
     port.scalars = {scalar.offset: scalar for scalar in found}
     return port
-
-
-def _locations(vector: t.Vector) -> int:
-    return 2 if vector.size > 16 else 1
 
 
 def _scalars(stage: str, variable: nir.Variable, type_: t.Type, start: int, skipped: int) -> Iterator[Scalar]:
@@ -125,6 +110,6 @@ def _scalars(stage: str, variable: nir.Variable, type_: t.Type, start: int, skip
             key = slot_of(stage, slot, location, at, blend_index)
             yield Scalar(key, dtype, start + offset + index * vector.step, mode, place)
         if numbered:
-            location += _locations(vector)
+            location += vector.slots
         else:
             component += vector.components

@@ -117,7 +117,7 @@ def _content(name: str, type_: t.Type, argument: object) -> Array | Descriptor:
         return argument
     if isinstance(argument, np.ndarray | np.generic | bytes | bytearray):
         data = np.frombuffer(argument if isinstance(argument, bytes | bytearray) else argument.tobytes(), np.uint8)
-        if not type_.size <= len(data) <= layout.opencl_size(type_):
+        if not type_.size <= len(data) <= type_.cl_size:
             raise UsageError(f"{name} has {len(data)} bytes, but the kernel's {type_} has {type_.size}")
         return data
     numbers: list[Any] = list(argument) if isinstance(argument, list | tuple) else [argument]

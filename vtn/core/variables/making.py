@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from librt.vecs import append
 from mypy_extensions import i64
 
@@ -19,6 +21,8 @@ from vtn.core.variables.fields import BUILT_IN, ROW, apply_decoration, emit_vari
 from vtn.core.variables.varyings import give_slot, split_block
 from vtn.core.vectors import cleared
 from vtn.spirv.generated.enums import Decoration, StorageClass
+
+_HAS_BINDING: Final = Trait.descriptor | Trait.opaque
 
 
 def variable_of(t: Translator, id_: i64) -> i64:
@@ -87,6 +91,8 @@ def make_variable(t: Translator, id_: i64, pointer: Type) -> i64:
     elif mode == Mode.shared and (type_.traits & Trait.block) != 0:
         t.fields[VarField.flags] |= VarFlag.aliased
         t.b.set_info(Info.shared_memory_explicit_layout, 1)
+    elif mode == Mode.uniform and not t.kernel and ((pointer.traits | type_.traits) & _HAS_BINDING) == 0:
+        t.fields[VarField.flags] |= VarFlag.default_block
     return emit_variable(t, 0)
 
 

@@ -6,7 +6,7 @@ from librt.vecs import extend
 from mypy_extensions import i64
 
 from nir.enums import Access, Info, Interp, Mode, Stage, VarField, VarFlag
-from nir.tables.slots import Slot
+from nir.tables.slots import Slot, is_arrayed_io
 from vtn.core import producers
 from vtn.core.decorations import NO_MEMBER, first_entry, is_anywhere_on, member_of, next_entry
 from vtn.core.translator import Translator
@@ -68,12 +68,7 @@ def _may_demote(t: Translator) -> bool:
 
 def _is_per_vertex(t: Translator) -> bool:
     """Whether the variable's outermost array counts vertices or primitives."""
-    flags = t.fields[VarField.flags]
-    if (flags & VarFlag.patch) != 0:
-        return False
-    if t.fields[VarField.mode] == Mode.shader_out:
-        return t.stage == Stage.tess_ctrl or t.stage == Stage.mesh
-    return (flags & VarFlag.per_vertex) != 0 or (t.stage >= Stage.tess_ctrl and t.stage <= Stage.geometry)
+    return is_arrayed_io(t.stage, t.fields[VarField.mode], t.fields[VarField.slot], t.fields[VarField.flags])
 
 
 def _members_agree(t: Translator, struct: Type) -> bool:
