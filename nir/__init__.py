@@ -12,6 +12,7 @@ from nir.passes import PASSES
 if TYPE_CHECKING:
     from nir.edit.editor import Editor as Editor
     from nir.edit.editor import instr_pass as instr_pass
+    from nir.edit.registry import register_intrinsic as register_intrinsic
     from nir.lowering.conversions import *  # noqa: F403
     from nir.lowering.explicit_io import *  # noqa: F403
     from nir.lowering.io import *  # noqa: F403
@@ -63,6 +64,7 @@ _HOMES = {
     **dict.fromkeys(_NODES.split(), "views.nodes"),
     "Editor": "edit.editor",
     "instr_pass": "edit.editor",
+    "register_intrinsic": "edit.registry",
     "Options": "options",
     "Shader": "shader",
     "to_text": "shader",

@@ -427,6 +427,10 @@ class Builder:
     def set_flags(self, node: Def, flags: i64) -> None:
         self._edit(Kind.set_flags, 0, node, flags)
 
+    def retype(self, value: Def, opcode: i64, bits: i64) -> None:
+        """Change a boolean's width in place, and an ALU instruction's opcode. Its users are checked by validation."""
+        self._edit(Kind.retype, opcode, value, bits)
+
     def set_src(self, node: Def, index: i64, value: Def) -> None:
         self._edit(Kind.set_src, 0, node)
         self._two_sources(index, value)

@@ -36,6 +36,7 @@ class Kind:
     remove: Final = 23
     move: Final = 24
     copy: Final = 25
+    retype: Final = 26
 
 
 class Marker:
@@ -517,3 +518,5 @@ class Info:
     shares_input_with_index: Final = 71
     max_input_payloads: Final = 72
     options: Final = 73  # of any shader: how its driver compiles, as `nir.options` spells it
+    scratch_size: Final = 74  # the bytes that each invocation needs for load_scratch and store_scratch
+    vendor_modes: Final = 75  # the execution modes that a user has registered, as in "toy_mode=4,1 toy_fast="

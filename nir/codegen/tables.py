@@ -33,7 +33,9 @@ typedef struct {
 
 extern const uint8_t nir_base_bits[32];
 extern const nir_op_info nir_op_infos[NIR_OP_COUNT];
-extern const nir_intr_info nir_intr_infos[NIR_INTR_COUNT];
+enum { NIR_INTR_ROOM = 1024 }; /* registry.c adds rows at run time */
+extern nir_intr_info nir_intr_infos[NIR_INTR_ROOM];
+extern unsigned nir_intr_count;
 extern const nir_field nir_variable_fields[NIR_VAR_FIELD_COUNT], nir_info_fields[NIR_INFO_COUNT];
 """
 
@@ -106,7 +108,8 @@ def emit_source() -> Iterator[str]:
         yield f"    {{{_word(op.name)}, {facts}, {_alu_type(op.dest)}, {{{', '.join(map(_alu_type, op.srcs))}}}}},"
     yield "};"
 
-    yield "const nir_intr_info nir_intr_infos[] = {"
+    yield "unsigned nir_intr_count = NIR_INTR_COUNT;"
+    yield "nir_intr_info nir_intr_infos[NIR_INTR_ROOM] = {"
     for row in intrinsics.INTRINSICS:
         access = row.indices.index("access") if "access" in row.indices else -1
         has_type = any(fields.INDICES[name].style == "type" for name in row.indices)

@@ -31,3 +31,9 @@ int nir_validate(nir_shader *s);
 
 /* Write one component of a load_const to `out`. Returns 0 where the node is no constant. */
 int nir_constant(nir_shader *s, uint32_t handle, uint32_t component, uint64_t *out);
+
+/* Add a row to the table of intrinsics, for all shaders and for good. `operands` has three bytes (rule, bits and
+ * components) for the result and then for each source. An index that other rows have keeps its format, and any other is
+ * an unsigned number. Returns the intrinsic's number. Calls must take turns. */
+enum { NIR_MAX_NAME = 48, NIR_MAX_SOURCES = 16, NIR_MAX_INDICES = 8 };
+int nir_add_intrinsic(const char *name, uint8_t flags, const uint8_t *operands, size_t nsrc, char **indices, size_t nindex);

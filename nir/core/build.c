@@ -215,7 +215,7 @@ HOT void build_access(nir_shader *s, reader *r, u64 header, bool is_store)
 
 static void build_intrinsic(nir_shader *s, reader *r, const command *c)
 {
-    REQUIRE(c->op < NIR_INTR_COUNT, 0, "there is no intrinsic %u", c->op);
+    REQUIRE(c->op < nir_intr_count, 0, "there is no intrinsic %u", c->op);
     const nir_intr_info *info = &nir_intr_infos[c->op];
     handle h = read_instr(s, r, c, c->shape, c->count, info->nindex);
     for (u32 i = 0; i < info->nindex; i++)

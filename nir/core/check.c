@@ -51,6 +51,8 @@ HOT void check_operand(nir_shader *s, handle h, const nir_operand *operand, hand
         REQUIRE((expected = type_shape(deref_type(s, DEF(h, 0)))), h, "%s needs a deref of a scalar or vector", name);
     }
     REQUIRE(n->bits, h, "the %s of %s must be a value", operand->name, name);
+    if ((expected & 255) == 1 && n->bits == 32 && operand->rule != NIR_RULE_SAME)
+        expected += 32 - 1; /* a boolean may have either width */
     REQUIRE(shape_of(s, def) == expected, h, "the %s of %s is %ux%u, expected %ux%u", operand->name, name,
             SHAPE_ARGS(def), expected & 255, expected >> 8);
 }
@@ -206,7 +208,8 @@ void check_node(nir_shader *s, handle h)
         break;
     case NIR_KIND_MARKER:
         check_flags(s, h, &nir_format_control);
-        REQUIRE(!n->nsrc || shape_of(s, DEF(h, 0)) == (1 | 1 << 8), h, "a condition is %ux%u, expected one boolean",
+        REQUIRE(!n->nsrc || (N(DEF(h, 0))->comps == 1 && N(DEF(h, 0))->bits & (1 | 32)), h,
+                "a condition is %ux%u, expected one boolean",
                 SHAPE_ARGS(DEF(h, 0)));
         break;
     case NIR_KIND_INITIALIZER:

@@ -63,6 +63,21 @@ static void set_alu_src(nir_shader *s, handle h, u32 i, handle def, u64 swizzle)
     SRC(h, i)->aux = swizzle;
 }
 
+static void retype(nir_shader *s, handle h, unsigned op, unsigned bits)
+{
+    node *n = N(h);
+    REQUIRE(is_instr(n) && n->kind != NIR_KIND_DEREF && n->bits && (n->bits == bits || (n->bits | bits) == (1 | 32)), h,
+            "only a boolean can change its width");
+    if (n->kind == NIR_KIND_ALU && n->op != op) {
+        REQUIRE(op < NIR_OP_COUNT && nir_op_infos[op].nsrc == n->nsrc && !nir_op_infos[op].dest.comps &&
+                    !nir_op_infos[n->op].dest.comps, h, "an opcode can give way only to one that takes the same sources");
+        n->op = op;
+    }
+    for (u32 i = 0; n->kind == NIR_KIND_LOAD_CONST && n->bits != bits && i < n->ndata; i++)
+        DATA(h)[i] = DATA(h)[i] ? UINT32_MAX >> (32 - bits) : 0;
+    n->bits = bits;
+}
+
 static void copy_to_cursor(nir_shader *s, handle h)
 {
     REQUIRE(is_instr(N(h)), h, "only an instruction can be copied");
@@ -163,6 +178,7 @@ void edit(nir_shader *s, reader *r, const command *c)
         rewrite_uses(s, h, def);
         break;
     case NIR_KIND_REMOVE: remove_checked(s, live(s, h)); break;
+    case NIR_KIND_RETYPE: retype(s, live(s, h), c->op, c->flags); break;
     case NIR_KIND_COPY: copy_to_cursor(s, live(s, h)); break;
     case NIR_KIND_MOVE: move_to_cursor(s, live(s, h)); break;
     default: stop(s, NIR_INVALID, 0, "there is no command %u", c->kind);

@@ -119,8 +119,8 @@ class FlowEditor(InstrEditor):
             _clone_node(b, node, new)
         for phi in nodes:
             if isinstance(phi, Phi):
-                for position, (value, edge) in enumerate(_phi_sources(phi)):
-                    b.set_phi_src(new[phi.handle], position, new.get(value, value), new[edge])
+                for position, (value, edge) in enumerate(phi.edges):
+                    b.set_phi_src(new[phi.handle], position, new.get(value.handle, value.handle), new[edge])
         self._run(b)
         self._forget_flow()
         self._copies.update(handle_of(new[node.handle]) for node in nodes)
@@ -151,7 +151,7 @@ class FlowEditor(InstrEditor):
     def _check_phis(self, nodes: list[Node]) -> None:
         inside = {node.handle for node in nodes}
         for phi in nodes:
-            if isinstance(phi, Phi) and any(edge not in inside for _, edge in _phi_sources(phi)):
+            if isinstance(phi, Phi) and any(edge not in inside for _, edge in phi.edges):
                 raise ValidationError(f"{phi!r} merges paths that are not cloned, so it needs a value", phi.handle)
 
     def _extend_phis(self, jumps: list[Jump], new: dict[int, int]) -> None:
@@ -163,7 +163,7 @@ class FlowEditor(InstrEditor):
                 added.setdefault(targets[0], []).append(jump.handle)
         phis = [(phi, edges) for target, edges in added.items() for phi in target.phis]
         for phi, edges in phis:
-            sources = _phi_sources(phi)
+            sources = [(value.handle, edge) for value, edge in phi.edges]
             sources += [(new.get(value, value), new[edge]) for value, edge in sources if edge in edges]
             b = self._start(phi.handle)
             made = b.phi(shape_of(def_of(phi)), len(sources))
@@ -187,12 +187,6 @@ class FlowEditor(InstrEditor):
         reader = r.reader_of(self.shader)
         reader.block_starts.pop(handle, None)
         reader.block_ends.pop(handle, None)
-
-
-def _phi_sources(phi: Phi) -> list[tuple[int, int]]:
-    """The handles of each value and of the edge that it comes by."""
-    starts = range(r.SRCS, r.SRCS + r.SRC_SIZE * phi.read(r.NSRC), r.SRC_SIZE)
-    return [(phi.read(start), phi.read(start + 4)) for start in starts]
 
 
 def _clone_node(b: Builder, node: Node, new: dict[int, int]) -> None:

@@ -14,15 +14,13 @@ from nir.errors import ValidationError
 from nir.generated.methods import Methods, Operand
 from nir.shader import Shader
 from nir.tables import fields
-from nir.tables.intrinsics import INTRINSICS
+from nir.tables.intrinsics import INTRINSIC_NUMBERS, INTRINSICS
 from nir.tables.intrinsics import Intrinsic as Row
 from nir.tables.opcodes import ALU_OPS, OP_NUMBERS
 from nir.views import reader as r
 from nir.views.control import Function
 from nir.views.datatypes import Struct, Type, Vector
 from nir.views.nodes import Alu, Call, Deref, Instr, Intrinsic, Src, Tex, Variable
-
-INTRINSIC_NUMBERS = {row.name: number for number, row in enumerate(INTRINSICS)}
 
 _Size = tuple[int, int, bool]  # bits, components, and whether a number there is a float
 
@@ -96,7 +94,8 @@ class InstrEditor(Cursor, Methods):
             raise TypeError(f"{op} takes {len(row.srcs)} operands, not {len(srcs)}")
         *sizes, (bits, count, _) = _operand_sizes(row, srcs)
         sizes += [(0, 0, False)] * (len(srcs) - len(sizes))
-        bits, count = given.pop("bit_size", bits or 32), given.pop("num_components", count or 1)
+        if "bit_size" not in row.indices:
+            bits, count = given.pop("bit_size", bits or 32), given.pop("num_components", count or 1)
         if unknown := given.keys() - set(row.indices):
             raise TypeError(f"{op} has no index {min(unknown)!r}")
         values = [

@@ -701,6 +701,48 @@ class Methods:
         return self.alu("pack_half_2x16_rtz_split", a, b)
     def unpack_half_2x16(self, a: Operand, /) -> Alu:
         return self.alu("unpack_half_2x16", a)
+    def b2b1(self, a: Operand, /) -> Alu:
+        return self.alu("b2b1", a)
+    def b2b32(self, a: Operand, /) -> Alu:
+        return self.alu("b2b32", a)
+    def b32csel(self, a: Operand, b: Operand, c: Operand, /) -> Alu:
+        return self.alu("b32csel", a, b, c)
+    def ieq32(self, a: Operand, b: Operand, /) -> Alu:
+        return self.alu("ieq32", a, b)
+    def ine32(self, a: Operand, b: Operand, /) -> Alu:
+        return self.alu("ine32", a, b)
+    def ilt32(self, a: Operand, b: Operand, /) -> Alu:
+        return self.alu("ilt32", a, b)
+    def ige32(self, a: Operand, b: Operand, /) -> Alu:
+        return self.alu("ige32", a, b)
+    def ult32(self, a: Operand, b: Operand, /) -> Alu:
+        return self.alu("ult32", a, b)
+    def uge32(self, a: Operand, b: Operand, /) -> Alu:
+        return self.alu("uge32", a, b)
+    def flt32(self, a: Operand, b: Operand, /) -> Alu:
+        return self.alu("flt32", a, b)
+    def fge32(self, a: Operand, b: Operand, /) -> Alu:
+        return self.alu("fge32", a, b)
+    def feq32(self, a: Operand, b: Operand, /) -> Alu:
+        return self.alu("feq32", a, b)
+    def fneo32(self, a: Operand, b: Operand, /) -> Alu:
+        return self.alu("fneo32", a, b)
+    def ford32(self, a: Operand, b: Operand, /) -> Alu:
+        return self.alu("ford32", a, b)
+    def fltu32(self, a: Operand, b: Operand, /) -> Alu:
+        return self.alu("fltu32", a, b)
+    def fgeu32(self, a: Operand, b: Operand, /) -> Alu:
+        return self.alu("fgeu32", a, b)
+    def fequ32(self, a: Operand, b: Operand, /) -> Alu:
+        return self.alu("fequ32", a, b)
+    def fneu32(self, a: Operand, b: Operand, /) -> Alu:
+        return self.alu("fneu32", a, b)
+    def funord32(self, a: Operand, b: Operand, /) -> Alu:
+        return self.alu("funord32", a, b)
+    def fisfinite32(self, a: Operand, /) -> Alu:
+        return self.alu("fisfinite32", a)
+    def fisnormal32(self, a: Operand, /) -> Alu:
+        return self.alu("fisnormal32", a)
     def load_deref(self, deref: Operand, *, access: Iterable[str] | None = None) -> Intrinsic:
         return self.intrinsic("load_deref", deref, access=access)
     def store_deref(self, deref: Operand, value: Operand, *, wrmask: int | None = None, access: Iterable[str] | None = None) -> Intrinsic:
@@ -875,8 +917,20 @@ class Methods:
         return self.intrinsic("debug_break")
     def shader_clock(self, *, memory_scope: str | None = None) -> Intrinsic:
         return self.intrinsic("shader_clock", memory_scope=memory_scope)
-    def load_ubo(self, block: Operand, offset: Operand, *, access: Iterable[str] | None = None, align_mul: int | None = None, align_offset: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
-        return self.intrinsic("load_ubo", block, offset, access=access, align_mul=align_mul, align_offset=align_offset, bit_size=bit_size, num_components=num_components)
+    def load_ubo(self, block: Operand, offset: Operand, *, access: Iterable[str] | None = None, align_mul: int | None = None, align_offset: int | None = None, range_base: int | None = None, range: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ubo", block, offset, access=access, align_mul=align_mul, align_offset=align_offset, range_base=range_base, range=range, bit_size=bit_size, num_components=num_components)
+    def load_global_constant(self, address: Operand, *, access: Iterable[str] | None = None, align_mul: int | None = None, align_offset: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_global_constant", address, access=access, align_mul=align_mul, align_offset=align_offset, bit_size=bit_size, num_components=num_components)
+    def load_ubo_address(self, block: Operand, offset: Operand) -> Intrinsic:
+        return self.intrinsic("load_ubo_address", block, offset)
+    def load_ssbo_address(self, block: Operand, offset: Operand) -> Intrinsic:
+        return self.intrinsic("load_ssbo_address", block, offset)
+    def get_ubo_size(self, block: Operand, *, access: Iterable[str] | None = None) -> Intrinsic:
+        return self.intrinsic("get_ubo_size", block, access=access)
+    def load_scratch(self, offset: Operand, *, access: Iterable[str] | None = None, align_mul: int | None = None, align_offset: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_scratch", offset, access=access, align_mul=align_mul, align_offset=align_offset, bit_size=bit_size, num_components=num_components)
+    def store_scratch(self, value: Operand, offset: Operand, *, wrmask: int | None = None, access: Iterable[str] | None = None, align_mul: int | None = None, align_offset: int | None = None) -> Intrinsic:
+        return self.intrinsic("store_scratch", value, offset, wrmask=wrmask, access=access, align_mul=align_mul, align_offset=align_offset)
     def load_push_constant(self, offset: Operand, *, align_mul: int | None = None, align_offset: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
         return self.intrinsic("load_push_constant", offset, align_mul=align_mul, align_offset=align_offset, bit_size=bit_size, num_components=num_components)
     def get_ssbo_size(self, block: Operand, *, access: Iterable[str] | None = None) -> Intrinsic:
@@ -1121,3 +1175,197 @@ class Methods:
         return self.intrinsic("load_deref_block_intel", deref, access=access, bit_size=bit_size, num_components=num_components)
     def store_deref_block_intel(self, deref: Operand, value: Operand, *, access: Iterable[str] | None = None) -> Intrinsic:
         return self.intrinsic("store_deref_block_intel", deref, value, access=access)
+    def decl_reg(self, *, num_components: int | None = None, num_array_elems: int | None = None, bit_size: int | None = None, divergent: bool | None = None) -> Intrinsic:
+        return self.intrinsic("decl_reg", num_components=num_components, num_array_elems=num_array_elems, bit_size=bit_size, divergent=divergent)
+    def load_reg(self, register: Operand, *, base: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_reg", register, base=base, bit_size=bit_size, num_components=num_components)
+    def store_reg(self, value: Operand, register: Operand, *, base: int | None = None, wrmask: int | None = None) -> Intrinsic:
+        return self.intrinsic("store_reg", value, register, base=base, wrmask=wrmask)
+    def load_subgroup_eq_mask(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_subgroup_eq_mask", bit_size=bit_size, num_components=num_components)
+    def load_subgroup_ge_mask(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_subgroup_ge_mask", bit_size=bit_size, num_components=num_components)
+    def load_subgroup_gt_mask(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_subgroup_gt_mask", bit_size=bit_size, num_components=num_components)
+    def load_subgroup_le_mask(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_subgroup_le_mask", bit_size=bit_size, num_components=num_components)
+    def load_subgroup_lt_mask(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_subgroup_lt_mask", bit_size=bit_size, num_components=num_components)
+    def load_num_subgroups(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_num_subgroups", bit_size=bit_size, num_components=num_components)
+    def load_subgroup_id(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_subgroup_id", bit_size=bit_size, num_components=num_components)
+    def load_vertex_id(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_vertex_id", bit_size=bit_size, num_components=num_components)
+    def load_instance_id(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_instance_id", bit_size=bit_size, num_components=num_components)
+    def load_base_vertex(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_base_vertex", bit_size=bit_size, num_components=num_components)
+    def load_first_vertex(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_first_vertex", bit_size=bit_size, num_components=num_components)
+    def load_base_instance(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_base_instance", bit_size=bit_size, num_components=num_components)
+    def load_draw_id(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_draw_id", bit_size=bit_size, num_components=num_components)
+    def load_invocation_id(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_invocation_id", bit_size=bit_size, num_components=num_components)
+    def load_frag_coord(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_frag_coord", bit_size=bit_size, num_components=num_components)
+    def load_front_face(self) -> Intrinsic:
+        return self.intrinsic("load_front_face")
+    def load_sample_id(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_sample_id", bit_size=bit_size, num_components=num_components)
+    def load_sample_pos(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_sample_pos", bit_size=bit_size, num_components=num_components)
+    def load_sample_mask_in(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_sample_mask_in", bit_size=bit_size, num_components=num_components)
+    def load_layer_id(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_layer_id", bit_size=bit_size, num_components=num_components)
+    def load_helper_invocation(self) -> Intrinsic:
+        return self.intrinsic("load_helper_invocation")
+    def load_tess_coord(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_tess_coord", bit_size=bit_size, num_components=num_components)
+    def load_patch_vertices_in(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_patch_vertices_in", bit_size=bit_size, num_components=num_components)
+    def load_primitive_id(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_primitive_id", bit_size=bit_size, num_components=num_components)
+    def load_local_invocation_id(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_local_invocation_id", bit_size=bit_size, num_components=num_components)
+    def load_local_invocation_index(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_local_invocation_index", bit_size=bit_size, num_components=num_components)
+    def load_global_invocation_id(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_global_invocation_id", bit_size=bit_size, num_components=num_components)
+    def load_base_global_invocation_id(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_base_global_invocation_id", bit_size=bit_size, num_components=num_components)
+    def load_global_invocation_index(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_global_invocation_index", bit_size=bit_size, num_components=num_components)
+    def load_workgroup_id(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_workgroup_id", bit_size=bit_size, num_components=num_components)
+    def load_num_workgroups(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_num_workgroups", bit_size=bit_size, num_components=num_components)
+    def load_workgroup_size(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_workgroup_size", bit_size=bit_size, num_components=num_components)
+    def load_global_size(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_global_size", bit_size=bit_size, num_components=num_components)
+    def load_work_dim(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_work_dim", bit_size=bit_size, num_components=num_components)
+    def load_device_index(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_device_index", bit_size=bit_size, num_components=num_components)
+    def load_view_index(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_view_index", bit_size=bit_size, num_components=num_components)
+    def load_barycentric_persp_pixel(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_barycentric_persp_pixel", bit_size=bit_size, num_components=num_components)
+    def load_barycentric_persp_sample(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_barycentric_persp_sample", bit_size=bit_size, num_components=num_components)
+    def load_barycentric_persp_centroid(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_barycentric_persp_centroid", bit_size=bit_size, num_components=num_components)
+    def load_barycentric_linear_pixel(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_barycentric_linear_pixel", bit_size=bit_size, num_components=num_components)
+    def load_barycentric_linear_centroid(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_barycentric_linear_centroid", bit_size=bit_size, num_components=num_components)
+    def load_barycentric_linear_sample(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_barycentric_linear_sample", bit_size=bit_size, num_components=num_components)
+    def load_barycentric_pull_model(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_barycentric_pull_model", bit_size=bit_size, num_components=num_components)
+    def load_barycentric_persp_coord(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_barycentric_persp_coord", bit_size=bit_size, num_components=num_components)
+    def load_barycentric_linear_coord(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_barycentric_linear_coord", bit_size=bit_size, num_components=num_components)
+    def load_ray_launch_id(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_launch_id", bit_size=bit_size, num_components=num_components)
+    def load_ray_launch_size(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_launch_size", bit_size=bit_size, num_components=num_components)
+    def load_ray_world_origin(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_world_origin", bit_size=bit_size, num_components=num_components)
+    def load_ray_world_direction(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_world_direction", bit_size=bit_size, num_components=num_components)
+    def load_ray_object_origin(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_object_origin", bit_size=bit_size, num_components=num_components)
+    def load_ray_object_direction(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_object_direction", bit_size=bit_size, num_components=num_components)
+    def load_ray_t_min(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_t_min", bit_size=bit_size, num_components=num_components)
+    def load_ray_t_max(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_t_max", bit_size=bit_size, num_components=num_components)
+    def load_ray_object_to_world(self, *, column: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_object_to_world", column=column, bit_size=bit_size, num_components=num_components)
+    def load_ray_world_to_object(self, *, column: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_world_to_object", column=column, bit_size=bit_size, num_components=num_components)
+    def load_ray_hit_kind(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_hit_kind", bit_size=bit_size, num_components=num_components)
+    def load_ray_flags(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_flags", bit_size=bit_size, num_components=num_components)
+    def load_ray_geometry_index(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_geometry_index", bit_size=bit_size, num_components=num_components)
+    def load_ray_instance_custom_index(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_instance_custom_index", bit_size=bit_size, num_components=num_components)
+    def load_cull_mask(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_cull_mask", bit_size=bit_size, num_components=num_components)
+    def load_ray_triangle_vertex_positions(self, *, column: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_triangle_vertex_positions", column=column, bit_size=bit_size, num_components=num_components)
+    def load_mesh_view_count(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_mesh_view_count", bit_size=bit_size, num_components=num_components)
+    def load_mesh_view_indices(self, *, column: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_mesh_view_indices", column=column, bit_size=bit_size, num_components=num_components)
+    def load_frag_shading_rate(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_frag_shading_rate", bit_size=bit_size, num_components=num_components)
+    def load_fully_covered(self) -> Intrinsic:
+        return self.intrinsic("load_fully_covered")
+    def load_frag_size(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_frag_size", bit_size=bit_size, num_components=num_components)
+    def load_frag_invocation_count(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_frag_invocation_count", bit_size=bit_size, num_components=num_components)
+    def load_shader_index(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_shader_index", bit_size=bit_size, num_components=num_components)
+    def load_warps_per_sm_nv(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_warps_per_sm_nv", bit_size=bit_size, num_components=num_components)
+    def load_sm_count_nv(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_sm_count_nv", bit_size=bit_size, num_components=num_components)
+    def load_warp_id_nv(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_warp_id_nv", bit_size=bit_size, num_components=num_components)
+    def load_sm_id_nv(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_sm_id_nv", bit_size=bit_size, num_components=num_components)
+    def load_core_id(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_core_id", bit_size=bit_size, num_components=num_components)
+    def load_core_count_arm(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_core_count_arm", bit_size=bit_size, num_components=num_components)
+    def load_core_max_id_arm(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_core_max_id_arm", bit_size=bit_size, num_components=num_components)
+    def load_warp_id_arm(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_warp_id_arm", bit_size=bit_size, num_components=num_components)
+    def load_warp_max_id_arm(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_warp_max_id_arm", bit_size=bit_size, num_components=num_components)
+    def load_ray_time_nv(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_time_nv", bit_size=bit_size, num_components=num_components)
+    def load_ray_cluster_id_nv(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_cluster_id_nv", bit_size=bit_size, num_components=num_components)
+    def load_ray_is_sphere_nv(self) -> Intrinsic:
+        return self.intrinsic("load_ray_is_sphere_nv")
+    def load_ray_sphere_position_nv(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_sphere_position_nv", bit_size=bit_size, num_components=num_components)
+    def load_ray_sphere_radius_nv(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_sphere_radius_nv", bit_size=bit_size, num_components=num_components)
+    def load_ray_is_lss_nv(self) -> Intrinsic:
+        return self.intrinsic("load_ray_is_lss_nv")
+    def load_ray_lss_positions_nv(self, *, column: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_lss_positions_nv", column=column, bit_size=bit_size, num_components=num_components)
+    def load_ray_lss_radii_nv(self, *, column: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_lss_radii_nv", column=column, bit_size=bit_size, num_components=num_components)
+    def load_ray_micro_triangle_positions_nv(self, *, column: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_micro_triangle_positions_nv", column=column, bit_size=bit_size, num_components=num_components)
+    def load_ray_micro_triangle_barycentrics_nv(self, *, column: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_ray_micro_triangle_barycentrics_nv", column=column, bit_size=bit_size, num_components=num_components)
+    def load_hit_kind_front_micro_triangle_nv(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_hit_kind_front_micro_triangle_nv", bit_size=bit_size, num_components=num_components)
+    def load_hit_kind_back_micro_triangle_nv(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_hit_kind_back_micro_triangle_nv", bit_size=bit_size, num_components=num_components)
+    def load_remaining_recursion_levels(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_remaining_recursion_levels", bit_size=bit_size, num_components=num_components)
+    def load_tile_offset_qcom(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_tile_offset_qcom", bit_size=bit_size, num_components=num_components)
+    def load_tile_dimension_qcom(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_tile_dimension_qcom", bit_size=bit_size, num_components=num_components)
+    def load_tile_apron_size_qcom(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_tile_apron_size_qcom", bit_size=bit_size, num_components=num_components)
+    def load_point_coord(self, *, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
+        return self.intrinsic("load_point_coord", bit_size=bit_size, num_components=num_components)

@@ -79,4 +79,4 @@ def memory_shape(value: Instr) -> int:
 
 
 def index_words(instr: Intrinsic) -> dict[str, int]:
-    return dict(zip(INTRINSICS[getattr(intr, instr.op)].indices, instr.words, strict=True))
+    return dict(zip(instr.row.indices, instr.words, strict=True))

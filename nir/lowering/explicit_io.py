@@ -13,7 +13,6 @@ from nir.lowering.batch import Lowering, index_words, memory_shape
 from nir.passes.ssa import propagate_invariant, split_var_copies
 from nir.shader import Shader
 from nir.tables import fields
-from nir.tables.intrinsics import INTRINSICS
 from nir.views.datatypes import Array, Matrix, Struct, Type, Vector, align, unwrap
 from nir.views.layout import Layouts
 from nir.views.nodes import Deref, Intrinsic, Node, Src, Variable
@@ -229,7 +228,9 @@ class _ExplicitIo(Lowering):
             alignment = {"align_mul": at.align_mul, "align_offset": (at.constant + more + at.bias) % at.align_mul}
         else:
             alignment = {"align_mul": at.type.alignment, "align_offset": 0}
-        return self.intrinsic(name, result, [*first, *place, *last], indices | alignment)
+        return self.intrinsic(
+            name, result, [*first, *place, *last], indices | alignment | {"range_base": 0, "range": 0xFFFFFFFF}
+        )
 
     def give_pointer(self, deref: Deref, uses: list[Src]) -> None:
         """Other users get the address as a value or, if they need a deref, as a cast of it."""
@@ -251,6 +252,6 @@ class _ExplicitIo(Lowering):
 
 def _needs_deref(use: Src) -> bool:
     if isinstance(use.user, Intrinsic):
-        operands = list(INTRINSICS[getattr(intr, use.user.op)].srcs.values())
+        operands = list(use.user.row.srcs.values())
         return use.position < len(operands) and operands[use.position].rule in ("deref", "matrix")
     return isinstance(use.user, Deref) and use.position == 0

@@ -157,6 +157,8 @@ INDICES: dict[str, Format] = {
     "stream_id": UINT,
     "base": INT,
     "range": UINT,
+    **dict.fromkeys(["range_base", "num_components", "num_array_elems", "bit_size"], UINT),
+    "divergent": BOOL,
     "align_mul": UINT,
     "align_offset": UINT,
     "slot": SLOT,
@@ -200,7 +202,7 @@ _COUNTS = """workgroup_size_x workgroup_size_y workgroup_size_z workgroup_size_h
 workgroup_size_hint_z subgroup_size num_subgroups ptr_size shared_size tcs_vertices_out vertices_in vertices_out
 invocations max_vertices_out max_primitives_out tile_shading_rate_x tile_shading_rate_y tile_shading_rate_z shader_index
 max_node_recursion workgroup_count_x workgroup_count_y workgroup_count_z max_workgroup_count_x max_workgroup_count_y
-max_workgroup_count_z shares_input_with_index max_input_payloads"""
+max_workgroup_count_z shares_input_with_index max_input_payloads scratch_size"""
 
 INFO_FIELDS: dict[str, Format] = (
     dict.fromkeys(members(enums.Info), BOOL)
@@ -212,6 +214,7 @@ INFO_FIELDS: dict[str, Format] = (
         "name": STRING,
         "shares_input_with": STRING,
         "options": STRING,
+        "vendor_modes": STRING,
         "float_controls_execution_mode": HEX,
         "spacing": SPACING,
         "derivative_group": DERIVATIVE_GROUP,

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from nir.tables.slots import SYSTEM_VALUE_LOADS
+
 
 class Operand(NamedTuple):
     """What a source or result must be. `rule` is one of RULES; a size of 0 allows any."""
@@ -38,6 +40,7 @@ NEEDS_QUAD = 8  # merge it only within one trip of a loop, since it takes a deri
 PER_LANE = 16  # merge it only where no ray call can move the invocation to another lane or subgroup
 CAN_SPECULATE = 32  # run it in invocations that would have skipped it, since it cannot fault
 OPERANDS_ONLY = 64  # move other accesses past it, since it touches no memory but what its derefs point at
+KEEPS_UNIFORM = 1 << 16  # of a user's intrinsic: its result is uniform if its sources are. The core is not told.
 PURE = CAN_ELIMINATE | CAN_REORDER
 _ARITHMETIC = PURE | CAN_SPECULATE
 _DERIVATIVE = CAN_ELIMINATE | NEEDS_QUAD
@@ -51,6 +54,11 @@ class Intrinsic(NamedTuple):
     dest: Operand
     indices: tuple[str, ...]  # keys of nir.tables.fields.INDICES
     flags: int
+
+    @property
+    def takes_booleans(self) -> bool:
+        """Whether a source or the result can be a boolean, whose width `lower_bool_to_int32` changes."""
+        return any(operand.bits == 1 or operand == POINTEE for operand in (self.dest, *self.srcs.values()))
 
 
 def _row(name: str, dest: Operand = NONE, indices: str = "", flags: int = 0, /, **srcs: Operand) -> Intrinsic:
@@ -99,7 +107,11 @@ def _addressed(space: str, /, **address: Operand) -> list[Intrinsic]:
 # What lower_explicit_io makes. Offsets are in bytes, and `block` is the first component of a descriptor.
 _ALIGN = "align_mul align_offset"
 _EXPLICIT_MEMORY = [
-    _row("load_ubo", ANY, f"access {_ALIGN}", PURE, block=B32, offset=B32),
+    _row("load_ubo", ANY, f"access {_ALIGN} range_base range", PURE, block=B32, offset=B32),
+    _row("load_global_constant", ANY, f"access {_ALIGN}", PURE, address=SCALAR),
+    *_rows("load_ubo_address load_ssbo_address", B64, "", PURE, block=B32, offset=B32),
+    _row("get_ubo_size", B32, "access", PURE, block=B32),
+    *_addressed("scratch", offset=SCALAR)[:2],
     _row("load_push_constant", ANY, _ALIGN, PURE, offset=SCALAR),
     _row("get_ssbo_size", B32, "access", PURE, block=B32),
     *_addressed("ssbo", block=B32, offset=B32),
@@ -315,7 +327,32 @@ _VENDORS = [
     _row("store_deref_block_intel", NONE, "access", deref=DEREF, value=ANY),
 ]
 
-INTRINSICS: tuple[Intrinsic, ...] = (
+# What convert_from_ssa makes. A register has no array elements, so `base` is 0.
+_REGISTERS = [
+    _row("decl_reg", B32, "num_components num_array_elems bit_size divergent", CAN_ELIMINATE | OPERANDS_ONLY),
+    _row("load_reg", ANY, "base", CAN_ELIMINATE, register=B32),
+    _row("store_reg", NONE, "base wrmask", value=ANY, register=B32),
+]
+
+_BOOLEAN_VALUES = ("front_face", "helper_invocation", "fully_covered", "ray_is_sphere_nv", "ray_is_lss_nv")
+_LISTED_VALUES = ("_to_world", "_to_object", "_positions", "_positions_nv", "_radii_nv", "_barycentrics_nv", "_indices")
+_LANE_VALUES = ("load_subgroup_", "load_core_id", "load_warp_id", "load_sm_id")
+_CHANGING_VALUES = ("load_helper_invocation", "load_ray_t_max")  # by demotion, and by a hit that is reported
+
+
+def _system_value(name: str) -> Intrinsic:
+    """One that is an array or a matrix is loaded an element at a time, which `column` counts."""
+    dest = BOOL if name.removeprefix("load_") in _BOOLEAN_VALUES else ANY
+    flags = _OF_ACTIVE if name in _CHANGING_VALUES else _OF_LANE if name.startswith(_LANE_VALUES) else _ARITHMETIC
+    return _row(name, dest, "column" if name.endswith(_LISTED_VALUES) else "", flags)
+
+
+# What lower_system_values makes. Two are among the subgroup's rows, and the instance index is a sum of two others.
+_ELSEWHERE = ("load_subgroup_size", "load_subgroup_invocation", "load_instance_index")
+_SYSTEM_VALUES = [_system_value(name) for name in SYSTEM_VALUE_LOADS.values() if name not in _ELSEWHERE]
+
+# `nir.register_intrinsic` adds to these two.
+INTRINSICS: list[Intrinsic] = [
     *_MEMORY,
     *_CONVERSIONS,
     *_IMAGES,
@@ -331,4 +368,7 @@ INTRINSICS: tuple[Intrinsic, ...] = (
     *_LAUNCHES,
     *_HEAPS,
     *_VENDORS,
-)
+    *_REGISTERS,
+    *_SYSTEM_VALUES,
+]
+INTRINSIC_NUMBERS = {row.name: number for number, row in enumerate(INTRINSICS)}

@@ -63,7 +63,7 @@ class AluOp(NamedTuple):
 
 
 INT, UINT, FLOAT, BOOL = AluType("int"), AluType("uint"), AluType("float"), AluType("bool")
-BOOL1 = BOOL.sized(1)
+BOOL1, BOOL32 = BOOL.sized(1), BOOL.sized(32)
 INT16, INT32, INT64 = INT.sized(16), INT.sized(32), INT.sized(64)
 UINT8, UINT16, UINT32, UINT64 = (UINT.sized(bits) for bits in INT_BITS)
 FLOAT16, FLOAT32 = FLOAT.sized(16), FLOAT.sized(32)
@@ -89,7 +89,7 @@ def _op(
     types = (dest, *srcs)
     if bits is None:
         unsized = next((type_.base for type_ in types if not type_.bits), "")
-        bits = {"float": FLOAT_BITS, "int": INT_BITS, "uint": INT_BITS, "bool": (1,), "": ()}[unsized]
+        bits = {"float": FLOAT_BITS, "int": INT_BITS, "uint": INT_BITS, "bool": (1, 32), "": ()}[unsized]
     if fp_math is None:
         fp_math = FP_PRESERVE | FP_EXACT if any(type_.base == "float" for type_ in types) else 0
     commutes, associates = bool(laws & COMMUTES), bool(laws & ASSOCIATES)
@@ -335,7 +335,7 @@ def _conversions() -> Iterator[AluOp]:
     for bits in INT_BITS:
         yield _op(f"i2i{bits}", INT.sized(bits), (INT,), "a", bits=ALL_BITS)
         yield _op(f"u2u{bits}", UINT.sized(bits), (UINT,), "a", bits=ALL_BITS)
-        yield _op(f"b2i{bits}", INT.sized(bits), (BOOL,), "a")
+        yield _op(f"b2i{bits}", INT.sized(bits), (BOOL,), "a != 0")
         signed = f"a != a ? 0 : a >= 0x1p{bits - 1}f ? INT{bits}_MAX : a <= -0x1p{bits - 1}f ? INT{bits}_MIN : "
         unsigned = f"!(a > 0) ? 0 : a >= 0x1p{bits}f ? UINT{bits}_MAX : "
         for name, dest, limits in ((f"f2i{bits}", INT, signed), (f"f2u{bits}", UINT, unsigned)):
@@ -348,7 +348,7 @@ def _conversions() -> Iterator[AluOp]:
 
     for bits in FLOAT_BITS:
         dest = FLOAT.sized(bits)
-        yield _op(f"b2f{bits}", dest, (BOOL,), "a", fp_math=Fp.preserve_signed_zero)
+        yield _op(f"b2f{bits}", dest, (BOOL,), "a != 0", fp_math=Fp.preserve_signed_zero)
         for source in (FLOAT, INT, UINT):
             name = f"{source.base[0]}2f{bits}"
             flags = FP_EXACT | (FP_PRESERVE if source == FLOAT else Fp.preserve_signed_zero | Fp.preserve_inf)
@@ -431,6 +431,21 @@ def _packing() -> Iterator[AluOp]:
               doc="Flushes denormal halves, if the float controls for 16 bits say so.")  # fmt: skip
 
 
+_PLAIN_COMPARISONS = [op for op in _comparisons() if op.dest == BOOL1]
+
+# What `lower_bool_to_int32` puts in the place of each opcode that gives or needs a boolean of one bit.
+WIDE_BOOLEAN_OPS = {op.name: f"{op.name}32" for op in _PLAIN_COMPARISONS} | {"bcsel": "b32csel", "b2b1": "b2b32"}
+
+
+def _wide_booleans() -> Iterator[AluOp]:
+    """A boolean of 32 bits has all of them set for true."""
+    yield _op("b2b1", BOOL1, (BOOL,), "a != 0")
+    yield _op("b2b32", BOOL32, (BOOL,), "-(a != 0)")
+    yield _op("b32csel", UINT, (BOOL32, UINT, UINT), "a ? b : c", bits=ALL_BITS)
+    for op in _PLAIN_COMPARISONS:
+        yield op._replace(name=f"{op.name}32", dest=BOOL32, expr=f"-({op.expr})", ours=op.name == "fisnormal")
+
+
 ALU_OPS: tuple[AluOp, ...] = (
     *_moves(),
     *_integer_arithmetic(),
@@ -442,6 +457,7 @@ ALU_OPS: tuple[AluOp, ...] = (
     *_conversions(),
     *_small_floats(),
     *_packing(),
+    *_wide_booleans(),
 )
 
 OP_NUMBERS: dict[str, int] = {op.name: number for number, op in enumerate(ALU_OPS)}

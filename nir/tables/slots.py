@@ -152,3 +152,13 @@ def is_arrayed_io(stage: int, mode: int, slot: int, flags: int) -> bool:
         return stage in (Stage.tess_ctrl, Stage.mesh)
     has_vertices = (flags & VarFlag.per_vertex) != 0 or stage in (Stage.tess_ctrl, Stage.tess_eval, Stage.geometry)
     return mode == Mode.shader_in and has_vertices
+
+
+_LOADED_AS = {"vertices_in": "patch_vertices_in", "global_group_size": "global_size"}
+
+# The intrinsic that gives each system value, by the name of its slot.
+SYSTEM_VALUE_LOADS: Final = {
+    slot: f"load_{_LOADED_AS.get(name, name)}"
+    for slot in vars(Slot)
+    if (name := slot.removeprefix("SYSTEM_VALUE_").lower()) != slot.lower()
+}

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from nir.builder import B32, BOOL, IDENTITY, Def, bits_of, components_of, handle_of, result_shape, shape, shape_of
 from nir.enums import IN_BOUNDS, Deref, DerefField
 from nir.tables import fields
-from nir.tables.intrinsics import INTRINSICS, Intrinsic
+from nir.tables.intrinsics import INTRINSIC_NUMBERS, INTRINSICS, Intrinsic
 from nir.tables.opcodes import ALU_OPS
 from nir.text import spelling
 from nir.text.scanner import IDENTIFIER, advice, shown
@@ -19,9 +19,8 @@ _ALU_NUMBERS: Final = _VALUES["alu_op"]
 _MODES: Final = _VALUES["mode"]
 _DEREFS: Final = {f"deref_{name}": kind for name, kind in _VALUES["deref"].items()}
 _SHAPES: Final = spelling.SHAPES
-_INTRINSIC_NUMBERS: Final = spelling.INTRINSIC_NUMBERS
 _SOURCE_SIZES: Final = [[src.components for src in op.srcs] for op in ALU_OPS]
-_INDICES: Final = [{name: (i, fields.INDICES[name]) for i, name in enumerate(row.indices)} for row in INTRINSICS]
+_INDICES: Final[dict[int, dict[str, tuple[int, fields.Format]]]] = {}  # of each intrinsic that has been read
 _SPREADS: Final = [int.from_bytes(bytes([0x11 * component] * 8), signed=True) for component in range(16)]
 _CAST_FIELDS: Final = {name: (i, fields.UINT) for i, name in enumerate(["ptr_stride", "align_mul", "align_offset"])}
 
@@ -95,7 +94,7 @@ class Instructions:
         if word == "undefined":
             return self.b.undef(size or B32, False)
         if not word.startswith("@"):
-            if f"@{word}" in _INTRINSIC_NUMBERS:
+            if word in INTRINSIC_NUMBERS:
                 self.s.expected(f"@{word}")
             self.s.expected("an operation", advice(word, [*_ALU_NUMBERS, *_DEREFS, "load_const"]))
         return self.intrinsic(word, size, True)
@@ -294,9 +293,12 @@ class Instructions:
 
     def intrinsic(self, word: str, size: i64, defines: bool) -> Def:
         s, start = self.s, self.s.start
-        number = _INTRINSIC_NUMBERS.get(word)
+        number = INTRINSIC_NUMBERS.get(word[1:])
         if number is None:
-            s.fail(f"there is no intrinsic {shown(word)}{advice(word, _INTRINSIC_NUMBERS)}")
+            near = advice(word, [f"@{name}" for name in INTRINSIC_NUMBERS])
+            s.fail(f"there is no intrinsic {shown(word)}{near}")
+        if number not in _INDICES:
+            _INDICES[number] = {name: (i, fields.INDICES[name]) for i, name in enumerate(INTRINSICS[number].indices)}
         known = _INDICES[number]
         srcs: list[int] = []
         words = [0] * len(known)

@@ -8,7 +8,6 @@ from nir import types
 from nir.builder import shape
 from nir.enums import FP_EXACT, Base, Dim, Fp, VarField
 from nir.tables import fields
-from nir.tables.intrinsics import INTRINSICS
 from nir.tables.opcodes import ALL_BITS, ALU_OPS, VECTOR_SIZES
 from nir.text.scanner import Scanner, integer_of, shown
 
@@ -22,7 +21,7 @@ VALUES["bool"] = {"false": 0, "true": 1}
 VALUES["alu_op"] = {op.name: number for number, op in enumerate(ALU_OPS)}
 VALUES["stage"] |= {name.removeprefix("MESA_SHADER_").lower(): stage for name, stage in VALUES["stage"].items()}
 
-INTRINSIC_NUMBERS = {f"@{row.name}": number for number, row in enumerate(INTRINSICS)}
+
 SHAPES = {f"{bits}x{count}": shape(bits, count) for bits in ALL_BITS for count in (1, *VECTOR_SIZES)}
 SHAPES |= {str(bits): shape(bits, 1) for bits in ALL_BITS}
 

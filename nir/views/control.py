@@ -183,13 +183,14 @@ class Phi(Instr):
         return "phi"
 
     @property
+    def edges(self) -> list[tuple[Instr, int]]:
+        """Each source's value, and the handle of the jump or marker at which its predecessor ends."""
+        return [(self._source(i), self.read(r.SRCS + r.SRC_SIZE * i + 4)) for i in range(self.read(r.NSRC))]
+
+    @property
     def incoming(self) -> "dict[Block, Instr]":
         """The value that comes from each predecessor, in the order of `srcs`."""
-        shader, incoming = self.shader, {}
-        for position in range(self.read(r.NSRC)):
-            edge = self.read(r.SRCS + r.SRC_SIZE * position + 4)
-            incoming[block_at(shader, r.field_of(shader, edge, r.PREV))] = self._source(position)
-        return incoming
+        return {block_at(self.shader, r.field_of(self.shader, edge, r.PREV)): value for value, edge in self.edges}
 
 
 @final

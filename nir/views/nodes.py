@@ -11,6 +11,7 @@ from nir._core import lib
 from nir.enums import DerefField, Info, Kind, Marker, TexField, VarField
 from nir.tables import fields
 from nir.tables.intrinsics import INTRINSICS
+from nir.tables.intrinsics import Intrinsic as Row
 from nir.tables.opcodes import ALU_OPS
 from nir.tables.slots import is_arrayed_io
 from nir.views import reader as r
@@ -144,15 +145,20 @@ class Intrinsic(Instr):
     __match_args__: ClassVar[tuple[str, ...]] = ("op", "srcs", "indices")
 
     @property
+    def row(self) -> Row:
+        """What `nir.tables.intrinsics` says of it."""
+        return INTRINSICS[self.read(r.OP)]
+
+    @property
     def op(self) -> str:
-        return INTRINSICS[self.read(r.OP)].name
+        return self.row.name
 
     @property
     def fp(self) -> int:
         return self.read(r.FLAGS)
 
     def _callee_position(self) -> int:
-        rules = [operand.rule for operand in INTRINSICS[self.read(r.OP)].srcs.values()]
+        rules = [operand.rule for operand in self.row.srcs.values()]
         return rules.index("function") if "function" in rules else -1
 
     def _positions(self) -> list[int]:
@@ -167,12 +173,12 @@ class Intrinsic(Instr):
     @property
     def named(self) -> dict[str, Instr]:
         """The operands, under the names that `nir.tables.intrinsics` gives them."""
-        operands = enumerate(INTRINSICS[self.read(r.OP)].srcs.items())
+        operands = enumerate(self.row.srcs.items())
         return {name: self._source(position) for position, (name, operand) in operands if operand.rule != "function"}
 
     @property
     def indices(self) -> dict[str, Any]:
-        names, words = INTRINSICS[self.read(r.OP)].indices, self.words
+        names, words = self.row.indices, self.words
         return {name: r.decode(self.shader, fields.INDICES[name], words[i]) for i, name in enumerate(names)}
 
 

@@ -19,7 +19,7 @@ import numpy as np
 import pytest
 
 from nir.evaluate import DTYPES, evaluate
-from nir.tables.opcodes import ALU_OPS
+from nir.tables.opcodes import ALU_OPS, WIDE_BOOLEAN_OPS
 
 COUNT = 200  # lanes for each opcode, width and mode
 
@@ -269,9 +269,11 @@ def plain(function):
 
 # Each key is a regular expression for names. Its groups come after the context, as integers where they are numbers.
 ORACLES = {
-    "mov|fcanonicalize|(?:i2i|u2u|b2i|b2f|[fiu]2f)\\d+(?:_r\\w+)?": lambda _, a: a,
+    "mov|fcanonicalize|(?:i2i|u2u|[fiu]2f)\\d+(?:_r\\w+)?": lambda _, a: a,
+    "b2b1|b2[if]\\d+": lambda _, a: int(a != 0),
+    "b2b32": lambda _, a: -(a != 0),
     "vec\\d+": lambda _, *parts: list(parts),
-    "bcsel": lambda _, a, b, c: b if a else c,
+    "bcsel|b32csel": lambda _, a, b, c: b if a else c,
     "[if]neg": plain(operator.neg),
     "[if]abs": plain(abs),
     "isign": lambda _, a: a and a // abs(a),
@@ -421,6 +423,8 @@ FOLLOWS_ROUNDING = re.compile(
 
 
 def oracle_of(name):
+    if name[:-2] in WIDE_BOOLEAN_OPS:
+        return lambda *args: -int(oracle_of(name[:-2])(*args))
     ((match, oracle),) = [(m, oracle) for key, oracle in ORACLES.items() if (m := re.fullmatch(key, name))]
     groups = [int(group) if group.isdigit() else group for group in match.groups()]
     return lambda k, *args: oracle(k, *groups, *args)
