@@ -10,6 +10,7 @@ from nir.errors import Error, LimitError, ParseError, StaleError, ValidationErro
 from nir.passes import PASSES
 
 if TYPE_CHECKING:
+    from nir.analysis.statistics import statistics as statistics
     from nir.edit.editor import Editor as Editor
     from nir.edit.editor import instr_pass as instr_pass
     from nir.edit.registry import register_intrinsic as register_intrinsic
@@ -71,6 +72,7 @@ _HOMES = {
     "validate": "shader",
     "parse": "text.parser",
     "dot": "text.reports",
+    "statistics": "analysis.statistics",
     "stats": "text.reports",
 }
 

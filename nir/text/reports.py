@@ -1,20 +1,16 @@
 """Other views of a shader as text: instruction counts, and the control-flow graph."""
 
-from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
+from nir.analysis.statistics import statistics
 from nir.shader import Shader
 from nir.views.control import Block, Function, If, Loop
-from nir.views.nodes import Instr, Intrinsic, view
+from nir.views.nodes import view
 
 # Graphviz reads backslashes and HTML entities even between quotes.
 _DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 _DOT_WIDTH = 300  # and it refuses a line of more than 16,384 characters
-
-
-def _operation(instr: Instr) -> str:
-    """As the text spells it."""
-    return f"@{instr.op}" if isinstance(instr, Intrinsic) else instr.op
 
 
 def _opened_by(block: Block) -> If | Loop | None:
@@ -25,20 +21,12 @@ def _opened_by(block: Block) -> If | Loop | None:
 
 def stats(shader: Shader) -> str:
     """Lines of `name: count`: the totals, then each operation, indented, with the most frequent first."""
-    functions = shader.functions
-    blocks = [block for function in functions if "external" not in function.flags for block in function.blocks]
-    constructs = Counter(type(_opened_by(block)) for block in blocks)
-    operations = Counter(map(_operation, shader.instrs()))
-    totals = {
-        "functions": len(functions),
-        "variables": len(shader.variables) + sum(len(function.locals) for function in functions),
-        "blocks": len(blocks),
-        "ifs": constructs[If],
-        "loops": constructs[Loop],
-        "instructions": operations.total(),
-    }
-    ranked = sorted(operations.items(), key=lambda row: (-row[1], row[0]))
-    return "".join(f"{name}: {count}\n" for name, count in [*totals.items(), *((f"  {op}", n) for op, n in ranked)])
+    return statistics_text(statistics(shader))
+
+
+def statistics_text(counts: dict[str, Any]) -> str:
+    totals = [f"{name}: {count}\n" for name, count in counts.items() if name != "operations"]
+    return "".join([*totals, *(f"  {name}: {count}\n" for name, count in counts["operations"].items())])
 
 
 def _for_dot(line: str) -> str:

@@ -109,7 +109,7 @@ def body(*lines):
         ("con 32x2 %k = load_const (0x1, 0x7fc00000) = (0.000000, nan)\n32 %s = iadd %0, %k (0.0, nan).y", None),
         (
             "32 %1 = @load_ubo (%0, %0) (access=reorderable|readonly, align_mul=16, range_base=0, range=-1)",
-            "32 %1 = @load_ubo (%0, %0) (access=readonly, align_mul=16)",
+            "32 %1 = @load_ubo (%0, %0) (access=readonly, align_mul=16, range=0xffffffff)",
         ),
         (
             "32 %1 = @load_shared (%0) (base=12, access=none, align_mul=4, align_offset=0, offset_shift=2)",

@@ -487,7 +487,8 @@ def test_a_line_can_be_had_for_any_handle():
 def test_stats():
     lines = nir.stats(nir.parse(BY_HAND)).splitlines()
     assert lines[:6] == ["functions: 2", "variables: 3", "blocks: 7", "ifs: 1", "loops: 1", "instructions: 17"]
-    assert lines[6:9] == ["  load_const: 4", "  deref_var: 2", "  @load_deref: 1"]
+    operations = [line for line in lines if line.startswith(" ")]
+    assert operations[:3] == ["  load_const: 4", "  deref_var: 2", "  @load_deref: 1"]
 
 
 def test_dot_has_each_edge():

@@ -11,10 +11,11 @@ from caps.features import dotted
 from caps.formats.vulkan_json import nearest_core
 from caps.formats.writing import as_data, flow, to_document, yaml_text
 from vtn.cli import common
+from vtn.cli.common import table
 from vtn.cli.options import add_shader_options, parse_jobs
 from vtn.cli.verdicts.check import run_check
 from vtn.cli.verdicts.needs import run_needs
-from vtn.cli.verdicts.shared import PROGRAM, json_text, table, write
+from vtn.cli.verdicts.shared import PROGRAM, json_text, write
 from vtn.errors import printable
 
 _EPILOG = """\

@@ -8,7 +8,7 @@ import os
 import signal
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, NoReturn
 
@@ -150,3 +150,11 @@ def keep_heap() -> None:
 def status_of(error: Error) -> int:
     """A file that is not there is a wrong call; anything else about an input is a refusal."""
     return WRONG_CALL if isinstance(error.__cause__, (FileNotFoundError, NotADirectoryError)) else REFUSED
+
+
+def table(rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    """Rows as lines with their columns aligned. A very long cell pushes only its own row."""
+    rows = list(rows)
+    lengths = [set(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = [max((length for length in column if length <= 100), default=0) for column in lengths]
+    return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

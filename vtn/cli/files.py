@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +14,7 @@ from vtn.errors import InputError, printable
 from vtn.spirv.inputs.reading import Input
 from vtn.spirv.magic import FOSSILIZE_MAGIC, MAGICS
 from vtn.spirv.stages import SOURCE_SUFFIXES
+from vtn.spirv.words import spec_ids, spec_names
 
 if TYPE_CHECKING:
     from vtn.spirv.inputs.archives import ArchivedShader
@@ -57,6 +58,14 @@ def choice(path: str, options: Namespace) -> dict[str, Any]:
         stage = stage or shader.stage
         spec_constants = (shader.spec_constants or {}) | (spec_constants or {})
     return {"entry_point": entry_point, "stage": stage, "spec_constants": spec_constants}
+
+
+def known_specs(module: bytes, spec_constants: Mapping[Any, Any]) -> dict[Any, Any]:
+    """Among many shaders some are bound to lack a constant of --spec, so each keeps only those that it has."""
+    names = spec_names(module) if any(isinstance(key, str) for key in spec_constants) else {}
+    named = {number for key in spec_constants for number in names.get(key, ())}  # a name overrides a pipeline's id
+    known = {*names, *(spec_ids(module) - named)}
+    return {key: value for key, value in spec_constants.items() if key in known}
 
 
 def first_bytes(path: str, count: int) -> bytes:

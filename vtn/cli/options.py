@@ -33,7 +33,9 @@ def parse_options(argv: list[str] | None) -> argparse.Namespace:
     form = parser.add_mutually_exclusive_group().add_argument
     form("--locations", action="store_true", help="print where each instruction stands in the source")
     form("--stats", action="store_true", help="print instruction counts in place of the NIR")
+    form("--compare", action="store_true", help="report what changed between two FILEs from --stats --json")
     form("--dot", action="store_true", help="print the control-flow graph for Graphviz in place of the NIR")
+    add("--json", action="store_true", help="with --stats or --compare, print JSON")
     add("-o", "--output", metavar="OUT", help="write to a file, which is left alone if any input is refused")
     add("-j", "--jobs", type=parse_jobs, default=1, metavar="N", help="use N processes; 0 is one for each core")
     add("--version", action="store_true", help="print the version")
@@ -41,6 +43,10 @@ def parse_options(argv: list[str] | None) -> argparse.Namespace:
     options = parser.parse_with_files(argv)
     if not (options.files or options.list_passes or options.version):
         parser.error("no FILE was given")
+    if options.json and not (options.stats or options.compare):
+        parser.error("--json goes with --stats or --compare")
+    if options.compare and len(options.files) != 2:
+        parser.error("--compare takes two files: the earlier run and the later one")
     first = ["to_ssa"] if options.ssa or options.optimize else []
     options.passes = first + (options.passes or []) + (["optimize"] if options.optimize else [])
     return options
@@ -52,7 +58,7 @@ def add_shader_options(parser: argparse.ArgumentParser) -> None:
     add("-s", "--stage", type=parse_stage, help="the entry point's stage, such as vs, fs, cs or compute")
     add("-e", "--entry", metavar="NAME", help="the entry point's name")
     add("-g", "--opengl", action="store_true", help="use the OpenGL environment, not Vulkan's")
-    spec_help = "set a specialisation constant"
+    spec_help = "set a specialisation constant, by its SpecId or its name"
     add("--spec", dest="spec_constants", type=parse_spec, action=_AddSpec, metavar="ID=VALUE", help=spec_help)
     add_source_options(parser)
 
@@ -98,12 +104,13 @@ def parse_stage(text: str) -> str:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
-def parse_spec(text: str) -> tuple[int, bool | int | float]:
-    number, equals, value = (part.strip() for part in text.partition("="))
-    if not (equals and number.isdecimal() and len(number) <= 10 and int(number) < 1 << 32):
-        raise argparse.ArgumentTypeError(f"expected ID=VALUE with a numeric SpecId, such as 3=64, found {text!r}")
+def parse_spec(text: str) -> tuple[int | str, bool | int | float]:
+    key, equals, value = (part.strip() for part in text.partition("="))
+    is_id = key.isdecimal() and len(key) <= 10 and int(key) < 1 << 32
+    if not (equals and (is_id or key[:1].isidentifier())):
+        raise argparse.ArgumentTypeError(f"expected ID=VALUE with a SpecId or a name, such as 3=64, found {text!r}")
     try:
-        return int(number), _parse_value(value.lower())
+        return int(key) if is_id else key, _parse_value(value.lower())
     except (ValueError, OverflowError):
         raise argparse.ArgumentTypeError(f"expected true, false, an integer or a float, found {value!r}") from None
 

@@ -6,8 +6,8 @@ import atexit
 import gc
 import warnings
 from argparse import Namespace
-from collections.abc import Callable
-from typing import TextIO
+from collections.abc import Callable, Iterator
+from typing import Any, TextIO
 
 import nir
 import vtn
@@ -40,11 +40,18 @@ def _main(options: Namespace) -> int:
         print(*sorted(nir.PASSES), sep="\n")
         return common.SUCCESS
 
+    if options.compare:
+        from vtn.cli.statistics import comparison_report
+
+        with output_to(options.output, options.files) as output:
+            output.write(comparison_report(options.files[0], options.files[1], options.json))
+        return common.SUCCESS
+
     job = Job(options)
     paths = files.expand(options.files, _is_input_file)
     job.headings = paths != options.files or len(paths) > 1
     with output_to(options.output, [*paths, *filter(None, [options.like])]) as output:
-        status = _process(job, paths, output)
+        status = (_count if options.stats else _print)(job, paths, output)
         if status != common.SUCCESS:
             raise Discard
     return status
@@ -54,26 +61,42 @@ def _is_input_file(path: str) -> bool:
     return path.lower().endswith(".nir") or files.is_module_file(path)
 
 
-def _process(job: Job, paths: list[str], output: TextIO) -> int:
-    options = job.options
-    paint = highlight if wants_colour(output) and not (options.stats or options.dot) else str
+def _print(job: Job, paths: list[str], output: TextIO) -> int:
+    paint = highlight if wants_colour(output) and not job.options.dot else str
 
     def write(outcomes: list[Outcome]) -> int:
         for outcome in outcomes:
-            for kind, message in outcome.messages:
-                common.report(PROGRAM, message, kind)
+            outcome.report()
             output.writelines(map(paint, outcome.texts))
         output.flush()
-        return max((outcome.status for outcome in outcomes), default=common.SUCCESS)
+        return max(outcome.status for outcome in outcomes)
 
+    return int(max(_process(job, paths, write)))
+
+
+def _count(job: Job, paths: list[str], output: TextIO) -> int:
+    from vtn.cli.statistics import run_report
+
+    outcomes: list[Outcome] = []
+    for batch in _process(job, paths):
+        outcomes += batch
+        for outcome in batch:
+            outcome.report()
+    run = {path: outcome.statistics for path, outcome in zip(paths, outcomes, strict=True)}
+    output.write(run_report(run, job.options.json, job.headings))
+    return max(outcome.status for outcome in outcomes)
+
+
+def _process(job: Job, paths: list[str], deliver: Callable[[list[Outcome]], int] | None = None) -> Iterator[Any]:
+    """The outcomes of each batch of paths or, as `run_in_order` has it, what `deliver` makes of them."""
     common.keep_heap()
-    if options.jobs == 1:
-        return max(write([job.process(path)]) for path in paths)
-
+    jobs = job.options.jobs
+    if jobs == 1:
+        batches = ([job.process(path)] for path in paths)
+        return map(deliver, batches) if deliver else batches
     from vtn.cli.workers import run_in_order
 
-    batches = files.in_batches(paths, options.jobs)
-    return int(max(run_in_order(lambda batch: list(map(job.process, batch)), batches, options.jobs, write)))
+    return run_in_order(lambda batch: list(map(job.process, batch)), files.in_batches(paths, jobs), jobs, deliver)
 
 
 def _find_pass(name: str) -> Callable[[nir.Shader], object]:
@@ -91,8 +114,13 @@ class Outcome:
 
     def __init__(self) -> None:
         self.texts: list[str] = []  # kept apart, since joining would copy a large text
+        self.statistics: dict[str, Any] | None = None  # with --stats, in place of the texts
         self.messages: list[tuple[str, str]] = []  # "error" or "warning", and what to say
         self.status = common.SUCCESS
+
+    def report(self) -> None:
+        for kind, message in self.messages:
+            common.report(PROGRAM, message, kind)
 
 
 class Job:
@@ -123,9 +151,11 @@ class Job:
                 run_pass(shader)
                 if self.options.validate:
                     nir.validate(shader)
-            outcome.texts = [self._render(shader)]
-            if self.headings:
-                outcome.texts.insert(0, f"// {printable(source.name or '')}\n")
+            if self.options.stats:
+                outcome.statistics = nir.statistics(shader)
+            else:
+                heading = f"// {printable(source.name or '')}\n" if self.headings else ""
+                outcome.texts = [heading, self._render(shader)]
         except Error as error:
             if isinstance(error, EntryPointError):
                 error = Error(error.message.replace("by name or stage", "by name (-e) or stage (-s)"))
@@ -142,14 +172,17 @@ class Job:
         options = self.options
         opengl = self.profile.environment == "opengl"
         module = source.module(stage=options.stage, entry_point=options.entry, opengl=opengl)
+        choice = files.choice(path, options)
+        if options.spec_constants and self.headings:
+            choice["spec_constants"] = files.known_specs(module, choice["spec_constants"])
         with warnings.catch_warnings(record=True, action="always", category=SpirvWarning) as caught:
-            shader = vtn.spirv_to_nir(module, self.profile, **files.choice(path, options))
+            shader = vtn.spirv_to_nir(module, self.profile, **choice)
         if options.validate:
             nir.validate(shader)
         notes = [each.message for each in caught]
-        if options.spec_constants and not self.headings:  # among many modules, some are bound to lack it
+        if options.spec_constants and not self.headings:
             known = spec_ids(module)
-            for number in options.spec_constants.keys() - known:
+            for number in (key for key in options.spec_constants if isinstance(key, int) and key not in known):
                 listed = ", ".join(map(str, sorted(known))) or "none"
                 notes.append(SpirvWarning(f"--spec {number} has no effect: the module's SpecIds are {listed}"))
         for note in notes:
@@ -179,8 +212,6 @@ class Job:
         return shader
 
     def _render(self, shader: nir.Shader) -> str:
-        if self.options.stats:
-            return nir.stats(shader)
         return nir.dot(shader) if self.options.dot else nir.to_text(shader, locations=self.options.locations)
 
 

@@ -28,6 +28,7 @@ OpEntryPoint GLCompute %main "main"
 OpExecutionMode %main LocalSize 1 1 1
 %file = OpString "blur.comp"
 OpName %total "total"
+OpName %step "STEP"
 OpDecorate %step SpecId 3
 %void = OpTypeVoid
 %action = OpTypeFunction %void
@@ -203,6 +204,12 @@ def test_spec(run, value):
     assert "0x00000040" in out and "0x00000007" not in out
 
 
+def test_spec_by_name(run):
+    assert "0x00000040" in run("a.spv", "--spec", "STEP=64").out
+    assert "it has STEP" in run("a.spv", "--spec", "STOP=64").err
+    assert run("a.spv", write("b.spvasm", SHADER.replace("STEP", "other")), "--spec", "STEP=64").status == 0
+
+
 def test_spec_that_does_not_apply(run):
     assert run("a.spv", "--spec", "4=1").err.endswith("a.spv: --spec 4 has no effect: the module's SpecIds are 3\n")
     result = run("a.spv", "--spec", "3=1.5")
@@ -294,7 +301,7 @@ def test_an_error_has_the_file_word_instruction_and_source_line(run):
         r"spirv2nir: error: bad.spv: word \d+ \(blur.comp:17\): .*expected.*\n +%\d+ = OpIAdd .*\n", result.err
     )
     err = run(write("bad.spvasm", bad)).err
-    assert "bad.spvasm:24: word" in err and "%uint " in err.split("\n")[0]
+    assert "bad.spvasm:25: word" in err and "%uint " in err.split("\n")[0]
     assert err.endswith("\n    %c = OpIAdd %uint %a %uint\n")
 
 

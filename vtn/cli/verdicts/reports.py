@@ -9,8 +9,9 @@ from typing import Any
 from caps import Profile
 from caps.needs import doubt, fix, needs_beyond, reason
 from vtn.cli.colour import paint
+from vtn.cli.common import table
 from vtn.cli.verdicts.rows import Cell, Finding, Row
-from vtn.cli.verdicts.shared import need_data, table
+from vtn.cli.verdicts.shared import need_data
 from vtn.errors import printable
 
 _COLOURS = {"yes": "green", "accepted": "green", "unknown": "yellow"}

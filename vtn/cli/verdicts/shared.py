@@ -4,7 +4,7 @@ import json
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -12,7 +12,6 @@ from caps.needs import Need
 from vtn.cli import common, files
 from vtn.cli.output import output_to
 from vtn.requirements.modules import Module
-from vtn.spirv.words import spec_ids, spec_names
 
 PROGRAM = "spirv-caps"
 
@@ -20,11 +19,9 @@ _PATIENCE = 0.5  # seconds before a progress bar is worth importing
 
 
 def read(options: Namespace, path: str) -> Module:
-    """Among many shaders some are bound to lack a constant of --spec, so each keeps only those that it has."""
     module = Module(files.read_input(path, options), opengl=options.opengl, **files.choice(path, options))
     if module.spec_constants:
-        known = {*spec_ids(module.words), *spec_names(module.words)}
-        module.spec_constants = {key: value for key, value in module.spec_constants.items() if key in known}
+        module.spec_constants = files.known_specs(module.words, module.spec_constants)
     return module
 
 
@@ -81,11 +78,3 @@ def write(options: Namespace, lines: Iterable[str], inputs: Iterable[str] = ()) 
 
 def json_text(data: object) -> str:
     return json.dumps(data, indent=2)
-
-
-def table(rows: Iterable[Sequence[str]]) -> Iterator[str]:
-    """Rows as lines with their columns aligned. A very long cell pushes only its own row."""
-    rows = list(rows)
-    lengths = [set(map(len, column)) for column in zip(*rows, strict=True)]
-    widths = [max((length for length in column if length <= 100), default=0) for column in lengths]
-    return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
