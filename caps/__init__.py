@@ -8,9 +8,10 @@ from os import PathLike
 from typing import Any
 
 from caps.errors import ProfileError, ProfileWarning
-from caps.limits import STAGES, SUBGROUP_SIZES, Limits
+from caps.limits import SUBGROUP_SIZES, Limits
 from caps.profile import ALL, LOADED_BUILTINS, Options, Profile
 from caps.rules import Requirement
+from caps.stages import STAGES
 
 Source = str | PathLike[str] | Mapping[str, Any] | Profile
 

@@ -3,11 +3,8 @@
 from typing import Any
 
 from caps.record import Record
+from caps.stages import STAGES
 
-STAGES = (
-    *("vertex", "tess_ctrl", "tess_eval", "geometry", "fragment", "compute", "kernel", "task", "mesh"),
-    *("raygen", "intersection", "any_hit", "closest_hit", "miss", "callable"),
-)
 SUBGROUP_SIZES = (4, 8, 16, 32, 64, 128)  # those that GPUs have; a file of requirements may also say 1, for "any"
 SUBGROUP_LIMITS = ("subgroup_size", "min_subgroup_size", "max_subgroup_size")
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from caps.errors import ProfileError
-from caps.limits import CHECKED, LIMITS, STAGES, Limits
+from caps.limits import CHECKED, LIMITS, Limits
 from caps.record import Record
 from caps.rules import Requirement, limits_to_raise
+from caps.stages import STAGES
 
 ENVIRONMENTS = ("vulkan", "opengl", "opencl")
 NEWEST_SPIRV = (1, 6)

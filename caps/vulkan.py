@@ -9,23 +9,8 @@ from functools import cache
 
 from caps.features import FEATURES, SPIRV_OF_VULKAN, dotted
 from caps.generated.vulkan import EXTENSION_ENABLES, PROVIDERS, QUALIFIED
+from caps.stages import STAGE_BITS
 
-STAGE_BITS = {  # in the order of their bits
-    "VERTEX": "vertex",
-    "TESSELLATION_CONTROL": "tess_ctrl",
-    "TESSELLATION_EVALUATION": "tess_eval",
-    "GEOMETRY": "geometry",
-    "FRAGMENT": "fragment",
-    "COMPUTE": "compute",
-    "TASK": "task",
-    "MESH": "mesh",
-    "RAYGEN": "raygen",
-    "ANY_HIT": "any_hit",
-    "CLOSEST_HIT": "closest_hit",
-    "MISS": "miss",
-    "INTERSECTION": "intersection",
-    "CALLABLE": "callable",
-}
 _ROTATE_BITS = {
     "VK_SUBGROUP_FEATURE_ROTATE_BIT": "shaderSubgroupRotate",
     "VK_SUBGROUP_FEATURE_ROTATE_CLUSTERED_BIT": "shaderSubgroupRotateClustered",

@@ -7,8 +7,9 @@ from typing import Any
 
 from caps import matrices
 from caps.errors import ProfileError
-from caps.limits import LIMITS, STAGES, SUBGROUP_SIZES
+from caps.limits import LIMITS, SUBGROUP_SIZES
 from caps.profile import NEWEST_SPIRV
+from caps.stages import SHORT_NAMES, STAGES
 
 MAX_LIMIT = 2**96  # a workgroup is three 32-bit sizes
 
@@ -74,8 +75,7 @@ class Names:
         return f"; expected one of {', '.join(self.names.values())}" if few else ""
 
 
-_STAGE_WORDS = {"vs": "vertex", "tcs": "tess_ctrl", "tes": "tess_eval", "gs": "geometry", "fs": "fragment"}
-_STAGE_NAMES = Names("stage", STAGES, {**_STAGE_WORDS, "pixel": "fragment", "cs": "compute"})
+_STAGE_NAMES = Names("stage", STAGES, SHORT_NAMES)
 
 
 def entries(key: object, section: object, names: Names) -> Iterator[tuple[str, Any, Any]]:

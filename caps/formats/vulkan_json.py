@@ -19,6 +19,7 @@ from caps.generated.vulkan import NEWER_THAN_GPUINFO_EXPORT
 from caps.limits import LIMITS, SUBGROUP_LIMITS
 from caps.profile import Profile
 from caps.rules import wider
+from caps.stages import STAGE_BITS
 
 MAX_BLOCK_USES = 2000  # in one call, over all profiles; the roadmap file has 60
 
@@ -234,11 +235,11 @@ def _flags(member: str, value: object, bits: tuple[str, ...]) -> list[str]:
 
 
 def _stages(member: str, value: object) -> frozenset[str]:
-    bits = _flags(member, value, tuple(vulkan.STAGE_BITS))
+    bits = _flags(member, value, tuple(STAGE_BITS))
     # gpuinfo.org lists ALL and ALL_GRAPHICS whenever one of their bits is set, so they count only when alone.
-    if not any(bit in vulkan.STAGE_BITS for bit in bits) or set(bits) == {"ALL_GRAPHICS", "COMPUTE"}:
-        bits += list(vulkan.STAGE_BITS)[: None if "ALL" in bits else 5 * ("ALL_GRAPHICS" in bits)]
-    return frozenset(vulkan.STAGE_BITS[bit] for bit in bits if bit in vulkan.STAGE_BITS)
+    if not any(bit in STAGE_BITS for bit in bits) or set(bits) == {"ALL_GRAPHICS", "COMPUTE"}:
+        bits += list(STAGE_BITS)[: None if "ALL" in bits else 5 * ("ALL_GRAPHICS" in bits)]
+    return frozenset(STAGE_BITS[bit] for bit in bits if bit in STAGE_BITS)
 
 
 def _api_version(value: object) -> tuple[int, int]:

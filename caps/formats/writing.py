@@ -8,8 +8,9 @@ from typing import Any
 from caps.features import FEATURES, capability_name, dotted, extensions_of, with_implied_features
 from caps.formats import document
 from caps.generated.spirv import GROUPS
-from caps.limits import STAGES, SUBGROUP_LIMITS
+from caps.limits import SUBGROUP_LIMITS
 from caps.profile import Profile
+from caps.stages import STAGES
 
 _YAML_WORDS = ("true", "false", "yes", "no", "on", "off", "y", "n", "null")
 

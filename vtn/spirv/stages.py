@@ -1,5 +1,6 @@
-"""The names of the shader stages."""
+"""The shader stages of SPIR-V and of source files, and every usual way to write one."""
 
+from caps.stages import SHORT_NAMES, STAGE_BITS
 from vtn.spirv.generated.enums import ExecutionModel
 
 STAGES = {
@@ -40,25 +41,15 @@ SOURCE_SUFFIXES = {
     "callable": "rcall",
 }
 
-# Mesa's short and long names, Direct3D's and glslc's, then ours and glslang's, all without their separators.
+# All in lower case and without separators. The first few are those of glslc and of SPIR-V.
 _SPELLINGS = {
-    "vs": "vertex",
-    "tcs": "tess_ctrl",
     "tesscontrol": "tess_ctrl",
-    "tessellationcontrol": "tess_ctrl",
-    "tes": "tess_eval",
-    "tessellationevaluation": "tess_eval",
-    "gs": "geometry",
-    "fs": "fragment",
-    "cs": "compute",
-    "glcompute": "compute",
-    "cl": "kernel",
-    "raygeneration": "raygen",
-    "hs": "tess_ctrl",
-    "ds": "tess_eval",
-    "ps": "fragment",
     "closest": "closest_hit",
     "intersect": "intersection",
+    "glcompute": "compute",
+    "raygeneration": "raygen",
+    **SHORT_NAMES,
+    **{name.lower().replace("_", ""): stage for name, stage in STAGE_BITS.items()},
     **{stage.replace("_", ""): stage for stage in STAGES.values()},
     **{suffix: stage for stage, suffix in SOURCE_SUFFIXES.items()},
 }

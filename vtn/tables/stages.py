@@ -4,6 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from caps.stages import STAGES
 from nir.enums import Stage
 
 VERTEX: Final[i64] = 1 << Stage.vertex
@@ -36,7 +37,4 @@ def has_stage(stages: i64, stage: i64) -> bool:
     return ((stages >> stage) & 1) != 0
 
 
-STAGE_NAMES: Final = [
-    *("vertex", "tess_ctrl", "tess_eval", "geometry", "fragment", "compute", "task", "mesh"),
-    *("raygen", "any_hit", "closest_hit", "miss", "intersection", "callable", "kernel"),
-]
+STAGE_NAMES: Final = list(STAGES)  # by `Stage`

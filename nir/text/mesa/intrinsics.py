@@ -3,11 +3,10 @@
 import re
 
 from nir.tables import fields
-from nir.tables.intrinsics import INTRINSICS
+from nir.tables.intrinsics import INTRINSIC_NUMBERS, INTRINSICS
 from nir.text.mesa.dump import Unreadable
 from nir.text.mesa.variables import slot_fields
 
-_ROWS = {f"@{row.name}": row for row in INTRINSICS}
 _INTRINSIC = re.compile(r"(@\w+)(?: \((%[^()]*)\))?(?: \((.*)\))? *(?://.*)?$")
 _INDEX_COMMA = re.compile(r", (?![^<]*>)")
 _IO = re.compile(r"io location=(\w+) slots=(\d+)(.*)")
@@ -33,13 +32,18 @@ _DESCRIPTOR_TYPES = {"UBO": "UBO", "RO-SSBO": "SSBO", "RW-SSBO": "SSBO", "accel-
 def rewrite_intrinsic(text: str, prefix: str, sizes: dict[str, str], serial: int) -> list[str]:
     """The lines for one intrinsic. `prefix` is any `32 %1 = `, and `serial` makes the names of new values unique."""
     found = _INTRINSIC.match(text)
-    if not found or found[1] not in _ROWS:
+    if found and found[1] == "@load_base_workgroup_id":  # Mesa adds it to the workgroup's id, and ours includes it
+        return [f"{prefix}load_const (0, 0, 0)"]
+    if not found or found[1][1:] not in INTRINSIC_NUMBERS:
         return [prefix + text]  # the parser says what is wrong
-    name, row, srcs = found[1], _ROWS[found[1]], found[2].split(", ") if found[2] else []
+    name, row = found[1], INTRINSICS[INTRINSIC_NUMBERS[found[1][1:]]]
+    srcs = found[2].split(", ") if found[2] else []
     indices, float_flags = _indices(found[3] or "")
     lines = []
     if "slot" in indices:
-        indices.pop("base", None)  # the driver's own number for the slot
+        indices["base"] = "0"  # it was the driver's own number for the slot
+        if indices["slot"].endswith("_DIST1"):  # we have the first slot of these arrays, and count on from it
+            indices |= {"slot": indices["slot"].replace("1", "0"), "base": "1", "range": "2"}
     if "desc_type" in row.indices and "resource_type" in indices:
         indices.setdefault("desc_type", _DESCRIPTOR_TYPES.get(indices["resource_type"], indices["resource_type"]))
     position = next((at for at, src in enumerate(row.srcs) if src in ("offset", "address") and at < len(srcs)), None)

@@ -18,6 +18,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
+from caps.stages import STAGE_BITS
 from vtn.errors import InputError, Location
 from vtn.spirv.magic import FOSSILIZE_MAGIC
 from vtn.spirv.words import MAX_MODULE_BYTES
@@ -30,9 +31,7 @@ _MODULE_TAG = 4
 _PIPELINE_KEYS = {6: "graphicsPipelines", 7: "computePipelines", 9: "raytracingPipelines"}  # by tag
 _MAX_PIPELINE_BYTES = 16 << 20
 _VARINT_CHUNK_BYTES = 1 << 20
-_STAGES_BY_BIT = """vertex tess_ctrl tess_eval geometry fragment compute task mesh raygen any_hit closest_hit miss
-intersection callable"""  # as VkShaderStageFlagBits has them
-_STAGES = {1 << bit: stage for bit, stage in enumerate(_STAGES_BY_BIT.split())}
+_STAGES = {1 << bit: stage for bit, stage in enumerate(STAGE_BITS.values())}
 
 
 class _Record(NamedTuple):
