@@ -19,9 +19,9 @@ MAX_STRIDE: Final = (1 << 17) - 1
 NO_OFFSET: Final = 0xFFFFFFFF  # of a struct member without explicit layout
 
 VOID: Final[int] = IMMEDIATE | Base.void
-BOOL: Final[int] = IMMEDIATE | 1 << 10 | 1 << 5 | Base.bool
-UINT: Final[int] = IMMEDIATE | 1 << 10 | 1 << 5 | Base.uint
-UINT64: Final[int] = IMMEDIATE | 1 << 10 | 1 << 5 | Base.uint64_t
+BOOL: Final[int] = IMMEDIATE | (1 << 10) | (1 << 5) | Base.bool
+UINT: Final[int] = IMMEDIATE | (1 << 10) | (1 << 5) | Base.uint
+UINT64: Final[int] = IMMEDIATE | (1 << 10) | (1 << 5) | Base.uint64_t
 ATOMIC_UINT: Final[int] = IMMEDIATE | Base.atomic_uint
 SAMPLER: Final[int] = IMMEDIATE | Base.bare_sampler
 
@@ -35,17 +35,30 @@ def vector(base: i64, components: i64) -> i64:
 
 
 def matrix(base: i64, rows: i64, columns: i64) -> i64:
-    return IMMEDIATE | columns << 10 | rows << 5 | base
+    return IMMEDIATE | (columns << 10) | (rows << 5) | base
 
 
 def with_layout(matrix_type: i64, stride: i64, row_major: bool) -> i64:
     """`stride` is the bytes between columns, or between rows if `row_major`."""
-    return matrix_type | stride << 14 | (1 << 13 if row_major else 0)
+    return matrix_type | (stride << 14) | (1 << 13 if row_major else 0)
 
 
 def image(base: i64, dim: i64, arrayed: bool, texel: i64) -> i64:
     """`base` is sampler, texture or image; `texel` is a numeric base or void."""
-    return IMMEDIATE | texel << 14 | (1 << 10 if arrayed else 0) | dim << 5 | base
+    return IMMEDIATE | (texel << 14) | (1 << 10 if arrayed else 0) | (dim << 5) | base
+
+
+def base_of(type_: i64) -> i64:
+    """These three take a type that is spelt out in its word."""
+    return type_ & 31
+
+
+def rows_of(type_: i64) -> i64:
+    return (type_ >> 5) & 31
+
+
+def columns_of(type_: i64) -> i64:
+    return (type_ >> 10) & 7
 
 
 def vector_slots(bits: i64, components: i64) -> i64:
@@ -60,9 +73,9 @@ def cl_vector_size(scalar_size: i64, components: i64) -> i64:
 
 def element(type_: i64) -> i64:
     """A column of a matrix, or a component of a vector; 0 for any other type that is spelt out in its word."""
-    base, rows = type_ & 31, type_ >> 5 & 31
+    base, rows = base_of(type_), rows_of(type_)
     if base > Base.e5m2_t or rows < 2:
         return 0
-    if type_ >> 10 & 7 == 1:
+    if columns_of(type_) == 1:
         return vector(base, 1)
-    return with_layout(vector(base, rows), type_ >> 14 & MAX_STRIDE if type_ >> 13 & 1 else i64(0), False)
+    return with_layout(vector(base, rows), (type_ >> 14) & MAX_STRIDE if (type_ >> 13) & 1 else i64(0), False)

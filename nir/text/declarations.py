@@ -11,7 +11,7 @@ from nir.tables import fields
 from nir.tables.slots import NUMBERED_SLOTS
 from nir.text import spelling
 from nir.text.scanner import NAME, shown
-from nir.text.symbols import Symbols, vector_shape
+from nir.text.symbols import Symbols, pointee_of, vector_shape
 
 _VALUES: Final = spelling.VALUES
 _SLOTS: Final = _VALUES["slot"]
@@ -34,7 +34,7 @@ class Declarations:
         self.b = symbols.b
 
     def flags(self, format_name: str, what: str) -> i64:
-        """Each stands in brackets."""
+        """Read flags that each stand in brackets, as in `(entrypoint) (inline)`."""
         flags: i64 = 0
         while self.s.accept("("):
             flags |= self.s.choice(_VALUES[format_name], what)
@@ -77,7 +77,7 @@ class Declarations:
     # Variables
 
     def _is_type_here(self) -> bool:
-        """After a word that is both a struct and a qualifier: only a name follows a type."""
+        """Whether a word that is both a struct and a qualifier is the type, which only the variable's name follows."""
         s, at = self.s, self.s.at
         last = s.label() != "" and (s.at_line_end() or chr(s.peek()) in "(={")
         s.at = at
@@ -100,18 +100,23 @@ class Declarations:
             if field == VarField.flags or field == VarField.access:
                 words[field] |= value
             elif word != "none":
-                if given >> field & 1:
+                if (given >> field) & 1:
                     raise s.error(f"{word} contradicts an earlier word", start)
                 given |= 1 << field
                 words[field] = value
 
     def _slot(self, words: list[int]) -> i64:
-        """Returns a bit for each field that it gave."""
+        """Read a slot such as `VARYING_SLOT_VAR3.zw` into `words`. Gives a bit for each field that this set."""
         s = self.s
         name, dot, letters = s.word(NAME).partition(".")
         stem = name.rstrip("0123456789")
         given: i64 = 1 << VarField.slot
-        if _SLOTS.get(stem) in NUMBERED_SLOTS and stem != name and len(name) < 40 and int(name[len(stem) :]) < 1 << 32:
+        if (
+            _SLOTS.get(stem) in NUMBERED_SLOTS
+            and stem != name
+            and len(name) < 40
+            and int(name[len(stem) :]) < (1 << 32)
+        ):
             words[VarField.location], name = int(name[len(stem) :]), stem
             given |= 1 << VarField.location
         if name not in _SLOTS:
@@ -155,7 +160,7 @@ class Declarations:
         if s.accept("{"):
             words[VarField.members] = self._members(type_, mode, opened)
         made = scope[label] = self._make_variable(words, False)
-        self.symbols.pointees[made] = mode << 32 | type_
+        self.symbols.pointees[made] = pointee_of(mode, type_)
 
     def _members(self, type_: i64, mode: i64, opened: i64) -> i64:
         s, members = self.s, []
@@ -183,8 +188,8 @@ class Declarations:
             if not part & types.IMMEDIATE:
                 parts, length = self.symbols.parts[part]
                 pending += [(inner, length) for inner in reversed(parts)]
-            elif part & 31 <= Base.e5m2_t and part >> 10 & 7 > 1:
-                pending.append((types.element(part), part >> 10 & 7))
+            elif types.base_of(part) <= Base.e5m2_t and types.columns_of(part) > 1:
+                pending.append((types.element(part), types.columns_of(part)))
             else:
                 yield part
 
@@ -207,16 +212,16 @@ class Declarations:
         s, constants = self.s, []
         if not s.accept_word("null"):
             s.expect("{")
-            self.b.flush()  # which bounds the depth of the type
+            self.b.flush()  # The core refuses a type that is too deep to walk.
             depth = self._pass_brackets(1)
             for leaf in self._leaves(type_):
                 size, values = vector_shape(leaf), []
                 if size == 0:
                     s.fail("a variable of this type can have no initializer")
-                for _ in range(size >> 8):
+                for _ in range(types.rows_of(leaf)):
                     if depth == 0:
                         s.fail("the initializer has too few numbers for the variable's type")
-                    values.append(spelling.literal(s, s.word(), size & 255, leaf & 31))
+                    values.append(spelling.literal(s, s.word(), types.BITS[types.base_of(leaf)], types.base_of(leaf)))
                     depth = self._pass_brackets(depth)
                 constants.append(self.b.constant(size, values))
                 self.symbols.check_memory()

@@ -18,7 +18,7 @@ _LOCATION: Final = "// loc: "
 
 @final
 class Body:
-    """Blocks are numbered as they come."""
+    """Reads one `impl`. Its blocks are numbered in the order of the text."""
 
     def __init__(self, declarations: Declarations, function: i64) -> None:
         self.declarations = declarations
@@ -39,7 +39,7 @@ class Body:
         self.jump, self.started = 0, False
 
     def _edge_of(self, label: str) -> i64:
-        """0 for none. A block without a label goes by the number that the printer would give it."""
+        """The node at which a block ends, or 0. A block without a label goes by the number that it would print as."""
         number = self.labels.get(label)
         if number is None:
             if not re.fullmatch("b[0-9]{1,9}", label) or int(label[1:]) in self.labelled:

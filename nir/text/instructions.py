@@ -11,7 +11,7 @@ from nir.tables.intrinsics import INTRINSIC_NUMBERS, INTRINSICS, Intrinsic
 from nir.tables.opcodes import ALU_OPS
 from nir.text import spelling
 from nir.text.scanner import IDENTIFIER, advice, shown
-from nir.text.symbols import Symbols, components_in, vector_shape
+from nir.text.symbols import Symbols, components_in, mode_in, pointee_of, type_in, vector_shape
 from nir.text.textures import read_tex
 
 _VALUES: Final = spelling.VALUES
@@ -69,7 +69,7 @@ class Instructions:
         return value
 
     def definition(self) -> None:
-        """`32x4 %1 = ...`"""
+        """Read a line such as `32x4 %1 = ...`."""
         s = self.s
         size = 0 if s.peek() == ord("%") else s.choice(_SHAPES, "a size, such as 32 or 32x4")
         name, start = self.value_name(), s.start
@@ -116,7 +116,7 @@ class Instructions:
                 letters = s.word(IDENTIFIER)
                 if letters not in self._swizzles:
                     self._swizzles[letters] = components_in(s, letters)
-                swizzle, value = self._swizzles[letters], handle_of(value) | shape(bits_of(value), len(letters)) << 32
+                swizzle, value = self._swizzles[letters], handle_of(value) | (shape(bits_of(value), len(letters)) << 32)
             s.skip_note()
             srcs.append((value, swizzle, start))
         if len(srcs) < len(wanted) or s.peek() == ord(","):
@@ -146,7 +146,7 @@ class Instructions:
                 s.word()
         if size == 0:
             size = _SHAPES.get(f"{bits}x{len(values)}", 0)
-        if size >> 8 != len(values):
+        if (size >> 8) != len(values):
             s.fail(f"expected {size >> 8 or '1 to 5, 8 or 16'} components, found {len(values)}")
         while s.accept("="):
             s.skip_note()
@@ -187,7 +187,7 @@ class Instructions:
     def _deref_struct(self) -> tuple[Def, i64]:
         s = self.s
         parent, pointee = self._parent()
-        struct = pointee & 0xFFFFFFFF
+        struct = type_in(pointee)
         if struct not in self.symbols.member_numbers:
             s.fail("deref_struct needs a struct")
         s.expect("->")
@@ -195,7 +195,8 @@ class Instructions:
         member = self.symbols.member_numbers[struct].get(label)
         if member is None:
             s.fail(f"the struct has no member {shown(label)}")
-        return self.b.deref_struct(parent, member), pointee ^ struct | self.symbols.member_types[struct][member]
+        type_ = self.symbols.member_types[struct][member]
+        return self.b.deref_struct(parent, member), pointee_of(mode_in(pointee), type_)
 
     def _deref_array(self, kind: i64) -> tuple[Def, i64]:
         s = self.s
@@ -204,21 +205,21 @@ class Instructions:
             s.expect("*")
         parent, pointee = self._parent()
         if kind == Deref.array:
-            element = self.symbols.element_of(pointee & 0xFFFFFFFF)
+            element = self.symbols.element_of(type_in(pointee))
             if element == 0:
                 s.fail("deref_array needs an array, matrix or vector")
-            pointee = pointee >> 32 << 32 | element
+            pointee = pointee_of(mode_in(pointee), element)
         s.expect(")[" if bracketed else "[")
         index = self.source() if s.peek() == ord("%") else self.b.imm(s.integer(-(1 << 31)), bits_of(parent))
         s.expect("]")
         return self.b.deref_array(parent, index, kind), pointee
 
     def _pointee(self) -> i64:
-        """`mode type)`"""
+        """Read `mode type)`, whose opening bracket has been passed."""
         mode = self.s.choice(_MODES, "a mode")
         type_ = self.symbols.type()
         self.s.expect(")")
-        return mode << 32 | type_
+        return pointee_of(mode, type_)
 
     def _cast(self) -> tuple[Def, i64]:
         s, words = self.s, [0, 0, 0]
@@ -228,10 +229,10 @@ class Instructions:
         parent = self.value_named(self.value_name())
         s.expect("(")
         start, pointee = s.start, self._pointee()
-        if pointee & 0xFFFFFFFF != type_:
+        if type_in(pointee) != type_:
             raise s.error("the two types of a cast differ", start)
         self._named_fields(_CAST_FIELDS, words)
-        return self.b.deref_cast(parent, pointee >> 32, type_, words[0], words[1], words[2]), pointee
+        return self.b.deref_cast(parent, mode_in(pointee), type_, words[0], words[1], words[2]), pointee
 
     def _deref(self, kind: i64, size: i64) -> Def:
         s = self.s
@@ -256,10 +257,10 @@ class Instructions:
                 self.b.set_flags(made, IN_BOUNDS)
                 continue
             stated = self._pointee()
-            if stated >> 32 != pointee >> 32:
-                raise s.error(f"the mode of this deref is {fields.MODE.names[pointee >> 32]}", start)
+            if mode_in(stated) != mode_in(pointee):
+                raise s.error(f"the mode of this deref is {fields.MODE.names[mode_in(pointee)]}", start)
             if stated != pointee:  # the validator allows other strides, and nothing else
-                self.b.set_data(made, DerefField.type, stated)
+                self.b.set_data(made, DerefField.type, type_in(stated))
                 pointee = stated
         return pointee
 
@@ -280,9 +281,9 @@ class Instructions:
         return function
 
     def _usual_size(self, row: Intrinsic, srcs: list[int], words: list[int]) -> i64:
-        """That of an intrinsic's result, where the table settles it; otherwise 0."""
+        """The size of an intrinsic's result where the table settles it, and otherwise 0."""
         if row.dest.rule == "pointee" and srcs:
-            return vector_shape(self.symbols.pointees.get(handle_of(srcs[0]), 0) & 0xFFFFFFFF)
+            return vector_shape(type_in(self.symbols.pointees.get(handle_of(srcs[0]), 0)))
         if row.name == "load_param":
             params = self.symbols.params[self.function]
             return params[words[0]] if words[0] < len(params) else 0
@@ -311,7 +312,7 @@ class Instructions:
                 s.at = bracket
         s.check_count(len(srcs))
         given = self._named_fields(known, words)
-        if "wrmask" in known and not given >> known["wrmask"][0] & 1:
+        if "wrmask" in known and not (given >> known["wrmask"][0]) & 1:
             stored = dict(zip(INTRINSICS[number].srcs, srcs, strict=False)).get("value", BOOL << 32)
             words[known["wrmask"][0]] = (1 << components_of(stored)) - 1
         if defines and size == 0:

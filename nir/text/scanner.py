@@ -16,10 +16,15 @@ KEYWORD: Final = 4
 
 MAX_ITEMS: Final = 1 << 21  # in one list; a command of the builder can count no further
 
+
+def _classes_of(character: str) -> int:
+    if character.isalnum() or character == "_":
+        return IDENTIFIER | NAME | KEYWORD
+    return NAME | KEYWORD if character in ".@$" else KEYWORD if character in "+-" else 0
+
+
 _NEWLINE: Final = 10
-_CLASSES: Final = bytes(
-    [7 if c.isalnum() or c == "_" else 6 if c in ".@$" else 4 if c in "+-" else 0 for c in map(chr, range(128))]
-)
+_CLASSES: Final = bytes(_classes_of(chr(code)) for code in range(128))
 _QUOTED: Final = re.compile(r'"(?:[^"\\\n]++|\\[\\"nt]|\\x(?!00)[0-9a-fA-F]{2})*+')
 _ESCAPE: Final = re.compile(rb"\\(x..|.)")
 _ESCAPED: Final = {b"n": b"\n", b"t": b"\t", b'"': b'"', b"\\": b"\\"}
@@ -96,7 +101,7 @@ class Scanner:
         return True
 
     def touching(self, character: str) -> bool:
-        """Accept it only where no space comes first."""
+        """Accept a character only if no space comes before it."""
         if ord(self.text[self.at]) != ord(character[0]):
             return False
         self.at += 1
@@ -120,13 +125,13 @@ class Scanner:
         text, at = self.text, self.at
         while True:
             code: i64 = ord(text[at])
-            if not (_CLASSES[code] & kind != 0 if code < 128 else isalnum(i32(code))):
+            if not ((_CLASSES[code] & kind) != 0 if code < 128 else isalnum(i32(code))):
                 break
             at += 1
         self.at = at
 
     def word(self, kind: i64 = KEYWORD) -> str:
-        """Empty where there is none."""
+        """Read the next run of characters of one class. It is empty if none follows."""
         self.peek()
         self._pass(kind)
         return self.text[self.start : self.at]

@@ -81,9 +81,9 @@ def literal(s: Scanner, word: str, bits: int, base: int = Base.void) -> int:
         return int(word in ("true", "1"))
     value = integer_of(word)
     if value is not None and (base < Base.float16_t or "x" in word.lower()):
-        if not -(1 << bits - 1) <= value < 1 << bits:
+        if not -(1 << (bits - 1)) <= value < (1 << bits):
             s.fail(f"{word} does not fit {bits} bits")
-        return value & (1 << bits) - 1
+        return value & ((1 << bits) - 1)
     if not _FLOAT.fullmatch(word):
         s.expected("a number")
     if bits not in _FLOAT_CODES or base not in (Base.void, Base.float16_t, Base.float, Base.double):
@@ -99,12 +99,12 @@ def literal(s: Scanner, word: str, bits: int, base: int = Base.void) -> int:
 
 
 def _syntax_in(comment: str) -> str:
-    """A second comment may follow one that is syntax."""
+    """A comment that is syntax, without any remark that follows it."""
     return comment.partition("//")[0].partition(";")[0]
 
 
 def float_flags(s: Scanner, comment: str) -> int:
-    """0 for a comment that does not start with a flag."""
+    """The float flags that a comment lists, or 0 if it does not start with one."""
     words, flags, table = re.findall(r"preserve:|[^\s,]+", _syntax_in(comment)), 0, _FLOAT_FLAGS
     if not words or (words[0] not in table and words[0] != "preserve:"):
         return 0
@@ -119,7 +119,7 @@ def float_flags(s: Scanner, comment: str) -> int:
 
 
 def control_hints(s: Scanner, comment: str) -> int:
-    """0 for a comment that does not start with a hint."""
+    """The hints of an if or a loop that a comment lists, or 0 if it does not start with one."""
     words = [word.strip() for word in _syntax_in(comment).partition("{")[0].split(",")]
     table = VALUES["control"]
     if words[0] not in table:

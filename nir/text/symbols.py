@@ -22,9 +22,22 @@ _SPARE_BYTES_A_NODE: Final = 256  # enough for every table to grow at once
 
 def vector_shape(type_: i64) -> i64:
     """The shape of a scalar or vector; 0 for any other type."""
-    if type_ & types.IMMEDIATE == 0 or type_ & 31 > Base.e5m2_t or type_ >> 10 & 7 != 1:
+    if (type_ & types.IMMEDIATE) == 0 or types.base_of(type_) > Base.e5m2_t or types.columns_of(type_) != 1:
         return 0
-    return shape(types.BITS[type_ & 31], type_ >> 5 & 31)
+    return shape(types.BITS[types.base_of(type_)], types.rows_of(type_))
+
+
+def pointee_of(mode: i64, type_: i64) -> i64:
+    """What a variable or a deref points at. One word holds both, so that a deref allocates nothing."""
+    return (mode << 32) | type_
+
+
+def mode_in(pointee: i64) -> i64:
+    return pointee >> 32
+
+
+def type_in(pointee: i64) -> i64:
+    return pointee & 0xFFFFFFFF
 
 
 def components_in(s: Scanner, letters: str) -> i64:
@@ -34,10 +47,10 @@ def components_in(s: Scanner, letters: str) -> i64:
         component = "xyzw".find(letter) if letter >= "w" else "abcdefghijklmnop".find(letter)
         if component < 0:
             s.expected("components, as xyzw or a to p")
-        swizzle = swizzle << 4 | component
+        swizzle = (swizzle << 4) | component
     if not 0 < len(letters) <= 16:
         s.expected("1 to 16 components")
-    return swizzle - (swizzle >> 63 << 64)
+    return swizzle - (1 << 64) if swizzle >> 63 else swizzle  # The same bits, as a signed word.
 
 
 @final
@@ -48,7 +61,7 @@ class Symbols:
         self.globals: dict[str, int] = {}
         self.functions: dict[str, int] = {}
         self.params: dict[int, list[int]] = {}  # the shapes, by function
-        self.pointees: dict[int, int] = {}  # mode << 32 | type, by variable or deref
+        self.pointees: dict[int, int] = {}  # by variable or deref
         self.structs: dict[str, int] = {}
         self.member_numbers: dict[int, dict[str, int]] = {}
         self.member_types: dict[int, list[int]] = {}
@@ -103,7 +116,7 @@ class Symbols:
             swizzle = components_in(s, letters)
             mask: i64 = 0
             for i in range(len(letters)):
-                mask |= 1 << (swizzle >> 4 * i & 15)
+                mask |= 1 << ((swizzle >> (4 * i)) & 15)
             return mask
         return s.choice(_VALUES[format_.name], "a value of this field")
 
@@ -113,11 +126,11 @@ class Symbols:
         if name not in known:
             self.s.expected("one of " + ", ".join(known) if known else "nothing more")
         index, format_ = known[name]
-        if given >> index & 1:
+        if (given >> index) & 1:
             self.s.fail(f"{name} is given twice")
         self.s.expect("=")
         words[index] = self.field(format_)
-        return given | 1 << index
+        return given | (1 << index)
 
     # Types
 
@@ -171,7 +184,7 @@ class Symbols:
         return element
 
     def holds_values(self, type_: i64) -> bool:
-        return type_ & types.IMMEDIATE != 0 or len(self.parts[type_][0]) > 0
+        return (type_ & types.IMMEDIATE) != 0 or len(self.parts[type_][0]) > 0
 
     def element_of(self, type_: i64) -> i64:
         """What an array deref of it points at; 0 for none."""

@@ -16,13 +16,13 @@ def _gather_offsets(s: Scanner, words: list[int]) -> None:
         s.expect(",(" if i else "(")
         x = s.integer(-128, 127)
         s.expect(",")
-        words[TexField.offsets_01 + i // 2] |= (x & 255 | (s.integer(-128, 127) & 255) << 8) << 16 * (i % 2)
+        words[TexField.offsets_01 + i // 2] |= ((x & 255) | ((s.integer(-128, 127) & 255) << 8)) << (16 * (i % 2))
         s.expect(")")
     s.expect("}(offsets)")
 
 
 def read_tex(s: Scanner, b: Builder, source: Callable[[], Def], size: i64) -> Def:
-    """`(float32)tex %1 (texture_deref), ..., 2D`"""
+    """Read one such as `(float32)tex %1 (texture_deref), ..., 2D`."""
     words = [0] * (TexField.offsets_23 + 1)
     s.expect("(")
     words[TexField.dest_type] = s.choice(VALUES["alu_type"], "the type of a texel, such as float32")

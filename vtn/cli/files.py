@@ -103,6 +103,8 @@ def expand(
 
 def _unpacked(path: str) -> list[str]:
     """The shaders of an archive, or those whose names start as in `game.foz/NAME`. Any other path stands for itself."""
+    if path.endswith(_MODULE_SUFFIXES) and ".foz" not in path:  # a large folder would feel a second look at each file
+        return [path]
     archive, name = (path, "") if os.path.exists(path) else os.path.split(path)
     if path == "-" or first_bytes(archive, len(FOSSILIZE_MAGIC)) != FOSSILIZE_MAGIC:
         return [path]

@@ -137,9 +137,11 @@ def test_wrong_words_in_memory():
 
 @pytest.fixture(scope="module")
 def compiled(tool, tmp_path_factory):
+    glslang = tool("glslang")
+
     def compile_with(*options):
         output = tmp_path_factory.mktemp("glslang") / "out"
-        subprocess.run([tool("glslang"), "-V", *options, SOURCE, "-o", output], check=True, capture_output=True)
+        subprocess.run([glslang, "-V", *options, SOURCE, "-o", output], check=True, capture_output=True)
         return output.read_bytes()
 
     return compile_with

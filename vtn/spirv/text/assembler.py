@@ -37,7 +37,7 @@ def _is_id(token: str) -> bool:
         return False
     for index in range(1, len(token)):  # compiled, this is several times as fast as a pattern
         char = ord(token[index])
-        if not (ord("0") <= char <= ord("9") or ord("a") <= char | 0x20 <= ord("z") or char == ord("_")):
+        if not (ord("0") <= char <= ord("9") or ord("a") <= (char | 0x20) <= ord("z") or char == ord("_")):
             return False
     return True
 
@@ -80,8 +80,8 @@ class Assembler:
         self.position = 0
         self.words = [0] * HEADER_WORDS
         self.ids: dict[str, int] = {}
-        self.starts: list[int] = []  # of each instruction, in words
-        self.first_tokens: list[int] = []  # of each instruction
+        self.starts: list[int] = []  # the word offset of each instruction
+        self.first_tokens: list[int] = []  # the index of each instruction's first token
         if preserve_ids:
             numeric = filter(_NUMERIC_ID.fullmatch, set(self.tokens))
             self.ids = {token: int(token[1:]) for token in numeric if int(token[1:]) < 0xFFFFFFFF}
@@ -145,7 +145,7 @@ class Assembler:
         count = len(words) - start
         if count > _MAX_WORD_COUNT:
             self._fail(first, f"the instruction takes {count} words, and SPIR-V allows {_MAX_WORD_COUNT}")
-        words[start] = count << 16 | plan.opcode
+        words[start] = (count << 16) | plan.opcode
         if plan.declares:
             self._declare(plan.opcode, words[start + 1], words[start + 2 :])
 
@@ -326,7 +326,7 @@ class Assembler:
             match = _UNKNOWN.fullmatch(" ".join(self.tokens[position : position + length]))
             if match and int(match[1]) <= 0xFFFF and 1 <= int(match[2]) <= _MAX_WORD_COUNT:
                 self.position = position + length
-                self.words.append(int(match[2]) << 16 | int(match[1]))
+                self.words.append((int(match[2]) << 16) | int(match[1]))
                 self._raw_operands()
                 count = len(self.words) - self.starts[-1]
                 if count != int(match[2]):

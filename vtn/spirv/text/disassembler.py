@@ -22,7 +22,7 @@ def disassemble(words: object) -> str:
     stream = decoder.words
     lines = [
         "; SPIR-V",
-        f"; Version: {stream[1] >> 16 & 0xFF}.{stream[1] >> 8 & 0xFF}",
+        f"; Version: {(stream[1] >> 16) & 0xFF}.{(stream[1] >> 8) & 0xFF}",
         f"; Generator: {stream[2] >> 16}; {stream[2] & 0xFFFF}",
         f"; Bound: {stream[3]}",
         f"; Schema: {stream[4]}",

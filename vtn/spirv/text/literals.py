@@ -78,7 +78,7 @@ def _parse_integer(text: str, kind: NumberType) -> int:
     lowest = -limit // 2 if kind.signed else 0
     if not lowest <= value < lowest + limit:
         raise ValueError(f"the number does not fit {kind}")
-    return value % (1 << 32 * kind.words)
+    return value % (1 << (32 * kind.words))
 
 
 def _parse_float(text: str, kind: NumberType) -> int:
@@ -133,7 +133,7 @@ def format_number(bits: int, kind: NumberType) -> str:
     negative = value >> (kind.width - 1)
     if kind.signed and negative:
         value -= 1 << kind.width
-    if value % (1 << 32 * kind.words) != bits:
+    if value % (1 << (32 * kind.words)) != bits:
         raise ValueError(f"the bits do not fit {kind}")
     if not kind.exponent_bits:
         return str(value)

@@ -47,7 +47,7 @@ class Locator:
         self._unread = instructions(self._words)
         self._read_to = HEADER_WORDS
         self._starts = array("I")
-        self._strings: dict[int, str] = {}  # of OpString and DebugSource
+        self._strings: dict[int, str] = {}  # the text of each OpString, and the file of each DebugSource
         self._constants: dict[int, int] = {}
         self._line_starts = [0]
         self._lines: list[_SourceLine | None] = [None]

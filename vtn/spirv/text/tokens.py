@@ -17,7 +17,7 @@ _WORD: Final = re.compile(r"\S+")
 
 
 def _strings_and_comments(text: str) -> list[tuple[int, int]]:
-    """Where each starts and ends. str.find crosses the text between them far faster than a pattern can."""
+    """Where each string and comment starts and ends. str.find passes the rest far faster than a pattern can."""
     spans: list[tuple[int, int]] = []
     string, comment = _find(text, '"', 0), _find(text, ";", 0)
     while match := _match_string_or_comment(text, min(string, comment)):
