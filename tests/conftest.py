@@ -13,6 +13,9 @@ import pytest
 
 from . import checks
 
+# Our own tests run these scripts, some of which must fail, so the plug-in is not to collect them.
+collect_ignore_glob = ["*.amber", "*.vkscript", "*shader_test"]
+
 ROOT = Path(__file__).parents[1]
 TOOLCHAIN = Path(os.environ.get("SPIRV_TOOLCHAIN") or Path.home() / ".cache/spirv-toolchain")
 

@@ -10,6 +10,7 @@ _DEEPEST_INDENT = 16
 
 
 def describe_interface(shader: Shader) -> str:
+    """Its specialisation constants, resources with their members, push constants, inputs and outputs."""
     interface = shader.interface
     size = interface.workgroup_size
     lines = [f'{interface.stage} shader "{shader.info["name"] or "main"}"']

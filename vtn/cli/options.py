@@ -34,6 +34,7 @@ def parse_options(argv: list[str] | None) -> argparse.Namespace:
     form("--locations", action="store_true", help="print where each instruction stands in the source")
     form("--stats", action="store_true", help="print instruction counts in place of the NIR")
     form("--compare", action="store_true", help="report what changed between two FILEs from --stats --json")
+    form("--interface", action="store_true", help="print all that the shader takes and gives in place of the NIR")
     form("--dot", action="store_true", help="print the control-flow graph for Graphviz in place of the NIR")
     add("--json", action="store_true", help="with --stats or --compare, print JSON")
     add("-o", "--output", metavar="OUT", help="write to a file, which is left alone if any input is refused")

@@ -212,6 +212,10 @@ class Job:
         return shader
 
     def _render(self, shader: nir.Shader) -> str:
+        if self.options.interface:
+            from nir.text.interface import describe_interface
+
+            return describe_interface(shader)
         return nir.dot(shader) if self.options.dot else nir.to_text(shader, locations=self.options.locations)
 
 
