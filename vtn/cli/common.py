@@ -87,7 +87,7 @@ def _prepare_streams() -> None:
     is_ours = sys.stdout is sys.__stdout__
     if is_ours and isinstance(sys.stdout.buffer, io.RawIOBase):
         # Under PYTHONUNBUFFERED, Python drops the rest of a short write without an error. A buffer writes it all.
-        sys.stdout = os.fdopen(sys.stdout.fileno(), "w", buffering=1, closefd=False)
+        sys.stdout = os.fdopen(sys.stdout.fileno(), "w", closefd=False)  # the commands flush after each result
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
 
