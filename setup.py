@@ -15,7 +15,7 @@ from nir.codegen.extension import core_extension
 # What runs once per instruction, or once per module. Tables and most rare handlers stay interpreted.
 HOT = """
     nir/builder.py nir/shader.py nir/types.py
-    nir/analysis/flow.py nir/passes/dead_cf.py nir/passes/matcher.py nir/passes/ssa.py
+    nir/passes/ssa.py
     nir/text/flow.py nir/text/instructions.py nir/text/scanner.py nir/text/symbols.py
     nir/views/base.py nir/views/control.py nir/views/graph.py nir/views/nodes.py nir/views/owner.py nir/views/reader.py
 

@@ -31,6 +31,7 @@ class Options(Record):
     lower: tuple[str, ...] = ()  # sorted
     scalar: bool = False
     max_unroll_iterations: int = 32
+    robust_buffer_access: bool = False
     mediump_16bit_alu: bool = False
     min_ubo_alignment: int = 16
     min_ssbo_alignment: int = 1

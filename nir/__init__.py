@@ -18,9 +18,7 @@ if TYPE_CHECKING:
     from nir.lowering.explicit_io import *  # noqa: F403
     from nir.lowering.io import *  # noqa: F403
     from nir.options import Options as Options
-    from nir.passes.algebraic import *  # noqa: F403
-    from nir.passes.dead_cf import *  # noqa: F403
-    from nir.passes.loop import *  # noqa: F403
+    from nir.passes.optimizer import *  # noqa: F403
     from nir.passes.ssa import *  # noqa: F403
     from nir.shader import Shader as Shader
     from nir.shader import to_text as to_text

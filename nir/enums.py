@@ -114,6 +114,15 @@ IN_BOUNDS: Final = 1  # the flag of an array deref
 POOLED: Final = 1  # the flag of a constant or undef that `Builder.finish` places
 
 
+class Leaf:
+    """What a term of an algebraic rule is, if it is no ALU opcode. These come after every opcode's number."""
+
+    any: Final = 512
+    constant: Final = 513
+    number: Final = 514
+    width: Final = 515
+
+
 class Stage:
     vertex: Final = 0
     tess_ctrl: Final = 1

@@ -6,7 +6,7 @@ from pathlib import Path
 from cffi import FFI
 from setuptools import Extension
 
-from nir.codegen import evaluators, tables
+from nir.codegen import evaluators, rules, tables
 from nir.tables.opcodes import ALU_OPS
 
 CORE = Path("nir/core")
@@ -47,6 +47,7 @@ def core_extension() -> Extension:
         sources=[
             _write("evaluators.c", evaluators.emit_evaluators(ALU_OPS)),
             _write("tables.c", tables.emit_source()),
+            _write("rules.c", rules.emit_rules()),
             glue,
             *sorted(map(str, CORE.rglob("*.c"))),
         ],

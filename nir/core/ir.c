@@ -39,8 +39,8 @@ int leave(nir_shader *s, int result)
 {
     if (result < 0)
         abandon_commands(s);
-    scratch_release(s, NULL);
-    s->stack = s->stack_end = NULL;
+    release_scratch(s, (scratch_mark){0});
+    s->stack_end = NULL;
     atomic_flag_clear_explicit(&s->busy, memory_order_release);
     return result;
 }
@@ -77,9 +77,10 @@ void *scratch_alloc(nir_shader *s, size_t count, size_t size)
     return memset(chunk->memory, 0, count * size);
 }
 
-void scratch_release(nir_shader *s, scratch *mark)
+void release_scratch(nir_shader *s, scratch_mark mark)
 {
-    while (s->scratch != mark) {
+    s->stack = mark.stack;
+    while (s->scratch != mark.heap) {
         scratch *chunk = s->scratch;
         s->scratch = chunk->older;
         free(chunk);

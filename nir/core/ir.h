@@ -163,9 +163,11 @@ __attribute__((format(printf, 4, 5), cold)) _Noreturn void stop(nir_shader *s, n
                                                                 const char *format, ...);
 #define REQUIRE(condition, h, ...) ((condition) ? (void)0 : stop(s, NIR_INVALID, h, __VA_ARGS__))
 
-/* Zeroed memory that lives until the API function returns, or until scratch_release(s, an earlier s->scratch). */
+/* Zeroed memory that lives until the API function returns, or until the release of an earlier mark. */
 void *scratch_alloc(nir_shader *s, size_t count, size_t size);
-void scratch_release(nir_shader *s, scratch *mark);
+typedef struct { scratch *heap; char *stack; } scratch_mark;
+static inline scratch_mark mark_scratch(const nir_shader *s) { return (scratch_mark){s->scratch, s->stack}; }
+void release_scratch(nir_shader *s, scratch_mark mark);
 #define SCRATCH(type, count) ((type *)scratch_alloc(s, count, sizeof(type)))
 
 /* Make room for that many more nodes, sources and data words. */
@@ -287,6 +289,17 @@ static inline u64 const_value(const nir_shader *s, handle h, u32 component)
 
 static inline unsigned swizzle_at(u64 swizzle, unsigned component) { return swizzle >> 4 * component & 15; }
 
+/* The swizzle that picks what `outer` picks of a value swizzled by `inner`. */
+static inline u64 compose_swizzles(u64 inner, u64 outer, unsigned comps)
+{
+    u64 composed = 0;
+    for (unsigned c = 0; c < comps; c++)
+        composed |= (u64)swizzle_at(inner, swizzle_at(outer, c)) << 4 * c;
+    return composed;
+}
+
+static inline bool same_swizzle(u64 a, u64 b, unsigned comps) { return !((a ^ b) << (64 - 4 * comps)); }
+
 /* How many components ALU instruction `h` reads of source `i`. */
 static inline unsigned alu_src_comps(const nir_shader *s, handle h, u32 i)
 {
@@ -304,7 +317,15 @@ static inline source copy_origin(const nir_shader *s, handle copy, unsigned c)
     return (source){.def = src->def, .aux = swizzle_at(src->aux, N(copy)->op == NIR_OP_MOV ? c : 0)};
 }
 
-/* fold.c: the value of an ALU instruction, if all of its sources are constants. */
+/* fold.c: arithmetic on constants, in the shader's float modes. */
+
+/* The bit size of an ALU instruction's unsized operands and result. */
+unsigned alu_width(const nir_shader *s, handle h);
+
+/* Returns false where the opcode is not defined at that width. */
+bool evaluate_alu(const nir_shader *s, unsigned op, unsigned width, unsigned comps, const u64 *const *operands, u64 *values);
+
+/* The value of an ALU instruction, if all of its sources are constants. */
 bool fold_alu(nir_shader *s, handle h, u64 values[MAX_COMPONENTS]);
 
 /* types.c. nir/types.py gives the encoding. */
@@ -376,6 +397,15 @@ bool types_match(const nir_shader *s, u32 a, u32 b);
 /* Check a new type node, and fill in its depth and leaves. */
 void finish_type(nir_shader *s, handle h);
 handle new_array_type(nir_shader *s, u32 element, u32 length, u32 stride);
+
+/* The unsigned or boolean type of a shape. */
+static inline u32 type_of_shape(u32 shape)
+{
+    unsigned base = NIR_BASE_BOOL;
+    while (nir_base_bits[base] != (shape & 255))
+        base += 2; /* The unsigned types follow the boolean, each after its signed one. */
+    return TYPE_IMMEDIATE | 1 << 10 | (shape >> 8) << 5 | base;
+}
 
 static inline u32 deref_mode(const nir_shader *s, handle h) { return DATA(h)[NIR_DEREF_FIELD_MODE]; }
 static inline u32 deref_type(const nir_shader *s, handle h) { return DATA(h)[NIR_DEREF_FIELD_TYPE]; }

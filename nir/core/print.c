@@ -335,7 +335,7 @@ static char *put_location(printer *p, char *o, u32 loc, u32 depth)
 static char *put_body(printer *p, char *o, handle function)
 {
     nir_shader *s = p->s;
-    scratch *mark = s->scratch;
+    scratch_mark mark = mark_scratch(s);
     cfg g = label_number(p->labels[END(function)]) > 1 ? try_cfg(s, function) : (cfg){0};
     u32 depth = 1, loc = 0, columns = 7 + N(function)->tmp; /* before ` = ` */
     o = put_block(p, o, BEGIN(function), &g, depth);
@@ -365,7 +365,7 @@ static char *put_body(printer *p, char *o, handle function)
         }
         o = PUT(put_operation(p, o, h), "\n");
     }
-    scratch_release(s, mark);
+    release_scratch(s, mark);
     return PUT(put_label(p, PUT(o, "    block "), END(function)), ":\n}\n");
 }
 

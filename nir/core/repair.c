@@ -32,14 +32,6 @@ static void match_edges(nir_shader *s, handle phi, const cfg *g)
     }
 }
 
-/* Back ends follow these from an access to its variable or binding, which a phi would hide. */
-static bool is_address(const nir_shader *s, handle h)
-{
-    return N(h)->kind == NIR_KIND_DEREF || is_intrinsic(s, h, NIR_INTR_LOAD_VULKAN_DESCRIPTOR) ||
-           is_intrinsic(s, h, NIR_INTR_VULKAN_RESOURCE_INDEX) || is_intrinsic(s, h, NIR_INTR_VULKAN_RESOURCE_REINDEX) ||
-           is_intrinsic(s, h, NIR_INTR_LOAD_PARAM);
-}
-
 /* Repair the sources of `h`. Returns the node to go on with: a copy just made, whose own sources need repair. */
 static handle repair_sources(nir_shader *s, phi_builder *b, handle h, table *copies)
 {

@@ -123,13 +123,13 @@ static void check_function_flags(nir_shader *s)
 
 static void finish_function(nir_shader *s, handle function)
 {
-    scratch *mark = s->scratch;
+    scratch_mark mark = mark_scratch(s);
     cfg g = cfg_build(s, function);
     handle stray = check_sources(s, function, &g, true);
     REQUIRE(!stray || N(function)->flags & NIR_FUNCTION_FLAG_REPAIR, stray, STRAY_USE);
     if (stray)
         repair_ssa(s, function, &g);
-    scratch_release(s, mark);
+    release_scratch(s, mark);
 }
 
 static void forget_straight(nir_shader *s)
@@ -174,7 +174,7 @@ static void check_links(nir_shader *s, handle h, handle function)
 
 static void validate_function(nir_shader *s, handle function)
 {
-    scratch *mark = s->scratch;
+    scratch_mark mark = mark_scratch(s);
     cfg g = cfg_build(s, function);
     handle stray = check_sources(s, function, &g, false);
     REQUIRE(!stray, stray, STRAY_USE);
@@ -189,7 +189,7 @@ static void validate_function(nir_shader *s, handle function)
         if (is_constant(N(h)))
             N(h)->flags = 0; /* still marked as pooled, if finish_shader stopped half-way */
     }
-    scratch_release(s, mark);
+    release_scratch(s, mark);
 }
 
 static void validate_shader(nir_shader *s)

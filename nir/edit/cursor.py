@@ -9,11 +9,11 @@ from collections.abc import Iterable, Sequence
 from typing import Self, TypeVar, cast
 
 from nir.builder import Builder, bits_of, components_of, handle_of, shape
-from nir.edit.encoding import number_bits, plain
 from nir.enums import Kind
 from nir.errors import StaleError, ValidationError
 from nir.generated.methods import Operand
 from nir.shader import Shader
+from nir.tables.numbers import number_bits, plain
 from nir.tables.opcodes import VECTOR_SIZES
 from nir.views import reader as r
 from nir.views.control import Block, Function, If, Loop

@@ -15,6 +15,7 @@ from nir.generated.methods import Operand
 from nir.options import parse_options, with_changes
 from nir.shader import Shader, validate
 from nir.tables import fields
+from nir.tables.numbers import plain
 from nir.tables.opcodes import ALU_OPS
 from nir.views import reader as r
 from nir.views.control import Block, Function, If, Loop, Param
@@ -219,7 +220,7 @@ def instr_pass(visit: Callable[[Editor, Instr], Operand | None]) -> Callable[[Sh
         for instr in shader.instrs():
             editor.before(instr).fp = inherited_fp(instr)
             replacement = visit(editor, instr)
-            if isinstance(encoding.plain(replacement), bool):  # as Mesa's callbacks return, to tell of progress
+            if isinstance(plain(replacement), bool):  # as Mesa's callbacks return, to tell of progress
                 raise TypeError(
                     f"{visit.__name__} returned {replacement}: return None, or a value such as b.const(True)"
                 )

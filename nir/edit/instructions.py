@@ -16,6 +16,7 @@ from nir.shader import Shader
 from nir.tables import fields
 from nir.tables.intrinsics import INTRINSIC_NUMBERS, INTRINSICS
 from nir.tables.intrinsics import Intrinsic as Row
+from nir.tables.numbers import number_bits
 from nir.tables.opcodes import ALU_OPS, OP_NUMBERS
 from nir.views import reader as r
 from nir.views.control import Function
@@ -136,7 +137,7 @@ class InstrEditor(Cursor, Methods):
         self, parent: Operand, mode: str, type_: Type, ptr_stride: int = 0, align_mul: int = 0, align_offset: int = 0
     ) -> Deref:
         pointer = self._value(parent)
-        layout = [encoding.number_bits(number, 32) for number in (ptr_stride, align_mul, align_offset)]
+        layout = [number_bits(number, 32) for number in (ptr_stride, align_mul, align_offset)]
         b = self._start()
         made = b.deref_cast(pointer, encoding.named(fields.MODE, mode), encoding.type_word(b, type_), *layout)
         return self._inserted(b, made, Deref)
@@ -157,7 +158,7 @@ class InstrEditor(Cursor, Methods):
         values = {encoding.named(fields.TEX_SRC, kind): self._value(src) for kind, src in srcs.items()}
         base = encoding.named(fields.ALU_TYPE, dest_type)
         bits = encoding.flags(r.TEX_FLAGS, flags) | (enums.TexFlag.gather_offsets if gather_offsets else 0)
-        offsets = bytes(encoding.number_bits(n, 8) for pair in gather_offsets or [[0] * 8] for n in pair)
+        offsets = bytes(number_bits(n, 8) for pair in gather_offsets or [[0] * 8] for n in pair)
         if len(offsets) != 8:
             raise ValueError("gather_offsets are four pairs")
         result = checked_shape(Vector(fields.BASE.names[base]).bit_size, num_components)

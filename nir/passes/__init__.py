@@ -19,9 +19,8 @@ _BY_MODULE = {
     "ssa": """to_ssa lower_variable_initializers lower_returns inline_functions split_var_copies
         split_per_member_structs lower_global_vars_to_local lower_vars_to_ssa opt_constant_folding opt_copy_prop
         opt_deref opt_remove_phis opt_simplify opt_dce remove_dead_variables opt_cse propagate_invariant""",
-    "dead_cf": "opt_dead_cf",
-    "algebraic": "opt_algebraic opt_algebraic_late",
-    "loop": "optimize",
+    "optimizer": """optimize opt_algebraic opt_algebraic_late opt_copy_prop_vars opt_dead_cf opt_dead_write_vars opt_if
+        opt_loop opt_loop_unroll opt_peephole_select opt_shrink_vectors opt_undef split_array_vars""",
 }
 
 _HOMES = {name: f"{__name__}.{module}" for module, names in _BY_MODULE.items() for name in names.split()}

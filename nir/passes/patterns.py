@@ -1,4 +1,4 @@
-"""The language of algebraic rules. `nir.passes.rules` has ours, and `nir.passes.algebraic` applies any."""
+"""The language of algebraic rules. `nir.passes.rules` has ours, and a `nir.passes.matcher.RuleSet` applies any."""
 
 from collections.abc import Callable, Iterator
 from itertools import product
@@ -22,6 +22,10 @@ class Var(NamedTuple):
 
     def __repr__(self) -> str:
         return f"{'#' * self.constant}{self.name}{f'@{self.bits}' * (self.bits != 0)}"
+
+
+WIDTH = Var("WIDTH", constant=True)
+"""In a replacement or a condition, the bit size of the instruction that is replaced."""
 
 
 class Expr(NamedTuple):
@@ -55,8 +59,8 @@ class Rule(NamedTuple):
     A rule that does not keep every bit of every result names the `nir.enums.Fp` flags that forbid it in `gives_up`,
     and says in `why` how results differ. It fires only if no matched instruction has one of those flags.
     `unless` holds the float modes under which it does not fire.
-    `when` is called for each component, with the result's width and the bits of the constant variables in
-    alphabetical order.
+    `when` must hold for each component. It is an expression of the constant variables or else a function, which is
+    slower, and is called with the result's width and those variables' bits in alphabetical order.
     """
 
     pattern: Expr
@@ -64,7 +68,7 @@ class Rule(NamedTuple):
     gives_up: int = 0
     why: str = ""
     unless: int = 0
-    when: Callable[..., bool] | None = None
+    when: Expr | Callable[..., bool] | None = None
 
     def __repr__(self) -> str:
         return f"{self.pattern} -> {self.to}"
@@ -73,7 +77,7 @@ class Rule(NamedTuple):
 def variables(term: Term) -> set[Var]:
     if isinstance(term, Expr):
         return {var for src in term.srcs for var in variables(src)}
-    return {term} if isinstance(term, Var) else set()
+    return {term} if isinstance(term, Var) and term is not WIDTH else set()
 
 
 def orderings(term: Term) -> Iterator[Term]:

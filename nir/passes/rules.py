@@ -1,11 +1,9 @@
 """The algebraic rules. Of those that match an instruction, the first wins. The tests check each by evaluation."""
 
-import math
-import struct
 from collections.abc import Iterator
 
 from nir.enums import FP_PRESERVE, Fp
-from nir.passes.patterns import FLUSH_DENORMALS, ROUND_TO_ZERO, Expr, Rule, Term, Var, alu
+from nir.passes.patterns import FLUSH_DENORMALS, ROUND_TO_ZERO, WIDTH, Expr, Rule, Term, Var, alu
 from nir.tables.opcodes import FLOAT_BITS, INT_BITS
 
 x, y, z = Var("x"), Var("y"), Var("z")
@@ -15,27 +13,19 @@ c, d, e = (Var(name, constant=True) for name in "cde")
 SZ, INF, NAN = Fp.preserve_signed_zero, Fp.preserve_inf, Fp.preserve_nan
 
 
-def _float(bits: int, value: int) -> float:
-    number: float = struct.unpack("<" + "efd"[bits // 32], value.to_bytes(bits // 8, "little"))[0]
-    return number
-
-
-def _is_moderate(bits: int, number: float) -> bool:
+def _is_moderate(number: Term) -> Expr:
     """Both it and its reciprocal are normal."""
-    least = 2.0 ** (-14, -126, -1022)[bits // 32]
-    return least <= abs(number) <= 1 / least
+    return alu.iand(alu.fisnormal(number), alu.fisnormal(alu.frcp(number)))
 
 
-def _power_of_two(bits: int, value: int) -> bool:
-    return value.bit_count() == 1
+def _shift(count: Term) -> Expr:
+    """A shift counts modulo the width."""
+    return alu.umod(count, WIDTH)
 
 
-def _positive_power_of_two(bits: int, value: int) -> bool:
-    return value.bit_count() == 1 and value.bit_length() < bits
-
-
-def _float_power_of_two(bits: int, value: int) -> bool:
-    return _is_moderate(bits, _float(bits, value)) and abs(math.frexp(_float(bits, value))[0]) == 0.5
+_power_of_two = alu.ieq(alu.bit_count(c), 1)
+_positive_power_of_two = alu.iand(_power_of_two, alu.ilt(0, c))
+_float_power_of_two = alu.iand(_is_moderate(c), alu.feq(alu.fabs(alu.frexp_sig(c)), 0.5))
 
 
 def _log2(constant: Term) -> Expr:
@@ -97,14 +87,14 @@ def _bitwise() -> Iterator[Rule]:
     yield Rule(alu.ixor(alu.ixor(x, y), y), x)
 
     for op in alu.ishl, alu.ishr, alu.ushr:
-        yield Rule(op(x, c), x, when=lambda bits, c: c % bits == 0)
+        yield Rule(op(x, c), x, when=alu.ieq(_shift(c), 0))
         yield Rule(op(0, x), 0)
-        yield Rule(op(op(x, c), d), op(x, alu.iadd(c, d)), when=lambda bits, c, d: c % bits + d % bits < bits)
-        yield Rule(op(x, alu.iand(y, c)), op(x, y), when=lambda bits, c: c % bits == bits - 1)
+        yield Rule(op(op(x, c), d), op(x, alu.iadd(c, d)), when=alu.ult(alu.iadd(_shift(c), _shift(d)), WIDTH))
+        yield Rule(op(x, alu.iand(y, c)), op(x, y), when=alu.ieq(_shift(alu.inot(c)), 0))
     yield Rule(alu.ushr(alu.ishl(x, c), c), alu.iand(x, alu.ushr(-1, c)))
     yield Rule(alu.ishl(alu.ushr(x, c), c), alu.iand(x, alu.ishl(-1, c)))
-    yield Rule(alu.iand(alu.ushr(x, c), d), alu.ushr(x, c), when=lambda bits, c, d: ~d % (1 << bits - c % bits) == 0)
-    yield Rule(alu.iand(alu.ishl(x, c), d), 0, when=lambda bits, c, d: d >> c % bits == 0)
+    yield Rule(alu.iand(alu.ushr(x, c), d), alu.ushr(x, c), when=alu.ieq(alu.ishl(alu.inot(d), c), 0))
+    yield Rule(alu.iand(alu.ishl(x, c), d), 0, when=alu.ieq(alu.ushr(d, c), 0))
 
 
 def _comparisons() -> Iterator[Rule]:
@@ -144,7 +134,6 @@ def _selections() -> Iterator[Rule]:
     yield Rule(alu.bcsel(True, x, y), x)
     yield Rule(alu.bcsel(False, x, y), y)
     yield Rule(alu.bcsel(p, x, x), x)
-    yield Rule(alu.bcsel(p, c, d), c, when=lambda bits, c, d: c == d)
     yield Rule(alu.bcsel(alu.inot(p), x, y), alu.bcsel(p, y, x))
     yield Rule(alu.bcsel(p, alu.bcsel(p, x, y), z), alu.bcsel(p, x, z))
     yield Rule(alu.bcsel(p, x, alu.bcsel(p, y, z)), alu.bcsel(p, x, z))
@@ -160,7 +149,7 @@ def _selections() -> Iterator[Rule]:
         yield Rule(alu.bcsel(no_less(x, y), y, x), least(x, y))
     for bits in INT_BITS:
         one, zero = Var("c", bits, constant=True), Var("d", bits, constant=True)
-        yield Rule(alu.bcsel(p, one, zero), getattr(alu, f"b2i{bits}")(p), when=lambda _, c, d: (c, d) == (1, 0))
+        yield Rule(alu.bcsel(p, one, zero), getattr(alu, f"b2i{bits}")(p), when=alu.iand(alu.ieq(c, 1), alu.ieq(d, 0)))
 
 
 def _unchanged(pattern: Expr, to: Term) -> Rule:
@@ -245,7 +234,7 @@ def _inexact_floats() -> Iterator[Rule]:
         alu.fmul(x, alu.frcp(c)),
         Fp.no_recip | Fp.no_transform,
         "rounds twice",
-        when=lambda bits, c: _is_moderate(bits, _float(bits, c)),
+        when=_is_moderate(c),
     )
     regrouped = "rounds and overflows at other points"
     yield Rule(
@@ -253,14 +242,14 @@ def _inexact_floats() -> Iterator[Rule]:
         alu.fmul(x, alu.fmul(c, d)),
         Fp.no_reassoc | INF,
         regrouped,
-        when=lambda bits, c, d: _is_moderate(bits, _float(bits, c) * _float(bits, d)),
+        when=_is_moderate(alu.fmul(c, d)),
     )
     yield Rule(
         alu.fadd(alu.fadd(x, c), d),
         alu.fadd(x, alu.fadd(c, d)),
         Fp.no_reassoc | INF | SZ,
         regrouped,
-        when=lambda bits, c, d: _is_moderate(bits, _float(bits, c) + _float(bits, d)),
+        when=_is_moderate(alu.fadd(c, d)),
     )
 
     rewritten = Fp.no_transform | FP_PRESERVE

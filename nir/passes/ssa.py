@@ -1,6 +1,5 @@
 """The passes that run in the C core: `to_ssa`, each of its steps, and CSE."""
 
-from collections.abc import Sequence
 from typing import Any, Final
 
 from nir._core import lib
@@ -17,11 +16,6 @@ def _run(shader: Shader, which: Any) -> bool:
 def to_ssa(shader: Shader) -> bool:
     """Leave what a driver starts from: calls inlined, constants folded, I/O blocks split, locals in SSA form."""
     return _run(shader, _TO_SSA)
-
-
-def check(shader: Shader) -> None:
-    """Validate a shader that Python has changed since it was last known to be valid. Passes start with this."""
-    _run(shader, lib.NIR_CHECK)
 
 
 def propagate_invariant(shader: Shader) -> bool:
@@ -102,12 +96,3 @@ def remove_dead_variables(shader: Shader) -> bool:
 def opt_cse(shader: Shader) -> bool:
     """Replace an instruction by an equal one that dominates it."""
     return _run(shader, lib.NIR_OPT_CSE)
-
-
-def collapse(shader: Shader, markers: Sequence[int]) -> bool:
-    """Remove constructs, and then all unreachable code. For passes to call; the caller vouches for the meaning.
-
-    An if's handle keeps its then arm, and its else's (one more) the else arm. A loop's handle deletes the loop, whose
-    values must be unused outside it. Its end's (one more) unwraps a loop whose only jump is a last break.
-    """
-    return shader.check(lib.nir_collapse(shader.core, list(markers), len(markers))) > 0

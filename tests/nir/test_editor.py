@@ -13,7 +13,6 @@ import pytest
 import nir
 from drivers import Simulator
 from nir.enums import FP_STRICT, Fp
-from nir.passes.loop import run_to_fixed_point
 from nir.tables.intrinsics import INTRINSICS
 from nir.tables.opcodes import ALU_OPS
 
@@ -205,22 +204,6 @@ def test_a_pass_that_breaks_the_shader_is_named(p):
 
     with pytest.raises(nir.ValidationError, match="after careless: a value is used before its definition"):
         careless(p.shader)
-
-
-def test_passes_that_cycle_are_named(p):
-    @nir.instr_pass
-    def expand(b, instr):
-        return b.iadd(instr.srcs[0], b.ineg(instr.srcs[1])) if instr.op == "isub" else None
-
-    p.store(1, p.b.isub(p.x, p.b.imul(p.x, p.x)))
-    with pytest.raises(nir.Error, match=r"cycle: opt_algebraic, .*expand"):
-        nir.optimize(p.shader, [expand])
-    assert p.run(2) == [2**32 - 2, 0, 0]
-
-
-def test_slow_progress_is_no_cycle(p):
-    stores = [p.store(1, 0) for _ in range(100)]
-    assert run_to_fixed_point(p.shader, [lambda _: bool(stores) and not p.b.remove(stores.pop())]) and not stores
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,9 @@ import nir
 from nir.enums import FP_PRESERVE, FP_STRICT, Fp
 from nir.evaluate import DTYPES, evaluate
 from nir.passes.matcher import RuleSet
-from nir.passes.patterns import Expr, Rule, Var, alu, variables
+from nir.passes.patterns import WIDTH, Expr, Rule, Var, alu, variables
 from nir.passes.rules import LATE_RULES, RULES
+from nir.tables.numbers import number_bits
 from nir.tables.opcodes import ALU_OPS, OP_NUMBERS
 
 FLOATS = {16: np.float16, 32: np.float32, 64: np.float64}
@@ -65,6 +66,19 @@ def typings(term, bits=0, components=0):
     return found
 
 
+def constant(term, values, width, bits=0):
+    """The value of a term of a condition; None for a number, until its user knows the `bits` that it needs."""
+    if not isinstance(term, Expr):
+        if isinstance(term, Var) and term is not WIDTH:
+            return values[term.name]
+        return np.array([[number_bits(width if term is WIDTH else term, bits)]], DTYPES[bits]) if bits else None
+    types = row_of(term.op).srcs
+    known = [constant(src, values, width) for src in term.srcs]
+    unsized = next((8 * v.itemsize for v, t in zip(known, types, strict=True) if v is not None and not t.bits), bits)
+    operands = [constant(src, values, width, t.bits or unsized) for src, t in zip(term.srcs, types, strict=True)]
+    return evaluate(term.op, *operands)
+
+
 class Case:
     """A shader that stores the rule's pattern once for each choice of constants."""
 
@@ -85,7 +99,10 @@ class Case:
         random.Random(1).shuffle(choices)
         if rule.when:
             width = row_of(rule.pattern.op).dest.bits or typing[id(rule.pattern)]
-            choices = [choice for choice in choices if rule.when(width, *choice)][:8] + choices[:2]
+            columns = {
+                n: np.array([choices], np.uint64)[..., i].astype(DTYPES[typing[n][0]]) for i, n in enumerate(names)
+            }
+            choices = [*itertools.compress(choices, constant(rule.when, columns, width)[0])][:8] + choices[:2]
         for choice in choices[:10]:
             constants = {n: b.const(value, bit_size=typing[n][0]) for n, value in zip(names, choice, strict=True)}
             b.store_shared(self.build(rule.pattern, values | constants), 0)

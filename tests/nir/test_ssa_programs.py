@@ -19,7 +19,7 @@ from nir._core import lib
 from nir.builder import B32, FIRST_HANDLE, Builder, shape
 from nir.enums import Base, Descriptor, FunctionFlag, Info, Jump, Mode, Stage, StructFlag, VarField
 from nir.generated import intr, op
-from nir.passes import ssa
+from nir.passes import optimizer, ssa
 
 MASK = 0xFFFFFFFF
 UVEC4 = types.vector(Base.uint, 4)
@@ -227,7 +227,7 @@ class Program:
         return run
 
 
-C_PASSES = [run for run in nir.PASSES.values() if run.__module__ == ssa.__name__]
+C_PASSES = [run for run in nir.PASSES.values() if run.__module__ in (ssa.__name__, optimizer.__name__)]
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -279,20 +279,6 @@ def edit_at_random(b, rng):
             b.flush(finish=rng.random() < 0.7)
 
 
-def collapse_at_random(b, rng):
-    shader = b.finish()
-    for run in rng.sample([*C_PASSES, nir.to_ssa, nir.to_ssa], rng.randrange(4)):
-        run(shader)
-    markers = [handle for handle in range(lib.nir_next_handle(shader.core)) if is_accepted(shader, handle)]
-    ssa.collapse(shader, rng.sample(markers, min(len(markers), rng.randrange(6))))
-    assert is_valid(shader)
-
-
-def is_accepted(shader, marker):
-    with suppress(nir.ValidationError):
-        return ssa.collapse(shader.clone(), [marker])
-
-
 def is_valid(shader):
     with suppress(nir.ValidationError):
         return nir.validate(shader.clone()) is None
@@ -302,7 +288,7 @@ def survives(shader, rng):
     """Any shader prints. Each pass refuses an invalid one, and leaves a valid one valid."""
     assert str(shader)
     valid = is_valid(shader)
-    for run in [*rng.sample(C_PASSES, 3), nir.to_ssa]:
+    for run in [*rng.sample(C_PASSES, 3), nir.to_ssa, nir.optimize]:
         try:
             run(shader)
         except nir.Error as error:
@@ -313,30 +299,13 @@ def survives(shader, rng):
         nir.validate(shader)
 
 
-@pytest.mark.parametrize("harm", [damage_commands, edit_at_random, collapse_at_random])
+@pytest.mark.parametrize("harm", [damage_commands, edit_at_random])
 def test_no_use_of_the_builder_crashes_the_core(harm, seeds=range(60)):
     for seed in seeds:
         program = Program(seed)
         with suppress(nir.Error):
             harm(program.b, program.random)
         survives(program.b.shader, program.random)
-
-
-@pytest.mark.parametrize(
-    ("body", "offset", "message"),
-    [
-        ("loop { %a = @elect\n break }\n %b = inot %a", 0, "used outside"),
-        ("loop { }", 0, "never ends"),
-        ("loop { %a = @elect\n if %a { break }\n break }", 1, "other than a last break"),
-        ("loop { break }", 2, "no if, else, loop"),
-    ],
-)
-def test_collapse_refuses_what_would_break_the_shader(body, offset, message):
-    shader = nir.parse(f"impl main {{\n{body}\n}}")
-    before = str(shader)
-    with pytest.raises(nir.ValidationError, match=message):
-        ssa.collapse(shader, [shader.entrypoint.body[1].handle + offset])
-    assert str(shader) == before
 
 
 TEXTS = [path.read_text() for path in sorted(Path(__file__).parent.rglob("*.nir"))]

@@ -110,6 +110,22 @@ handle emit_if(nir_shader *s, handle at, handle condition)
 
 handle emit_loop(nir_shader *s, handle at) { return emit_construct(s, at, NIR_MARKER_LOOP, NIR_MARKER_END_LOOP); }
 
+handle copy_shell(nir_shader *s, handle h, handle at)
+{
+    node n = *N(h);
+    bool is_partner = n.kind == NIR_KIND_MARKER && n.op != NIR_MARKER_IF && n.op != NIR_MARKER_LOOP;
+    handle copy = is_partner ? N(h - 1)->tmp + 1 : new_node(s, n.kind, n.op, shape_of(s, h), n.nsrc, n.ndata);
+    if (is_marker(s, h, NIR_MARKER_IF))
+        new_node(s, n.kind, NIR_MARKER_ELSE, 0, 0, 0), new_node(s, n.kind, NIR_MARKER_END_IF, 0, 0, 0);
+    else if (is_marker(s, h, NIR_MARKER_LOOP))
+        new_node(s, n.kind, NIR_MARKER_END_LOOP, 0, 0, 0);
+    memcpy(DATA(copy), DATA(h), n.ndata * sizeof(u32));
+    N(copy)->flags = n.flags;
+    N(copy)->loc = n.loc;
+    insert_before(s, at, N(h)->tmp = copy);
+    return copy;
+}
+
 handle new_variable(nir_shader *s, u32 name, u32 type, u32 mode)
 {
     handle h = new_node(s, NIR_KIND_VARIABLE, 0, 0, 0, NIR_VAR_FIELD_MODE + 1);

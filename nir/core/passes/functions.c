@@ -44,8 +44,7 @@ static u32 drop_last_returns(nir_shader *s, handle function, bool *progress)
 
 static handle new_return_flag(nir_shader *s, handle function)
 {
-    handle variable = new_variable(s, add_string(s, "return", 6), TYPE_IMMEDIATE | 1 << 10 | 1 << 5 | NIR_BASE_BOOL,
-                                   NIR_MODE_FUNCTION_TEMP);
+    handle variable = new_variable(s, add_string(s, "return", 6), type_of_shape(SHAPE_BOOL), NIR_MODE_FUNCTION_TEMP);
     insert_before(s, BEGIN(function), variable);
     handle at = first_node(s, function), flag = emit_deref_var(s, at, variable, pointer_shape(s));
     emit_store(s, at, flag, emit_const(s, at, SHAPE_BOOL, false), 0);
@@ -176,41 +175,24 @@ static void copy_sources(nir_shader *s, handle h, handle callee)
 
 static void copy_body(nir_shader *s, handle call, handle at)
 {
-    handle callee = DEF(call, 0), phis = 0;
+    handle callee = DEF(call, 0), phis = 0; /* A phi waits until its sources have copies, in a list linked by `tmp`. */
     FOR_LOCALS(h, callee) {
         handle copy = copy_node(s, h);
         insert_before(s, BEGIN(N(call)->func), N(h)->tmp = copy);
     }
     FOR_BODY(h, callee) {
-        node n = *N(h);
         if (is_intrinsic(s, h, NIR_INTR_LOAD_PARAM)) {
             N(h)->tmp = DEF(call, 1 + DATA(h)[0]);
             continue;
         }
-        handle copy = n.kind == NIR_KIND_MARKER && n.op != NIR_MARKER_IF && n.op != NIR_MARKER_LOOP
-                          ? N(h - 1)->tmp + 1
-                          : new_node(s, n.kind, n.op, shape_of(s, h), n.nsrc, n.ndata);
-        if (is_marker(s, h, NIR_MARKER_IF))
-            new_node(s, n.kind, NIR_MARKER_ELSE, 0, 0, 0), new_node(s, n.kind, NIR_MARKER_END_IF, 0, 0, 0);
-        else if (is_marker(s, h, NIR_MARKER_LOOP))
-            new_node(s, n.kind, NIR_MARKER_END_LOOP, 0, 0, 0);
-        memcpy(DATA(copy), DATA(h), n.ndata * sizeof(u32));
-        N(copy)->flags = n.flags;
-        N(copy)->loc = n.loc;
-        insert_before(s, at, N(h)->tmp = copy);
-        if (n.kind == NIR_KIND_PHI)
+        handle copy = copy_shell(s, h, at);
+        if (N(h)->kind == NIR_KIND_PHI)
             N(copy)->tmp = phis, phis = h;
         else
             copy_sources(s, h, callee);
     }
     for (; phis; phis = N(N(phis)->tmp)->tmp)
         copy_sources(s, phis, callee);
-}
-
-static void join(nir_shader *s, handle first, handle second)
-{
-    N(first)->next = second;
-    N(second)->prev = first;
 }
 
 static void move_body(nir_shader *s, handle call, handle at)
@@ -226,9 +208,9 @@ static void move_body(nir_shader *s, handle call, handle at)
     }
     handle first = first_node(s, callee), last = N(END(callee))->prev;
     if (first != END(callee)) {
-        join(s, BEGIN(callee), END(callee));
-        join(s, N(at)->prev, first);
-        join(s, last, at);
+        link_nodes(s, BEGIN(callee), END(callee));
+        link_nodes(s, N(at)->prev, first);
+        link_nodes(s, last, at);
     }
 }
 

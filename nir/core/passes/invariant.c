@@ -1,31 +1,11 @@
 /* Makes the arithmetic that feeds an invariant output exact, so that two shaders that compute it alike agree.
- *
- * A node needs its sources and the construct that it is in, which is its `tmp`. A phi needs the construct whose paths it
- * merges, a loop its breaks and continues, and an access to memory whatever may have written there. */
+ * Beyond what needs.c follows, an access to memory needs whatever may have written there. */
 #include "passes.h"
 
 enum { EXACT = NIR_FP_EXACT | NIR_FP_NO_RECIP };
 
-/* The keys of lists that belong to no node. */
+/* Writes are filed under their variable, and under these keys plus their mode. */
 enum { UNKNOWN_IN_MODE = MAX_NODES, ALL_IN_MODE = MAX_NODES + NIR_MODE_COUNT };
-
-typedef struct {
-    table lists; /* of a loop, its jumps; of a variable or a mode, its writes */
-    LIST(struct { handle node; u32 next; }) links;
-    LIST(handle) pending;
-} needs;
-
-static void file_under(nir_shader *s, needs *n, u32 key, handle h)
-{
-    u32 *first = table_at(s, &n->lists, key);
-    *first = PUSH(n->links, h, *first) + 1;
-}
-
-static void need_list(nir_shader *s, needs *n, u32 key)
-{
-    for (u32 *first = table_at(s, &n->lists, key); *first; *first = n->links.at[*first - 1].next)
-        PUSH(n->pending, n->links.at[*first - 1].node);
-}
 
 static bool is_writable(const nir_shader *s, handle deref)
 {
@@ -62,60 +42,28 @@ static void file_write(nir_shader *s, needs *n, handle h, handle deref)
     file_under(s, n, ALL_IN_MODE + mode, h);
     if (mode == NIR_MODE_SHADER_OUT &&
         (!variable || is_invariant(s, variable) || (members && (member == NO_INDEX || is_invariant(s, members + member)))))
-        PUSH(n->pending, h);
-}
-
-static void survey(nir_shader *s, needs *n, handle function)
-{
-    handle construct = 0, merged = 0;
-    LIST(handle) loops = {0};
-    FOR_BODY(h, function) {
-        node *here = N(h);
-        here->seen = false;
-        here->tmp = here->kind == NIR_KIND_PHI ? merged : construct;
-        if (here->kind == NIR_KIND_INTRINSIC && here->op != NIR_INTR_LOAD_DEREF) {
-            for (u32 i = 0; i < here->nsrc; i++)
-                if (is_writable(s, DEF(h, i)))
-                    file_write(s, n, h, DEF(h, i));
-        } else if (here->kind == NIR_KIND_JUMP) {
-            if (here->op == NIR_JUMP_BREAK || here->op == NIR_JUMP_CONTINUE)
-                file_under(s, n, loops.at[loops.count - 1], h);
-            else
-                PUSH(n->pending, h);
-        } else if (here->kind == NIR_KIND_MARKER) {
-            merged = construct = here->op == NIR_MARKER_IF || here->op == NIR_MARKER_LOOP ? h : construct;
-            if (here->op == NIR_MARKER_END_IF || here->op == NIR_MARKER_END_LOOP)
-                construct = N(construct)->tmp;
-            if (here->op == NIR_MARKER_LOOP)
-                PUSH(loops, h);
-            loops.count -= here->op == NIR_MARKER_END_LOOP;
-        }
-    }
+        need(s, n, h);
 }
 
 /* Leaves `seen` set on what an invariant output depends on. */
 static void find_needed(nir_shader *s, handle function)
 {
     needs n = {0};
-    survey(s, &n, function);
-    while (n.pending.count) {
-        handle h = n.pending.at[--n.pending.count];
-        if (N(h)->kind > NIR_KIND_MARKER || !h || N(h)->seen)
-            continue;
-        N(h)->seen = true;
-        PUSH(n.pending, N(h)->tmp);
-        if (is_marker(s, h, NIR_MARKER_LOOP))
-            need_list(s, &n, h);
-        for (u32 i = 0; i < N(h)->nsrc; i++) {
+    FOR_BODY(h, function) {
+        note_node(s, &n, h);
+        for (u32 i = 0; N(h)->kind == NIR_KIND_INTRINSIC && N(h)->op != NIR_INTR_LOAD_DEREF && i < N(h)->nsrc; i++)
+            if (is_writable(s, DEF(h, i)))
+                file_write(s, &n, h, DEF(h, i));
+    }
+    for (handle h; (h = next_needed(s, &n));)
+        for (u32 i = 0; N(h)->kind == NIR_KIND_INTRINSIC && i < N(h)->nsrc; i++) {
             handle def = DEF(h, i);
-            PUSH(n.pending, def);
-            if (N(h)->kind != NIR_KIND_INTRINSIC || !is_writable(s, def))
+            if (!is_writable(s, def))
                 continue;
             handle variable = variable_of(s, def);
             need_list(s, &n, variable ? variable : ALL_IN_MODE + deref_mode(s, def));
             need_list(s, &n, UNKNOWN_IN_MODE + deref_mode(s, def));
         }
-    }
 }
 
 static bool has_invariant_output(const nir_shader *s)

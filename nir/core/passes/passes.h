@@ -3,6 +3,8 @@
 
 #include "ir.h"
 
+#include "api_passes.h"
+
 enum { SHAPE_BOOL = 1 | 1 << 8, SHAPE_32 = 32 | 1 << 8 };
 
 /* emit.c: each `emit_` function inserts before `at`, and gives the new node its source location. */
@@ -23,6 +25,11 @@ handle emit_loop(nir_shader *s, handle at);
 
 #define SOURCES(...) ((const source[]){__VA_ARGS__})
 #define SWIZZLED(value, swizzle) {.def = (value), .aux = (swizzle)}
+#define WHOLE(value) SWIZZLED(value, IDENTITY_SWIZZLE)
+
+/* Put a copy of an instruction or a marker before `at`, with its sources unset, and leave it in the original's `tmp`.
+ * The markers of a construct must be copied in order. */
+handle copy_shell(nir_shader *s, handle h, handle at);
 
 handle new_variable(nir_shader *s, u32 name, u32 type, u32 mode);
 u32 pointer_shape(const nir_shader *s); /* of a deref that a pass starts */
@@ -49,19 +56,36 @@ static inline void move_before(nir_shader *s, handle at, handle h)
     N(h)->mark = 0; /* which each function counts for itself */
 }
 
+static inline void link_nodes(nir_shader *s, handle first, handle second)
+{
+    N(first)->next = second;
+    N(second)->prev = first;
+}
+
 static inline void replace_node(nir_shader *s, handle old, handle new)
 {
     rewrite_uses(s, old, new);
     remove_node(s, old);
 }
 
-static inline bool is_volatile(const nir_shader *s, handle intrinsic)
+static inline u32 all_components(const nir_shader *s, handle h) { return (1u << N(h)->comps) - 1; }
+
+static inline bool is_access(const nir_shader *s, handle h)
+{
+    return N(h)->kind == NIR_KIND_INTRINSIC && (N(h)->op == NIR_INTR_LOAD_DEREF || N(h)->op == NIR_INTR_STORE_DEREF);
+}
+
+static inline u32 access_of(const nir_shader *s, handle intrinsic)
 {
     int access = nir_intr_infos[N(intrinsic)->op].access;
-    u32 flags = access >= 0 ? DATA(intrinsic)[access] : 0;
-    if (N(intrinsic)->op == NIR_INTR_COPY_DEREF)
-        flags = DATA(intrinsic)[0] | DATA(intrinsic)[1];
-    return flags & (NIR_ACCESS_VOLATILE | NIR_ACCESS_ATOMIC);
+    return access >= 0 ? DATA(intrinsic)[access] : 0;
+}
+
+static inline bool is_volatile(const nir_shader *s, handle intrinsic)
+{
+    bool is_copy = N(intrinsic)->op == NIR_INTR_COPY_DEREF;
+    return (is_copy ? DATA(intrinsic)[0] | DATA(intrinsic)[1] : access_of(s, intrinsic)) &
+           (NIR_ACCESS_VOLATILE | NIR_ACCESS_ATOMIC);
 }
 
 /* Whether an instruction must stay even when its result is unused. Calls, jumps and markers count. */
@@ -96,6 +120,20 @@ static inline handle variable_of(const nir_shader *s, handle deref)
     while (is_part(N(deref)))
         deref = DEF(deref, 0);
     return N(deref)->op == NIR_DEREF_VAR ? DEF(deref, 0) : 0;
+}
+
+/* Back ends follow these from an access to its variable or binding, which a phi would hide. */
+static inline bool is_address(const nir_shader *s, handle h)
+{
+    return N(h)->kind == NIR_KIND_DEREF || is_intrinsic(s, h, NIR_INTR_LOAD_VULKAN_DESCRIPTOR) ||
+           is_intrinsic(s, h, NIR_INTR_VULKAN_RESOURCE_INDEX) || is_intrinsic(s, h, NIR_INTR_VULKAN_RESOURCE_REINDEX) ||
+           is_intrinsic(s, h, NIR_INTR_LOAD_PARAM);
+}
+
+/* The index, where a deref names one component of a vector. */
+static inline handle component_index(const nir_shader *s, handle deref)
+{
+    return N(deref)->op == NIR_DEREF_ARRAY && type_shape(deref_type(s, DEF(deref, 0))) ? DEF(deref, 1) : 0;
 }
 
 #define NO_INDEX UINT32_MAX
@@ -133,6 +171,37 @@ typedef struct {
 
 /* The value of a key other than 0, which is 0 at first. The pointer lasts until the next call. */
 u32 *table_at(nir_shader *s, table *t, u64 key);
+
+/* needs.c: what some nodes depend on. Show it each node of a function in order, `need` the first few, and then take
+ * them and all that they need from next_needed. */
+
+typedef struct {
+    table lists; /* under a loop, its jumps; other keys are the caller's */
+    LIST(struct { handle node; u32 next; }) links;
+    LIST(handle) pending, outer_loops;
+    handle construct, merged, loop; /* of the walk: the innermost, the one that phis here would be of, and the loop */
+} needs;
+
+void file_under(nir_shader *s, needs *n, u32 key, handle h);
+void need_list(nir_shader *s, needs *n, u32 key);
+bool has_break(nir_shader *s, needs *n, handle loop);
+void note_control(nir_shader *s, needs *n, handle h);
+handle next_needed(nir_shader *s, needs *n); /* 0 when there are no more */
+
+static inline void note_node(nir_shader *s, needs *n, handle h)
+{
+    N(h)->seen = false;
+    N(h)->tmp = N(h)->kind == NIR_KIND_PHI ? n->merged : n->construct;
+    if (N(h)->kind >= NIR_KIND_JUMP)
+        note_control(s, n, h);
+}
+
+static inline void need(nir_shader *s, needs *n, handle h)
+{
+    if (!N(h)->seen)
+        PUSH(n->pending, h);
+    N(h)->seen = true;
+}
 
 /* phis.c: the value that a variable has at a point, given its writes. Phis are made only as reads need them. */
 
@@ -197,9 +266,27 @@ source *tex_src(const nir_shader *s, handle h, unsigned kind); /* or NULL */
 bool fold_tex(nir_shader *s, handle h);
 handle fold_intrinsic(nir_shader *s, handle h); /* its value, or 0; its first source is a constant */
 
-/* simplify.c: applies the `rules`, and returns those that changed something. */
-enum { FOLD_ALU = 1, FOLD_REST = 2, FOLD = 3, COPY_PROP = 4, CLEAN_DEREFS = 8, REMOVE_PHIS = 16, ALL_RULES = 31 };
-unsigned simplify(nir_shader *s, handle function, unsigned rules);
+/* simplify.c: the rules that look at one node, applied in one walk. */
+
+enum {
+    FOLD_ALU = 1 << 0,
+    FOLD_REST = 1 << 1,
+    COPY_PROP = 1 << 2,
+    CLEAN_DEREFS = 1 << 3,
+    REMOVE_PHIS = 1 << 4,
+    BASIC_RULES = (1 << 5) - 1,
+    ALGEBRA = 1 << 5,
+    DECIDE_BRANCHES = 1 << 6,
+    FOLD_UNDEF = 1 << 7,
+    WIDEN_ACCESSES = 1 << 8,
+    EVERY_RULE = (1 << 9) - 1
+};
+
+/* At least as many as the function has, so zero means none. */
+typedef struct { u32 ifs, loops, accesses; } census;
+
+bool simplify(nir_shader *s, handle function, unsigned rules); /* any but ALGEBRA */
+bool simplify_fully(nir_shader *s, handle function, const nir_machine *machine, census *found);
 
 /* dead.c */
 bool opt_dce(nir_shader *s, handle function);
@@ -210,6 +297,3 @@ bool needs_quad(const nir_shader *s, handle h);            /* whether an instruc
 
 /* invariant.c */
 bool propagate_invariant(nir_shader *s);
-
-/* control.c */
-bool collapse(nir_shader *s, const handle *markers, size_t count);

@@ -50,11 +50,6 @@ static u32 find_part(nir_shader *s, forest *f, handle deref)
     return *child ? *child : (*child = add_part(s, f, id, deref_type(s, deref)));
 }
 
-static bool is_access(const nir_shader *s, handle h)
-{
-    return N(h)->kind == NIR_KIND_INTRINSIC && (N(h)->op == NIR_INTR_LOAD_DEREF || N(h)->op == NIR_INTR_STORE_DEREF);
-}
-
 static void check_uses(nir_shader *s, forest *f, handle deref)
 {
     u32 id = N(deref)->tmp;
@@ -87,12 +82,6 @@ static void survey(nir_shader *s, forest *f, handle function)
     }
     for (part *p = f->parts.at + 1; p < f->parts.at + f->parts.count; p++)
         p->pinned |= f->parts.at[p->parent].pinned;
-}
-
-/* The index, where a deref names one component of a vector. */
-static handle component_index(const nir_shader *s, handle deref)
-{
-    return N(deref)->op == NIR_DEREF_ARRAY && type_shape(deref_type(s, DEF(deref, 0))) ? DEF(deref, 1) : 0;
 }
 
 static bool is_partial_store(const nir_shader *s, handle h)
@@ -272,7 +261,7 @@ bool lower_vars_to_ssa(nir_shader *s, handle function, bool clean)
         if (!clean || (round && !promoted))
             return progress | promoted;
         if (promoted) /* Arithmetic may decide an index. The other instructions stay as written, as they do in Mesa. */
-            simplify(s, function, ALL_RULES & ~FOLD_REST);
+            simplify(s, function, BASIC_RULES & ~FOLD_REST);
         progress |= remove_dead_variables(s, function) | promoted;
         if (!lost_a_pin(s, &f))
             break;

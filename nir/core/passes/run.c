@@ -1,8 +1,6 @@
 /* The order of the passes, and their way in from Python. */
 #include "passes.h"
 
-#include "api_passes.h"
-
 static bool run_on_function(nir_shader *s, handle function, nir_pass pass)
 {
     switch (pass) {
@@ -11,11 +9,11 @@ static bool run_on_function(nir_shader *s, handle function, nir_pass pass)
     case NIR_LOWER_RETURNS: return lower_returns(s, function);
     case NIR_SPLIT_VAR_COPIES: return read_tables_in_place(s, function) | split_var_copies(s, function);
     case NIR_LOWER_VARS_TO_SSA: return lower_vars_to_ssa(s, function, false);
-    case NIR_OPT_CONSTANT_FOLDING: return simplify(s, function, FOLD);
+    case NIR_OPT_CONSTANT_FOLDING: return simplify(s, function, FOLD_ALU | FOLD_REST);
     case NIR_OPT_COPY_PROP: return simplify(s, function, COPY_PROP);
     case NIR_OPT_DEREF: return simplify(s, function, CLEAN_DEREFS);
     case NIR_OPT_REMOVE_PHIS: return simplify(s, function, REMOVE_PHIS);
-    case NIR_OPT_SIMPLIFY: return simplify(s, function, ALL_RULES);
+    case NIR_OPT_SIMPLIFY: return simplify(s, function, BASIC_RULES);
     case NIR_OPT_DCE: return opt_dce(s, function);
     case NIR_REMOVE_DEAD_VARIABLES: return remove_dead_variables(s, function);
     case NIR_OPT_CSE: return opt_cse(s, function);
@@ -27,9 +25,9 @@ static bool run_on_functions(nir_shader *s, nir_pass pass)
 {
     bool progress = false;
     FOR_FUNCTIONS(function) {
-        scratch *mark = s->scratch;
+        scratch_mark mark = mark_scratch(s);
         progress |= run_on_function(s, function, pass);
-        scratch_release(s, mark);
+        release_scratch(s, mark);
     }
     return progress;
 }
@@ -79,12 +77,4 @@ int nir_run_pass(nir_shader *s, int pass)
     validate_if_dirty(s);
     s->loc = 0;
     return leave(s, run_pass(s, pass));
-}
-
-int nir_collapse(nir_shader *s, const uint32_t *markers, size_t count)
-{
-    ENTER(s);
-    validate_if_dirty(s);
-    s->loc = 0;
-    return leave(s, collapse(s, markers, count));
 }

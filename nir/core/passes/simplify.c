@@ -1,14 +1,19 @@
-/* Constant folding, copy propagation, deref clean-up and trivial phis, in one walk.
+/* Constant folding, copy propagation, deref clean-up, trivial phis and the optimiser's rules for one node, in one walk.
  *
- * In program order a node's sources are final when it is reached. Only a loop's phis are not, so they are looked at
- * again afterwards, and with them whatever they change. A phi's `tmp` says whether it waits for that. */
-#include "passes.h"
+ * In program order a node's sources are final when it is reached, so a chain of any length collapses in one walk, also
+ * where each link decides a branch. Only a loop's phis are not final, so they are looked at again afterwards, and with
+ * them whatever they change. A phi's `tmp` says whether it waits for that. */
+#include "optimizer/optimizer.h"
 
 typedef struct {
-    unsigned rules, done;
-    bool revisiting;
+    unsigned rules;
+    const nir_machine *machine;
+    census found;
+    bool progress, revisiting, has_lost_edges;
+    handle last_original; /* The algebra has made all later nodes, in `rewrites` steps since it met an earlier one. */
+    u32 rewrites;
     LIST(handle) queue;
-    cfg g; /* built on first need */
+    cfg g; /* Built on first need. Losing edges only adds to dominance, so it stays safe to go by. */
 } simplifier;
 
 static void revisit(nir_shader *s, simplifier *w, handle h)
@@ -19,19 +24,19 @@ static void revisit(nir_shader *s, simplifier *w, handle h)
     }
 }
 
-static inline void redirect(nir_shader *s, simplifier *w, unsigned rule, u32 u, handle def)
+static inline void redirect(nir_shader *s, simplifier *w, u32 u, handle def)
 {
     set_use(s, u, def);
-    w->done |= rule;
+    w->progress = true;
     if (w->revisiting)
         revisit(s, w, s->srcs[u].user);
 }
 
-static void replace(nir_shader *s, simplifier *w, unsigned rule, handle old, handle new)
+static void replace(nir_shader *s, simplifier *w, handle old, handle new)
 {
-    FOR_USES(u, old) redirect(s, w, rule, u, new);
+    FOR_USES(u, old) redirect(s, w, u, new);
     remove_node(s, old);
-    w->done |= rule;
+    w->progress = true;
 }
 
 /* The one value that `count` swizzled components of a copy come from, and their swizzle in it; no value if several. */
@@ -51,37 +56,37 @@ static void propagate_copy(nir_shader *s, simplifier *w, handle h)
 {
     unsigned comps = N(h)->comps;
     source whole = see_through(s, h, IDENTITY_SWIZZLE, comps);
-    bool is_same = N(whole.def)->comps == comps && !((whole.aux ^ IDENTITY_SWIZZLE) << (64 - 4 * comps));
+    bool is_same = N(whole.def)->comps == comps && same_swizzle(whole.aux, IDENTITY_SWIZZLE, comps);
     FOR_USES(u, h) {
         handle user = s->srcs[u].user;
         if (is_same) {
-            redirect(s, w, COPY_PROP, u, whole.def);
+            redirect(s, w, u, whole.def);
         } else if (N(user)->kind == NIR_KIND_ALU) {
             source read = see_through(s, h, s->srcs[u].aux, alu_src_comps(s, user, u - N(user)->src));
             if (read.def) {
                 s->srcs[u].aux = read.aux;
-                redirect(s, w, COPY_PROP, u, read.def);
+                redirect(s, w, u, read.def);
             } else if (N(user)->op == NIR_OP_MOV) {
                 source srcs[MAX_COMPONENTS];
                 for (unsigned c = 0; c < N(user)->comps; c++)
                     srcs[c] = copy_origin(s, h, swizzle_at(s->srcs[u].aux, c));
                 handle vec = emit_vec(s, user, shape_of(s, user), srcs);
-                replace(s, w, COPY_PROP, user, vec);
+                replace(s, w, user, vec);
                 if (w->revisiting)
                     revisit(s, w, vec);
             }
         }
     }
     if (!N(h)->uses)
-        replace(s, w, COPY_PROP, h, 0);
+        replace(s, w, h, 0);
 }
 
 RARE void simplify_alu(nir_shader *s, simplifier *w, handle h)
 {
     u64 values[MAX_COMPONENTS];
-    if (w->rules & FOLD_ALU && is_const(s, DEF(h, 0)) && fold_alu(s, h, values))
-        replace(s, w, FOLD, h, emit(s, h, new_const(s, shape_of(s, h), values)));
-    else if (w->rules & COPY_PROP && is_copy(N(h)->op))
+    if ((w->rules & FOLD_ALU) && is_const(s, DEF(h, 0)) && fold_alu(s, h, values))
+        replace(s, w, h, emit(s, h, new_const(s, shape_of(s, h), values)));
+    else if ((w->rules & COPY_PROP) && is_copy(N(h)->op))
         propagate_copy(s, w, h);
 }
 
@@ -130,7 +135,7 @@ RARE void clean_deref(nir_shader *s, simplifier *w, handle h)
         if (deref_mode(s, parent) == deref_mode(s, h) ||
             (N(before)->kind == NIR_KIND_DEREF && deref_mode(s, before) == deref_mode(s, h))) {
             set_src(s, h, 0, before);
-            w->done |= CLEAN_DEREFS;
+            w->progress = true;
         }
     }
     if (is_cast(s, plain) && is_trivial_cast(s, plain, DEF(plain, 0))) {
@@ -145,10 +150,10 @@ RARE void clean_deref(nir_shader *s, simplifier *w, handle h)
     FOR_USES(u, h) {
         handle user = s->srcs[u].user, def = is_op(s, user, NIR_KIND_DEREF, NIR_DEREF_PTR_AS_ARRAY) ? strided : plain;
         if (def != h && !(is_intrinsic(s, user, NIR_INTR_COPY_DEREF) && is_opaque(s, h))) /* which needs equal types */
-            redirect(s, w, CLEAN_DEREFS, u, def);
+            redirect(s, w, u, def);
     }
     if (!N(h)->uses)
-        replace(s, w, CLEAN_DEREFS, h, 0);
+        replace(s, w, h, 0);
 }
 
 static bool same_constant(const nir_shader *s, handle a, handle b)
@@ -184,55 +189,105 @@ RARE void remove_trivial_phi(nir_shader *s, simplifier *w, handle h)
         if (w->g.blocks[block].idom == UNREACHABLE || !dominates(&w->g, N(value)->block, w->g.blocks[block].idom))
             return;
     }
-    replace(s, w, REMOVE_PHIS, h, value);
+    replace(s, w, h, value);
 }
 
-/* Returns false, at little cost, for the many nodes that no rule is about. */
-HOT bool simplify_node(nir_shader *s, simplifier *w, handle h)
+HOT void simplify_intrinsic(nir_shader *s, simplifier *w, handle h)
+{
+    handle value = 0;
+    if (N(h)->op == NIR_INTR_LOAD_DEREF && deref_mode(s, DEF(h, 0)) == NIR_MODE_CONSTANT)
+        value = w->rules & FOLD_ALU ? fold_table_load(s, h) : 0;
+    else if (N(h)->nsrc && is_const(s, DEF(h, 0)) && (w->rules & FOLD_REST))
+        value = fold_intrinsic(s, h);
+    if (value)
+        replace(s, w, h, value);
+}
+
+/* The basic rules, which cost little for the many nodes that none is about. */
+HOT void simplify_node(nir_shader *s, simplifier *w, handle h)
 {
     const node *n = N(h);
     if (n->kind == NIR_KIND_ALU) {
-        if (!is_copy(n->op) && !(is_const(s, DEF(h, n->nsrc - 1)) && is_const(s, DEF(h, 0))))
-            return false;
-        simplify_alu(s, w, h);
+        if (is_copy(n->op) || (is_const(s, DEF(h, n->nsrc - 1)) && is_const(s, DEF(h, 0))))
+            simplify_alu(s, w, h);
     } else if (n->kind == NIR_KIND_DEREF) {
-        if ((n->op != NIR_DEREF_CAST && n->op != NIR_DEREF_PTR_AS_ARRAY) || !(w->rules & CLEAN_DEREFS))
-            return false;
-        clean_deref(s, w, h);
+        if ((n->op == NIR_DEREF_CAST || n->op == NIR_DEREF_PTR_AS_ARRAY) && (w->rules & CLEAN_DEREFS))
+            clean_deref(s, w, h);
     } else if (n->kind == NIR_KIND_INTRINSIC) {
-        bool reads_table = n->op == NIR_INTR_LOAD_DEREF && deref_mode(s, DEF(h, 0)) == NIR_MODE_CONSTANT;
-        if (reads_table ? !(w->rules & FOLD_ALU) : !n->nsrc || !is_const(s, DEF(h, 0)) || !(w->rules & FOLD_REST))
-            return false;
-        handle value = reads_table ? fold_table_load(s, h) : fold_intrinsic(s, h);
-        if (value)
-            replace(s, w, FOLD, h, value);
-    } else if (n->kind == NIR_KIND_PHI && w->rules & REMOVE_PHIS) {
+        simplify_intrinsic(s, w, h);
+    } else if (n->kind == NIR_KIND_PHI) {
         N(h)->tmp = false;
-        remove_trivial_phi(s, w, h);
-    } else if (n->kind == NIR_KIND_TEX && w->rules & FOLD_REST) {
-        w->done |= fold_tex(s, h) ? FOLD : 0;
-    } else {
-        return false;
+        w->progress |= w->has_lost_edges && prune_phi(s, h);
+        if (w->rules & REMOVE_PHIS)
+            remove_trivial_phi(s, w, h);
+    } else if (n->kind == NIR_KIND_TEX && (w->rules & FOLD_REST)) {
+        w->progress |= fold_tex(s, h);
     }
-    return true;
 }
 
-unsigned simplify(nir_shader *s, handle function, unsigned rules)
+static bool apply_algebra(nir_shader *s, simplifier *w, handle h)
 {
-    simplifier w = {.rules = rules};
+    w->rewrites = h <= w->last_original ? 0 : w->rewrites;
+    return w->rewrites < NIR_MAX_REWRITES && rewrite(s, h, &nir_main_rules, w->machine) && ++w->rewrites;
+}
+
+/* The optimiser's rules. Returns whether one changed the node. */
+HOT bool optimize_node(nir_shader *s, simplifier *w, handle h)
+{
+    unsigned kind = N(h)->kind, op = N(h)->op;
+    if (kind == NIR_KIND_ALU)
+        return ((w->rules & FOLD_UNDEF) && (is_copy(op) || op == NIR_OP_BCSEL) && fold_undef(s, h)) ||
+               ((w->rules & ALGEBRA) && apply_algebra(s, w, h));
+    if (is_access(s, h)) {
+        w->found.accesses++;
+        return ((w->rules & WIDEN_ACCESSES) && widen_access(s, h)) ||
+               ((w->rules & FOLD_UNDEF) && op == NIR_INTR_STORE_DEREF && fold_undef(s, h));
+    }
+    w->found.loops += is_marker(s, h, NIR_MARKER_LOOP);
+    if (!is_marker(s, h, NIR_MARKER_IF))
+        return false;
+    if (!(w->rules & DECIDE_BRANCHES) || !is_const(s, DEF(h, 0))) {
+        w->found.ifs++;
+        return false;
+    }
+    keep_arm(s, const_value(s, DEF(h, 0), 0) ? h : h + 1);
+    w->rules |= FOLD_ALU | REMOVE_PHIS; /* What follows may decide another. */
+    return w->has_lost_edges = true;
+}
+
+HOT void walk(nir_shader *s, simplifier *w, handle function, bool optimizes)
+{
     /* A step may remove or add nodes anywhere after the last one that it left in place. */
     for (handle done = BEGIN(function), h; (h = N(done)->next) != END(function);) {
-        if (simplify_node(s, &w, h)) {
-            if (!N(h)->kind)
-                continue;
-            bool heads_loop = N(done)->kind == NIR_KIND_PHI ? N(done)->tmp : is_marker(s, done, NIR_MARKER_LOOP);
-            if (N(h)->kind == NIR_KIND_PHI && heads_loop)
-                revisit(s, &w, h);
-        }
+        simplify_node(s, w, h);
+        w->progress |= optimizes && optimize_node(s, w, h);
+        if (!N(h)->kind)
+            continue;
+        if (is_phi(s, h) && (is_phi(s, done) ? N(done)->tmp : is_marker(s, done, NIR_MARKER_LOOP)))
+            revisit(s, w, h);
         done = h;
     }
-    w.revisiting = true;
-    for (u32 i = 0; i < w.queue.count; i++)
-        simplify_node(s, &w, w.queue.at[i]);
-    return w.done;
+    w->revisiting = true;
+    for (u32 i = 0; i < w->queue.count; i++)
+        simplify_node(s, w, w->queue.at[i]);
+}
+
+static void walk_with_optimizer(nir_shader *s, simplifier *w, handle function) { walk(s, w, function, true); }
+
+bool simplify(nir_shader *s, handle function, unsigned rules)
+{
+    simplifier w = {.rules = rules};
+    if (rules & ~BASIC_RULES)
+        walk_with_optimizer(s, &w, function);
+    else
+        walk(s, &w, function, false);
+    return w.progress;
+}
+
+bool simplify_fully(nir_shader *s, handle function, const nir_machine *machine, census *found)
+{
+    simplifier w = {.rules = EVERY_RULE, .machine = machine, .last_original = s->nnodes - 1};
+    walk_with_optimizer(s, &w, function);
+    *found = w.found;
+    return w.progress;
 }

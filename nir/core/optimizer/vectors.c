@@ -1,0 +1,226 @@
+/* Components: those that nothing reads, those that are undefined, and those that are accessed one at a time. */
+#include "optimizer.h"
+
+/* The components of source `i` that go into the components `mask` of ALU instruction `h`. */
+static u32 alu_reads(const nir_shader *s, handle h, u32 i, u32 mask)
+{
+    if (is_copy(N(h)->op) && N(h)->op != NIR_OP_MOV)
+        mask = mask >> i & 1;
+    else if (nir_op_infos[N(h)->op].srcs[i].comps)
+        mask = (1u << nir_op_infos[N(h)->op].srcs[i].comps) - 1;
+    u32 read = 0;
+    for (; mask; mask &= mask - 1)
+        read |= 1u << swizzle_at(SRC(h, i)->aux, __builtin_ctz(mask));
+    return read;
+}
+
+/* The same for any user. A phi passes its components through. */
+static u32 reads(const nir_shader *s, handle h, u32 i, u32 mask)
+{
+    if (N(h)->kind == NIR_KIND_ALU)
+        return alu_reads(s, h, i, mask);
+    if (is_intrinsic(s, h, NIR_INTR_STORE_DEREF) && i == 1)
+        return DATA(h)[0];
+    return is_phi(s, h) ? mask : all_components(s, DEF(h, i));
+}
+
+u32 components_read(const nir_shader *s, handle h)
+{
+    u32 read = 0;
+    FOR_USES(u, h) {
+        handle user = s->srcs[u].user;
+        read |= reads(s, user, u - N(user)->src, all_components(s, user));
+    }
+    return read;
+}
+
+/* Only where no other invocation shares the vector, and all of it is sure to be there. */
+bool widen_access(nir_shader *s, handle h)
+{
+    handle deref = DEF(h, 0);
+    u32 mode = deref_mode(s, deref), stage = s->info[NIR_INFO_STAGE];
+    bool is_own = mode == NIR_MODE_SHADER_OUT ? stage != NIR_STAGE_TESS_CTRL && stage != NIR_STAGE_MESH
+                                              : mode == NIR_MODE_SHADER_IN || mode == NIR_MODE_SYSTEM || is_private(mode);
+    if (!is_own || !component_index(s, deref) || known_index(s, deref) == NO_INDEX || is_volatile(s, h) ||
+        !variable_of(s, deref))
+        return false;
+    handle vector = DEF(deref, 0);
+    u32 c = known_index(s, deref), access = access_of(s, h);
+    if (N(h)->op == NIR_INTR_LOAD_DEREF) {
+        handle whole = emit_load(s, h, vector, access);
+        rewrite_uses(s, h, emit_vec(s, h, shape_of(s, h), SOURCES(SWIZZLED(whole, c))));
+    } else {
+        handle spread = emit_alu(s, h, NIR_OP_MOV, type_shape(deref_type(s, vector)), SOURCES({DEF(h, 1)}));
+        handle store = emit_store(s, h, vector, spread, access);
+        DATA(store)[0] = 1u << c;
+    }
+    remove_node(s, h);
+    return true;
+}
+
+static bool is_undef(const nir_shader *s, handle h) { return N(h)->kind == NIR_KIND_UNDEF; }
+
+static u32 undefined_components(const nir_shader *s, handle h)
+{
+    if (N(h)->kind != NIR_KIND_ALU || !is_copy(N(h)->op))
+        return is_undef(s, h) ? all_components(s, h) : 0;
+    u32 mask = 0;
+    for (unsigned c = 0; c < N(h)->comps; c++)
+        mask |= (u32)is_undef(s, copy_origin(s, h, c).def) << c;
+    return mask;
+}
+
+/* A store to a buffer stays, and so does a branch, since there the simulator can report the undefined value. */
+bool fold_undef(nir_shader *s, handle h)
+{
+    if (is_intrinsic(s, h, NIR_INTR_STORE_DEREF)) {
+        u32 mode = deref_mode(s, DEF(h, 0)), undefined = DATA(h)[0] & undefined_components(s, DEF(h, 1));
+        if (!undefined || is_volatile(s, h) || !(is_private(mode) || mode == NIR_MODE_SHADER_OUT))
+            return false;
+        if (!(DATA(h)[0] &= ~undefined))
+            remove_node(s, h);
+        return true;
+    }
+    if (N(h)->kind != NIR_KIND_ALU)
+        return false;
+    if (N(h)->op == NIR_OP_BCSEL && (is_undef(s, DEF(h, 1)) || is_undef(s, DEF(h, 2)))) {
+        source other = *SRC(h, is_undef(s, DEF(h, 1)) ? 2 : 1);
+        replace_node(s, h, emit_alu(s, h, NIR_OP_MOV, shape_of(s, h), &other));
+        return true;
+    }
+    if (undefined_components(s, h) != all_components(s, h))
+        return false;
+    replace_node(s, h, emit_undef(s, h, shape_of(s, h)));
+    return true;
+}
+
+/* Leave in the `tmp` of each vector the components that are needed. Users come first, except for the phis of loops. */
+static bool find_needed_components(nir_shader *s, handle function)
+{
+    LIST(handle) again = {0};
+    bool has_vectors = false;
+    FOR_BODY(h, function) {
+        N(h)->tmp = N(h)->comps == 1;
+        N(h)->seen = false;
+        has_vectors |= N(h)->comps > 1 && (N(h)->kind == NIR_KIND_ALU || N(h)->kind == NIR_KIND_PHI || N(h)->kind == NIR_KIND_INTRINSIC);
+    }
+    for (handle last = END(function); has_vectors && (again.count || N(last)->prev != BEGIN(function));) {
+        handle h = again.count ? again.at[--again.count] : (last = N(last)->prev);
+        N(h)->seen = true;
+        for (u32 i = 0; i < N(h)->nsrc; i++) {
+            node *def = N(DEF(h, i));
+            u32 more = def->comps > 1 && def->kind != NIR_KIND_DEREF ? reads(s, h, i, N(h)->tmp) & ~def->tmp : 0;
+            def->tmp |= more;
+            if (more && def->seen)
+                PUSH(again, DEF(h, i));
+        }
+    }
+    return has_vectors;
+}
+
+static bool same_inputs(const nir_shader *s, handle h, unsigned a, unsigned b)
+{
+    if (N(h)->kind != NIR_KIND_ALU || is_copy(N(h)->op))
+        return false;
+    for (u32 i = 0; i < N(h)->nsrc; i++) {
+        handle def = DEF(h, i);
+        unsigned x = swizzle_at(SRC(h, i)->aux, a), y = swizzle_at(SRC(h, i)->aux, b);
+        if (x != y && !(is_const(s, def) && const_value(s, def, x) == const_value(s, def, y)))
+            return false;
+    }
+    return true;
+}
+
+/* The loads that can stop short of a vector's end. */
+static bool is_sized_load(const nir_shader *s, handle h)
+{
+    switch (N(h)->op) {
+    case NIR_INTR_LOAD_UBO: case NIR_INTR_LOAD_SSBO: case NIR_INTR_LOAD_PUSH_CONSTANT: case NIR_INTR_LOAD_SHARED:
+    case NIR_INTR_LOAD_GLOBAL: case NIR_INTR_LOAD_INPUT: case NIR_INTR_LOAD_INTERPOLATED_INPUT:
+    case NIR_INTR_LOAD_PER_VERTEX_INPUT:
+        return !is_volatile(s, h);
+    default: return false;
+    }
+}
+
+/* Make a value of the components `kept` of `h`, as many as `shape` has. */
+static handle emit_narrower(nir_shader *s, handle h, u32 shape, u64 kept)
+{
+    unsigned comps = shape >> 8;
+    if (N(h)->kind == NIR_KIND_ALU && is_copy(N(h)->op)) {
+        source parts[MAX_COMPONENTS];
+        for (unsigned c = 0; c < comps; c++)
+            parts[c] = copy_origin(s, h, swizzle_at(kept, c));
+        return emit_vec(s, h, shape, parts);
+    }
+    handle narrow = emit(s, h, copy_node(s, h));
+    N(narrow)->comps = comps;
+    for (u32 i = 0; i < N(h)->nsrc; i++) {
+        if (is_phi(s, h))
+            set_src(s, narrow, i, emit_alu(s, SRC(h, i)->aux, NIR_OP_MOV, shape, SOURCES(SWIZZLED(DEF(h, i), kept))));
+        else if (N(h)->kind == NIR_KIND_ALU)
+            SRC(narrow, i)->aux = compose_swizzles(SRC(h, i)->aux, kept, comps);
+    }
+    return narrow;
+}
+
+/* A mov spreads the narrower value out for the old users, and copy propagation then takes that away. */
+static bool shrink(nir_shader *s, handle h, handle *past_phis)
+{
+    u32 needed = N(h)->tmp, count = 0;
+    if (N(h)->kind == NIR_KIND_INTRINSIC)
+        needed = (2u << (31 - __builtin_clz(needed))) - 1;
+    u64 kept = 0, spread = 0;
+    for (unsigned c = 0; c < N(h)->comps; c++) {
+        if (!(needed >> c & 1))
+            continue;
+        u64 place = 0;
+        while (place < count && !same_inputs(s, h, swizzle_at(kept, place), c))
+            place++;
+        if (place == count)
+            kept |= (u64)c << 4 * count++;
+        spread |= place << 4 * c;
+    }
+    for (u64 last = swizzle_at(kept, count - 1); !is_shape(32 | count << 8); count++)
+        kept |= last << 4 * count;
+    if (count == N(h)->comps)
+        return false;
+    handle after = is_phi(s, h) ? N(*past_phis)->prev : h, narrow = emit_narrower(s, h, N(h)->bits | count << 8, kept);
+    handle wide = *past_phis = emit_alu(s, N(after)->next, NIR_OP_MOV, shape_of(s, h), SOURCES(SWIZZLED(narrow, spread)));
+    N(wide)->loc = N(h)->loc;
+    replace_node(s, h, wide);
+    return true;
+}
+
+/* Any other user needs the vector at its full size, so a narrower one would only add a mov. */
+static bool has_alu_users_only(const nir_shader *s, handle h)
+{
+    FOR_USES(u, h)
+        if (N(s->srcs[u].user)->kind != NIR_KIND_ALU || N(s->srcs[u].user)->op == NIR_OP_MOV)
+            return false;
+    return true;
+}
+
+static bool can_shrink(const nir_shader *s, handle h)
+{
+    if (N(h)->kind == NIR_KIND_INTRINSIC)
+        return is_sized_load(s, h);
+    if (N(h)->kind != NIR_KIND_ALU)
+        return is_phi(s, h);
+    return is_copy(N(h)->op) ? N(h)->op != NIR_OP_MOV && has_alu_users_only(s, h) : !nir_op_infos[N(h)->op].dest.comps;
+}
+
+bool opt_shrink_vectors(nir_shader *s, handle function)
+{
+    if (!find_needed_components(s, function))
+        return false;
+    bool progress = false;
+    handle past_phis = 0;
+    FOR_BODY(h, function) {
+        if (N(h)->kind == NIR_KIND_MARKER)
+            past_phis = after_phis(s, h);
+        else if (N(h)->comps > 1 && N(h)->tmp && can_shrink(s, h))
+            progress |= shrink(s, h, &past_phis);
+    }
+    return progress;
+}
