@@ -19,6 +19,7 @@ _FLAGS_FROM_TWIN |= {"secondary_viewport_relative", "tile_attachment", "track_fi
 _FIELDS_FROM_TWIN = ["descriptor_set", "index", "alignment", "offset", "xfb_buffer", "xfb_stride", "stream"]
 _FIELDS_FROM_TWIN += ["inline_sampler"]
 _FIRST_VARYING = 32  # Mesa's number for VARYING_SLOT_VAR0, which it prints in a stage that has no names for slots
+_RESTRICTIONS = {"readonly", "writeonly"}  # Mesa's passes may add these to a variable, but never take them off
 _VARYINGS = 32
 _NUMBER = re.compile(r"0x[0-9a-f]+|true|false|-?(?:\d+\.\d+|inf|nan)")
 _HEX = re.compile(r"0x[0-9a-f]+|true|false")
@@ -102,6 +103,8 @@ class Variables:
         theirs = twin.variable
         if name_in(variable.label) not in ("", theirs.name):
             return False
+        if variable.mode in _BOUND_MODES and not (theirs.access & _RESTRICTIONS) <= set(variable.qualifiers):
+            return False
         if variable.mode in _SLOT_MODES and not theirs.members and variable.slot != UNKNOWN_SLOT:
             slots = theirs.slot, f"{theirs.slot}{theirs.location}"
             if _slot_of(variable)[0] not in slots or (variable.components and _component(variable) != theirs.component):
@@ -140,7 +143,8 @@ class Variables:
         if twin is None and mode in _BOUND_MODES:
             raise lacking(self.like, f"the descriptor set of {name}")
         needs_whole_type = mode not in PRIVATE_MODES or is_kernel or variable.initializer not in ("", "null")
-        if not self.types.match(variable.type, mode) and needs_whole_type:
+        alike = [each.type for each in self._initialized_alike(variable)]
+        if not self.types.match(variable.type, mode, alike) and needs_whole_type:
             raise lacking(self.like, f"the layout of {name_in(variable.type)}, the type of {name}")
         type_ = self.types.of(variable.type)
         if twin is None and mode in _SLOT_MODES and "(block)" in self.types.structs.get(type_.base, [""])[0]:
@@ -181,10 +185,16 @@ class Variables:
             return "null"
         numbers = _NUMBER.findall(variable.initializer)
         if not all(map(_HEX.fullmatch, numbers)):
-            sources = [twin] if twin and twin.initializer else self.like.variables
-            wholes = {tuple(bits) for each in sources if _rounds_to(bits := _HEX.findall(each.initializer), numbers)}
+            alike = self._initialized_alike(variable)
+            sources = [twin] if twin in alike and twin.variable.name else alike
+            wholes = {tuple(_HEX.findall(each.initializer)) for each in sources}
             numbers = list(wholes.pop()) if len(wholes) == 1 else [self._bits(each, variable) for each in numbers]
         return f"{{ {', '.join(numbers)} }}"
+
+    def _initialized_alike(self, variable: Variable) -> list[Twin]:
+        numbers = _NUMBER.findall(variable.initializer)
+        twins = self.like.variables if numbers else []
+        return [twin for twin in twins if _rounds_to(_HEX.findall(twin.initializer), numbers)]
 
     def _bits(self, number: str, variable: Variable) -> str:
         base = printed_type(variable.type).base
