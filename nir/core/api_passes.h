@@ -52,6 +52,9 @@ typedef struct {
 
 int nir_optimize(nir_shader *s, int optimization, const nir_machine *machine);
 
+/* The if that is known to leave a loop first, after `count` whole trips at most; 0 if none does within `limit`. */
+int nir_loop_exit(nir_shader *s, uint32_t loop, uint32_t limit, uint32_t *count);
+
 /* The text of the shader's options, which lasts until the shader changes. */
 const char *nir_options(nir_shader *s);
 

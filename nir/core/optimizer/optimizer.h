@@ -88,12 +88,13 @@ u32 speculation_cost(const nir_shader *s, handle after, handle until, u32 limit)
 bool opt_loop(nir_shader *s, handle function);
 bool merge_terminators(nir_shader *s, handle function);
 
-/* trips.c: how many whole trips a loop makes before the if of `arm` breaks out of it. */
+/* trips.c: how many whole trips a loop makes before one of its ifs breaks out of it. */
 typedef struct {
     bool is_known, is_exact; /* where it is not exact, that if may also break sooner */
     u32 count;
 } trips;
-trips count_trips(nir_shader *s, handle loop, handle arm, u32 limit);
+/* The arm that is known to break first, within `limit` trips; 0 for none. */
+handle first_exit(nir_shader *s, handle loop, u32 limit, trips *before);
 
 /* unroll.c */
 bool opt_loop_unroll(nir_shader *s, handle function, const nir_machine *machine);

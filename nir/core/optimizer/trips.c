@@ -83,7 +83,7 @@ static value evaluate(nir_shader *s, run *r, handle h, unsigned component, u32 d
     return is_ordering && operands[0].state == KNOWN ? compare_with_minimum(s, r, h, operands[0].bits) : result;
 }
 
-trips count_trips(nir_shader *s, handle loop, handle arm, u32 limit)
+static trips count_trips(nir_shader *s, handle loop, handle arm, u32 limit)
 {
     handle if_ = if_of(s, arm);
     run r = {.loop = loop};
@@ -101,4 +101,33 @@ trips count_trips(nir_shader *s, handle loop, handle arm, u32 limit)
             r.counters[i].now = next[i];
     }
     return (trips){0};
+}
+
+handle first_exit(nir_shader *s, handle loop, u32 limit, trips *before)
+{
+    handle exit = 0;
+    for (u32 h = N(loop)->next, tried = 0; h != loop + 1 && tried < NIR_MAX_JUMPS; h = N(construct_end(s, h))->next) {
+        handle arm = breaking_arm(s, h);
+        if (!arm || is_phi(s, N(h + 2)->next))
+            continue;
+        trips found = count_trips(s, loop, arm, limit);
+        tried++;
+        if (found.is_known && (!exit || found.count < before->count)) {
+            exit = arm;
+            *before = found;
+            limit = found.count;
+        }
+    }
+    return exit;
+}
+
+int nir_loop_exit(nir_shader *s, uint32_t loop, uint32_t limit, uint32_t *count)
+{
+    ENTER(s);
+    validate_if_dirty(s);
+    REQUIRE(loop < s->nnodes && is_marker(s, loop, NIR_MARKER_LOOP), 0, "node %u is not a loop", loop);
+    trips before = {0};
+    handle exit = first_exit(s, loop, limit, &before);
+    *count = before.count;
+    return leave(s, exit ? if_of(s, exit) : 0);
 }

@@ -55,21 +55,10 @@ static bool make_plan(nir_shader *s, plan *p, const nir_machine *machine)
     unsigned hints = N(p->loop)->flags;
     if ((hints & NIR_CONTROL_DONT_UNROLL) || !machine->max_unroll_iterations || N(N(p->loop + 1)->prev)->kind == NIR_KIND_JUMP)
         return false;
-    u32 limit = machine->max_unroll_iterations, tried = 0;
+    u32 limit = machine->max_unroll_iterations;
     if ((hints & NIR_CONTROL_UNROLL) || limit > NIR_MAX_UNROLLED_TRIPS)
         limit = NIR_MAX_UNROLLED_TRIPS;
-    for (handle h = N(p->loop)->next; h != p->loop + 1 && tried < NIR_MAX_JUMPS; h = N(construct_end(s, h))->next) {
-        handle arm = breaking_arm(s, h);
-        if (!arm || is_phi(s, N(h + 2)->next))
-            continue;
-        trips found = count_trips(s, p->loop, arm, limit);
-        tried++;
-        if (found.is_known && (!p->exit || found.count < p->trips.count)) {
-            p->exit = arm;
-            p->trips = found;
-            limit = found.count;
-        }
-    }
+    p->exit = first_exit(s, p->loop, limit, &p->trips);
     return p->exit && measure(s, p) && is_worth_it(s, p, machine);
 }
 

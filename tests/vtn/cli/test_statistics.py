@@ -47,6 +47,38 @@ def test_inputs_and_outputs_are_no_memory():
     assert counts["operations"]["deref_var"] == 2
 
 
+LOOP = """
+decl_function twice ()
+impl main {
+    call twice
+    call twice
+}
+impl twice {
+    %zero = load_const (0)
+    %one = load_const (1)
+    %limit = LIMIT
+    loop {
+        %i = phi b0: %zero, b4: %next
+        %done = ige %i, %limit
+        if %done {
+            break
+        }
+        %next = iadd %i, %one
+    }
+}"""
+
+
+@pytest.mark.parametrize("trips", [0, 8, 64])
+def test_loops_and_calls_count_as_often_as_they_run(trips):
+    counts = nir.statistics(nir.parse(LOOP.replace("LIMIT", f"load_const ({trips})")))
+    assert (counts["executed"], counts["uncounted_loops"]) == (2 + 2 * (3 + 3 * (trips + 1) + trips), 0)
+
+
+def test_a_loop_of_unknown_trips_counts_once():
+    counts = nir.statistics(nir.parse(LOOP.replace("LIMIT", "@load_subgroup_size")))
+    assert (counts["executed"], counts["uncounted_loops"]) == (2 + 2 * 7, 1)
+
+
 def test_totals(capsys):
     run = json.loads(Path(save_run("d", a=1, b=3)).read_text())
     assert (run["shaders"]["d/b.nir"]["alu"], run["totals"]["alu"], run["totals"]["operations"]["iadd"]) == (3, 4, 4)
