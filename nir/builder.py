@@ -6,7 +6,7 @@ A name is 0, a node from `string`, or FROM_TEXT | the offset of a zero-terminate
 
 A command is a 64-bit header, then 32-bit words, as core/build.c reads them:
 
-    kind | op << 5 | shape << 16 | flags << 32 | swizzled << 39 | count << 40
+    kind | op << 5 | shape << 16 | flags << 31 | swizzled << 39 | count << 40
 """
 
 from __future__ import annotations
@@ -117,13 +117,13 @@ class Builder:
     # Commands
 
     def _start(self, kind: i64, opcode: i64, result: i64, flags: i64, count: i64) -> Def:
-        write_i64_le(self.buffer, kind | opcode << 5 | result << 16 | flags << 32 | count << 40)
+        write_i64_le(self.buffer, kind | opcode << 5 | result << 16 | flags << 31 | count << 40)
         handle = self.next
         self.next = handle + 1
         return handle | result << 32
 
     def _edit(self, kind: i64, opcode: i64, node: Def, flags: i64 = 0) -> None:
-        write_i64_le(self.buffer, kind | opcode << 5 | flags << 32 | handle_of(node) << 40)
+        write_i64_le(self.buffer, kind | opcode << 5 | flags << 31 | handle_of(node) << 40)
 
     def source(self, value: Def) -> None:
         """The next source of the instruction that a `start_` method began."""
@@ -224,7 +224,7 @@ class Builder:
 
     def start_alu(self, opcode: i64, result: i64, count: i64) -> Def:
         """`count` calls of `swizzled` follow."""
-        return self._start(Kind.alu, opcode, result, self.fp | _SWIZZLED >> 32, count)
+        return self._start(Kind.alu, opcode, result, self.fp | _SWIZZLED >> 31, count)
 
     def start_vec(self, result: i64) -> Def:
         """A call of `swizzled` for each component follows."""

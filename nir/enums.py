@@ -110,6 +110,9 @@ class Fp:
 FP_PRESERVE: Final = 7
 FP_EXACT: Final = 56
 FP_STRICT: Final = 127
+# A flag of a float ALU instruction, an intrinsic or a texture instruction, beside its others: the result may have the
+# precision of 16 bits. Unlike those of `Fp` it allows something, so a pass keeps it only if all that it replaces has it.
+RELAXED: Final = 128
 IN_BOUNDS: Final = 1  # the flag of an array deref
 POOLED: Final = 1  # the flag of a constant or undef that `Builder.finish` places
 
@@ -341,6 +344,7 @@ class TexFlag:
     texture_non_uniform: Final = 8
     sampler_non_uniform: Final = 16
     gather_offsets: Final = 32
+    mediump: Final = RELAXED
 
 
 class TexField:

@@ -143,7 +143,7 @@ HOT void build_alu(nir_shader *s, reader *r, u64 header, u32 sources)
     check_shape(s, c.shape);
     REQUIRE(c.op < NIR_OP_COUNT, 0, "there is no ALU opcode %u", c.op);
     const nir_op_info *info = &nir_op_infos[c.op];
-    c.flags &= info->fp_math;
+    c.flags &= alu_flags(c.op);
     handle h;
     if (c.swizzled) {
         h = make_instr(s, &c, c.shape, take(s, r, 3 * c.count), 3, c.count, 0);

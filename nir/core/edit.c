@@ -150,7 +150,7 @@ void edit(nir_shader *s, reader *r, const command *c)
     case NIR_KIND_SET_FLAGS:
         REQUIRE(!is_constant(N(live(s, h))), h, "a constant has no flags");
         s->edited |= N(h)->kind == NIR_KIND_TEX;
-        N(h)->flags = N(h)->kind == NIR_KIND_ALU ? c->flags & nir_op_infos[N(h)->op].fp_math : c->flags;
+        N(h)->flags = N(h)->kind == NIR_KIND_ALU ? c->flags & alu_flags(N(h)->op) : c->flags;
         if (N(h)->kind == NIR_KIND_MARKER || N(h)->kind == NIR_KIND_FUNCTION)
             check_node(s, h);
         return;

@@ -287,6 +287,12 @@ static inline u64 const_value(const nir_shader *s, handle h, u32 component)
     return N(h)->bits == 64 ? words[2 * component] | (u64)words[2 * component + 1] << 32 : words[component];
 }
 
+/* The flags that an ALU instruction can have. */
+static inline unsigned alu_flags(unsigned op)
+{
+    return nir_op_infos[op].fp_math ? nir_op_infos[op].fp_math | NIR_RELAXED : 0;
+}
+
 static inline unsigned swizzle_at(u64 swizzle, unsigned component) { return swizzle >> 4 * component & 15; }
 
 /* The swizzle that picks what `outer` picks of a value swizzled by `inner`. */

@@ -130,7 +130,7 @@ static char *put_srcs(printer *p, char *o, handle h, u32 first)
 
 static char *put_float_flags(char *o, unsigned flags)
 {
-    o = PUT(o, " // ");
+    o = flags & NIR_RELAXED ? PUT(o, " // mediump, ") : PUT(o, " // ");
     if ((flags & NIR_FP_EXACT) == NIR_FP_EXACT) {
         o = PUT(o, "exact, ");
         flags &= ~NIR_FP_EXACT;
@@ -169,7 +169,7 @@ static inline char *put_alu(printer *p, char *o, handle h)
             o = put_note(s, PUT(o, " "), src->def, swizzle, def->comps == 1 ? 1 : comps, info->srcs[i].base == 'f');
         o = PUT(o, ", ");
     }
-    return n->flags & info->fp_math ? put_float_flags(o - 2, n->flags & info->fp_math) : o - 2;
+    return n->flags & alu_flags(n->op) ? put_float_flags(o - 2, n->flags & alu_flags(n->op)) : o - 2;
 }
 
 static inline char *put_deref(printer *p, char *o, handle h)

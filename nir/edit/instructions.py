@@ -9,7 +9,7 @@ from nir import enums
 from nir.builder import bits_of, components_of
 from nir.edit import encoding
 from nir.edit.cursor import Cursor, checked_shape, pack_swizzle
-from nir.enums import FP_STRICT
+from nir.enums import FP_STRICT, RELAXED
 from nir.errors import ValidationError
 from nir.generated.methods import Methods, Operand
 from nir.shader import Shader
@@ -74,7 +74,7 @@ class InstrEditor(Cursor, Methods):
         )
         count = row.dest.components or max(len(swizzle) for _, swizzle in operands)
         b = self._start()
-        b.fp = self.fp & FP_STRICT
+        b.fp = self.fp & (FP_STRICT | RELAXED)
         made = b.start_alu(number, checked_shape(row.dest.bits or width, count), len(srcs))
         for index, ((value, swizzle), type_) in enumerate(zip(operands, row.srcs, strict=True)):
             expected = type_.components or count

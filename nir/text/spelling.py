@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from nir import types
 from nir.builder import shape
-from nir.enums import FP_EXACT, Base, Dim, Fp, VarField
+from nir.enums import FP_EXACT, RELAXED, Base, Dim, Fp, VarField
 from nir.tables import fields
 from nir.tables.opcodes import ALL_BITS, ALU_OPS, VECTOR_SIZES
 from nir.text.scanner import Scanner, integer_of, shown
@@ -34,6 +34,7 @@ QUALIFIERS = {
 
 _FLOAT_FLAGS = {
     "exact": FP_EXACT,
+    "mediump": RELAXED,
     **{name.replace("_", "-"): bit for name, bit in fields.members(Fp).items() if name.startswith("no_")},
 }
 _PRESERVED = {"sz": Fp.preserve_signed_zero, "inf": Fp.preserve_inf, "nan": Fp.preserve_nan}

@@ -10,7 +10,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from nir.enums import FP_EXACT, FP_PRESERVE, FP_STRICT, Base, Fp, Info
+from nir.enums import FP_EXACT, FP_PRESERVE, FP_STRICT, RELAXED, Base, Fp, Info
 from vtn.core.decorations import find, operand_of
 from vtn.core.ids import Mark
 from vtn.core.translator import Translator
@@ -166,11 +166,16 @@ def _decorated(t: Translator, flags: i64) -> i64:
     return flags | FP_EXACT if find(t, t.id, Decoration.NoContraction) != 0 else flags
 
 
+def precision_of(t: Translator) -> i64:
+    """RelaxedPrecision means something to 32-bit floats alone here. Dropping it from an integer is always right."""
+    return RELAXED if find(t, t.id, Decoration.RelaxedPrecision) != 0 and t.type.base == Base.float else 0
+
+
 def apply(t: Translator, type_: Type, forced: i64 = 0) -> None:
     """Give their flags to the instructions that compute the current result, by arithmetic on `type_`."""
     if type_.base < Base.float16_t or type_.base > Base.double:
         raise t.invalid(f"the instruction works on the type {type_.describe()}, expected 16-, 32- or 64-bit floats")
-    t.b.fp = _decorated(t, _default(t, type_)) | forced
+    t.b.fp = _decorated(t, _default(t, type_)) | forced | precision_of(t)
 
 
 def apply_mixed(t: Translator, first: Type, second: Type) -> None:
@@ -178,4 +183,4 @@ def apply_mixed(t: Translator, first: Type, second: Type) -> None:
     flags = _default(t, first if first.is_float() else second)
     if first.is_float() and second.is_float():
         flags = flags & _default(t, second) if t.has_fast_math_default else flags | _default(t, second)
-    t.b.fp = _decorated(t, flags)
+    t.b.fp = _decorated(t, flags) | precision_of(t)

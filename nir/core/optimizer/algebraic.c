@@ -21,6 +21,7 @@ typedef struct {
     u32 bound; /* a bit for each variable that has a value */
     selection variables[NIR_MAX_VARIABLES];
     unsigned flags, possible_flags; /* those that the matched instructions have, and those that they could have */
+    unsigned relaxed;               /* NIR_RELAXED, if every matched instruction has it */
     unsigned widths;                /* the sum of the bit sizes that were met */
 } match;
 
@@ -99,6 +100,7 @@ static bool match_term(const nir_shader *s, match *m, const nir_term *term, sele
     if (info->dest.comps && (value.comps != n->comps || !same_swizzle(value.swizzle, IDENTITY_SWIZZLE, n->comps)))
         return false;
     m->flags |= n->flags;
+    m->relaxed &= n->flags;
     m->possible_flags |= info->fp_math;
     FOR_OPERANDS(operand, i, term) {
         const source *src = SRC(value.def, i);
@@ -176,7 +178,7 @@ static void build(nir_shader *s, const match *m, const nir_term *term, unsigned 
     for (u32 i = 0; i < info->nsrc; i++)
         srcs[i] = as_source(s, m, &operands[i]);
     out->value.def = emit_alu(s, m->root, term->op, out->bits | comps << 8, srcs);
-    N(out->value.def)->flags = m->flags & info->fp_math;
+    N(out->value.def)->flags = (m->flags & info->fp_math) | (info->fp_math ? m->relaxed : 0);
     check_alu(s, out->value.def, info->nsrc);
 }
 
@@ -193,6 +195,7 @@ static bool fits(nir_shader *s, match *m, const nir_variant *variant, const nir_
     const nir_term *terms = m->set->terms;
     unsigned comps = N(m->root)->comps;
     m->bound = m->flags = m->possible_flags = m->widths = 0;
+    m->relaxed = NIR_RELAXED;
     if (!match_term(s, m, &terms[variant->pattern], (selection){m->root, comps, IDENTITY_SWIZZLE}))
         return false;
     m->flags |= NIR_FP_STRICT & ~m->possible_flags; /* A flag that no instruction could carry may have been meant. */

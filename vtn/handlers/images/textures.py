@@ -11,6 +11,7 @@ from nir.builder import Def, shape
 from nir.enums import Access, Base, Dim, TexFlag, TexOp, TexSrc
 from nir.generated import op as alu
 from vtn.core.dispatch import CORE
+from vtn.core.float_controls import precision_of
 from vtn.core.ids import Mark
 from vtn.core.numbers import resize_float
 from vtn.core.translator import Translator
@@ -52,7 +53,7 @@ class Tex:
 
     def emit(self, t: Translator, result: i64, base: i64, offsets_01: i64 = 0, offsets_23: i64 = 0) -> Def:
         b, sources = t.b, self.sources
-        made = b.start_tex(self.operation, result, self.flags, len(sources) >> 1)
+        made = b.start_tex(self.operation, result, self.flags | precision_of(t), len(sources) >> 1)
         for index in range(0, len(sources), 2):
             b.source(sources[index])
             b.word(sources[index + 1])
