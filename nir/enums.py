@@ -107,11 +107,17 @@ class Fp:
     no_recip: Final = 64
 
 
+class FpDefault:
+    """The flag of a type's default, beside those of `Fp`."""
+
+    fast_math_default: Final = 128  # it is an FPFastMathDefault, which makes the types that have none strict
+
+
 FP_PRESERVE: Final = 7
 FP_EXACT: Final = 56
 FP_STRICT: Final = 127
 # A flag of a float ALU instruction, an intrinsic or a texture instruction, beside its others: the result may have the
-# precision of 16 bits. Unlike those of `Fp` it allows something, so a pass keeps it only if all that it replaces has it.
+# precision of 16 bits. It allows something, so a pass keeps it only if all that the pass replaces has it.
 RELAXED: Final = 128
 IN_BOUNDS: Final = 1  # the flag of an array deref
 POOLED: Final = 1  # the flag of a constant or undef that `Builder.finish` places
@@ -246,6 +252,7 @@ class Semantics:
     visible: Final = 8
     arrive: Final = 16  # the halves of a split control barrier; one with neither is both
     wait: Final = 32
+    operand: Final = 64  # it orders only the coherent accesses beside it, of which SPIR-V makes it an operand
 
 
 class Atomic:
@@ -387,6 +394,9 @@ class VarFlag:
     track_finish_writing: Final = 1 << 18
     interleaved: Final = 1 << 19  # an array of I/O blocks whose locations go block by block, so it is never split
     default_block: Final = 1 << 20  # an OpenGL uniform that is plain data, and has a location in place of a binding
+    unused: Final = 1 << 21  # a resource that the module declares and the entry point does not take
+    may_alias: Final = 1 << 22  # it was decorated Aliased
+    no_attachment_index: Final = 1 << 23  # an input attachment that stands for the depth or stencil attachment
 
 
 class VarField:
@@ -533,3 +543,15 @@ class Info:
     options: Final = 73  # of any shader: how its driver compiles, as `nir.options` spells it
     scratch_size: Final = 74  # the bytes that each invocation needs for load_scratch and store_scratch
     vendor_modes: Final = 75  # the execution modes that a user has registered, as in "toy_mode=4,1 toy_fast="
+    # The rest let `vtn.nir_to_spirv` write a module that can take the place of the shader's own.
+    spirv_minor_version: Final = 76
+    spirv_declares: Final = 77  # the capabilities but Shader, and the extensions, between commas
+    assumed: Final = 78  # what was folded and the caller did not give: specialisation constants, and facts of a device
+    fp_default_16: Final = 79  # these three have the `Fp` and `FpDefault` flags that the execution modes give
+    fp_default_32: Final = 80
+    fp_default_64: Final = 81
+    asks_to_preserve: Final = 82  # an instruction's own decoration preserves signed zeros, infinities or NaNs
+    kill_demotes: Final = 83  # its `demote` was an OpKill
+    depth_replacing: Final = 84
+    stencil_replacing: Final = 85
+    origin_lower_left: Final = 86

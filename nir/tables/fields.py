@@ -58,6 +58,7 @@ PRIMITIVE = Format("primitive", "enum", _names(enums.Primitive, str.upper))
 SPACING = Format("spacing", "enum", _names(enums.Spacing))
 LAYOUT = Format("layout", "enum", _names(enums.Layout))
 DERIVATIVE_GROUP = Format("derivative_group", "enum", _names(enums.DerivativeGroup))
+FP_DEFAULT = Format("fp_default_flags", "flags", _names(enums.Fp, _dashed) | _names(enums.FpDefault, _dashed))
 TEX_OP = Format("tex_op", "enum", _names(enums.TexOp))
 TEX_SRC = Format("tex_src", "enum", _names(enums.TexSrc))
 MATRIX_USE = Format("matrix_use", "enum", _names(enums.MatrixUse, str.upper))
@@ -209,12 +210,16 @@ INFO_FIELDS: dict[str, Format] = (
     | dict.fromkeys(_COUNTS.split(), UINT)
     | dict.fromkeys(["primitive_mode", "input_primitive", "output_primitive", "primitive_type"], PRIMITIVE)
     | dict.fromkeys(["depth_layout", "stencil_front_layout", "stencil_back_layout"], LAYOUT)
+    | dict.fromkeys(["fp_default_16", "fp_default_32", "fp_default_64"], FP_DEFAULT)
     | {
         "stage": STAGE,
         "name": STRING,
         "shares_input_with": STRING,
         "options": STRING,
         "vendor_modes": STRING,
+        "spirv_minor_version": UINT,
+        "spirv_declares": STRING,
+        "assumed": STRING,
         "float_controls_execution_mode": HEX,
         "spacing": SPACING,
         "derivative_group": DERIVATIVE_GROUP,

@@ -160,7 +160,8 @@ def _spec_constants(shader: Owner) -> list[SpecConstant]:
 
 
 def interface(shader: Owner) -> Interface:
-    stage, variables, descriptors = info(shader)["stage"], nodes.variables(shader), []
+    stage, descriptors = info(shader)["stage"], []
+    variables = [variable for variable in nodes.variables(shader) if "unused" not in variable.flags or variable.uses]
     for variable in variables:
         type_, lengths = unwrap(variable.type)
         if kind := _descriptor_kind(variable, type_, stage):

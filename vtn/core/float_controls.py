@@ -10,7 +10,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from nir.enums import FP_EXACT, FP_PRESERVE, FP_STRICT, RELAXED, Base, Fp, Info
+from nir.enums import FP_EXACT, FP_PRESERVE, FP_STRICT, RELAXED, Base, Fp, FpDefault, Info
 from vtn.core.decorations import find, operand_of
 from vtn.core.ids import Mark
 from vtn.core.translator import Translator
@@ -27,13 +27,13 @@ KERNEL_DEFAULTS: Final[i64] = _EACH_BASE * _KERNEL_FLAGS
 _BASES: Final = {16: Base.float16_t, 32: Base.float, 64: Base.double}
 
 # Each mode has this bit for 16-bit floats in Mesa's float_controls_execution_mode. Those for 32 and 64 follow it.
-_SHADER_WIDE: Final = {
+SHADER_WIDE: Final = {
     ExecutionMode.DenormPreserve: 1,
     ExecutionMode.DenormFlushToZero: 8,
     ExecutionMode.RoundingModeRTE: 0x40,
     ExecutionMode.RoundingModeRTZ: 0x200,
 }
-_FORBIDDEN_WITHOUT: Final = {
+FORBIDDEN_WITHOUT: Final = {
     FPFastMathMode.NSZ: Fp.preserve_signed_zero,
     FPFastMathMode.NotInf: Fp.preserve_inf,
     FPFastMathMode.NotNaN: Fp.preserve_nan,
@@ -97,8 +97,13 @@ def settle(t: Translator) -> None:
         elif mode == ExecutionMode.SignedZeroInfNanPreserve:
             defaults |= FP_PRESERVE << (8 * width)
         else:
-            shader_wide |= _SHADER_WIDE[mode] << width
+            shader_wide |= SHADER_WIDE[mode] << width
     t.float_defaults = defaults
+    for mode, base, mask, _ in t.float_modes:
+        if mode == ExecutionMode.FPFastMathDefault and base <= Base.double:
+            t.b.set_info(Info.fp_default_16 + base - Base.float16_t, _flags_of(mask) | FpDefault.fast_math_default)
+        elif mode == ExecutionMode.SignedZeroInfNanPreserve:
+            t.b.set_info(Info.fp_default_16 + base - Base.float16_t, FP_PRESERVE)
     if shader_wide != 0:
         t.b.set_info(Info.float_controls_execution_mode, shader_wide)
 
@@ -147,7 +152,7 @@ def check_decorations(t: Translator) -> None:
 def _flags_of(mask: i64) -> i64:
     flags: i64 = 0
     if (mask & FPFastMathMode.Fast) == 0:
-        for allowed, flag in _FORBIDDEN_WITHOUT.items():
+        for allowed, flag in FORBIDDEN_WITHOUT.items():
             if (mask & allowed) == 0:
                 flags |= flag
     return flags
@@ -162,7 +167,10 @@ def _decorated(t: Translator, flags: i64) -> i64:
         return flags
     fast_math = find(t, t.id, Decoration.FPFastMathMode)
     if fast_math != 0:
-        return _flags_of(operand_of(t, fast_math))
+        flags = _flags_of(operand_of(t, fast_math))
+        if (flags & FP_PRESERVE) != 0:
+            t.b.set_info(Info.asks_to_preserve, 1)
+        return flags
     return flags | FP_EXACT if find(t, t.id, Decoration.NoContraction) != 0 else flags
 
 

@@ -99,7 +99,7 @@ DECORATIONS: Final = {
     Decoration.Constant: DecorationRow(Place.variable, Does.access, Access.readonly),
     Decoration.NonReadable: DecorationRow(_MEMORY, Does.access, Access.writeonly),
     Decoration.NonUniform: DecorationRow(_MEMORY, Does.access, Access.non_uniform),
-    Decoration.Aliased: DecorationRow(_MEMORY, Does.nothing),
+    Decoration.Aliased: DecorationRow(_MEMORY, Does.flag, VarFlag.may_alias),
     Decoration.AliasedPointer: DecorationRow(_MEMORY, Does.nothing),
     Decoration.RestrictPointer: DecorationRow(_MEMORY, Does.nothing),
     Decoration.AlignmentId: DecorationRow(_MEMORY, Does.nothing),

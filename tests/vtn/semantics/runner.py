@@ -45,6 +45,7 @@ from .shorthand import expand
 EXPECTATIONS = ("check", "check-not", "count", "same", "warning", "error", "output")
 SETTINGS = ("run", "edit", "drop", "generator", "invalid", "located", "input", "bind", "draw", "no-device")
 DIRECTIVE = re.compile(rf"^; ({'|'.join(SETTINGS + EXPECTATIONS)})(?: (\d+))?(?:: (.*))?$")
+DECLARED = re.compile(r"^(spirv_\w+|fp_default_\d+|assumed): .*\n", re.M)  # how the module said it, and not what
 # The vertex shader of fragment cases. It passes its position on at location 0.
 COVER_SOURCE = """
 OpDecorate %corner Location 0
@@ -183,7 +184,7 @@ def check_case(path):
         assert str(nir.parse(text)) == str(shader)
         check_text(text, run.directives)
         if run.all("same"):
-            assert text == first
+            assert DECLARED.sub("", text) == DECLARED.sub("", first)
         first = first or text
         if run.outputs:
             simulator = drivers.Simulator()

@@ -7,7 +7,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from nir.builder import Def, bits_of, components_of, shape_of
-from nir.enums import Base
+from nir.enums import Base, Fp
 from nir.generated import op as alu
 from vtn.core import float_controls
 from vtn.core.dispatch import CORE, GLSL
@@ -214,7 +214,8 @@ GLSL.add(float_binary, {glsl.Pow: alu.fpow, glsl.Atan2: alu.fatan2})
 
 
 def float_ternary(t: Translator) -> None:
-    float_controls.apply(t, t.type)
+    """The optimiser fuses only where contraction is allowed, so the flag tells a product that must be fused."""
+    float_controls.apply(t, t.type, Fp.no_contract if t.argument == alu.ffma else 0)
     t.define(t.b.alu3(t.argument, t.ssa(), t.ssa(), t.ssa()))
 
 

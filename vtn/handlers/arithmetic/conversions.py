@@ -172,13 +172,25 @@ def bitcast(t: Translator, value: Def, result: i64) -> Def:
     if source_bits * components_of(value) != bits * components or bits == 1 or source_bits == 1:
         raise t.invalid("a bit cast must keep the number of bits, and booleans have none")
     parts: list[int] = []
+    ratio = max(bits, source_bits) // min(bits, source_bits)
+    unpacking = _PACKS.get((int(shape(source_bits, 1)), int(shape(bits, ratio))))
+    packing = _PACKS.get((int(shape(source_bits, ratio)), int(shape(bits, 1))))
+    if unpacking is not None:  # These need no arithmetic at a width for which the module may have no integers.
+        for index in range(components_of(value)):
+            pieces = b.alu1(unpacking, b.channel(value, index))
+            parts += [b.channel(pieces, part) for part in range(ratio)]
+        return b.vec(parts)
+    if packing is not None:
+        for index in range(components):
+            pieces = b.vec([b.channel(value, index * ratio + part) for part in range(ratio)])
+            parts.append(b.alu1(packing, pieces))
+        return b.vec(parts)
     if bits < source_bits:
         for index in range(components_of(value)):
             whole = b.channel(value, index)
             for shift in range(0, source_bits, int(bits)):
                 parts.append(resize(t, b.alu2(alu.ushr, whole, b.imm(shift)) if shift != 0 else whole, bits, False))
         return b.vec(parts)
-    ratio = bits // source_bits
     for index in range(components):
         whole = resize(t, b.channel(value, index * ratio), bits, False)
         for part in range(1, ratio):

@@ -28,11 +28,11 @@ FORMS: Final = {
 _BYTES: Final = shape(8, 4)
 _HALVES: Final = shape(16, 2)
 # These are indexed by form, and have 0 where NIR has no opcode.
-_OF_BYTES: Final = [
+OF_BYTES: Final = [
     *(alu.udot_4x8_uadd, alu.sudot_4x8_iadd, 0, alu.sdot_4x8_iadd),
     *(alu.udot_4x8_uadd_sat, alu.sudot_4x8_iadd_sat, 0, alu.sdot_4x8_iadd_sat),
 ]
-_OF_HALVES: Final = [
+OF_HALVES: Final = [
     *(alu.udot_2x16_uadd, 0, 0, alu.sdot_2x16_iadd),
     *(alu.udot_2x16_uadd_sat, 0, 0, alu.sdot_2x16_iadd_sat),
 ]
@@ -50,9 +50,9 @@ def dot(t: Translator) -> None:
     if each == _BYTES:
         left, right = b.alu1(alu.pack_32_4x8, left), b.alu1(alu.pack_32_4x8, right)
     if shape_of(left) == B32:
-        opcodes = _OF_BYTES  # Their sum always fits 32 bits.
-    elif each == _HALVES and bits <= 32 and _OF_HALVES[form] != 0:
-        left, right, opcodes = b.alu1(alu.pack_32_2x16, left), b.alu1(alu.pack_32_2x16, right), _OF_HALVES
+        opcodes = OF_BYTES  # Their sum always fits 32 bits.
+    elif each == _HALVES and bits <= 32 and OF_HALVES[form] != 0:
+        left, right, opcodes = b.alu1(alu.pack_32_2x16, left), b.alu1(alu.pack_32_2x16, right), OF_HALVES
     else:
         define_sum_of_products(t, _scalars(t, left), _scalars(t, right), accumulator)
         return

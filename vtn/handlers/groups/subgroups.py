@@ -20,8 +20,8 @@ from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import GroupOperation
 
 _UNSCOPED: Final = 1  # As a row's second argument, it says that the instruction has no scope operand.
-_QUAD_SWAPS: Final = [intr.quad_swap_horizontal, intr.quad_swap_vertical, intr.quad_swap_diagonal]
-_BIT_COUNTS: Final = [intr.ballot_bit_count_reduce, intr.ballot_bit_count_inclusive, intr.ballot_bit_count_exclusive]
+QUAD_SWAPS: Final = [intr.quad_swap_horizontal, intr.quad_swap_vertical, intr.quad_swap_diagonal]
+BIT_COUNTS: Final = [intr.ballot_bit_count_reduce, intr.ballot_bit_count_inclusive, intr.ballot_bit_count_exclusive]
 
 
 def _start(t: Translator) -> i64:
@@ -135,10 +135,10 @@ def _require_full_quads(t: Translator) -> None:
 def quad_swap(t: Translator) -> None:
     _start(t)
     value, direction = t.ssa(), t.literal()
-    if direction >= len(_QUAD_SWAPS):
+    if direction >= len(QUAD_SWAPS):
         raise t.invalid(f"the direction is {direction}, expected 0, 1 or 2")
     _require_full_quads(t)
-    t.define(_across(t, _QUAD_SWAPS[direction], shape_of(value), value))
+    t.define(_across(t, QUAD_SWAPS[direction], shape_of(value), value))
 
 
 CORE.add(quad_swap, {op.GroupNonUniformQuadSwap: 0})
@@ -165,9 +165,9 @@ def count_ballot(t: Translator) -> None:
     intrinsic = _start(t)
     if intrinsic == intr.ballot_bit_count_reduce:
         operation = t.word()
-        if operation >= len(_BIT_COUNTS):
+        if operation >= len(BIT_COUNTS):
             raise t.invalid("the operation must be Reduce, InclusiveScan or ExclusiveScan")
-        intrinsic = _BIT_COUNTS[operation]
+        intrinsic = BIT_COUNTS[operation]
     t.define(resize(t, _across(t, intrinsic, B32, t.ssa()), t.type.bits(), False))
 
 
@@ -208,7 +208,7 @@ _REDUCTIONS: Final = {
 }
 
 
-_PARTITIONED: Final = {
+PARTITIONED: Final = {
     GroupOperation.PartitionedReduceEXT: intr.partitioned_reduce,
     GroupOperation.PartitionedInclusiveScanEXT: intr.partitioned_inclusive_scan,
     GroupOperation.PartitionedExclusiveScanEXT: intr.partitioned_exclusive_scan,
@@ -217,9 +217,9 @@ _PARTITIONED: Final = {
 
 def _reduce_partitioned(t: Translator, operation: i64, reduction: i64, value: Def) -> None:
     """The next operand is the ballot of the invocation's partition."""
-    if operation not in _PARTITIONED:
+    if operation not in PARTITIONED:
         raise t.invalid(f"unknown group operation {operation}")
-    t.define(t.b.intrinsic(_PARTITIONED[operation], shape_of(value), [value, t.ssa()], [reduction]))
+    t.define(t.b.intrinsic(PARTITIONED[operation], shape_of(value), [value, t.ssa()], [reduction]))
 
 
 def reduce(t: Translator) -> None:

@@ -85,7 +85,8 @@ class Operands:
 
     def access(self) -> i64:
         volatile = Access.volatile if (self.mask & ImageOperands.VolatileTexel) != 0 else 0
-        return volatile | (Access.non_temporal if (self.mask & ImageOperands.Nontemporal) != 0 else 0)
+        coherent = Access.coherent if self.available >= 0 or self.visible >= 0 else 0
+        return volatile | coherent | (Access.non_temporal if (self.mask & ImageOperands.Nontemporal) != 0 else 0)
 
     def texel_base(self, t: Translator, texel: Type) -> i64:
         """SignExtend and ZeroExtend override the signedness of the texel's type."""

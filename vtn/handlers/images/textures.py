@@ -21,9 +21,9 @@ from vtn.handlers.images.operands import Image, Operands, axes, define_texel, te
 from vtn.spirv.generated import op
 
 # A row has a `TexOp` and then these flags.
-_DREF: Final = 1
-_PROJ: Final = 2
-_SPARSE: Final = 4
+DREF: Final = 1
+PROJ: Final = 2
+SPARSE: Final = 4
 
 
 @final
@@ -109,7 +109,7 @@ CORE.add(query_lod, op.ImageQueryLod)
 def _add_coordinate(t: Translator, tex: Tex) -> None:
     coordinate, image = t.ssa(), tex.image.type
     count = axes(image) + (1 if image.is_arrayed() else 0)
-    if (t.second & _PROJ) != 0:
+    if (t.second & PROJ) != 0:
         tex.add(TexSrc.projector, t.b.channel(trimmed(t, coordinate, count + 1), count))
     coordinate = trimmed(t, coordinate, count)
     if t.operand_type().is_integer() and tex.operation < TexOp.txf:  # A kernel may sample at whole numbers.
@@ -118,11 +118,11 @@ def _add_coordinate(t: Translator, tex: Tex) -> None:
 
 
 def sample(t: Translator) -> None:
-    tex, sparse = Tex(t, Image(t), t.argument), (t.second & _SPARSE) != 0
+    tex, sparse = Tex(t, Image(t), t.argument), (t.second & SPARSE) != 0
     if tex.operation != TexOp.txf:
         tex.add_sampler(t)
     _add_coordinate(t, tex)
-    if (t.second & _DREF) != 0:
+    if (t.second & DREF) != 0:
         tex.add(TexSrc.comparator, t.ssa())
         tex.flags |= TexFlag.shadow
     elif tex.operation == TexOp.tg4:
@@ -132,7 +132,7 @@ def sample(t: Translator) -> None:
     type_ = texel_type(t, sparse)
     base = operands.texel_base(t, type_)
     # A comparison gives one number. The rest give four, of which a kernel's depth read takes the first.
-    components: i64 = 1 if (t.second & _DREF) != 0 and tex.operation != TexOp.tg4 else 4
+    components: i64 = 1 if (t.second & DREF) != 0 and tex.operation != TexOp.tg4 else 4
     if sparse:
         tex.flags |= TexFlag.sparse
     result = shape(type_.bits(), components + (1 if sparse else 0))
@@ -145,26 +145,26 @@ CORE.add(
     {
         op.ImageSampleImplicitLod: TexOp.tex,
         op.ImageSampleExplicitLod: TexOp.txl,
-        op.ImageSampleDrefImplicitLod: (TexOp.tex, _DREF),
-        op.ImageSampleDrefExplicitLod: (TexOp.txl, _DREF),
-        op.ImageSampleProjImplicitLod: (TexOp.tex, _PROJ),
-        op.ImageSampleProjExplicitLod: (TexOp.txl, _PROJ),
-        op.ImageSampleProjDrefImplicitLod: (TexOp.tex, _PROJ | _DREF),
-        op.ImageSampleProjDrefExplicitLod: (TexOp.txl, _PROJ | _DREF),
+        op.ImageSampleDrefImplicitLod: (TexOp.tex, DREF),
+        op.ImageSampleDrefExplicitLod: (TexOp.txl, DREF),
+        op.ImageSampleProjImplicitLod: (TexOp.tex, PROJ),
+        op.ImageSampleProjExplicitLod: (TexOp.txl, PROJ),
+        op.ImageSampleProjDrefImplicitLod: (TexOp.tex, PROJ | DREF),
+        op.ImageSampleProjDrefExplicitLod: (TexOp.txl, PROJ | DREF),
         op.ImageFetch: TexOp.txf,
         op.ImageGather: TexOp.tg4,
-        op.ImageDrefGather: (TexOp.tg4, _DREF),
-        op.ImageSparseSampleImplicitLod: (TexOp.tex, _SPARSE),
-        op.ImageSparseSampleExplicitLod: (TexOp.txl, _SPARSE),
-        op.ImageSparseSampleDrefImplicitLod: (TexOp.tex, _DREF | _SPARSE),
-        op.ImageSparseSampleDrefExplicitLod: (TexOp.txl, _DREF | _SPARSE),
-        op.ImageSparseSampleProjImplicitLod: (TexOp.tex, _PROJ | _SPARSE),
-        op.ImageSparseSampleProjExplicitLod: (TexOp.txl, _PROJ | _SPARSE),
-        op.ImageSparseSampleProjDrefImplicitLod: (TexOp.tex, _PROJ | _DREF | _SPARSE),
-        op.ImageSparseSampleProjDrefExplicitLod: (TexOp.txl, _PROJ | _DREF | _SPARSE),
-        op.ImageSparseFetch: (TexOp.txf, _SPARSE),
-        op.ImageSparseGather: (TexOp.tg4, _SPARSE),
-        op.ImageSparseDrefGather: (TexOp.tg4, _DREF | _SPARSE),
+        op.ImageDrefGather: (TexOp.tg4, DREF),
+        op.ImageSparseSampleImplicitLod: (TexOp.tex, SPARSE),
+        op.ImageSparseSampleExplicitLod: (TexOp.txl, SPARSE),
+        op.ImageSparseSampleDrefImplicitLod: (TexOp.tex, DREF | SPARSE),
+        op.ImageSparseSampleDrefExplicitLod: (TexOp.txl, DREF | SPARSE),
+        op.ImageSparseSampleProjImplicitLod: (TexOp.tex, PROJ | SPARSE),
+        op.ImageSparseSampleProjExplicitLod: (TexOp.txl, PROJ | SPARSE),
+        op.ImageSparseSampleProjDrefImplicitLod: (TexOp.tex, PROJ | DREF | SPARSE),
+        op.ImageSparseSampleProjDrefExplicitLod: (TexOp.txl, PROJ | DREF | SPARSE),
+        op.ImageSparseFetch: (TexOp.txf, SPARSE),
+        op.ImageSparseGather: (TexOp.tg4, SPARSE),
+        op.ImageSparseDrefGather: (TexOp.tg4, DREF | SPARSE),
     },
 )
 

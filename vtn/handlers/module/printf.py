@@ -10,7 +10,7 @@ from vtn.core.values import next_of_type
 from vtn.handlers.module.debug import string_node
 from vtn.spirv.generated import debug_printf, op
 
-_DEBUG_BREAK = 1  # The set has this one instruction.
+DEBUG_BREAK_NUMBER = 1  # The set has this one instruction.
 
 
 def printf(t: Translator) -> None:
@@ -26,7 +26,7 @@ def debug_break(t: Translator) -> None:
     t.b.intrinsic(intr.debug_break, 0, [])
 
 
-DEBUG_BREAK.add(debug_break, _DEBUG_BREAK)
+DEBUG_BREAK.add(debug_break, DEBUG_BREAK_NUMBER)
 
 
 def abort(t: Translator) -> None:

@@ -7,7 +7,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from nir.builder import BOOL, Def, shape_of
-from nir.enums import Jump, Mode, Scope, Semantics
+from nir.enums import Info, Jump, Mode, Scope, Semantics
 from nir.generated import intr
 from nir.generated import op as alu
 from vtn.core import float_controls, producers
@@ -113,6 +113,8 @@ CORE.add(is_helper, op.IsHelperInvocationEXT)
 def kill(t: Translator) -> None:
     demotes = (t.argument == op.Kill or t.options.lower_terminate_to_discard) and producers.kill_demotes(t)
     t.b.start_intrinsic(intr.demote if demotes else intr.terminate, 0, 0)
+    if demotes:
+        t.b.set_info(Info.kill_demotes, 1)
     t.leaves_by = DEMOTED if demotes else Jump.halt
 
 
