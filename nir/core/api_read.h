@@ -12,7 +12,8 @@ enum { NIR_PAGE_NODES = 32 };
  * `uses` counts no further than 2. A handle that no node has yet reads as a removed node. */
 int nir_read_page(nir_shader *s, uint32_t page, char *out, size_t room);
 
-/* Every node from handle `first` on, in the same form. The removed ones share one record. */
+/* Every node from handle `first` on, in the same form. The removed ones share one record.
+ * Like a pass, this first validates a shader that Python has changed. */
 int nir_read_nodes(nir_shader *s, uint32_t first, char *out, size_t room);
 
 /* The user and the source's number, for each use of a node. */

@@ -45,7 +45,8 @@ int nir_read_page(nir_shader *s, uint32_t page, char *out, size_t room)
 
 int nir_read_nodes(nir_shader *s, uint32_t first, char *out, size_t room)
 {
-    enter(s, NULL);
+    ENTER(s);
+    validate_if_dirty(s);
     size_t removed = first < s->nnodes ? 4 * (size_t)(s->nnodes - first) : 0;
     writer offsets = {out, 0, room}, records = {out, removed, room};
     put_node(s, &records, &(node){0});
