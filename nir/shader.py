@@ -54,7 +54,9 @@ class Shader(Owner):
 
     @property
     def stage(self) -> str:
-        return str(self.info["stage"])
+        from nir.views.interface import stage
+
+        return stage(self)
 
     @property
     def options(self) -> Options:

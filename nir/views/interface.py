@@ -14,6 +14,7 @@ from nir.views.datatypes import Array, Image, Opaque, Struct, Type, Vector, unwr
 from nir.views.nodes import Variable
 from nir.views.owner import Owner
 
+_SLOT_ORDER = {name: slot for slot, name in fields.SLOT.names.items()}
 _NUMBERED = {fields.SLOT.names[slot] for slot in NUMBERED_SLOTS}
 _FLOAT_CODES = {"float16_t": "<e", "float": "<f", "double": "<d"}
 _WIDENINGS = {"bfloat16_t": "bf2f", "e4m3fn_t": "e4m3fn2f", "e5m2_t": "e5m22f"}
@@ -85,7 +86,12 @@ def info(shader: Owner) -> dict[str, Any]:
     words = reader.fetch_words(shader, lib.nir_read_info, 0)
     rows = zip(fields.INFO_FIELDS.items(), words, strict=True)
     plain = {name: reader.decode(shader, format_, word) for (name, format_), word in rows}
-    return plain | {"stage": plain["stage"].removeprefix("MESA_SHADER_").lower()}
+    return plain | {"stage": stage(shader)}
+
+
+def stage(shader: Owner) -> str:
+    word = reader.fetch_words(shader, lib.nir_read_info, 0)[Info.stage]
+    return str(reader.decode(shader, fields.INFO_FIELDS["stage"], word)).removeprefix("MESA_SHADER_").lower()
 
 
 def options(shader: Owner) -> Options:
@@ -94,8 +100,8 @@ def options(shader: Owner) -> Options:
 
 
 def workgroup_size(shader: Owner) -> tuple[int, int, int] | None:
-    facts = info(shader)
-    size = facts["workgroup_size_x"], facts["workgroup_size_y"], facts["workgroup_size_z"]
+    words = reader.fetch_words(shader, lib.nir_read_info, 0)
+    size = words[Info.workgroup_size_x], words[Info.workgroup_size_y], words[Info.workgroup_size_z]
     return size if any(size) else None
 
 
@@ -110,8 +116,7 @@ def _varying(part: Variable, whole: Variable) -> Varying:
 def _varyings(variables: list[Variable], mode: str) -> list[Varying]:
     """An I/O block stands for its members, as if it had been split. They come in the order of slots and locations."""
     found = [_varying(part, whole) for whole in variables if whole.mode == mode for part in whole.members or [whole]]
-    order = {name: slot for slot, name in fields.SLOT.names.items()}
-    return sorted(found, key=lambda varying: (order[varying.slot], varying.location or 0, varying.component))
+    return sorted(found, key=lambda varying: (_SLOT_ORDER[varying.slot], varying.location or 0, varying.component))
 
 
 def _descriptor_kind(variable: Variable, type_: Type, stage: str) -> str | None:
@@ -160,17 +165,17 @@ def _spec_constants(shader: Owner) -> list[SpecConstant]:
 
 
 def interface(shader: Owner) -> Interface:
-    stage, descriptors = info(shader)["stage"], []
+    own_stage, descriptors = stage(shader), []
     variables = [variable for variable in nodes.variables(shader) if "unused" not in variable.flags or variable.uses]
     for variable in variables:
         type_, lengths = unwrap(variable.type)
-        if kind := _descriptor_kind(variable, type_, stage):
+        if kind := _descriptor_kind(variable, type_, own_stage):
             place = variable.descriptor_set, variable.binding
             descriptors.append(Descriptor(variable.name, *place, kind, prod(lengths), type_, variable.access))
     descriptors.sort(key=lambda descriptor: (descriptor.set, descriptor.binding))
     blocks = (variable.type for variable in variables if variable.mode == "push_const")
     return Interface(
-        stage,
+        own_stage,
         _varyings(variables, "shader_in"),
         _varyings(variables, "shader_out"),
         _varyings(variables, "system"),
