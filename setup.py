@@ -34,7 +34,7 @@ HOT = """
     vtn/handlers/groups/subgroups.py vtn/handlers/opencl/kernels.py
     vtn/handlers/cooperative/matrices.py vtn/handlers/cooperative/tensors.py
 
-    vtn/requirements/layouts.py vtn/requirements/survey.py
+    vtn/requirements/survey/[!_fu]*.py
 
     vtn/spirv/words.py vtn/spirv/text/assembler.py vtn/spirv/text/disassembler.py vtn/spirv/text/literals.py
     vtn/spirv/text/tokens.py
@@ -45,6 +45,7 @@ INLINED = r"""
     Translator___(word|word_at|more|seek|opcode|last_string|next_id|new_id|next_of|next_type|ssa|literal)
     Translator___(operand_type|operand_access|define|define_deref|expect_result)
     Builder___(_start|_two_sources|_two_words|source|word|member)
+    Survey___(word|id|type|skip|ceiling|read_result)
     Type___(is_like|is_composite|reset)
     builder___result_shape vectors___put lookup___look_up dispatch___(dispatch|run_row)
     basic___declare_type Table___row values___(next_value|define_value|expect_pointer)

@@ -15,16 +15,16 @@ from mesa import Mesa
 
 import vtn
 from nir.enums import Stage
-from vtn.cli import verdicts
 from vtn.cli.caps import main
-from vtn.requirements import needs
+from vtn.cli.verdicts import reports, rows
+from vtn.requirements import verdicts
 
 PROFILES = ("vulkan-1.3", "android-baseline-2022", "radv", "nvidia", "moltenvk")
 ROUNDS = 5
 
 
 def ours(*arguments: str) -> None:
-    for memo in (needs._judge, needs._verdict, needs._reason, verdicts._verdict_json):
+    for memo in (verdicts._judge, verdicts._verdict, rows._cell, reports._cell_json):
         memo.cache_clear()  # each round judges as a new process would
     main([*arguments, "-o", os.devnull])
 

@@ -97,7 +97,8 @@ def _describe(requirement: Requirement) -> str:
             return f"capability {capability_name(number)}"
         case ("extension", name):
             return f"extension {name if name.isidentifier() and name.isascii() else ascii(name)}"
-    return FEATURES[requirement[1]].gates or str(requirement[1])
+    feature = FEATURES[requirement[1]]
+    return feature.gates or next((f"capability {capability_name(n)}" for n in feature.capabilities), requirement[1])
 
 
 def needs_beyond(profile: Profile, requirements: Sequence[Requirement]) -> list[Need]:

@@ -28,7 +28,7 @@ from vtn.handlers.module.entry_choice import no_single_entry_point
 from vtn.handlers.module.functions import check_recursion, declare
 from vtn.handlers.module.modes import finish_modes
 from vtn.requirements import gate
-from vtn.requirements.survey import survey
+from vtn.requirements.survey.walk import survey
 from vtn.spirv.stages import stage_named
 from vtn.spirv.words import as_module, without_padding
 from vtn.tables.stages import STAGE_NAMES

@@ -1,4 +1,4 @@
-"""Each file of cases/ starts with all that it needs: features, and limits as name=value."""
+"""Each file of cases/ starts with its needs: features, and limits as name=value. It may leave out the USUAL ones."""
 
 import random
 import subprocess
@@ -10,9 +10,22 @@ import yaml
 import caps
 import vtn
 import vtn.requirements.modules
+from caps.limits import CHECKED
 from vtn.glslang import compile_source
 
 CASES = Path(__file__).parent / "cases"
+USUAL = {
+    *("max_descriptor_sets", "max_resources", "max_samplers", "max_sampled_images", "max_storage_images"),
+    *("max_uniform_buffers", "max_uniform_buffer_bytes", "max_storage_buffers", "max_storage_buffer_bytes"),
+    *("max_vertex_output_components", "max_fragment_input_components", "max_fragment_outputs"),
+    "max_fragment_combined_outputs",
+}
+
+
+def stated_in(path):
+    return {
+        name: value for name, _, value in (word.partition("=") for word in path.read_text().split("\n")[0].split()[2:])
+    }
 
 
 def module_of(path, tool):
@@ -33,9 +46,16 @@ def refuses(module, content):
 
 
 def tighter(value):
-    if isinstance(value, int):
-        return value - 1 if value > 0 else value + 1
-    return [value[0] - 1, *value[1:]] if isinstance(value[0], int) else value[1:]
+    """Each value that is one step short of this one."""
+    if not isinstance(value, list):
+        step = 1 if isinstance(value, int) else 1 / 16
+        return [value - step if value > 0 else value + step]
+    steps = [[item - 1] if isinstance(item, int) else [] for item in value]
+    return [[*value[:index], *step, *value[index + 1 :]] for index, step in enumerate(steps)]
+
+
+def test_every_limit_has_a_case():
+    assert not set(CHECKED).difference(*map(stated_in, CASES.iterdir()))
 
 
 @pytest.mark.filterwarnings("ignore::caps.ProfileWarning")
@@ -43,12 +63,13 @@ def tighter(value):
 def test_needs_are_enough_and_each_is_needed(path, tool):
     module = module_of(path, tool)
     needs = vtn.find_needs(module)
-    found = [
-        f"{need.name}={need.shown_value.replace(' ', '')}" if need.section == "limits" else need.name
+    stated = stated_in(path)
+    found = {
+        need.name: need.shown_value.replace(", ", ",").replace(" ", "_").replace('"', "") * (need.section == "limits")
         for need in needs
-        if need.name
-    ]
-    assert sorted(found) == sorted(path.read_text().splitlines()[0].split()[2:])
+        if need.name and (need.name in stated or need.name not in USUAL)
+    }
+    assert found == stated
 
     content = yaml.safe_load(caps.to_yaml(needs.profile()))
     assert not refuses(module, content)
@@ -56,7 +77,7 @@ def test_needs_are_enough_and_each_is_needed(path, tool):
     features, limits = content["features"], content.get("limits", {})
     lesser = [{"features": {**features, name: False}} for name in needs.features]
     lesser += [{"features": {other: True for other in features if other != name}} for name in features]
-    lesser += [{"limits": {**limits, name: tighter(value)}} for name, value in limits.items()]
+    lesser += [{"limits": {**limits, name: less}} for name, value in limits.items() for less in tighter(value)]
     lesser += [{"spirv_version": (1, needs.spirv_version[1] - 1)}] if needs.spirv_version > (1, 0) else []
     for change in lesser:
         assert refuses(module, content | change), change
@@ -64,6 +85,58 @@ def test_needs_are_enough_and_each_is_needed(path, tool):
     # A translation skips the rules that its profile cannot fail, and what the profile has allowed before.
     for name in ("radv", "moltenvk", "vulkan-1.0"):
         assert refuses(module, name) == refuses(module, name) == (str(vtn.check(module, name)) == "no"), name
+
+
+def verdict(name, profile, **choice):
+    return str(vtn.check(CASES / name, profile, **choice))
+
+
+def test_update_after_bind_leaves_the_verdict_to_the_pipeline(tool):
+    tool("glslang")
+    limits = {"max_samplers": 4, "max_samplers_after_bind": 5}
+    found = vtn.check(CASES / "descriptors.frag", {"extends": "radv", "limits": limits})
+    assert (str(found), found.reasons, "update-after-bind" in found.unknown) == ("unknown", (), True)
+    with pytest.warns(caps.ProfileWarning, match="5 samplers"):
+        vtn.spirv_to_nir(vtn.read_module(CASES / "descriptors.frag"), found.profile)
+    assert verdict("descriptors.frag", {"extends": "radv", "limits": limits | {"max_samplers_after_bind": 4}}) == "no"
+
+
+def test_how_a_device_allocates_counts(tool):
+    tool("glslang")
+    rounded = {"mesh_vertex_granularity": 4, "mesh_primitive_granularity": 8}  # 12 * 3 + 8 * 2 locations
+    for size, expected in (832, "yes"), (831, "no"):
+        assert (
+            verdict("totals.mesh", {"extends": "all", "limits": rounded | {"max_mesh_output_bytes": size}}) == expected
+        )
+    for reserved, expected in (96, "yes"), (97, "no"):
+        limits = {"max_shared_bytes": 100, "workgroup_matrix_reserved_bytes": reserved}
+        assert verdict("products.comp", {"extends": "all", "limits": limits}) == expected
+
+
+@pytest.mark.parametrize(
+    ("listed", "rows", "expected"),
+    [
+        ("16x8x32 f16 f16 f32 f32", 16, "yes"),
+        ("32x16x8 f16 f16 f32 f32", 16, "no"),
+        ("16x8x32 f16 f16 f16 f16", 16, "no"),
+        ("16x8x32 f16 f16 f32 f32 workgroup=32", 16, "no"),
+        ("8x4x32 f16 f16 f32 f32 multiples", 24, "yes"),
+        ("8x4x32 f16 f16 f32 f32 multiples", 20, "no"),
+        ("16x8x32 f16 f16 f32 f32", None, "unknown"),  # the default of 3 is not what a pipeline would use
+        ("3x8x32 f16 f16 f32 f32", None, "yes"),
+    ],
+)
+def test_a_matrix_must_be_an_operand_of_a_listed_product(listed, rows, expected):
+    module = b"""OpCapability Shader\nOpCapability CooperativeMatrixKHR\nOpCapability VulkanMemoryModel
+        OpExtension "SPV_KHR_cooperative_matrix"\nOpMemoryModel Logical Vulkan\nOpEntryPoint GLCompute %main "main"
+        OpExecutionMode %main LocalSize 32 1 1\nOpDecorate %rows SpecId 0
+        %void = OpTypeVoid\n%fn = OpTypeFunction %void\n%uint = OpTypeInt 32 0\n%float = OpTypeFloat 32
+        %subgroup = OpConstant %uint 3\n%rows = OpSpecConstant %uint 3\n%columns = OpConstant %uint 8
+        %use = OpConstant %uint 2\n%matrix = OpTypeCooperativeMatrixKHR %float %subgroup %rows %columns %use
+        %main = OpFunction %void None %fn\n%entry = OpLabel\nOpReturn\nOpFunctionEnd"""
+    profile = {"extends": "radv", "limits": {"cooperative_matrices": [listed]}}
+    assert str(vtn.check(module, profile, spec_constants=rows and {0: rows})) == expected
+    assert str(vtn.check(module, "radv")) == "unknown"  # no report lists the shapes
 
 
 def test_sizes_are_those_after_specialisation():

@@ -100,6 +100,55 @@ def test_stage_masks():
     assert stages("TASK_BIT_NV", "MESH_BIT_EXT") == {"task", "mesh"}
 
 
+def report(description, **block):
+    entry = {"api-version": "1.1.0", "description": description, "capabilities": ["device"]}
+    return load_caps(profiles_file({"device": block}, VP_device=entry))
+
+
+def test_what_a_report_cannot_speak_of_is_unreported():
+    block = {"extensions": {"VK_NV_cooperative_matrix2": 1}, **features(shaderInt16=False)}
+    whole, export = (report(f"Exported from {by}", **block) for by in ("vulkaninfo", "https://vulkan.gpuinfo.org"))
+    assert {"cooperative_matrix_reductions", "float64", "max_samplers"} <= whole.unreported
+    assert not {"int16", "ray_query", "maximal_reconvergence"} & whole.unreported
+    assert "maximal_reconvergence" in export.unreported - whole.unreported
+    assert "ray_query" not in export.unreported  # the export would have listed it
+    assert report("What we require", **block).unreported == load_caps("vulkan-1.1").unreported
+
+
+def test_a_whole_report_of_gpuinfo():
+    content = {
+        "properties": {"deviceName": "GPU", "apiVersionText": "1.1.128", "limits": {"maxBoundDescriptorSets": 7}},
+        "features": {"shaderInt16": 1, "dualSrcBlend": 1},
+        "core11": {"features": {"storageBuffer16BitAccess": 1}},
+        "extensions": [{"extensionName": "VK_NV_mesh_shader"}],
+        "extended": {
+            "deviceproperties2": [{"extension": "VK_NV_mesh_shader", "name": "maxMeshOutputVertices", "value": "9"}]
+        },
+    }
+    profile = load_caps(content)
+    assert profile.features - load_caps("vulkan-1.1").features == {"int16", "storage_buffer_16bit", "mesh_shading_nv"}
+    limits = profile.limits
+    assert (limits.max_descriptor_sets, limits.max_dual_source_outputs) == (7, 1)
+    assert (limits.max_mesh_nv_output_vertices, limits.max_mesh_output_vertices) == (9, 256)
+    with pytest.raises(ProfileError, match="device report"):
+        load_caps(content | {"extensions": [1]})
+
+
+def test_a_stage_is_held_to_the_limit_of_the_whole_layout_too():
+    limits = {
+        "maxPerStageDescriptorSamplers": 900,
+        "maxDescriptorSetSamplers": 100,
+        "maxDescriptorSetStorageImages": 50,
+    }
+    found = device(properties={"VkPhysicalDeviceProperties": {"limits": limits}}).limits
+    assert (found.max_samplers, found.max_storage_images) == (100, 4)
+
+
+def test_profiles_of_the_last_release_load(shared):
+    for path in (shared / "released/1").glob("*.yaml"):
+        assert load_caps(path).name == path.stem
+
+
 def test_inheritance_alternatives_and_choosing(tmp_path):
     path = tmp_path / "family.json"
     path.write_bytes(json.dumps(FAMILY).encode("utf-16"))

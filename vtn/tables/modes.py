@@ -96,8 +96,8 @@ MODES: Final = [
     ModeRow(M.OutputPoints, MESH, {Info.primitive_type: Primitive.points}),
     ModeRow(M.OutputLinesEXT, MESH, {Info.primitive_type: Primitive.lines}),
     ModeRow(M.OutputTrianglesEXT, MESH, {Info.primitive_type: Primitive.triangles}),
-    ModeRow(M.OutputVertices, MESH, reads=[Info.max_vertices_out], limit="max_mesh_output_vertices"),
-    ModeRow(M.OutputPrimitivesEXT, MESH, reads=[Info.max_primitives_out], limit="max_mesh_output_primitives"),
+    ModeRow(M.OutputVertices, MESH, reads=[Info.max_vertices_out]),  # The survey knows whether the NV or the EXT limit applies.
+    ModeRow(M.OutputPrimitivesEXT, MESH, reads=[Info.max_primitives_out]),
     # Fragments
     ModeRow(M.OriginUpperLeft, FRAGMENT, {Info.origin_upper_left: 1}),
     ModeRow(M.OriginLowerLeft, FRAGMENT),  # NIR assumes it.

@@ -1,4 +1,4 @@
-// needs: cooperative_matrix float16 storage_buffer_16bit vk_memory_model cooperative_matrix_stages=[compute] max_workgroup_invocations=32 max_workgroup_size=[32,1,1]
+// needs: cooperative_matrix float16 storage_buffer_16bit vk_memory_model cooperative_matrix_stages=[compute] max_workgroup_invocations=32 max_workgroup_size=[32,1,1] cooperative_matrices=[a_16x16_f16] max_cooperative_matrix_dimension=16
 #version 460
 #extension GL_KHR_cooperative_matrix : require
 #extension GL_KHR_memory_scope_semantics : require

@@ -43,6 +43,15 @@ def scope_of(t: Translator, scope: i64) -> i64:
     return found
 
 
+def _memory_scope(t: Translator, scope: i64) -> i64:
+    """A scope is a constant and no enumerant, so nothing else ties these two to their features."""
+    if t.gated and scope == enums.Scope.QueueFamily:
+        t.require(("feature", "vk_memory_model"))
+    elif t.gated and scope == enums.Scope.Device and t.capabilities.has(enums.Capability.VulkanMemoryModel):
+        t.require(("feature", "vk_memory_model_device_scope"))
+    return scope_of(t, scope)
+
+
 def next_scope(t: Translator) -> i64:
     return scope_of(t, t.literal())
 
@@ -56,7 +65,7 @@ def _next_or(t: Translator, strongest: i64) -> i64:
 
 
 def next_memory_scope(t: Translator) -> i64:
-    return scope_of(t, _next_or(t, enums.Scope.Device))
+    return _memory_scope(t, _next_or(t, enums.Scope.Device))
 
 
 def next_semantics(t: Translator) -> i64:
@@ -117,11 +126,11 @@ def barrier(t: Translator, execution: i64, scope: i64, ordering: i64, modes: i64
 
 
 def make_visible(t: Translator, scope: i64, mode: i64) -> None:
-    barrier(t, Scope.none, scope_of(t, scope), ACQUIRING, own_modes(mode))
+    barrier(t, Scope.none, _memory_scope(t, scope), ACQUIRING, own_modes(mode))
 
 
 def make_available(t: Translator, scope: i64, mode: i64) -> None:
-    barrier(t, Scope.none, scope_of(t, scope), RELEASING, own_modes(mode))
+    barrier(t, Scope.none, _memory_scope(t, scope), RELEASING, own_modes(mode))
 
 
 def memory_barrier(t: Translator) -> None:

@@ -8,14 +8,15 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from vtn.core import decorations
 from vtn.core.translator import Translator
 from vtn.core.types import SHARED_TYPES, Kind, Type
+from vtn.core.vectors import zeros
 from vtn.spirv.generated.enums import Decoration
 
-_HUGE: Final = 1 << 60  # sizes stop growing here
+_HUGE: Final = 1 << 60  # Sizes stop growing here.
 
 
 class Has:
@@ -23,17 +24,20 @@ class Has:
 
     bits8: Final = 1
     bits16: Final = 2
-    relaxed: Final = 4  # a vector that is aligned only to its components
-    std430: Final = 8  # an array, matrix or struct that is not aligned to 16 bytes
-    scalar: Final = 16  # anything else that only the scalar layout allows
+    relaxed: Final = 4  # This is a vector that is aligned only to its components.
+    std430: Final = 8  # This is an array, matrix or struct that is not aligned to 16 bytes.
+    scalar: Final = 16  # This is anything else that only the scalar layout allows.
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Layout:
     def __init__(self, size: i64, align: i64, has: i64) -> None:
-        self.size = size  # as std430 would pack it
-        self.extent = size  # to its last byte, as its decorations place it
-        self.align = align  # its base alignment
+        self.size = size  # This is as std430 would pack it.
+        self.extent = size  # This reaches to its last byte, as its decorations place it.
+        self.packed = size  # This has no padding at all.
+        self.components: i64 = 0  # It takes this many as an input or output, where one of 64 bits takes two.
+        self.align = align  # This is its base alignment.
         self.has = has
 
 
@@ -48,25 +52,36 @@ def capped(size: i64) -> i64:
     return size if size < _HUGE else i64(_HUGE)
 
 
-def _times(count: i64, size: i64) -> i64:
+def times(count: i64, size: i64) -> i64:
     return count * size if size == 0 or count <= _HUGE // size else i64(_HUGE)
 
 
 def _misaligned(offset: i64, align: i64) -> i64:
     """What it takes to put an array, matrix or struct at this offset, or to give it this stride."""
-    return i64(Has.scalar) if offset & (align - 1) != 0 else i64(Has.std430) if offset & 15 != 0 else i64(0)
+    return i64(Has.scalar) if (offset & (align - 1)) != 0 else i64(Has.std430) if (offset & 15) != 0 else i64(0)
+
+
+def _new_vector(component: i64, length: i64) -> Layout:
+    has = component if component <= 2 else i64(0)
+    layout = Layout(component * length, component * (length if length <= 2 else i64(4)), has)
+    layout.components = 2 * length if component == 8 else length
+    return layout
+
+
+_SHORT: Final = 5  # Vectors shorter than this have their layouts made once.
+_VECTORS: Final = [_new_vector(component, length) for component in range(9) for length in range(_SHORT)]
 
 
 def _vector(component: i64, length: i64) -> Layout:
-    has = component if component <= 2 else i64(0)
-    return Layout(component * length, component * (length if length <= 2 else i64(4)), has)
+    return _VECTORS[component * _SHORT + length] if length < _SHORT else _new_vector(component, length)
 
 
 def _array(element: Layout, length: i64, stride: i64) -> Layout:
-    layout = Layout(_times(length, aligned(element.size, element.align)), element.align, element.has)
+    layout = Layout(times(length, aligned(element.size, element.align)), element.align, element.has)
+    layout.packed, layout.components = times(length, element.packed), times(length, element.components)
     if stride != 0:
         layout.has |= _misaligned(stride, element.align)
-        layout.extent = capped(_times(length - 1, stride) + element.extent) if length != 0 else i64(0)
+        layout.extent = capped(times(length - 1, stride) + element.extent) if length != 0 else i64(0)
     return layout
 
 
@@ -74,10 +89,11 @@ _ADDRESS: Final = Layout(8, 8, 0)
 
 
 @final
+@mypyc_attr(free_list_len=1)
 class Layouts:
     def __init__(self, t: Translator) -> None:
         self.t: Final = t
-        self.known: list[Layout | None] | None = None  # most modules need none measured
+        self.known: list[Layout | None] | None = None  # Many modules need none measured.
 
     def of(self, type_: Type) -> Layout:
         """Recursion is bounded by MAX_DEPTH, at one call for each level."""
@@ -119,14 +135,14 @@ class Layouts:
 
     def _struct(self, type_: Type) -> Layout:
         t, count = self.t, type_.length
-        offsets = vec[i64]([-1] * count)
-        strides = vec[i64]([0] * count)  # of matrices; times two, plus one if row-major
+        offsets = zeros(count)  # Each is one more than the Offset, so that 0 means none.
+        strides = zeros(count)  # Each is twice the MatrixStride, plus one for RowMajor.
         entry = decorations.first_entry(t, type_.id)
         while entry != 0:
             decoration, index = decorations.decoration_of(t, entry), decorations.member_of(t, entry)
             if index >= 0:
                 if decoration == Decoration.Offset:
-                    offsets[index] = decorations.operand_of(t, entry)
+                    offsets[index] = decorations.operand_of(t, entry) + 1
                 elif decoration == Decoration.MatrixStride:
                     strides[index] |= decorations.operand_of(t, entry) << 1
                 elif decoration == Decoration.RowMajor:
@@ -134,16 +150,22 @@ class Layouts:
             entry = decorations.next_entry(t, entry)
 
         whole = Layout(0, 1, 0)
-        padded: i64 = 0  # where the last array or struct ends, with the padding that std430 gives it
-        padded16: i64 = 0
-        for index in _by_offset(offsets):
-            member, offset = type_.members[index], offsets[index]
+        padded: i64 = 0  # The last array or struct ends here, with the padding that std430 gives it.
+        padded16: i64 = 0  # This is the same with the padding of std140.
+        order = _by_offset(offsets)
+        for place in range(count):
+            index = order[place] if len(order) != 0 else place
+            member, offset = type_.members[index], offsets[index] - 1
             part = self.of(member)
             if strides[index] != 0 and member.innermost().kind == Kind.matrix:
-                part = self._matrices(member, strides[index] >> 1, strides[index] & 1 != 0)
+                part = self._matrices(member, strides[index] >> 1, (strides[index] & 1) != 0)
             whole.size = capped(aligned(whole.size, part.align) + part.size)
             whole.align = max(whole.align, part.align)
             whole.has |= part.has
+            whole.packed, whole.components = (
+                capped(whole.packed + part.packed),
+                capped(whole.components + part.components),
+            )
             if offset < 0:
                 continue
             whole.extent = max(whole.extent, capped(offset + part.extent))
@@ -151,23 +173,18 @@ class Layouts:
                 whole.has |= i64(Has.scalar) if offset < padded else i64(Has.std430)
             if member.is_composite():
                 whole.has |= _misaligned(offset, part.align)
-                if member.kind != Kind.matrix:  # DXC packs into a matrix's padding, and spirv-val lets it
+                if member.kind != Kind.matrix:  # DXC packs into a matrix's padding, and spirv-val lets it.
                     padded, padded16 = aligned(offset + part.extent, part.align), aligned(offset + part.extent, 16)
-            elif offset & (part.align - 1) != 0:
-                straddles = (offset & 15) + part.size > 16 and offset & 15 != 0
+            elif (offset & (part.align - 1)) != 0:
+                straddles = (offset & 15) + part.size > 16 and (offset & 15) != 0
                 whole.has |= i64(Has.scalar) if straddles else i64(Has.relaxed)
         whole.size = aligned(whole.size, whole.align)
         return whole
 
 
 def _by_offset(offsets: vec[i64]) -> vec[i64]:
-    """The members' numbers, which nearly always are in that order already."""
-    order = vec[i64]([0] * len(offsets))
-    in_order = True
-    for index in range(len(offsets)):
-        order[index] = index
-        in_order = in_order and (index == 0 or offsets[index - 1] <= offsets[index])
-    if not in_order:
-        for place, key in enumerate(sorted([offsets[each] << 16 | each for each in range(len(offsets))])):
-            order[place] = key & 0xFFFF
-    return order
+    """The members' numbers in the order of their offsets, or none if that is their own order, as is usual."""
+    for index in range(1, len(offsets)):
+        if offsets[index - 1] > offsets[index]:
+            return vec[i64]([each for _, each in sorted([(offsets[each], each) for each in range(len(offsets))])])
+    return vec[i64]()
