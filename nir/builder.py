@@ -408,6 +408,11 @@ class Builder:
         self._edit(Kind.set_location, 1, 0)
         self.member(file, line, column)
 
+    def set_origin(self, text: i64) -> None:
+        """Name the instruction of the input that those which follow come from. It lasts as the position does."""
+        self._edit(Kind.set_location, 2, 0)
+        self.word(text)
+
     def copy_location(self, node: Def) -> None:
         """The instructions that follow stand where that one does in the source."""
         self._edit(Kind.set_location, 0, node)

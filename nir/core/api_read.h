@@ -7,7 +7,8 @@ enum { NIR_PAGE_NODES = 32 };
 
 /* The nodes from handle `page * NIR_PAGE_NODES` on: the byte offset of each one's record, then the records.
  *
- *     kind op flags bits comps prev next func file line column nsrc ndata uses, (def, aux low, aux high)..., data...
+ *     kind op flags bits comps prev next func file line column origin nsrc ndata uses,
+ *     (def, aux low, aux high)..., data...
  *
  * `uses` counts no further than 2. A handle that no node has yet reads as a removed node. */
 int nir_read_page(nir_shader *s, uint32_t page, char *out, size_t room);

@@ -14,18 +14,24 @@ static void set_cursor(nir_shader *s, handle h, bool before)
     s->cursor = s->constants = h;
 }
 
-/* The position follows, or else is that of node `like`, which may have been removed. */
-static void set_location(nir_shader *s, reader *r, bool follows, handle like)
+/* The new nodes' location is that of node `like`, which may have been removed, or a source position that follows, or
+ * the present one with an origin that follows. */
+static void set_location(nir_shader *s, reader *r, unsigned what_follows, handle like)
 {
-    s->loc = like < s->nnodes ? N(like)->loc : 0;
-    if (!follows)
+    enum { NOTHING, POSITION, ORIGIN };
+    u32 words[LOC_WORDS] = {0};
+    if (what_follows == NOTHING) {
+        s->loc = like < s->nnodes ? N(like)->loc : 0;
         return;
-    reserve(s, 0, 0, 3);
-    u32 *words = &s->data[s->ndata];
-    read_words(s, r, words, 3);
-    words[0] = resolve_name(s, r, words[0]);
-    s->loc = s->ndata;
-    s->ndata += 3;
+    }
+    if (what_follows == ORIGIN && s->loc)
+        memcpy(words, &s->data[s->loc], sizeof words);
+    u32 *name = &words[what_follows == ORIGIN ? LOC_ORIGIN : LOC_FILE];
+    read_words(s, r, name, what_follows == ORIGIN ? 1 : LOC_ORIGIN);
+    *name = resolve_name(s, r, *name);
+    reserve(s, 0, 0, LOC_WORDS);
+    memcpy(&s->data[s->loc = s->ndata], words, sizeof words);
+    s->ndata += LOC_WORDS;
 }
 
 /* Change a field of a variable, an index of an intrinsic, the type of a deref or the name of a function. */

@@ -63,6 +63,9 @@ enum { GLOBALS = 1, FUNCTIONS = 2, FIRST_HANDLE = 3 };
 
 #define IDENTITY_SWIZZLE 0xfedcba9876543210ull /* four bits a component */
 
+/* Where a node came from: a place in the source, and the text of an instruction of the front end's input. */
+enum { LOC_FILE, LOC_LINE, LOC_COLUMN, LOC_ORIGIN, LOC_WORDS };
+
 typedef struct {
     uint8_t kind, flags;
     uint16_t op;
@@ -74,7 +77,7 @@ typedef struct {
     u32 uses;            /* the first source that refers to this node */
     u32 src, nsrc;
     u32 data, ndata;
-    u32 loc;   /* data offset of file name, line and column; 0 for none */
+    u32 loc;   /* data offset of its LOC_* words; 0 for none */
     u32 block; /* set by cfg_build */
     u32 tmp;   /* any pass's scratch; holds junk between passes */
     u32 unused[3]; /* at 64 bytes, finding a node is a shift */

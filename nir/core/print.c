@@ -116,15 +116,15 @@ static inline char *put_src(printer *p, char *o, handle def)
         return put_named(p, PUT(o, "&"), def);
     o = put_label(p, o, def);
     if (n->kind == NIR_KIND_LOAD_CONST && n->comps <= 4)
-        o = put_note(s, PUT(o, " "), def, IDENTITY_SWIZZLE, n->comps, false);
+        o = put_note(s, PUT(o, " "), def, false);
     return o;
 }
 
-static char *put_srcs(printer *p, char *o, handle h, u32 first)
+static char *put_srcs(printer *p, char *o, handle h)
 {
     const nir_shader *s = p->s;
-    for (u32 i = first; i < N(h)->nsrc; i++)
-        o = put_src(p, i > first ? PUT(o, ", ") : o, DEF(h, i));
+    for (u32 i = 0; i < N(h)->nsrc; i++)
+        o = put_src(p, i ? PUT(o, ", ") : o, DEF(h, i));
     return o;
 }
 
@@ -155,21 +155,52 @@ static inline char *put_alu(printer *p, char *o, handle h)
     const nir_op_info *info = &nir_op_infos[n->op];
     const source *src = SRC(h, 0);
     o = PUT(put_word(o, info->name), " ");
-    for (u32 i = 0, count = n->nsrc; i < count; i++, src++) { /* 16 sources with a note of one number each fit SLACK */
+    for (u32 i = 0, count = n->nsrc; i < count; i++, src++) {
         const node *def = N(src->def);
         unsigned comps = alu_src_comps(s, h, i);
         u64 swizzle = src->aux;
         o = put_label(p, o, src->def);
+        if (def->kind == NIR_KIND_LOAD_CONST && def->comps <= 4)
+            o = put_note(s, PUT(room(p, o, 0), " "), src->def, info->srcs[i].base == 'f');
         if (comps != def->comps || (swizzle ^ IDENTITY_SWIZZLE) << (64 - 4 * comps)) {
             *o++ = '.';
             for (unsigned c = 0; c < comps; c++)
                 *o++ = component_letter(swizzle_at(swizzle, c), def->comps > 4);
         }
-        if (def->kind == NIR_KIND_LOAD_CONST && comps <= 4)
-            o = put_note(s, PUT(o, " "), src->def, swizzle, def->comps == 1 ? 1 : comps, info->srcs[i].base == 'f');
         o = PUT(o, ", ");
     }
     return n->flags & alu_flags(n->op) ? put_float_flags(o - 2, n->flags & alu_flags(n->op)) : o - 2;
+}
+
+/* As Mesa does, spell a deref's whole chain as C would: `((Block *)%2)->items[%5].x`. */
+static char *put_path(printer *p, char *o, handle h)
+{
+    const nir_shader *s = p->s;
+    handle parent = DEF(h, 0);
+    if (N(h)->op == NIR_DEREF_VAR)
+        return put_named(p, o, parent);
+    if (N(h)->op == NIR_DEREF_CAST)
+        return put_label(p, PUT(put_type(p, PUT(room(p, o, 0), "("), deref_type(s, h)), " *)"), parent);
+    bool is_pointer = N(parent)->op == NIR_DEREF_CAST, is_member = N(h)->op == NIR_DEREF_STRUCT;
+    o = put_path(p, !is_pointer ? o : is_member ? PUT(o, "(") : PUT(o, "(*"), parent);
+    o = is_pointer ? PUT(room(p, o, 0), ")") : room(p, o, 0);
+    if (is_member)
+        return put_member(p, is_pointer ? PUT(o, "->") : PUT(o, "."), deref_type(s, parent), DATA(h)[NIR_DEREF_FIELD_MEMBER]);
+    handle index = DEF(h, 1);
+    o = PUT(o, "[");
+    if (N(index)->kind != NIR_KIND_LOAD_CONST)
+        return PUT(put_label(p, o, index), "]");
+    return PUT(put_int(o, (int64_t)(const_value(s, index, 0) << (64 - N(index)->bits)) >> (64 - N(index)->bits)), "]");
+}
+
+/* A longer chain is left out, which keeps the text's size linear. */
+static bool has_short_path(const nir_shader *s, handle h)
+{
+    enum { MAX_PATH = 8 };
+    for (int steps = 0; steps <= MAX_PATH && N(h)->kind == NIR_KIND_DEREF; steps++, h = DEF(h, 0))
+        if (N(h)->op == NIR_DEREF_VAR || N(h)->op == NIR_DEREF_CAST)
+            return steps > 0;
+    return false;
 }
 
 static inline char *put_deref(printer *p, char *o, handle h)
@@ -194,8 +225,10 @@ static inline char *put_deref(printer *p, char *o, handle h)
     }
     o = PUT(put_enum(PUT(o, " ("), &nir_format_mode, data[NIR_DEREF_FIELD_MODE]), " ");
     o = PUT(put_type(p, o, data[NIR_DEREF_FIELD_TYPE]), ")");
-    if (n->op != NIR_DEREF_CAST)
-        return n->nsrc == 2 && n->flags & NIR_IN_BOUNDS ? PUT(o, "  (in bounds)") : o;
+    if (n->op != NIR_DEREF_CAST) {
+        o = n->nsrc == 2 && (n->flags & NIR_IN_BOUNDS) ? PUT(o, "  (in bounds)") : o;
+        return has_short_path(s, h) ? put_path(p, PUT(o, "  // &"), h) : o;
+    }
     o = put_uint(PUT(o, "  (ptr_stride="), data[NIR_DEREF_FIELD_PTR_STRIDE]);
     o = put_uint(PUT(o, ", align_mul="), data[NIR_DEREF_FIELD_ALIGN_MUL]);
     return PUT(put_uint(PUT(o, ", align_offset="), data[NIR_DEREF_FIELD_ALIGN_OFFSET]), ")");
@@ -208,7 +241,7 @@ static inline char *put_intrinsic(printer *p, char *o, handle h)
     const nir_intr_info *info = &nir_intr_infos[n->op];
     o = put_word(PUT(o, "@"), info->name);
     if (n->nsrc)
-        o = PUT(put_srcs(p, PUT(o, " ("), h, 0), ")");
+        o = PUT(put_srcs(p, PUT(o, " ("), h), ")");
     for (u32 i = 0; i < info->nindex; i++)
         o = put_field(p, i ? PUT(o, ", ") : PUT(o, " ("), &info->indices[i], DATA(h)[i]);
     if (info->nindex)
@@ -256,6 +289,19 @@ static char *put_phi(printer *p, char *o, handle h)
     return o;
 }
 
+static char *put_call(printer *p, char *o, handle h)
+{
+    const nir_shader *s = p->s;
+    handle callee = DEF(h, 0);
+    o = put_named(p, PUT(o, "call "), callee);
+    for (u32 i = 1; i < N(h)->nsrc; i++) {
+        u32 name = N(callee)->kind == NIR_KIND_FUNCTION ? field(s, callee, 2 * i) : 0;
+        o = i > 1 ? PUT(o, ", ") : PUT(o, " ");
+        o = put_src(p, *STRING(name) ? PUT(put_name(p, o, name), " ") : o, DEF(h, i));
+    }
+    return o;
+}
+
 /* What follows `%N = `. */
 static inline char *put_operation(printer *p, char *o, handle h)
 {
@@ -269,9 +315,7 @@ static inline char *put_operation(printer *p, char *o, handle h)
     case NIR_KIND_UNDEF: return PUT(o, "undefined");
     case NIR_KIND_PHI: return put_phi(p, o, h);
     case NIR_KIND_JUMP: return put_enum(o, &nir_format_jump, N(h)->op);
-    default:
-        o = put_named(p, PUT(o, "call "), DEF(h, 0));
-        return N(h)->nsrc > 1 ? put_srcs(p, PUT(o, " "), h, 1) : o;
+    default: return put_call(p, o, h);
     }
 }
 
@@ -316,20 +360,25 @@ static char *put_block(printer *p, char *o, handle marker, const cfg *g, u32 dep
     return PUT(o, "\n");
 }
 
-static bool same_location(const nir_shader *s, u32 a, u32 b)
-{
-    const u32 *x = &s->data[a], *y = &s->data[b];
-    return a && b && x[1] == y[1] && x[2] == y[2] && (x[0] == y[0] || !strcmp(STRING(x[0]), STRING(y[0])));
-}
+static bool same_text(const nir_shader *s, u32 a, u32 b) { return a == b || !strcmp(STRING(a), STRING(b)); }
 
-static char *put_location(printer *p, char *o, u32 loc, u32 depth)
+/* The lines that say how a node's location differs from the one before. A new position clears the origin. */
+static char *put_location(printer *p, char *o, u32 before, u32 loc, u32 depth)
 {
-    const u32 *words = &p->s->data[loc];
-    o = PUT(put_indent(p, o, depth), "// loc: ");
-    if (!loc)
-        return PUT(o, "none\n");
-    o = put_uint(PUT(put_quoted(p, o, words[0], true), ":"), words[1]);
-    return PUT(put_uint(PUT(o, ":"), words[2]), "\n");
+    static const u32 none[LOC_WORDS];
+    const nir_shader *s = p->s;
+    const u32 *old = before ? &s->data[before] : none, *new = loc ? &s->data[loc] : none;
+    bool moved = old[LOC_LINE] != new[LOC_LINE] || old[LOC_COLUMN] != new[LOC_COLUMN] ||
+                 !same_text(s, old[LOC_FILE], new[LOC_FILE]);
+    if (moved && !(new[LOC_FILE] | new[LOC_LINE] | new[LOC_COLUMN])) {
+        o = PUT(put_indent(p, o, depth), "// loc: none\n");
+    } else if (moved) {
+        o = put_quoted(p, PUT(put_indent(p, o, depth), "// loc: "), new[LOC_FILE], true);
+        o = PUT(put_uint(PUT(put_uint(PUT(o, ":"), new[LOC_LINE]), ":"), new[LOC_COLUMN]), "\n");
+    }
+    if (!same_text(s, moved ? 0 : old[LOC_ORIGIN], new[LOC_ORIGIN]))
+        o = PUT(put_quoted(p, PUT(put_indent(p, o, depth), "// from: "), new[LOC_ORIGIN], true), "\n");
+    return o;
 }
 
 static char *put_body(printer *p, char *o, handle function)
@@ -343,8 +392,7 @@ static char *put_body(printer *p, char *o, handle function)
         const node *n = N(h);
         bool marker = n->kind == NIR_KIND_MARKER, opens = n->op == NIR_MARKER_IF || n->op == NIR_MARKER_LOOP;
         if (p->locations && n->loc != loc && (!marker || opens)) {
-            if (!same_location(s, loc, n->loc))
-                o = put_location(p, o, n->loc, depth);
+            o = put_location(p, o, loc, n->loc, depth);
             loc = n->loc;
         }
         if (marker) {

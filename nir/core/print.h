@@ -84,7 +84,7 @@ char *put_hex(char *o, u64 value, unsigned digits);
 char *put_constant(const nir_shader *s, char *o, handle h);
 
 /* The components that a swizzle reads of a constant, as a note for the reader. */
-char *put_note(const nir_shader *s, char *o, handle h, u64 swizzle, unsigned comps, bool as_float);
+char *put_note(const nir_shader *s, char *o, handle h, bool as_float);
 
 /* The size of a name that needs no quotes; otherwise 0. */
 u32 plain_size(const char *name);

@@ -58,11 +58,11 @@ static char *put_bits(char *o, u64 value, unsigned bits, unsigned digits)
     return bits > 1 ? put_hex(o, value, digits) : value ? PUT(o, "true") : PUT(o, "false");
 }
 
-char *put_note(const nir_shader *s, char *o, handle h, u64 swizzle, unsigned comps, bool as_float)
+char *put_note(const nir_shader *s, char *o, handle h, bool as_float)
 {
     *o++ = '(';
-    for (unsigned c = 0; c < comps; c++) {
-        u64 value = swizzle_at(swizzle, c) < N(h)->comps ? const_value(s, h, swizzle_at(swizzle, c)) : 0;
+    for (unsigned c = 0; c < N(h)->comps; c++) {
+        u64 value = const_value(s, h, c);
         double x = as_float ? float_of(value, N(h)->bits) : NAN;
         o = PUT(is_readable(x) ? put_float(o, x) : put_bits(o, value, N(h)->bits, 0), ", ");
     }
@@ -84,7 +84,7 @@ char *put_constant(const nir_shader *s, char *o, handle h)
     }
     o -= 2;
     if (comps > 1 && floats && any)
-        return put_note(s, PUT(o, ") = "), h, IDENTITY_SWIZZLE, comps, true);
+        return put_note(s, PUT(o, ") = "), h, true);
     if (comps == 1 && any > 9) {
         o = PUT(o, " = ");
         o = floats ? put_float(o, float_of(any, bits)) : put_int(o, (int64_t)(any << (64 - bits)) >> (64 - bits));

@@ -25,7 +25,7 @@ static inline void put_all(writer *w, const u32 *words, size_t count)
 static inline void put_node(const nir_shader *s, writer *w, const node *n)
 {
     put_all(w, (u32[]){n->kind, n->op, n->flags, n->bits, n->comps, n->prev, n->next, n->func}, 8);
-    put_all(w, n->loc ? &s->data[n->loc] : (u32[3]){0}, 3);
+    put_all(w, n->loc ? &s->data[n->loc] : (u32[LOC_WORDS]){0}, LOC_WORDS);
     put_all(w, (u32[]){n->nsrc, n->ndata, !n->uses ? 0 : !s->srcs[n->uses].next ? 1 : 2}, 3);
     for (const source *src = &s->srcs[n->src], *end = src + n->nsrc; src < end; src++)
         put_all(w, (u32[]){src->def, src->aux, src->aux >> 32}, 3);

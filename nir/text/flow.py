@@ -14,6 +14,8 @@ from nir.text.symbols import Symbols
 
 _JUMPS: Final = spelling.VALUES["jump"]
 _LOCATION: Final = "// loc: "
+_ORIGIN: Final = '// from: "'
+_SYNTAX: Final = (_LOCATION, _ORIGIN)  # the comments that mean something on a line of their own
 
 
 @final
@@ -52,7 +54,7 @@ class Body:
         s.expect("{")
         b.enter_function(self.instructions.function)
         while True:
-            if s.next_in_braces(self.open[-1][2] if self.open else opened, _LOCATION):
+            if s.next_in_braces(self.open[-1][2] if self.open else opened, _SYNTAX):
                 self._statement()
             elif self.open:
                 self._close()
@@ -123,8 +125,11 @@ class Body:
 
     def _location(self) -> None:
         s = self.s
-        s.at += len(_LOCATION)
-        if s.accept_word("none"):
+        is_origin = s.text.startswith(_ORIGIN, s.at)
+        s.at += len(_ORIGIN) - 1 if is_origin else len(_LOCATION)
+        if is_origin:
+            self.b.set_origin(self.symbols.string(s.label()))
+        elif s.accept_word("none"):
             self.b.clear_location()
         else:
             file = self.symbols.string(s.required_label("a file's name in quotes, or none"))
@@ -154,7 +159,7 @@ class Body:
             return
         if marker == Marker.if_:
             self._end_block(construct + 1)
-            if s.next_line(_LOCATION) and s.accept_word("else"):
+            if s.next_line(_SYNTAX) and s.accept_word("else"):
                 self.open.append((construct, Marker.else_, start))
                 s.expect("{")
                 self.b.push_else(construct)

@@ -112,6 +112,7 @@ class Instructions:
         while len(srcs) < len(wanted) and (not srcs or s.accept(",")):
             value, start = self.value_named(self.value_name()), s.start
             swizzle: i64 = IDENTITY
+            s.skip_note()  # Mesa has it ahead of the swizzle, and stored text after it.
             if s.touching("."):
                 letters = s.word(IDENTIFIER)
                 if letters not in self._swizzles:
@@ -326,6 +327,8 @@ class Instructions:
         s, callee = self.s, self._callee()
         srcs: list[int] = []
         while s.accept(",") if srcs else not s.at_line_end():
+            if s.peek() != ord("%"):
+                s.label()  # the parameter's name
             srcs.append(self.source())
         s.check_count(len(srcs))
         self.b.start_call(callee, len(srcs))

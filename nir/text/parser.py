@@ -26,7 +26,7 @@ _MESA_HEADER: Final = re.compile(r"^source_(?:blake3|sha1): ", re.MULTILINE)
 _HEADER_CHARACTERS: Final = 4096
 # What only Mesa prints. It tells a part of a dump, which lacks the header.
 _MESA_SYNTAX: Final = re.compile(
-    r"// succs:|^[ \t]*(?:con|div) |\b(?:resource_type|range_base|offset_shift|io location)=|\d\)\.[a-z]"
+    r"// succs:|^[ \t]*(?:con|div) |\b(?:resource_type|range_base|offset_shift|io location)="
     r"|^decl_var .*(?:, \d+, \d+\)|\) compact)",
     re.MULTILINE,
 )

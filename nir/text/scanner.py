@@ -220,8 +220,8 @@ class Scanner:
         elif not self.at_line_end():
             self.expected("the end of the line")
 
-    def next_line(self, stop_at: str = "") -> bool:
-        """Pass blank lines and comments, but for those that start with `stop_at`. False at the end of the text."""
+    def next_line(self, stop_at: tuple[str, ...] = ()) -> bool:
+        """Pass blank lines and comments, but for those with a start in `stop_at`. False at the end of the text."""
         while True:
             if self.at_comment():
                 if stop_at and self.text.startswith(stop_at, self.at):
@@ -233,7 +233,7 @@ class Scanner:
                 return False
             self.at += 1
 
-    def next_in_braces(self, opened: i64, stop_at: str = "") -> bool:
+    def next_in_braces(self, opened: i64, stop_at: tuple[str, ...] = ()) -> bool:
         """Go to the next statement, or else past the brace that closes what was `opened`."""
         if not self.next_line(stop_at):
             raise self.error("this is never closed with '}'", opened)

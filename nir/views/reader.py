@@ -25,10 +25,11 @@ FUNCTION: Final = 28
 FILE: Final = 32
 LINE: Final = 36
 COLUMN: Final = 40
-NSRC: Final = 44
-NDATA: Final = 48
-USES: Final = 52
-SRCS: Final = 56
+ORIGIN: Final = 44
+NSRC: Final = 48
+NDATA: Final = 52
+USES: Final = 56
+SRCS: Final = 60
 SRC_SIZE: Final = 12
 
 # The heads of the rings of global variables and of functions.

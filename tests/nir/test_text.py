@@ -154,8 +154,21 @@ def random_type(b, rng, depth=3):
 
 
 def test_stored_text_prints_as_it_is():
-    """everything.nir stands for text that users have stored: add to it, and change no line."""
+    """everything.nir stands for text that users have stored: add to it, and change nothing but notes."""
     assert str(nir.parse(EVERYTHING)) == EVERYTHING
+
+
+def test_notes_as_the_first_release_placed_them():
+    stored = re.sub(r"(%\d+) (\([^()]*\))(\.[a-z]+)", r"\1\3 \2", re.sub(r"  // &.*", "", EVERYTHING))
+    assert "%1.xxx (0x7fc12345)" in stored and str(nir.parse(stored)) == EVERYTHING
+
+
+def test_origins_last_until_the_position_changes():
+    lines = ['// from: "one"', "%a = undefined", '// loc: "f":1', "%b = ineg %a", '// from: "two"', "%c = ineg %b"]
+    shader = nir.parse("\n".join(["impl main {", *lines, "}"]))
+    text = nir.to_text(shader, locations=True)
+    assert re.findall("// (?:from|loc).*", text) == ['// from: "one"', '// loc: "f":1:0', '// from: "two"']
+    assert "from" not in str(shader) and nir.to_text(nir.parse(text), locations=True) == text
 
 
 @pytest.mark.parametrize("text", [EVERYTHING, BY_HAND], ids=["everything", "by_hand"])

@@ -144,7 +144,7 @@ def test_the_interface_as_json(shader):
 
 def test_reprs_use_the_numbers_of_the_text(shader):
     fmul = find(shader, "fmul")
-    assert repr(fmul) == "<Alu 32x3 %16 = fmul %15, %1.xxx (0x7fc12345) // no-contract, no-transform>"
+    assert repr(fmul) == "<Alu 32x3 %16 = fmul %15, %1 (0x7fc12345).xxx // no-contract, no-transform>"
     assert [str(src) for src in fmul.srcs] == ["%15", "%1.xxx"]
     assert repr(shader.entrypoint.body) == "[<Block b0 of 'main'>, <Loop from b1 of 'main'>, <Block b5 of 'main'>]"
     assert repr(variable(shader, "maps")) == "<Variable uniform sampler2DArray<float>[4] 'maps'>"
