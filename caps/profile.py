@@ -27,6 +27,7 @@ class Options(Record):
     force_nan_preserve_min_max: bool = False
     force_exact_glsl_fma: bool = False
     discard_is_demote: bool = False
+    keep_undefined: bool = False
     # The rest travel with each shader, as `nir.Options`.
     lower: tuple[str, ...] = ()  # sorted
     scalar: bool = False

@@ -9,7 +9,16 @@ Names load on first use, so that importing the package does not import NumPy.
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from drivers.errors import DeviceError, Error, ExecutionError, ScriptError, Unsupported, UsageError
+from drivers.errors import (
+    DeviceError,
+    Error,
+    ExecutionError,
+    Finding,
+    ScriptError,
+    ShaderWarning,
+    Unsupported,
+    UsageError,
+)
 
 if TYPE_CHECKING:
     from drivers.api import Driver as Driver
@@ -50,7 +59,16 @@ _HOMES = {
     "Viewport": "state",
 }
 
-__all__ = ["DeviceError", "Error", "ExecutionError", "ScriptError", "Unsupported", "UsageError"]
+__all__ = [
+    "DeviceError",
+    "Error",
+    "ExecutionError",
+    "Finding",
+    "ScriptError",
+    "ShaderWarning",
+    "Unsupported",
+    "UsageError",
+]
 __all__ += _HOMES
 
 

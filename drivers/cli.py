@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from drivers.errors import Error
+from drivers.errors import KINDS, Error
 from vtn.cli import common, files
 from vtn.cli.colour import paint, wants_colour
 from vtn.cli.options import add_source_options, parse_jobs
@@ -30,6 +30,23 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def _seed(text: str) -> int:
+    return 0 if text == "0" else _positive(text)
+
+
+def _subgroup_size(text: str) -> int | str:
+    if text not in ("4", "8", "16", "32", "64", "128", "all"):
+        raise argparse.ArgumentTypeError(f"{text!r} is none of 4, 8, 16, 32, 64, 128 and all")
+    return text if text == "all" else int(text)
+
+
+def _kinds(text: str) -> list[str]:
+    kinds = [kind.strip().lower() for kind in text.split(",")]
+    if unknown := [kind for kind in kinds if kind not in KINDS]:
+        raise argparse.ArgumentTypeError(f"{unknown[0]!r} is no kind of finding; they are {', '.join(KINDS)}")
+    return kinds
+
+
 def _parser() -> common.Parser:
     description = "Run AmberScript and VkScript files on a driver that executes NIR."
     parser = common.Parser(prog="nir-sim", description=description, epilog=_EPILOG)
@@ -38,9 +55,15 @@ def _parser() -> common.Parser:
     add("--caps", default="all", metavar="P", help="the profile: a built-in name or a file (default: all)")
     add("-t", "--target", metavar="ENV", help="what to compile shaders for, such as spv1.3 or vulkan1.2")
     add("-O", "--optimize", action="store_true", help="optimise the NIR before running it")
-    add("--subgroup-size", type=int, choices=[4, 8, 16, 32, 64, 128], metavar="N", help="in place of the profile's")
+    sizes_help = "4 to 128, in place of the profile's; or all, to run at each size that the profile allows"
+    add("--subgroup-size", type=_subgroup_size, metavar="N", help=sizes_help)
     add("--robust", action="store_true", help="accesses out of bounds read zero and write nothing, instead of failing")
-    add("--check", action="store_true", help="fail on data races and reads of uninitialised values")
+    check_help = "fail on undefined behaviour, such as data races and uninitialised values (default: on)"
+    add("--check", action=argparse.BooleanOptionalAction, default=True, help=check_help)
+    ignore_help = f"pass over one kind of finding, or several with commas between: {', '.join(KINDS)}"
+    add("--ignore", type=_kinds, action="extend", default=[], metavar="KIND", help=ignore_help)
+    add("--keep-going", action="store_true", help="go on after a fault, and list every finding once")
+    add("--seed", type=_seed, metavar="N", help="vary the order of workgroups, subgroups and atomics")
     add("--step-limit", type=_positive, metavar="N", help="stop a shader that runs longer than this")
     add("--png", metavar="DIR", help="save each script's last framebuffer in this folder")
     add("--device", metavar="NAME", help="use a real Vulkan device, by its index or a part of its name")
@@ -54,7 +77,7 @@ def _options(arguments: argparse.Namespace) -> Options:
     from drivers.amber import Options, shaders
 
     names: tuple[str, ...] = ("target", "optimize", "subgroup_size", "robust", "check", "step_limit", "device")
-    names += ("defines", "include_dirs")
+    names += ("defines", "include_dirs", "ignore", "keep_going", "seed")
     try:
         if arguments.target is not None:
             shaders.spirv_version(arguments.target)

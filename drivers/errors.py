@@ -1,5 +1,8 @@
 """What can go wrong while running a shader. Faults of the module itself are `vtn.Error`s."""
 
+from dataclasses import dataclass
+from typing import Literal
+
 
 class Error(Exception):
     """The base of every error that a driver or a script raises."""
@@ -9,8 +12,70 @@ class UsageError(Error):
     """A call is wrong: a missing or mistyped binding, an impossible image, a bad count."""
 
 
-class ExecutionError(Error):
+# The kinds of finding that a run can ignore, or go on after.
+KINDS = {
+    "out-of-bounds": "an access outside a buffer, an array or an image",
+    "misaligned": "an access through a pointer that lacks the alignment that it claims",
+    "barrier": "a workgroup barrier that not every invocation reaches",
+    "non-uniform": "an index that must be uniform and is not",
+    "race": "two accesses to one place, one of them a write, that nothing orders",
+    "mismatch": "an image, attribute, target or stage input of the wrong type",
+    "limit": "more than the profile or the shader's own declaration allows",
+    "uninitialised": "data that nothing has written",
+    "inactive-lane": "a value from an invocation that is inactive or absent",
+    "derivative": "a derivative in a quad that has diverged",
+    "division": "an integer division by zero, or one that overflows",
+    "remainder": "% of a negative operand",
+    "shift": "a shift or a bit field past the width",
+    "conversion": "a float that does not fit the integer",
+    "clamp": "clamp with reversed bounds",
+    "domain": "float maths outside its domain",
+    "smoothstep": "smoothstep with reversed edges",
+    "dropped-store": "a store outside an image, which Vulkan drops",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """Something undefined that a shader did. What does not apply, or is not known, is None."""
+
+    kind: str  # one of KINDS, or "pointer", "step-limit", "abort" or "other", which always end the run
+    message: str
+    severity: Literal["fault", "warning"] = "fault"
+    stage: str | None = None
+    invocation: tuple[int, ...] | None = None  # a global id; (vertex, instance); (primitive, invocation)
+    pixel: tuple[int, int] | None = None
+    file: str | None = None
+    line: int | None = None
+    instruction: str | None = None  # as NIR text
+    variable: str | None = None
+    index: tuple[int, ...] | None = None
+    origin: str | None = None  # where an undefined value came from, or the other access of a race
+    origin_line: int | None = None
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class _HasFinding(Exception):
+    """Takes a message or a `Finding`. The fields of `finding` are its own attributes too."""
+
+    def __init__(self, finding: Finding | str) -> None:
+        super().__init__(finding)
+        self.finding = finding if isinstance(finding, Finding) else Finding(kind="other", message=finding)
+        vars(self).update(vars(self.finding))
+
+
+class ExecutionError(_HasFinding, Error):
     """The shader did something undefined, such as an access out of bounds, or passed a limit."""
+
+
+class MismatchError(ExecutionError, UsageError):
+    """What is bound does not suit the shader, so either of them may be the one that is wrong."""
+
+
+class ShaderWarning(_HasFinding, UserWarning):
+    """The shader broke a rule with no effect on this run, or put out a NaN that it made."""
 
 
 class ShortBuffer(UsageError, ExecutionError):

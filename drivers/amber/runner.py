@@ -2,8 +2,9 @@
 
 import functools
 import warnings
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -15,11 +16,12 @@ from drivers.amber.reader import Reader, decode, read_file
 from drivers.amber.requirements import check_requirements
 from drivers.amber.syntax.amberscript import parse_amberscript
 from drivers.amber.syntax.vkscript import SECTION, parse_vkscript
-from drivers.errors import Error, ScriptError, Unsupported, UsageError
+from drivers.errors import Error, ExecutionError, Finding, ScriptError, ShaderWarning, Unsupported, UsageError
 from drivers.inputs.binding import Resources
 from drivers.inputs.sources import Code
 from drivers.resources import Descriptor, Image, SampledImage, Sampler, TexelBuffer
-from drivers.sim import Simulator
+from drivers.sim import DEFAULT_STEP_LIMIT, Simulator
+from drivers.sim.driver import SUBGROUP_SIZES, subgroup_sizes
 from drivers.sim.raster.pipeline import SimulatedPipeline
 from drivers.vulkan import Vulkan
 from vtn import errors
@@ -27,7 +29,7 @@ from vtn.glslang import Defines, IncludeDirs
 
 _MAX_FAILURES = 10
 _SIMULATED_SUBGROUP_SIZES = (4, 128)
-_ROBUST = ("robustBufferAccess", "robustImageAccess")
+_ROBUST = {"robustBufferAccess": "buffers", "robustImageAccess": "images"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,9 +39,12 @@ class Options:
     caps: Any = "all"
     target: str | None = None
     optimize: bool = False
-    subgroup_size: int | None = None
+    subgroup_size: int | Literal["all"] | None = None
     robust: bool = False
-    check: bool = False
+    check: bool = True
+    ignore: tuple[str, ...] = ()
+    keep_going: bool = False
+    seed: int | None = None
     step_limit: int | None = None
     device: str | None = None
     defines: Defines = None
@@ -48,12 +53,13 @@ class Options:
 
 @dataclass
 class Result:
-    """`reasons` says why a script failed or was skipped. `output` holds its DebugPrintf messages."""
+    """`reasons` says why a script failed or was skipped. `output` holds its DebugPrintf messages and warnings."""
 
     path: str
     status: Literal["PASS", "FAIL", "SKIP"] = "PASS"
     reasons: list[str] = field(default_factory=list)
     output: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)  # the faults and warnings of its shaders
     framebuffer: Image | None = None  # the first colour target of the last draw or clear
 
 
@@ -72,7 +78,10 @@ def parse_script(path: str, data: bytes | None = None, defines: Defines = None) 
 
 def run_script(path: str, options: Options | None = None, data: bytes | None = None) -> Result:
     """Parse and run a script. Whatever is wrong with it or its shaders is in the result, not raised."""
-    result, options = Result(path), options or Options()
+    options = options or Options()
+    if options.subgroup_size == "all":
+        return _at_each_subgroup_size(path, options, data)
+    result = Result(path)
     try:
         with warnings.catch_warnings(action="ignore", category=errors.SpirvWarning):
             _Run(parse_script(path, data, options.defines), options, result).run()
@@ -84,6 +93,19 @@ def run_script(path: str, options: Options | None = None, data: bytes | None = N
         result.reasons.append(place + error.reason if error.path == path else str(error))
     if result.reasons and result.status != "SKIP":
         result.status = "FAIL"
+    return result
+
+
+def _at_each_subgroup_size(path: str, options: Options, data: bytes | None) -> Result:
+    """The first result that is no pass, or else the last."""
+    profile, device = caps.load_caps(options.caps), options.device and open_device(options.device, options.robust)
+    lowest, highest = device.subgroup_sizes if device else (0, 0)
+    for size in [size for size in SUBGROUP_SIZES if lowest <= size <= highest] or subgroup_sizes(profile):
+        result = run_script(path, replace(options, caps=profile, subgroup_size=size), data)
+        if result.status == "FAIL":
+            result.reasons = [f"with subgroups of {size}: {reason}" for reason in result.reasons]
+        if result.status != "PASS":
+            break
     return result
 
 
@@ -106,8 +128,11 @@ class _Run:
         self.options = options
         self.result = result
         self.profile = caps.load_caps(options.caps)
-        self.robust = options.robust or any(word in name for name in script.requirements for word in _ROBUST)
-        self.device = None if options.device is None else open_device(options.device, self.robust)
+        required = [memory for word, memory in _ROBUST.items() if any(word in name for name in script.requirements)]
+        self.robust = options.robust or required
+        self.collected: list[Finding] = []
+        self.collecting = ExitStack()
+        self.device = None if options.device is None else open_device(options.device, bool(self.robust))
         self.modules: dict[model.Shader, bytes] = {}
         self.compiled: dict[tuple[tuple[str, Attached], ...], object] = {}
         self.clear_values: dict[Pipeline, dict[str, Any]] = {}
@@ -128,20 +153,41 @@ class _Run:
         check_requirements(self.script, self.profile, self.device)
         how = self.options.target, self.options.defines, self.options.include_dirs
         self.modules = {shader: shaders.build(shader, *how) for shader in self.script.shaders.values()}
-        self.execute(self.script.commands)
+        with self.collecting:
+            self.execute(self.script.commands)
 
     def execute(self, commands: list[Command]) -> None:
         for command in commands:
             if len(self.result.reasons) >= _MAX_FAILURES:
                 return
             try:
-                failure = self.handlers[type(command)](command)
+                with self.noting_findings(command.line):
+                    failure = self.handlers[type(command)](command)
             except (Unsupported, ScriptError):
                 raise
             except Error as error:
                 raise ScriptError(self.script.path, command.line, str(error)) from error
             if failure:
                 self.result.reasons.append(f"line {command.line}: {failure}")
+
+    @contextmanager
+    def noting_findings(self, line: int) -> Iterator[None]:
+        caught: list[warnings.WarningMessage] = []
+        try:
+            with warnings.catch_warnings(record=True, action="always", category=ShaderWarning) as caught:
+                yield
+        except ExecutionError as error:
+            self.result.findings.append(error.finding)
+            raise
+        finally:
+            warned = [each.message.finding for each in caught if isinstance(each.message, ShaderWarning)]
+            for finding in [*warned, *self.collected]:
+                if finding not in self.result.findings:
+                    self.result.findings.append(finding)
+                    if finding.severity == "fault":
+                        self.result.reasons.append(f"line {line}: {finding}")
+                    else:
+                        self.result.output.append(f"{self.script.path}: line {line}: warning: {finding}")
 
     def repeat(self, command: model.Repeat) -> None:
         for _ in range(command.count):
@@ -154,6 +200,7 @@ class _Run:
         if self.device:
             lowest, highest = self.device.subgroup_sizes
         lowest, highest = (max(size, _SIMULATED_SUBGROUP_SIZES[0]) for size in (lowest, highest))
+        assert chosen != "all"
         if not isinstance(wanted, int):
             return chosen or {"MIN": lowest, "MAX": highest}.get(wanted or "")
         if self.profile.unrestricted and not self.device:
@@ -187,19 +234,24 @@ class _Run:
         for stage, code in codes.items():  # One at a time, so that an error is placed in its own shader.
             with shaders.placing(stages[stage].shader):
                 compiled[stage] = self.simulator(size).compile_stage(stage=stage, **code._asdict())
-        return SimulatedPipeline(compiled, self.robust)
+        return SimulatedPipeline(compiled, self.robust is True or "buffers" in (self.robust or ()))
 
     def simulator(self, subgroup_size: int | None) -> Simulator:
         options = self.options
-        return Simulator(
+        simulator = Simulator(
             self.profile,
             optimize=options.optimize,
             subgroup_size=subgroup_size,
             robust=self.robust,
             check=options.check,
+            ignore=options.ignore,
+            seed=options.seed,
             printf=self.result.output.append,
-            **{} if options.step_limit is None else {"step_limit": options.step_limit},
+            step_limit=options.step_limit or DEFAULT_STEP_LIMIT,
         )
+        if options.keep_going:
+            self.collecting.enter_context(simulator.collect(self.collected))
+        return simulator
 
     def dispatch(self, command: model.Dispatch) -> None:
         self.compile({"compute": command.shader}).dispatch(command.groups, **_bindings(command.pipeline))

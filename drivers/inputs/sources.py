@@ -48,7 +48,7 @@ class Source(NamedTuple):
 
     shader: nir.Shader
     module: bytes | None = None
-    translate: Callable[[bytes], nir.Shader] | None = None  # another module, as this one was translated
+    translate: Callable[..., nir.Shader] | None = None  # another module, as this one was translated
 
     @staticmethod
     def of_nir(shader: nir.Shader) -> "Source":

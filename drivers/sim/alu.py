@@ -1,12 +1,13 @@
 """ALU instructions as steps."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
 import nir
 from drivers.formats import Array
-from drivers.sim.lanes import FEW
+from drivers.sim.lanes import FEW, bit_patterns, floats
 from drivers.sim.machine import Machine, Step
 from drivers.sim.slots import Slots
 from nir.evaluate import DTYPES, Evaluator, prepare
@@ -25,17 +26,17 @@ _DIVISIONS = {  # whether each is signed, and whether it gives the remainder
 }
 
 
-def operands_of(c: Slots, alu: nir.Alu) -> list[Operand]:
+def operands_of(slot_of: Callable[[nir.Instr], int], alu: nir.Alu) -> list[Operand]:
     found: list[Operand] = []
     for src in alu.srcs:
         value = src.value
         if value.num_components == 1 and src.num_components == 1:
-            found.append((c.slot(value), None))
+            found.append((slot_of(value), None))
             continue
         swizzle = src.swizzle
         first, count = swizzle[0], len(swizzle)
         rows: Rows = np.array(swizzle) if swizzle != tuple(range(first, first + count)) else slice(first, first + count)
-        found.append((c.slot(value), None if isinstance(rows, slice) and count == value.num_components else rows))
+        found.append((slot_of(value), None if isinstance(rows, slice) and count == value.num_components else rows))
     return found
 
 
@@ -46,14 +47,18 @@ def _first_unsized(op: str) -> int | None:
 
 
 def alu_step(c: Slots, alu: nir.Alu) -> Step:
-    op, operands, dest = alu.op, operands_of(c, alu), c.define(alu)
+    op, operands, dest = alu.op, operands_of(c.slot, alu), c.define(alu)
     if op == "mov":
         return _move(operands[0], dest)
     if op.startswith("vec"):
         return _vector(operands, dest, alu.bit_size)
     unsized = _first_unsized(op)
     bits = 0 if unsized is None else _BITS[c.program.values[operands[unsized][0]].dtype]
+    if op == "fpow" and c.stage != "kernel":
+        op = "fpowr"  # A GPU takes the logarithm of the base, so a negative one gives NaN.
     run = prepare(op, bits, c.info["float_controls_execution_mode"])
+    if op == "fatan2" and c.stage != "kernel":
+        run = _nan_at_origin(run)
     if op in _DIVISIONS:
         run = _with_shortcut(run, *_DIVISIONS[op])
 
@@ -85,6 +90,15 @@ def _with_shortcut(run: Evaluator, is_signed: bool, gives_remainder: bool) -> Ev
         return a - quotient * b[0, 0] if gives_remainder else quotient
 
     return divide
+
+
+def _nan_at_origin(run: Evaluator) -> Evaluator:
+    """A GPU divides one operand of atan2 by the other."""
+
+    def angle(y: Array, x: Array) -> Array:
+        return bit_patterns(np.where((floats(y) == 0) & (floats(x) == 0), np.nan, floats(run(y, x))))
+
+    return angle
 
 
 def _move(operand: Operand, dest: int) -> Step:

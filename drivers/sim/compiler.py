@@ -2,18 +2,22 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, TypeVar
 
 import nir
 from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
+from drivers.resources import Image
 from drivers.sim.alu import alu_step
+from drivers.sim.checking.values.following import Follower, branch_on, only_chooses, spoil_choices
 from drivers.sim.lanes import uniform, zeros
 from drivers.sim.machine import Block, Copies, Edge, Machine, Program, Settings, Step
-from drivers.sim.memory.access import Access
+from drivers.sim.memory.access import PLAIN, Access, Monitor
 from drivers.sim.memory.paths import Path
 from drivers.sim.memory.pointers import Pointers
+from drivers.sim.memory.polling import Polling
 from drivers.sim.slots import Loop, Slots
 
 Body = list[nir.Block | nir.If | nir.Loop]
@@ -37,23 +41,71 @@ class Compiler(Slots):
         super().__init__(shader, settings)
         self.pointers = Pointers(self)
         self.tables = self.pointers.tables
+        self.program.follow = self.follower = self.new_follower()
         self._targets: dict[nir.Block, Block] = {}
         self._phis: dict[nir.Block, list[tuple[int, dict[nir.Block, nir.Instr]]]] = {}
+        self._choices: dict[nir.Block, int] = {}  # for the block after an if, the slot of its condition
+        self._only_chooses = cache(only_chooses)
         self._functions: dict[nir.Function, _Function] = {}
         self._pending: list[_Function] = []
 
     # For the makers of steps
 
-    def access(self, path: Path, flags: frozenset[str] = frozenset()) -> Access:
-        """A way to read and write through a path. `flags` are the instruction's access qualifiers."""
-        if flags and flags & {"atomic", "volatile"}:
-            self.note_polling(path.mode)
+    def access(self, path: Path, flags: frozenset[str] = frozenset(), writes: bool = False) -> Access:
+        """A way to read or write through a path. `flags` are the instruction's access qualifiers."""
         self.tables.use(path)
-        return Access(self, path)
+        return Access(self, path, self.memory_monitor(path, flags, writes))
 
-    def note_polling(self, mode: str) -> None:
-        """The instruction could be waiting for another workgroup."""
-        self.program.may_wait |= self.loop is not None and mode in ("ssbo", "global", "generic", "image")
+    def memory_monitor(self, path: Path, flags: frozenset[str], writes: bool) -> Monitor:
+        if path.mode in ("ssbo", "global", "generic", "image") and self.polls(flags):
+            self.program.may_wait = True
+        return self.monitor(path, flags, writes)
+
+    def polls(self, flags: frozenset[str]) -> bool:
+        """Whether the instruction reads memory to wait for another invocation. Counters seldom are waited on."""
+        instr = self.instr
+        if not isinstance(instr, nir.Intrinsic) or not instr.bit_size:
+            return False
+        if "atomic_op" in instr.indices:
+            data = instr.named["data"]
+            only_reads = isinstance(data, nir.Const) and not any(data.values)
+            may_poll = only_reads or instr.indices["atomic_op"] in ("xchg", "cmpxchg")
+        else:
+            may_poll = not flags.isdisjoint(("atomic", "volatile", "coherent"))
+        return may_poll and self._polling.polls(instr)
+
+    @cached_property
+    def _polling(self) -> Polling:
+        return Polling(self.shader)
+
+    def wait_for_workgroup(self, check: Step | None = None) -> None:
+        """A barrier. In lockstep, all that it would wait for has happened already."""
+        if self.settings.seed is None:
+            if check:
+                self.emit(check)
+            return
+        after, barrier = Block(), check or (lambda m: None)
+        edge = Edge(after, [])
+
+        def leave(m: Machine) -> None:
+            m.send(edge, m.mask)
+            m.wait_for_teams(barrier)
+
+        self._finish(leave)
+        self._begin(after)
+
+    # What the checking compiler does otherwise
+
+    def monitor(self, path: Path, flags: frozenset[str], writes: bool) -> Monitor:
+        return PLAIN
+
+    def image_check(self, variable: nir.Variable | None) -> Callable[[Image], str | None] | None:
+        return None
+
+    def new_follower(self) -> Follower:
+        return Follower(self)
+
+    # Calls, and other ways to leave a block
 
     def parameter(self, index: int) -> int:
         return self._function.params[index]
@@ -62,7 +114,7 @@ class Compiler(Slots):
         """Call a function with the values in some slots. Later steps run once it returns."""
         callee, after = self._declare(function), Block()
         self._function.callees.append(callee)
-        copies = [copy for pair in zip(callee.params, arguments, strict=True) for copy in self._copies(*pair)]
+        copies = list(zip(callee.params, arguments, strict=True))
         into, back = Edge(callee.entry, [copies]), Edge(after, [])
 
         def leave(m: Machine) -> None:
@@ -134,10 +186,6 @@ class Compiler(Slots):
         elif isinstance(instr, nir.Undef):
             self.define_constant(instr, zeros(instr.bit_size, instr.num_components))
 
-    def condition(self, value: nir.Instr) -> int:
-        """The slot of what a branch depends on."""
-        return self.slot(value)
-
     def _address_step(self, deref: nir.Instr, slot: int) -> Step:
         return self.pointers.address_step(self.pointers.path(deref), deref, slot)
 
@@ -148,11 +196,13 @@ class Compiler(Slots):
         if entrypoint is None or entrypoint.params:
             raise UsageError("the shader has no entry point, or one with parameters")
         self.program.entry = self._declare(entrypoint).entry
-        for variable in self.shader.variables if self.stage not in ("compute", "kernel") else ():
-            if variable.mode == "shader_out" and variable.initializer is not None:  # even if nothing refers to it
-                self.pointers.storage(variable)
         while self._pending:
             self._compile_function(self._pending.pop())
+        for variable in self.shader.variables if self.stage not in ("compute", "kernel") else ():
+            # These outputs count even if nothing refers to them.
+            is_checked_color = self.settings.check and variable.slot == "FRAG_RESULT_DATA" and not self.program.ports
+            if variable.mode == "shader_out" and (variable.initializer is not None or is_checked_color):
+                self.pointers.storage(variable)
         calls = {function: function.callees for function in self._functions.values()}
         try:
             for function in TopologicalSorter(calls).static_order() if len(calls) > 1 else calls:
@@ -162,8 +212,7 @@ class Compiler(Slots):
         for number, block in enumerate(self.program.blocks):
             block.number = number
         self.program.value_bytes = self._lifetimes.finish()
-        if not self.settings.check:
-            self.tables.share(self.program)
+        self.tables.share(self.program)
         return self.program
 
     def _declare(self, function: nir.Function) -> _Function:
@@ -184,7 +233,7 @@ class Compiler(Slots):
         def enter(m: Machine) -> None:
             for handle in handles:  # each call has new locals
                 if handle in storages:
-                    m.regions.pop(storages[handle], None)
+                    m.forget(storages[handle])
             m.send(start, m.mask)
 
         def leave(m: Machine) -> None:
@@ -222,7 +271,7 @@ class Compiler(Slots):
             assert isinstance(after, nir.Block)
             if isinstance(construct, nir.If):
                 arms = construct.then_body, construct.else_body
-                self._branch(block, construct.condition, _first(arms[0]), _first(arms[1]))
+                self._branch(block, construct, after)
                 yield arms[0], after
                 yield arms[1], after
             else:
@@ -245,13 +294,16 @@ class Compiler(Slots):
         for self.instr in block.instrs():
             if isinstance(self.instr, nir.Phi):
                 if not copies:
-                    self.emit(_copier(copies))
-                copies += self._copies(self.define(self.instr), next(arrivals)[0])
+                    self.emit(_copier(copies, self._choices.get(block)))
+                copies.append((self.define(self.instr), next(arrivals)[0]))
                 self._lifetimes.end_instr(self._block, None)
             elif isinstance(self.instr, nir.Jump):
                 return self.instr.op
             else:
+                self.reads = {}
                 self.compile_instr(self.instr)
+                if (steps := self._block.steps) and steps[-1][1] is self.instr:
+                    self.follower.add(steps[-1][0], self.instr, self.reads)
                 self._lifetimes.end_instr(self._block, self.instr)
         return None
 
@@ -269,17 +321,27 @@ class Compiler(Slots):
         else:
             self._go(Edge(self._target(then), [self._phi_copies(block, then)]))
 
-    def _branch(self, block: nir.Block, value: nir.Instr, *arms: nir.Block) -> None:
-        condition = self.condition(value)
+    def _branch(self, block: nir.Block, if_: nir.If, after: nir.Block) -> None:
+        self.reads, value = {}, if_.condition
+        condition = self._choices[after] = self.carried(value)
+        arms = _first(if_.then_body), _first(if_.else_body)
         yes, no = (Edge(self._target(arm), [self._phi_copies(block, arm)]) for arm in arms)
-        self._finish(_fork(lambda m: m.values[condition][0], yes, no))
+        fork, is_harmless = _fork(lambda m: m.values[condition][0], yes, no), partial(self._only_chooses, if_)
+
+        def leave(m: Machine) -> None:
+            if condition in m.shadows:
+                branch_on(m, m.shadows[condition], is_harmless())
+            fork(m)
+
+        self._finish(leave)
+        self._block.last = if_
 
     def _phi_copies(self, source: nir.Block, target: nir.Block) -> Copies:
         """Each phi has a slot for what arrives, which it takes over once all of its lanes are there."""
         if target not in self._phis:
             phis = target.phis
             self._phis[target] = [(self.new_slot(phi.bit_size, phi.num_components), phi.incoming) for phi in phis]
-        return [copy for to, values in self._phis[target] for copy in self._copies(to, self.slot(values[source]))]
+        return [(to, self.carried(values[source])) for to, values in self._phis[target]]
 
     def _target(self, block: nir.Block) -> Block:
         if block not in self._targets:
@@ -340,10 +402,14 @@ def _fork(condition: Callable[[Machine], Array], yes: Edge, no: Edge | None) -> 
     return leave
 
 
-def _copier(copies: Copies) -> Step:
+def _copier(copies: Copies, condition: int | None) -> Step:
     def step(m: Machine) -> None:
         values = m.values
         for to, source in copies:
             values[to] = values[source]
+        if m.shadows:
+            m.copy_shadows(copies)
+            if condition in m.shadows:
+                spoil_choices(m, m.shadows[condition], [to for to, _ in copies])
 
     return step

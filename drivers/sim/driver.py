@@ -1,16 +1,23 @@
 """The simulated driver's entry point."""
 
-import dataclasses
-from collections.abc import Callable, Mapping
-from typing import Any
+import warnings
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import replace
+from functools import lru_cache
+from numbers import Integral
+from typing import Any, Self, TypeVar
 
 import nir
-from caps import load_caps
+from caps import Profile, load_caps
 from drivers.api import Driver
-from drivers.errors import Unsupported, UsageError
+from drivers.errors import KINDS, ExecutionError, Finding, Unsupported, UsageError
 from drivers.formats import Array
 from drivers.inputs.sources import Code, Defines, IncludeDirs, Module, Source, SpecConstants, read_stages, translate
 from drivers.sim.checking.compiler import CheckingCompiler
+from drivers.sim.checking.preparing import prepare
+from drivers.sim.checking.report import Policy
 from drivers.sim.compiler import Compiler
 from drivers.sim.machine import Program, Settings, print_to_stderr
 from drivers.sim.memory.arrays import HostArrays
@@ -18,10 +25,15 @@ from drivers.sim.raster.pipeline import SimulatedPipeline
 from drivers.sim.stages.compute import ComputeKernel
 from drivers.sim.stages.graphics import GraphicsStage
 from drivers.sim.stages.opencl import OpenCLKernel
+from vtn import SpirvWarning
 
 DEFAULT_STEP_LIMIT = 3_000_000
 SUBGROUP_SIZES = (4, 8, 16, 32, 64, 128)
 GRAPHICS_STAGES = ("vertex", "tess_ctrl", "tess_eval", "geometry", "fragment")
+_MEMORIES = ("buffers", "images", "variables")
+
+_T = TypeVar("_T")
+_Built = TypeVar("_Built", ComputeKernel, GraphicsStage)
 
 
 class Simulator(Driver):
@@ -30,8 +42,10 @@ class Simulator(Driver):
     `caps`           a profile, or anything that `vtn.load_caps` takes
     `optimize`       run `nir.optimize` on each module
     `subgroup_size`  instead of the profile's
-    `robust`         out-of-bounds reads give zero and writes do nothing, instead of raising ExecutionError
-    `check`          also report uninitialised values and data races
+    `robust`         out-of-bounds reads give zero and writes do nothing: True, or only for "buffers" or "images"
+    `check`          look for all that is undefined, and not just for accesses out of bounds
+    `ignore`         the kinds of finding to pass over; `drivers.errors.KINDS` lists them
+    `seed`           vary the order of workgroups, subgroups and atomics
     `step_limit`     how many instructions the invocations that run together may execute
     `printf`         takes each message of DebugPrintf or OpenCL's printf, instead of standard error
     """
@@ -42,21 +56,62 @@ class Simulator(Driver):
         *,
         optimize: bool = False,
         subgroup_size: int | None = None,
-        robust: bool = False,
-        check: bool = False,
+        robust: bool | str | Iterable[str] = False,
+        check: bool = True,
+        ignore: str | Iterable[str] = (),
+        seed: int | None = None,
         step_limit: int = DEFAULT_STEP_LIMIT,
         printf: Callable[[str], None] | None = None,
     ) -> None:
         self.caps = load_caps(caps)
         self.optimize = optimize
         usual = max(self.caps.limits.subgroup_size, SUBGROUP_SIZES[0])  # files of requirements say 1, for "any"
-        self.subgroup_size = usual if subgroup_size is None else subgroup_size
-        if self.subgroup_size not in SUBGROUP_SIZES:
-            raise UsageError(f"the subgroup size is {self.subgroup_size!r}, expected a power of two from 4 to 128")
+        subgroup_size = usual if subgroup_size is None else subgroup_size
+        if subgroup_size not in SUBGROUP_SIZES:
+            raise UsageError(f"the subgroup size is {subgroup_size!r}, expected a power of two from 4 to 128")
         if not isinstance(step_limit, int) or step_limit < 1:
             raise UsageError(f"step_limit is {step_limit!r}, expected a positive integer")
-        self._settings = Settings(int(self.subgroup_size), robust, check, step_limit, printf or print_to_stderr)
+        if seed is not None and (not isinstance(seed, Integral) or seed < 0):
+            raise UsageError(f"seed is {seed!r}, expected an integer of 0 or more")
+        self._settings = Settings(
+            subgroup_size=int(subgroup_size),
+            profile=self.caps,
+            robust=_chosen("robust", robust, _MEMORIES)
+            if isinstance(robust, Iterable)
+            else frozenset(_MEMORIES * bool(robust)),
+            check=check,
+            step_limit=step_limit,
+            printf=printf or print_to_stderr,
+            policy=Policy(_chosen("ignore", ignore, KINDS)),
+            seed=seed,
+        )
         self._physical = HostArrays()
+
+    @property
+    def subgroup_size(self) -> int:
+        return self._settings.subgroup_size
+
+    @contextmanager
+    def collect(self, into: list[Finding] | None = None) -> Iterator[list[Finding]]:
+        """Within the block, runs go on after a fault, and the list gets each finding once for each place."""
+        collections = self._settings.policy.collections
+        collections.append([] if into is None else into)
+        try:
+            yield collections[-1]
+        finally:
+            collections.pop()
+
+    def at_each_subgroup_size(self, run: Callable[[Self], _T]) -> dict[int, _T]:
+        """Call a function with a simulator like this one for each size that the profile allows."""
+        results = {}
+        for size in subgroup_sizes(self.caps):
+            simulator = copy(self)
+            simulator._settings = replace(self._settings, subgroup_size=size)
+            try:
+                results[size] = run(simulator)
+            except ExecutionError as error:
+                raise type(error)(replace(error.finding, message=f"with subgroups of {size}: {error}")) from None
+        return results
 
     def compile(
         self,
@@ -69,26 +124,26 @@ class Simulator(Driver):
     ) -> ComputeKernel:
         """As `Driver.compile`. The module may also hold an OpenCL kernel."""
         (source,) = self._translate({"compute": Code(module, entry_point, spec_constants, defines, include_dirs)})
-        return self._kernel(source, self._after_passes(source))
+        return self._build(source, self._kernel)
 
     def compile_stage(self, module: Module, stage: str, **options: Any) -> GraphicsStage:
         """Compile one of a module's graphics shaders, with the keywords of `compile`."""
         (source,) = self._translate({stage: Code(module, **options)})
-        return self._stage(source, self._after_passes(source))
+        return self._build(source, self._stage)
 
     def link(self, stages: Mapping[str, Code]) -> SimulatedPipeline:
-        compiled = [self._stage(source, self._after_passes(source)) for source in self._translate(stages)]
-        return SimulatedPipeline(dict(zip(stages, compiled, strict=True)), self._settings.robust)
+        compiled = [self._build(source, self._stage) for source in self._translate(stages)]
+        return SimulatedPipeline(dict(zip(stages, compiled, strict=True)), "buffers" in self._settings.robust)
 
     def load(self, shader: nir.Shader) -> ComputeKernel:
         """Compile a copy of a compute shader or kernel as it is, in any form. No pass runs."""
         source = _loaded(shader)
-        return self._kernel(source, source.shader.clone())
+        return self._kernel(source, source.shader.clone(), self._settings)
 
     def load_stage(self, shader: nir.Shader) -> GraphicsStage:
         """`load`, for a graphics shader."""
         source = _loaded(shader)
-        return self._stage(source, source.shader.clone())
+        return self._stage(source, source.shader.clone(), self._settings)
 
     def address_of(self, array: Array) -> int:
         """The address is valid for as long as the caller keeps the array, or any view of its memory."""
@@ -97,33 +152,73 @@ class Simulator(Driver):
     def _translate(self, stages: Mapping[str, Code]) -> list[Source]:
         return [translate(code, stage, self.caps) for stage, code in read_stages(stages, self.caps).items()]
 
+    def _build(self, source: Source, make: Callable[[Source, nir.Shader, Settings], _Built]) -> _Built:
+        """Passes may hide what is undefined, so the checks run on a shader that none has touched."""
+        settings = self._settings
+        if not settings.check:
+            return make(source, self._after_passes(source), settings)
+        checked = replace(settings, is_for_checking=source.translate is not None)
+        if not self.optimize:
+            return make(source, self._for_checking(source), checked)
+        rehearsed = replace(settings, check=False, policy=replace(settings.policy, rehearsed=True))
+        built = make(source, self._after_passes(source), rehearsed)
+        rehearsal = replace(checked, policy=replace(settings.policy, rehearsal=True))
+        built.rehearsal = make(source, self._for_checking(source), rehearsal)
+        return built
+
+    def _for_checking(self, source: Source) -> nir.Shader:
+        if source.translate and source.module:
+            with warnings.catch_warnings(action="ignore", category=SpirvWarning):  # It has been translated before.
+                shader = source.translate(source.module, caps=_keeping_undefined(self.caps))
+        else:
+            shader = source.shader.clone()
+        prepare(shader)
+        return shader
+
     def _after_passes(self, source: Source) -> nir.Shader:
         shader = source.shader.clone()
-        # A report of an uninitialised value names the variable, so the checking mode keeps them.
-        if self.optimize or not self._settings.check:
-            nir.to_ssa(shader)
+        nir.to_ssa(shader)
         if self.optimize:
             nir.optimize(shader)
         return shader
 
-    def _program(self, shader: nir.Shader) -> Program:
-        settings = self._settings
-        if required := shader.info["subgroup_size"]:
-            if required not in SUBGROUP_SIZES:
-                raise Unsupported(f"the kernel requires subgroups of {required}, and the sizes are 4 to 128")
-            settings = dataclasses.replace(settings, subgroup_size=required)
-        if settings.check:
-            return CheckingCompiler(shader, settings).compile()
-        return Compiler(shader, settings).compile()
-
-    def _kernel(self, source: Source, shader: nir.Shader) -> ComputeKernel:
+    def _kernel(self, source: Source, shader: nir.Shader, settings: Settings) -> ComputeKernel:
         stage = _simulated_stage(shader, ("compute", "kernel"))
         kind = OpenCLKernel if stage == "kernel" else ComputeKernel
-        return kind(source, shader, self._program(shader), self._physical)
+        return kind(source, shader, _program(shader, settings), self._physical)
 
-    def _stage(self, source: Source, shader: nir.Shader) -> GraphicsStage:
+    def _stage(self, source: Source, shader: nir.Shader, settings: Settings) -> GraphicsStage:
         _simulated_stage(shader, GRAPHICS_STAGES)
-        return GraphicsStage(source, shader, self._program(shader), self._physical)
+        return GraphicsStage(source, shader, _program(shader, settings), self._physical)
+
+
+def subgroup_sizes(profile: Profile) -> list[int]:
+    """Those that a pipeline can ask for."""
+    limits = profile.limits
+    lowest, highest = (size or limits.subgroup_size for size in (limits.min_subgroup_size, limits.max_subgroup_size))
+    if profile.unrestricted or highest == 1:  # Files of requirements say 1, for "any".
+        return list(SUBGROUP_SIZES)
+    return [size for size in SUBGROUP_SIZES if lowest <= size <= max(highest, SUBGROUP_SIZES[0])]
+
+
+@lru_cache(maxsize=16)
+def _keeping_undefined(profile: Profile) -> Profile:
+    return profile.replace(options=profile.options.replace(keep_undefined=True))
+
+
+def _program(shader: nir.Shader, settings: Settings) -> Program:
+    if required := shader.info["subgroup_size"]:
+        if required not in SUBGROUP_SIZES:
+            raise Unsupported(f"the kernel requires subgroups of {required}, and the sizes are 4 to 128")
+        settings = replace(settings, subgroup_size=required)
+    return (CheckingCompiler if settings.check else Compiler)(shader, settings).compile()
+
+
+def _chosen(what: str, given: str | Iterable[str], choices: Collection[str]) -> frozenset[str]:
+    names = frozenset([given] if isinstance(given, str) else given)
+    if unknown := sorted(map(repr, names.difference(choices))):
+        raise UsageError(f"{what} has {unknown[0]}, expected any of {', '.join(choices)}")
+    return names
 
 
 def _loaded(shader: nir.Shader) -> Source:

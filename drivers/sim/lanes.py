@@ -4,11 +4,13 @@ A value is an array of bit patterns shaped (components, lanes), or (components, 
 Values are never changed in place. What a value holds in a lane that did not compute it means nothing.
 """
 
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
 
+import nir
 from drivers.formats import Array
 from nir.evaluate import DTYPES, prepare
 
@@ -20,14 +22,38 @@ _SELECT = {dtype: prepare("bcsel", bits) for bits, dtype in DTYPES.items()}
 FEW = 1024
 
 
-class Fault(Exception):
-    """One lane did something undefined. The machine adds who and where, and then `detail`."""
+@dataclass(frozen=True)
+class Spot:
+    """What one lane points at: as source code would have it, and as a variable with the value of each index."""
 
-    def __init__(self, what: str, lane: int, detail: str = "") -> None:
+    text: str
+    variable: str | None = None
+    index: tuple[int, ...] = ()
+
+
+class Fault(Exception):
+    """One lane did something undefined. The machine adds who and where, and then `detail`.
+
+    Raising it ends the run. `Machine.fail` takes one that a run can go on after. `other` is a race's other access.
+    """
+
+    def __init__(
+        self,
+        what: str,
+        lane: int,
+        detail: str = "",
+        *,
+        kind: str = "other",
+        spot: Spot | None = None,
+        other: nir.Instr | None = None,
+    ) -> None:
         super().__init__(what)
         self.what = what
         self.lane = int(lane)
         self.detail = detail
+        self.kind = kind
+        self.spot = spot
+        self.other = other
 
 
 class Mask:
@@ -127,6 +153,12 @@ def partition(keys: Array, mask: Mask) -> list[tuple[int, Mask]]:
     if len(active) == 1 or not (active != active[0]).any():
         return [(int(active[0]), mask)]
     return [(key, part) for key in np.unique(active).tolist() if (part := mask.where(keys == key))]
+
+
+def any_row(flags: Array) -> Array:
+    """For each lane, whether any component is true."""
+    found: Array = np.logical_or.reduce(flags, axis=0)
+    return found
 
 
 def ballot_words(rows: Array, dtype: Dtype = DTYPES[32], components: int = 4) -> Array:

@@ -8,25 +8,33 @@ needed. A loop's back edges lead to a block at its end, so that the lanes of one
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from heapq import heappop, heappush
-from typing import Any
+from typing import NamedTuple, Self
 
 import numpy as np
 
 import nir
+from caps import Profile
 from drivers.errors import ExecutionError, Unsupported
 from drivers.formats import Array
 from drivers.resources import Bindings
-from drivers.sim.lanes import Fault, Mask, ballot_words, uniform
+from drivers.sim.checking.findings import Event, Namer, Place
+from drivers.sim.checking.races.detector import Model, Races
+from drivers.sim.checking.report import Policy, Report
+from drivers.sim.checking.values.origins import MOST_LANES
+from drivers.sim.checking.values.shadows import Shadow, merge, union, whole
+from drivers.sim.lanes import Fault, Mask, any_row, ballot_words, uniform
 from drivers.sim.memory.regions import AddressSpace, Region, Storage
 from drivers.sim.resources import Resources
 from drivers.sim.stages.interface import Port
-from vtn.errors import printable
 
 Step = Callable[["Machine"], None]
 Copies = list[tuple[int, int]]  # the slots to and from which values move
+
+RESULT = -1  # the key in `Machine.shadows` of what the running step has found undefined in its result
 
 BATCH_LANES = 1 << 16
 BATCH_BYTES = 128 << 20
@@ -49,10 +57,14 @@ class Settings:
     """What a `Simulator` was asked for."""
 
     subgroup_size: int
-    robust: bool
+    profile: Profile
+    robust: frozenset[str]  # of "buffers", "images" and "variables"
     check: bool
     step_limit: int
     printf: Callable[[str], None]
+    policy: Policy
+    seed: int | None
+    is_for_checking: bool = False  # The shader was translated with `keep_undefined`, and no pass has rewritten it.
 
 
 class Block:
@@ -63,7 +75,7 @@ class Block:
     def __init__(self) -> None:
         self.steps: list[tuple[Step, nir.Instr, Sequence[int]]] = []  # with the origin, and the slots that die
         self.leave: Step | None = None
-        self.last: nir.Instr | None = None  # the instruction to blame for `leave`
+        self.last: Place | None = None  # what to blame for `leave`
         self.number = 0
         self.reached = False
 
@@ -96,6 +108,9 @@ class Program:
     lane_multiple: int = 1  # steps look across aligned runs of this many lanes
     has_loops: bool = False
     may_wait: bool = False  # it polls memory in a loop
+    needs_whole_workgroups: bool = False  # A step works on all of a workgroup at once.
+    memory_model: Model | None = None  # if races are looked for
+    follow: Callable[["Machine", Step], None] = lambda m, step: None  # sets the shadow of a step's result
 
     def bind(self, bindings: Bindings, *spaces: AddressSpace) -> Resources:
         """The resources of one run. `spaces` hold the memory outside the shader that its pointers can reach."""
@@ -105,7 +120,7 @@ class Program:
         """The most memory that `lanes` invocations take, in groups of `group` that share some of it."""
         copies = {"invocation": lanes, "group": lanes // group, "dispatch": 0}
         variables = sum(storage.size * copies[storage.owner] for storage in set(self.storages.values()))
-        return (self.value_bytes * lanes + variables) * (16 if self.settings.check else 1)
+        return self.value_bytes * lanes + variables
 
     def groups_at_once(self, group: int) -> int:
         """How many groups of lanes a batch may have."""
@@ -116,22 +131,47 @@ class Program:
         return max(min(BATCH_LANES // group, BATCH_BYTES // max(size, 1)), 1)
 
 
+class Run(NamedTuple):
+    """What the batches of one stage share during a dispatch or a draw."""
+
+    report: Report
+    races: Races | None
+    random: np.random.Generator | None
+
+    @staticmethod
+    def of(program: Program, report: Report, stage: str, group: int) -> "Run":
+        model, settings = program.memory_model, program.settings
+        races = model and Races(stage, model, group, settings.subgroup_size, report.hindsight)
+        return Run(report, races, None if settings.seed is None else np.random.default_rng(settings.seed))
+
+
+class _AtBarrier(Exception):
+    """A team must wait for the others."""
+
+
 class Machine(ABC):
     """The state of `lanes` lanes. Runs of `group` lanes are a workgroup or a patch; `live` leaves out padding."""
 
-    races: Any = None
-    undefined: Array  # in checking mode, what is undefined of the value that is being loaded or stored
+    has_workgroups = True
+    instr: Place | None = None  # what is running
+    barrier: Step | None = None  # of a team: the check of the barrier at which it waits for the other teams
+    turns: Array | None = None  # the rank of each lane in the present atomic, if they do not go in order
 
-    def __init__(self, program: Program, resources: Resources, live: Array, group: int) -> None:
+    def __init__(self, program: Program, resources: Resources, run: Run, live: Array, group: int) -> None:
         self.program = program
         self.settings = program.settings
         self.resources = resources
+        self.report, self.races, self.random = run
         self.lanes = len(live)
         self.group = group
         self.live = self.mask = Mask(live, int(np.count_nonzero(live)))
         self.helpers: Array | None = None
         self.values = program.values.copy()
+        self.shadows: dict[int, Shadow] = {}  # of the slots that hold something undefined
         self.regions: dict[Storage, Region] = {}
+        self._group_regions: dict[Storage, Region] = {}  # which teams share
+        self._is_team = False
+        self._steps = 0
         self.returns: dict[Block, Edge] = {}  # where each running function's last block leads
         self._system_values: dict[str, Array] = {}
         self._waiting: dict[int, Mask] = {}
@@ -162,9 +202,13 @@ class Machine(ABC):
         """Make helpers of some lanes, given as booleans."""
         self.helpers = lanes if self.helpers is None else self.helpers | lanes
 
+    @cached_property
     @abstractmethod
+    def namer(self) -> Namer:
+        """Names the invocation in a lane."""
+
     def describe(self, lane: int) -> str:
-        """Names an invocation."""
+        return self.namer(lane).text
 
     def fill(self, storage: Storage, region: Region) -> None:
         """Give a variable what it holds when the shader starts."""
@@ -183,14 +227,89 @@ class Machine(ABC):
         if region is None:
             if storage.owner == "dispatch":
                 region = self.regions[storage] = self.resources.region(storage)
+            elif storage in self._group_regions:
+                region = self.regions[storage] = self._group_regions[storage]
             else:
                 lanes_each = self.group if storage.owner == "group" else 1
                 region = self.regions[storage] = storage.allocate(self.lanes // lanes_each, lanes_each)
+                if storage.owner == "group":
+                    self._group_regions[storage] = region
                 self.fill(storage, region)
         return region
 
+    def forget(self, storage: Storage) -> None:
+        """A local starts anew."""
+        self.regions.pop(storage, None)
+
     def without_helpers(self, mask: Mask) -> Mask | None:
         return mask if self.helpers is None else mask.where(~self.helpers)
+
+    # Findings
+
+    def event(self, fault: Fault) -> Event:
+        return Event(fault, self.namer(fault.lane), self.instr)
+
+    def fail(self, fault: Fault) -> None:
+        """Report a fault. This returns if the run ignores it, or collects its findings."""
+        self.report.fail(fault.kind, self.instr, lambda: self.event(fault).finding())
+
+    def warn(self, fault: Fault) -> None:
+        self.report.warn(fault.kind, self.instr, lambda: self.event(fault).finding())
+
+    def stray(self, lanes: Mask, is_read: bool, explain: Callable[[int], Fault]) -> None:
+        """An access is out of bounds. Helpers run on made-up inputs, so they may stray."""
+        if real := self.without_helpers(lanes):
+            if is_read:
+                self.spoil("out-of-bounds", real.bits[None], explain)
+            else:
+                self.fail(explain(real.first))
+
+    def origins(self, kind: str, undefined: Array, explain: Callable[[int], Fault]) -> Array:
+        """Number an event that leaves values undefined. `undefined` says where, as booleans shaped like a value."""
+        lanes = self.mask.where(any_row(undefined)) if self.report.wants(kind) else None
+        if lanes is None:
+            return np.zeros((1, 1), np.int64)
+        namer, instr = self.namer, self.instr
+
+        def event(lane: int) -> Event:
+            return Event(explain(lane), namer(lane), instr)
+
+        origin = self.report.origins.add(kind, instr, event, lanes.first, self.lanes)
+        if undefined.shape[1] == 1:
+            return np.where(undefined, origin + lanes.first % MOST_LANES, 0)
+        return np.where(undefined & lanes.bits, origin + np.arange(self.lanes) % MOST_LANES, 0)
+
+    def spoil(self, kind: str, undefined: Array, explain: Callable[[int], Fault]) -> None:
+        """The result of the running step is undefined in some places."""
+        self.add_to_result(whole(self.origins(kind, undefined, explain)))
+
+    def add_to_result(self, shadow: Shadow | None) -> None:
+        if shadow := union(self.shadows.get(RESULT), shadow):
+            self.shadows[RESULT] = shadow
+
+    def take_result(self, value: Array) -> Shadow | None:
+        """The shadow of what a step has just loaded, if it is not the step's result."""
+        shadow = self.shadows.pop(RESULT, None)
+        return shadow and shadow.fit(value)
+
+    def require(self, shadow: Shadow | None, use: str, mask: Mask | None = None) -> None:
+        """A value matters in the active lanes, or in those of `mask`. `use` says how, as "decides a branch" does."""
+        if shadow and (real := self.without_helpers(mask or self.mask)):
+            origins = np.where(real.bits, shadow.origins.max(axis=0), 0)
+            for lane in self.report.origins.to_report(origins):
+                self.report.used(int(origins[lane]), self.event(Fault(use, lane)))
+
+    def copy_shadows(self, copies: Copies, mask: Mask | None = None) -> None:
+        shadows = self.shadows
+        for to, source in copies:
+            if source in shadows or to in shadows:
+                shadow = merge(mask, shadows.get(source), shadows.get(to)) if mask else shadows.get(source)
+                if shadow:
+                    shadows[to] = shadow
+                else:
+                    shadows.pop(to, None)
+
+    # Running
 
     def send(self, edge: Edge, mask: Mask) -> None:
         """Let lanes wait at the end of an edge."""
@@ -199,6 +318,10 @@ class Machine(ABC):
             for to, source in edge.far_copies:
                 values[to] = mask.merge(values[source], values[to])
         waiting = self._waiting.get(number)
+        if self.shadows:
+            self.copy_shadows(edge.far_copies or [], mask)
+            for copies in edge.copies:
+                self.copy_shadows(copies, waiting and mask)
         if waiting is None:
             heappush(self._queue, number)
             self._waiting[number] = mask
@@ -211,31 +334,59 @@ class Machine(ABC):
                 for to, source in copies:
                     values[to] = mask.merge(values[source], values[to])
 
-    def run(self) -> None:
-        blocks, queue, waiting, budget = self.program.blocks, self._queue, self._waiting, self.settings.step_limit
-        self.send(Edge(self.program.entry, []), self.live)
-        values, blank, instr = self.values, self.program.values, None
+    def start(self, mask: Mask) -> None:
         if self.lanes > BATCH_LANES // 8:
             _keep_freed_memory()
+        self.send(Edge(self.program.entry, []), mask)
+
+    def team(self, mask: Mask) -> Self:
+        """A machine that runs some of the lanes, and shares their workgroups' memory with the other teams."""
+        team = copy(self)
+        team.values, team.shadows, team.regions, team.returns = self.values.copy(), {}, {}, {}
+        team._waiting, team._queue, team._is_team = {}, [], True
+        team.start(mask)
+        return team
+
+    def wait_for_teams(self, barrier: Step) -> None:
+        if self._is_team:
+            self.barrier = barrier
+            raise _AtBarrier
+        barrier(self)
+
+    def advance(self, steps: int | None = None) -> bool:
+        """Run to the end, or for about that many steps. Tells whether there is more to run before any barrier."""
+        blocks, queue, waiting, limit = self.program.blocks, self._queue, self._waiting, self.settings.step_limit
+        values, blank, shadows, follow = self.values, self.program.values, self.shadows, self.program.follow
+        done, stop = self._steps, limit if steps is None else min(self._steps + steps, limit)
         try:
             with np.errstate(all="ignore"):
                 while queue:
+                    if done > stop:
+                        return True
                     block = blocks[heappop(queue)]
                     self.mask = waiting.pop(block.number)
-                    for step, instr, dying in block.steps:  # noqa: B007  (a fault names `instr`)
+                    for step, self.instr, dying in block.steps:
                         step(self)
+                        if shadows:
+                            follow(self, step)
+                            for slot in dying:
+                                shadows.pop(slot, None)
                         for slot in dying:
                             values[slot] = blank[slot]
-                    instr = block.last
-                    budget -= len(block.steps) + 1
-                    if budget < 0:
-                        limit = f"the limit of {self.settings.step_limit:,} steps is passed"
-                        raise Fault(limit, self.mask.first, "a loop may never end; if it does, raise step_limit")
+                    self.instr = block.last
+                    done += len(block.steps) + 1
+                    if done > limit:
+                        what, hint = f"the limit of {limit:,} steps is passed", "a loop may never end; if it does,"
+                        raise Fault(what, self.mask.first, f"{hint} raise step_limit", kind="step-limit")
                     if block.leave:
                         block.leave(self)
         except Fault as fault:
-            parts = [f"{fault.what}, by {self.describe(fault.lane)} {place_of(instr)}".rstrip(), fault.detail]
-            raise ExecutionError("; ".join(filter(None, parts))) from None
+            raise ExecutionError(self.event(fault).finding()) from None
+        except _AtBarrier:
+            pass
+        finally:
+            self._steps = done
+        return False
 
 
 @cache
@@ -249,14 +400,3 @@ def _keep_freed_memory() -> None:
 
 def system_value_name(variable: nir.Variable) -> str:
     return variable.slot.removeprefix("SYSTEM_VALUE_").lower()
-
-
-def place_of(instr: nir.Instr | None) -> str:
-    """Where an instruction stands: its source line if the module has one."""
-    if instr is None or instr.removed:
-        return ""
-    if (location := instr.location) and location.line:
-        if location.file in ("", "stdin"):
-            return f"at line {location.line} of the shader"
-        return f"at {printable(location.file)}:{location.line}"
-    return f"at a {instr.op} in {printable(instr.function.name) or 'the shader'} (the module has no source lines)"

@@ -6,7 +6,7 @@ import nir
 from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
 from drivers.resources import AddressMode, Bindings, Descriptor, Filter, Sampler
-from drivers.sim.lanes import Fault
+from drivers.sim.lanes import Fault, Spot
 from drivers.sim.memory.regions import AddressSpace, Region, Storage
 from nir.enums import VarField
 
@@ -48,7 +48,7 @@ class Resources:
         if region is None:
             ordinal, element = (index >> ELEMENT_BITS) - 1, index & LAST_ELEMENT
             if not 0 <= ordinal < len(self.buffer_bindings):
-                raise Fault("a null or invalid buffer pointer is followed", lane)
+                raise Fault("a null or invalid buffer pointer is followed", lane, kind="pointer")
             name, data = self._bound(self.buffer_bindings[ordinal], element, lane)
             if not isinstance(data, np.ndarray):
                 raise UsageError(f"{name} holds a {type(data).__name__}, but the shader needs a buffer: a NumPy array")
@@ -90,7 +90,8 @@ class Resources:
             raise self.bindings.unbound(place)
         if not 0 <= element < len(descriptors):
             index = element if 0 <= element < LAST_ELEMENT else "that is negative or huge"
-            raise Fault(f"out-of-bounds descriptor index {index} in {name}, which has {len(descriptors)}", lane)
+            what = f"out-of-bounds descriptor index {index} in {name}, which has {len(descriptors)}"
+            raise Fault(what, lane, kind="out-of-bounds", spot=Spot(name, None, (element,)))
         return f"{name}, element {element}" if len(descriptors) > 1 else name, descriptors[element]
 
 

@@ -84,11 +84,6 @@ def fetch(image: Image, rows: Array, inside: Array) -> Array:
     return image.format.unpack(texels)
 
 
-def store(image: Image, rows: Array, mask: Array, values: Array) -> None:
-    """Write the values of the lanes in `mask` to texels that `locate` found."""
-    image.texels[rows[mask]] = image.format.pack(values[:, mask])
-
-
 def quad_gradients(values: Array) -> tuple[Array, Array]:
     """Differences along x and y within quads of four consecutive lanes, for an implicit level of detail."""
     quads = values.reshape(*values.shape[:-1], -1, 4)

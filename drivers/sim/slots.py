@@ -32,7 +32,6 @@ class Slots(ABC):
 
     instr: nir.Instr
     _block: Block
-    slots_per_value = 1
 
     def __init__(self, shader: nir.Shader, settings: Settings) -> None:
         self.shader = shader
@@ -41,6 +40,7 @@ class Slots(ABC):
         self.info = shader.info
         self.program = Program(settings)
         self.loop: Loop | None = None
+        self.reads: dict[int, int] = {}  # the slots that the instruction being compiled has asked for, by handle
         self._lifetimes = _Lifetimes()
         self._slots: dict[int, int] = {}
         self._loops: dict[int, Loop] = {}  # the innermost around each value that has one
@@ -48,6 +48,11 @@ class Slots(ABC):
 
     def slot(self, value: nir.Instr) -> int:
         """Where the instruction being compiled finds a value, in `Machine.values`."""
+        slot = self.reads[value.handle] = self.carried(value)
+        return slot
+
+    def carried(self, value: nir.Instr) -> int:
+        """`slot`, for a step that itself sees to what is undefined in the value."""
         handle = value.handle
         slot = self._slots.get(handle)
         if slot is None:  # a deref that is used as a number
@@ -61,7 +66,7 @@ class Slots(ABC):
         far = loop.parent is not None and not loop.parent.is_open
         if (handle, far) not in self._after_loop:
             kept = self._after_loop[handle, far] = self.new_slot(value.bit_size, value.num_components)
-            (loop.far_exits if far else loop.exits).extend(self._copies(kept, slot))
+            (loop.far_exits if far else loop.exits).append((kept, slot))
         return self._after_loop[handle, far]
 
     def slots(self, instr: nir.Instr) -> list[int]:
@@ -74,6 +79,9 @@ class Slots(ABC):
         if self.loop is not None:
             self._loops[instr.handle] = self.loop
         return slot
+
+    def result_slot(self, instr: nir.Instr) -> int | None:
+        return self._slots.get(instr.handle)
 
     def define_constant(self, instr: nir.Instr, value: Array) -> None:
         self._slots[instr.handle] = self.constant(value)
@@ -106,9 +114,6 @@ class Slots(ABC):
     def define_as(self, instr: nir.Instr, slot: int) -> None:
         """The instruction's result is what a slot holds throughout the function."""
         self._slots[instr.handle] = slot
-
-    def _copies(self, to: int, source: int) -> Copies:
-        return [(to + part, source + part) for part in range(self.slots_per_value)]
 
     @abstractmethod
     def _address_step(self, deref: nir.Instr, slot: int) -> Step:

@@ -873,12 +873,12 @@ class Methods:
         return self.intrinsic("ballot_bit_count_reduce", mask)
     def ballot_bit_count_inclusive(self, mask: Operand) -> Intrinsic:
         return self.intrinsic("ballot_bit_count_inclusive", mask)
-    def ballot_bit_count_exclusive(self, mask: Operand) -> Intrinsic:
-        return self.intrinsic("ballot_bit_count_exclusive", mask)
     def ballot_find_lsb(self, mask: Operand) -> Intrinsic:
         return self.intrinsic("ballot_find_lsb", mask)
     def ballot_find_msb(self, mask: Operand) -> Intrinsic:
         return self.intrinsic("ballot_find_msb", mask)
+    def ballot_bit_count_exclusive(self, mask: Operand) -> Intrinsic:
+        return self.intrinsic("ballot_bit_count_exclusive", mask)
     def read_first_invocation(self, value: Operand) -> Intrinsic:
         return self.intrinsic("read_first_invocation", value)
     def read_invocation(self, value: Operand, index: Operand) -> Intrinsic:
@@ -1143,6 +1143,8 @@ class Methods:
         return self.intrinsic("load_buffer_ptr_deref", descriptor, access=access, desc_type=desc_type)
     def abort(self, message: Operand) -> Intrinsic:
         return self.intrinsic("abort", message)
+    def undefined_if(self, value: Operand, condition: Operand, *, text: str | None = None) -> Intrinsic:
+        return self.intrinsic("undefined_if", value, condition, text=text)
     def arithmetic_fence(self, value: Operand) -> Intrinsic:
         return self.intrinsic("arithmetic_fence", value)
     def load_tile_image(self, sample: Operand, *more: Operand, slot: str | None = None, dest_type: str | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:

@@ -54,6 +54,7 @@ class Intrinsic(NamedTuple):
     dest: Operand
     indices: tuple[str, ...]  # keys of nir.tables.fields.INDICES
     flags: int
+    undefined: tuple[str, ...] = ()  # when the result is; drivers/sim/checking/across.py has each condition
 
     @property
     def takes_booleans(self) -> bool:
@@ -67,6 +68,10 @@ def _row(name: str, dest: Operand = NONE, indices: str = "", flags: int = 0, /, 
 
 def _rows(names: str, dest: Operand = NONE, indices: str = "", flags: int = 0, /, **srcs: Operand) -> list[Intrinsic]:
     return [_row(name, dest, indices, flags, **srcs) for name in names.split()]
+
+
+def _undefined(conditions: str, *rows: Intrinsic) -> list[Intrinsic]:
+    return [row._replace(undefined=tuple(conditions.split())) for row in rows]
 
 
 _MEMORY = [
@@ -160,7 +165,9 @@ _IMAGES = [
 ]
 
 _GRAPHICS = [
-    *_rows("ddx ddy ddx_fine ddy_fine ddx_coarse ddy_coarse", SAME, "", _DERIVATIVE, value=SAME),
+    *_undefined(
+        "divergent_quad", *_rows("ddx ddy ddx_fine ddy_fine ddx_coarse ddy_coarse", SAME, "", _DERIVATIVE, value=SAME)
+    ),
     *_rows("demote terminate begin_invocation_interlock end_invocation_interlock"),
     _row("is_helper_invocation", BOOL, "", _OF_ACTIVE),
     _row("interp_deref_at_centroid", POINTEE, "", PURE, deref=DEREF),
@@ -176,16 +183,29 @@ _SUBGROUPS = [
     *_rows("vote_all vote_any quad_vote_all quad_vote_any", BOOL, "", _OF_ACTIVE, value=BOOL),
     *_rows("vote_ieq vote_feq", BOOL, "", _OF_ACTIVE, value=ANY),
     _row("ballot", ANY, "", _OF_ACTIVE, value=BOOL),
-    _row("inverse_ballot", BOOL, "", _OF_LANE, mask=B32X4),
-    _row("ballot_bitfield_extract", BOOL, "", _OF_LANE, mask=B32X4, index=B32),
+    *_undefined("varying_index", _row("inverse_ballot", BOOL, "", _OF_LANE, mask=B32X4)),
+    *_undefined("index_past_subgroup", _row("ballot_bitfield_extract", BOOL, "", _OF_LANE, mask=B32X4, index=B32)),
     *_rows("ballot_bit_count_reduce ballot_bit_count_inclusive", B32, "", _OF_LANE, mask=B32X4),
-    *_rows("ballot_bit_count_exclusive ballot_find_lsb ballot_find_msb", B32, "", _OF_LANE, mask=B32X4),
+    *_undefined("empty_ballot", *_rows("ballot_find_lsb ballot_find_msb", B32, "", _OF_LANE, mask=B32X4)),
+    _row("ballot_bit_count_exclusive", B32, "", _OF_LANE, mask=B32X4),
     _row("read_first_invocation", SAME, "", _OF_ACTIVE, value=SAME),
-    *_rows("read_invocation quad_broadcast", SAME, "", _OF_ACTIVE, value=SAME, index=B32),
-    *_rows("shuffle shuffle_xor shuffle_up shuffle_down", SAME, "", _OF_ACTIVE, value=SAME, index=B32),
-    _row("rotate", SAME, "cluster_size", _OF_ACTIVE, value=SAME, delta=B32),
-    *_rows("quad_swap_horizontal quad_swap_vertical quad_swap_diagonal", SAME, "", _OF_ACTIVE, value=SAME),
-    _row("reduce", SAME, "reduction_op cluster_size", _OF_ACTIVE, value=SAME),
+    *_undefined(
+        "absent_source varying_index",
+        *_rows("read_invocation quad_broadcast", SAME, "", _OF_ACTIVE, value=SAME, index=B32),
+    ),
+    *_undefined(
+        "absent_source",
+        *_rows("shuffle shuffle_xor shuffle_up shuffle_down", SAME, "", _OF_ACTIVE, value=SAME, index=B32),
+    ),
+    *_undefined(
+        "absent_source varying_index large_cluster",
+        _row("rotate", SAME, "cluster_size", _OF_ACTIVE, value=SAME, delta=B32),
+    ),
+    *_undefined(
+        "absent_source",
+        *_rows("quad_swap_horizontal quad_swap_vertical quad_swap_diagonal", SAME, "", _OF_ACTIVE, value=SAME),
+    ),
+    *_undefined("large_cluster", _row("reduce", SAME, "reduction_op cluster_size", _OF_ACTIVE, value=SAME)),
     *_rows("inclusive_scan exclusive_scan", SAME, "reduction_op", _OF_ACTIVE, value=SAME),
     *_rows("load_subgroup_size load_subgroup_invocation", B32, "", _OF_LANE),
 ]
@@ -305,6 +325,7 @@ _HEAPS = [
 _FOOTPRINT = {"texture": DEREF, "sampler": DEREF, "coord": SAME, "granularity": B32, "min_lod": SCALAR}
 _VENDORS = [
     _row("abort", message=DEREF),
+    _row("undefined_if", SAME, "text", _ARITHMETIC, value=SAME, condition=ANY),  # the value; see `keep_undefined`
     _row("arithmetic_fence", SAME, "", _ARITHMETIC, value=SAME),
     # For a colour, the attachment's deref follows.
     _row("load_tile_image", ANY, "slot dest_type", CAN_ELIMINATE | VARIADIC, sample=B32),

@@ -17,7 +17,8 @@ controls, and the helpers are those of core/eval_support.h. These stand for fact
     $fl(x)                 an intermediate result, rounded
     $fma, $nextafter       those functions
 
-Where SPIR-V leaves a result undefined, the row still picks one, so that evaluation never traps.
+Where SPIR-V leaves a result undefined, the row still picks one, so that evaluation never traps. `undefined` names
+those cases, and drivers/sim/checking/arithmetic.py has the test of each.
 """
 
 from collections.abc import Iterator
@@ -60,6 +61,7 @@ class AluOp(NamedTuple):
     keeps_nan: bool = False  # a NaN keeps its payload; otherwise a NaN result is the positive quiet one
     ours: bool = False  # Mesa has no such opcode
     doc: str = ""
+    undefined: tuple[str, ...] = ()
 
 
 INT, UINT, FLOAT, BOOL = AluType("int"), AluType("uint"), AluType("float"), AluType("bool")
@@ -84,6 +86,7 @@ def _op(
     keeps_nan: bool = False,
     ours: bool = False,
     doc: str = "",
+    undefined: str = "",
 ) -> AluOp:
     """A row. Its types give the usual `bits` and `fp_math`."""
     types = (dest, *srcs)
@@ -93,7 +96,8 @@ def _op(
     if fp_math is None:
         fp_math = FP_PRESERVE | FP_EXACT if any(type_.base == "float" for type_ in types) else 0
     commutes, associates = bool(laws & COMMUTES), bool(laws & ASSOCIATES)
-    return AluOp(name, dest, srcs, expr, bits, commutes, associates, fp_math, rounding, keeps_nan, ours, doc)
+    cases = tuple(undefined.split())
+    return AluOp(name, dest, srcs, expr, bits, commutes, associates, fp_math, rounding, keeps_nan, ours, doc, cases)
 
 
 def _each(template: str, count: int, separator: str) -> str:
@@ -118,6 +122,8 @@ def _moves() -> Iterator[AluOp]:
 
 def _integer_arithmetic() -> Iterator[AluOp]:
     ints, uints = (INT, INT), (UINT, UINT)
+    division = "zero_divisor quotient_overflows"
+    remainder = f"{division} negative_operand"
     yield _op("ineg", INT, (INT,), "-($U)a")
     yield _op("iabs", INT, (INT,), "a < 0 ? -($U)a : ($U)a")
     yield _op("isign", INT, (INT,), "(a > 0) - (a < 0)")
@@ -125,12 +131,14 @@ def _integer_arithmetic() -> Iterator[AluOp]:
     yield _op("isub", INT, ints, "($U)a - ($U)b")
     yield _op("imul", INT, ints, "($U)a * ($U)b", COMMUTES | ASSOCIATES)
     yield _op("imad", INT, (INT, INT, INT), "($U)a * ($U)b + ($U)c", COMMUTES)
-    yield _op("idiv", INT, ints, "b == 0 ? 0 : b == -1 ? -($U)a : ($U)(a / b)")
-    yield _op("udiv", UINT, uints, "b ? a / b : 0")
-    yield _op("irem", INT, ints, "b == 0 || b == -1 ? 0 : a % b", doc="Has the sign of the dividend.")
+    yield _op("idiv", INT, ints, "b == 0 ? 0 : b == -1 ? -($U)a : ($U)(a / b)", undefined=division)
+    yield _op("udiv", UINT, uints, "b ? a / b : 0", undefined="zero_divisor")
+    yield _op(
+        "irem", INT, ints, "b == 0 || b == -1 ? 0 : a % b", doc="Has the sign of the dividend.", undefined=remainder
+    )
     yield _op("imod", INT, ints, "b == 0 || b == -1 ? 0 : a % b + (a % b && (a < 0) != (b < 0) ? b : 0)",
-              doc="Has the sign of the divisor.")  # fmt: skip
-    yield _op("umod", UINT, uints, "b ? a % b : 0")
+              doc="Has the sign of the divisor.", undefined=remainder)  # fmt: skip
+    yield _op("umod", UINT, uints, "b ? a % b : 0", undefined="zero_divisor")
     yield _op("uadd_carry", UINT, uints, "a > $umax - b", COMMUTES)
     yield _op("usub_borrow", UINT, uints, "a < b")
     yield _op("iadd_sat", INT, ints, "b > 0 ? (a > $smax - b ? $smax : a + b) : (a < $smin - b ? $smin : a + b)",
@@ -164,9 +172,9 @@ def _bitwise() -> Iterator[AluOp]:
     yield _op("inot", INT, (INT,), "~a", bits=ALL_BITS)
     for name, operator in (("iand", "&"), ("ior", "|"), ("ixor", "^")):
         yield _op(name, UINT, (UINT, UINT), f"a {operator} b", COMMUTES | ASSOCIATES, bits=ALL_BITS)
-    yield _op("ishl", INT, (INT, UINT32), "($U)a << b % $bits")
-    yield _op("ishr", INT, (INT, UINT32), "a >> b % $bits")
-    yield _op("ushr", UINT, (UINT, UINT32), "a >> b % $bits")
+    yield _op("ishl", INT, (INT, UINT32), "($U)a << b % $bits", undefined="long_shift")
+    yield _op("ishr", INT, (INT, UINT32), "a >> b % $bits", undefined="long_shift")
+    yield _op("ushr", UINT, (UINT, UINT32), "a >> b % $bits", undefined="long_shift")
     yield _op("urol", UINT, (UINT, UINT32), "a << b % $bits | a >> -b % $bits")
     yield _op("uror", UINT, (UINT, UINT32), "a >> b % $bits | a << -b % $bits")
 
@@ -179,12 +187,13 @@ def _bitwise() -> Iterator[AluOp]:
 
     extract = "(value, offset, count). Zero unless the field lies within the value."
     yield _op("ubitfield_extract", UINT, (UINT, INT32, INT32), "is_field(b, c, $bits) ? unsigned_field(a, b, c) : 0",
-              doc=extract)  # fmt: skip
+              doc=extract, undefined="field_outside")  # fmt: skip
     yield _op("ibitfield_extract", INT, (INT, INT32, INT32), "is_field(b, c, $bits) ? signed_field(a, b, c) : 0",
-              doc=extract)  # fmt: skip
+              doc=extract, undefined="field_outside")  # fmt: skip
     yield _op("bitfield_insert", UINT, (UINT, UINT, INT32, INT32),
               "d == 0 ? a : is_field(c, d, $bits) ? a ^ unsigned_field(a >> c ^ b, 0, d) << c : 0",
-              doc="(base, insert, offset, count). Zero if the field sticks out.")  # fmt: skip
+              doc="(base, insert, offset, count). Zero if the field sticks out.",
+              undefined="field_outside")  # fmt: skip
     yield _op("bitfield_select", UINT, (UINT,) * 3, "(a & b) | (~a & c)")
     for size in (8, 16):
         offset, bits = f"($U)b * {size} % $bits", tuple(width for width in INT_BITS if width >= size)
@@ -246,17 +255,25 @@ def _float_arithmetic() -> Iterator[AluOp]:
     yield _op("fadd", FLOAT, two, "a + b", COMMUTES | ASSOCIATES, rounding="shader")
     yield _op("fsub", FLOAT, two, "a - b", rounding="shader")
     yield _op("fmul", FLOAT, two, "a * b", COMMUTES | ASSOCIATES, rounding="shader")
-    yield _op("fdiv", FLOAT, two, "a / b", fp_math=divides, rounding="shader")
+    yield _op("fdiv", FLOAT, two, "a / b", fp_math=divides, rounding="shader", undefined="both_zero")
     yield _op("frcp", FLOAT, one, "1 / a", rounding="shader")
-    yield _op("fsqrt", FLOAT, one, "sqrt(a)", rounding="shader")
-    yield _op("frsq", FLOAT, one, "1 / sqrt(a)")
+    yield _op("fsqrt", FLOAT, one, "sqrt(a)", rounding="shader", undefined="negative")
+    yield _op("frsq", FLOAT, one, "1 / sqrt(a)", undefined="not_positive")
     yield _op("ffma", FLOAT, three, "$fma(a, b, c)", COMMUTES, rounding="shader", doc="Rounds once.")
     yield _op("fmad", FLOAT, three, "$fl(a * b) + c", COMMUTES, rounding="shader", doc="Rounds twice.")
     yield _op("ffma_weak", FLOAT, three, "$fma(a, b, c)", COMMUTES, rounding="shader", doc="ffma or fmad, at will.")
     yield _op("flrp", FLOAT, three, "$fl(a * $fl(1 - c)) + $fl(b * c)", rounding="shader")
-    yield _op("frem", FLOAT, two, "fmod(a, b)", fp_math=divides, doc="Exact, with the sign of the dividend.")
+    yield _op(
+        "frem",
+        FLOAT,
+        two,
+        "fmod(a, b)",
+        fp_math=divides,
+        doc="Exact, with the sign of the dividend.",
+        undefined="zero_modulus",
+    )
     yield _op("fmod", FLOAT, two, "floored_mod(a, b)", fp_math=divides, rounding="shader",
-              doc="Rounded once, with the sign of the divisor.")  # fmt: skip
+              doc="Rounded once, with the sign of the divisor.", undefined="zero_modulus")  # fmt: skip
 
     yield _op("ftrunc", FLOAT, one, "trunc(a)")
     yield _op("ffloor", FLOAT, one, "floor(a)")
@@ -275,17 +292,19 @@ def _float_arithmetic() -> Iterator[AluOp]:
 def _math_library() -> Iterator[AluOp]:
     """Computed in double precision, so narrower results are within a hair of correctly rounded."""
     one, two = (FLOAT,), (FLOAT, FLOAT)
+    domains = {"log2": "not_positive", "log": "not_positive", "acosh": "below_one", "atan2": "both_zero"}
+    domains |= dict.fromkeys(["asin", "acos", "atanh"], "past_one")
     for name in ("sin", "cos", "exp2", "log2"):
-        yield _op(f"f{name}", FLOAT, one, f"{name}(a)")
-    yield _op("fpow", FLOAT, two, "pow(quiet(a), quiet(b))")
+        yield _op(f"f{name}", FLOAT, one, f"{name}(a)", undefined=domains.get(name, ""))
+    yield _op("fpow", FLOAT, two, "pow(quiet(a), quiet(b))", undefined="bad_power")
 
     # Mesa expands these inline or calls libclc. They mean what OpenCL C's functions do.
     trigonometric = ("tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh")
     exponential = ("exp", "expm1", "log", "log10", "log1p", "logb")
     for name in (*trigonometric, *exponential, "cbrt", "erf", "erfc", "tgamma", "lgamma"):
-        yield _op(f"f{name}", FLOAT, one, f"{name}(a)", ours=True)
+        yield _op(f"f{name}", FLOAT, one, f"{name}(a)", ours=True, undefined=domains.get(name, ""))
     for name in ("atan2", "hypot", "remainder"):
-        yield _op(f"f{name}", FLOAT, two, f"{name}(quiet(a), quiet(b))", ours=True)
+        yield _op(f"f{name}", FLOAT, two, f"{name}(quiet(a), quiet(b))", ours=True, undefined=domains.get(name, ""))
     for name in ("asin", "acos", "atan"):
         yield _op(f"f{name}pi", FLOAT, one, f"{name}(a) / PI", ours=True)
     yield _op("fatan2pi", FLOAT, two, "atan2(a, b) / PI", ours=True)
@@ -341,7 +360,7 @@ def _conversions() -> Iterator[AluOp]:
         for name, dest, limits in ((f"f2i{bits}", INT, signed), (f"f2u{bits}", UINT, unsigned)):
             expr = f"{limits}({dest.base}{bits}_t)a"
             yield _op(name, dest.sized(bits), (FLOAT,), expr, fp_math=FP_EXACT,
-                      doc="Truncates; undefined out of range.")  # fmt: skip
+                      doc="Truncates.", undefined="outside_signed" if dest == INT else "outside_unsigned")  # fmt: skip
             yield _op(f"{name}_sat", dest.sized(bits), (FLOAT,), expr,
                       fp_math=Fp.preserve_inf | Fp.preserve_nan | FP_EXACT,
                       ours=bits == 64, doc="Truncates and clamps; 0 for NaN.")  # fmt: skip

@@ -165,8 +165,7 @@ class Instr(Node):
     @property
     def location(self) -> Location | None:
         """Where it stands in the source that the module was compiled from."""
-        file, line, column = self.read(r.FILE), self.read(r.LINE), self.read(r.COLUMN)
-        return Location(r.string_at(self.shader, file), line, column) if file or line or column else None
+        return _location_of(self)
 
     def __str__(self) -> str:
         """Its line of the shader's text."""
@@ -320,6 +319,10 @@ class If(Construct):
         return Src(self, 0)
 
     @property
+    def location(self) -> Location | None:
+        return _location_of(self)
+
+    @property
     def condition(self) -> Instr:
         return self.src.value
 
@@ -413,3 +416,8 @@ def _body_after(shader: Owner, marker: i64) -> Body:
         block = construct.next
         body += [construct, block]
     return body
+
+
+def _location_of(node: Node) -> Location | None:
+    file, line, column = node.read(r.FILE), node.read(r.LINE), node.read(r.COLUMN)
+    return Location(r.string_at(node.shader, file), line, column) if file or line or column else None

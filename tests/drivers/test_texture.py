@@ -62,10 +62,10 @@ def test_cube_faces_and_seams():
     assert texture.sample(cube, Sampler(**LINEAR), ImageType("cube"), axes)[0].tolist() == [0, 1, 2, 3, 4, 5, 2, 2]
 
 
-def test_fetch_and_store_by_layer_and_sample():
+def test_fetch_by_layer_and_sample():
     image = Image("R32_UINT", 2, 2, layers=2, samples=4)
     rows, inside = texture.locate(image, ImageType("2d", True), lanes((1, 0, 1), (2, 0, 0)), sample=np.array([3, 0]))
-    texture.store(image, rows, inside, np.full((4, 2), 7, np.uint32))
+    image.texels[rows[inside]] = [7, 0, 0, 0]
     assert np.argwhere(image.read()[..., 0]).tolist() == [[1, 0, 1, 3]]
     assert texture.fetch(image, rows, inside)[0].tolist() == [7, 0]
 

@@ -1,4 +1,4 @@
-"""Atomic operations. Lanes that meet at one address take their turns in the order of their numbers."""
+"""Atomic operations. Lanes that meet at one address take their turns in the order of their numbers, or of the seed."""
 
 from collections.abc import Callable
 
@@ -72,7 +72,7 @@ def _take_turns(op: str, memory: Array, cells: Array, data: Array, compare: Arra
     return in_lane_order
 
 
-def atomic_step(c: Compiler, instr: nir.Intrinsic, locate: Callable[[Machine, Pattern], list[Target]]) -> Step:
+def atomic_step(c: Compiler, instr: nir.Intrinsic, locate: Callable[[Machine, Pattern, bool], list[Target]]) -> Step:
     """The step of any atomic intrinsic. `locate` finds its memory."""
     named, op, is_used = instr.named, instr.indices["atomic_op"], bool(instr.uses)
     operands = c.slot(named["data"]), c.slot(named.get("compare", named["data"]))
@@ -81,30 +81,28 @@ def atomic_step(c: Compiler, instr: nir.Intrinsic, locate: Callable[[Machine, Pa
 
     def step(m: Machine) -> None:
         result = np.zeros((len(pattern.offsets), m.lanes), pattern.dtype)
-        for region, offset, mask in locate(m, pattern):
+        m.turns = m.random.permutation(m.lanes) if m.random else None
+        for region, offset, mask in locate(m, pattern, op == "xchg"):
             memory, cells = region.cells(mask.pick(np.atleast_1d(region.absolute(offset))), pattern)
             cells = widen(cells, mask.count).ravel()
             data, compare = (widen(mask.pick(m.values[slot]), mask.count).ravel().view(number) for slot in operands)
+            lanes = mask.lanes
+            if m.turns is not None:
+                order = m.turns[lanes].argsort()
+                lanes = lanes[order]
+                cells, data, compare = (
+                    each.reshape(-1, mask.count)[:, order].ravel() for each in (cells, data, compare)
+                )
             if op in _UFUNCS and not is_used:
                 _UFUNCS[op][0].at(memory.view(number), cells, data)
             else:
                 found = _take_turns(op, memory.view(number), cells, data, compare)
-                result[:, mask.lanes] = found.view(pattern.dtype).reshape(len(result), -1)
+                result[:, lanes] = found.view(pattern.dtype).reshape(len(result), -1)
         m.values[dest] = result
 
     return step
 
 
-def may_poll(instr: nir.Intrinsic) -> bool:
-    """Counters are left out: they are common in loops, and seldom waited on."""
-    operand = instr.named["data"]
-    only_reads = isinstance(operand, nir.Const) and not any(operand.values)
-    return only_reads or instr.indices["atomic_op"] in ("xchg", "cmpxchg")
-
-
 @simulates(*(f"{space}_atomic{swap}" for space in ("deref", "ssbo", "shared", "global") for swap in ("", "_swap")))
 def atomic(c: Compiler, instr: nir.Intrinsic) -> Step:
-    path = path_of(c, instr)
-    if may_poll(instr):
-        c.note_polling(path.mode)
-    return atomic_step(c, instr, c.access(path).atomic_targets)
+    return atomic_step(c, instr, c.access(path_of(c, instr), instr.indices["access"], writes=True).atomic_targets)

@@ -21,6 +21,8 @@ def printf(c: Compiler, instr: nir.Intrinsic) -> Step:
     def step(m: Machine) -> None:
         mask = m.without_helpers(m.mask)
         for lane in mask.lanes.tolist() if mask else ():
+            if not m.report.may_print():
+                continue
             arguments = [at_lane(m.values[slot], lane) for slot in slots]
             m.settings.printf(format_message(text, arguments, partial(_string, m, strings, lane), separator))
 
@@ -54,7 +56,7 @@ def shader_clock(c: Compiler, instr: nir.Intrinsic) -> Step:
 @simulates("abort")
 def abort(c: Compiler, instr: nir.Intrinsic) -> Step:
     def step(m: Machine) -> None:
-        raise Fault("the shader is aborted", m.mask.first)
+        raise Fault("the shader is aborted", m.mask.first, kind="abort")
 
     return step
 

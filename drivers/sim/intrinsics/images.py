@@ -11,12 +11,12 @@ from drivers.formats import Array
 from drivers.resources import Descriptor, Image, SampledImage
 from drivers.sim import sampler as texture
 from drivers.sim.compiler import Compiler, simulates
-from drivers.sim.intrinsics.atomics import atomic_step, may_poll
-from drivers.sim.lanes import Dtype, Fault, Mask, at_lane, bit_patterns, partition, signed, uniform, widen
+from drivers.sim.intrinsics.atomics import atomic_step
+from drivers.sim.lanes import Dtype, Fault, Mask, Spot, at_lane, bit_patterns, partition, signed, uniform, widen
 from drivers.sim.machine import Machine, Step
-from drivers.sim.memory.access import Target
-from drivers.sim.memory.layout import HANDLE, Pattern
-from drivers.sim.memory.regions import Region
+from drivers.sim.memory.access import Spots, Target
+from drivers.sim.memory.layout import HANDLE, Pattern, vector_pattern
+from drivers.sim.memory.regions import Region, Storage
 from drivers.sim.raster.stage import convert
 
 _DIMS: dict[str, Literal["1d", "3d", "cube"]] = {"1D": "1d", "Buf": "1d", "3D": "3d", "Cube": "cube"}
@@ -34,11 +34,14 @@ def number_type(alu_type: str, bits: int) -> Dtype:
 class Descriptors:
     """What a deref of an image or a sampler leads to. Lanes may differ."""
 
-    def __init__(self, c: Compiler, deref: nir.Instr) -> None:
+    def __init__(self, c: Compiler, deref: nir.Instr, flags: frozenset[str], writes: bool = False) -> None:
+        """`flags` are the instruction's access qualifiers."""
         path = c.pointers.path(deref)
         if path.mode not in ("uniform", "image"):
             raise Unsupported(f"an image or sampler in {path.mode} memory is not simulated")
-        self._access = c.access(path)
+        self._access = c.access(path, flags, writes)
+        self._check = c.image_check(path.root.variable if isinstance(path.root, Storage) else None)
+        self.monitor, self.spots = self._access.monitor, self._access.spots
 
     def each(self, m: Machine, mask: Mask) -> Iterator[tuple[str, Descriptor, Mask]]:
         """Each descriptor's name and content, with the lanes that use it."""
@@ -46,9 +49,9 @@ class Descriptors:
         for storage, offsets, lanes in self._access.owners(m, offset, valid) if valid else ():
             assert not isinstance(storage, Region) and storage.variable is not None
             elements = np.atleast_1d(offsets // HANDLE.size)
-            for element, part in partition(
-                elements, lanes if len(elements) == 1 else m.without_helpers(lanes) or lanes
-            ):
+            parts = partition(elements, lanes if len(elements) == 1 else m.without_helpers(lanes) or lanes)
+            self.monitor.descriptors(m, parts, self.spots)
+            for element, part in parts:
                 yield *m.resources.descriptor(storage.variable, element, part.first), part
 
     def images(self, m: Machine) -> Iterator[tuple[str, Image, Mask]]:
@@ -57,14 +60,27 @@ class Descriptors:
             if not isinstance(image, Image):
                 held = "buffer" if isinstance(image, np.ndarray) else type(image).__name__
                 raise UsageError(f"{name} holds a {held}, but the shader needs an Image or a TexelBuffer")
+            if self._check and (mismatch := self._check(image)):
+                spot = self.spots(m)(mask.first)
+                m.fail(Fault(f"the image {spot.text} ({name}) {mismatch}", mask.first, kind="mismatch", spot=spot))
             yield name, image, mask
 
 
+def descriptors_of(c: Compiler, instr: nir.Intrinsic | nir.Tex, operand: str = "texture") -> Descriptors:
+    """`operand` is "sampler" for that of a texture instruction."""
+    if isinstance(instr, nir.Intrinsic):
+        writes = "store" in instr.op or "atomic" in instr.op
+        return Descriptors(c, instr.named["image"], instr.indices["access"], writes)
+    deref = instr.named.get(f"{operand}_deref", instr.named["texture_deref"])
+    any_lanes = any(flag.startswith(operand) and "uniform" in flag for flag in instr.flags)
+    return Descriptors(c, deref, frozenset(["non-uniform"] * any_lanes))
+
+
 def image_step(
-    c: Compiler, instr: nir.Instr, deref: nir.Instr, read: Callable[[Machine, str, Image, Mask], Array]
+    c: Compiler, instr: nir.Instr, descriptors: Descriptors, read: Callable[[Machine, str, Image, Mask], Array]
 ) -> Step:
     """The step of an instruction whose result `read` gives for one image, as numbers of the result's width."""
-    descriptors, dest, components = Descriptors(c, deref), c.define(instr), instr.num_components
+    dest, components = c.define(instr), instr.num_components
     blank = c.program.values[dest]
 
     def step(m: Machine) -> None:
@@ -90,11 +106,18 @@ class Texel:
         self.subpass = dim.startswith("Subpass")
         unused = {"sample": not dim.endswith("MSAA"), "lod": dim.endswith("MSAA") or dim == "Buf"}
         self.slots = {
-            name: c.slot(value) for name, value in operands.items() if value is not None and not unused.get(name)
+            name: c.carried(value) for name, value in operands.items() if value is not None and not unused.get(name)
         }
+        self._count = self.type.axes + (self.type.arrayed or self.type.dim == "cube")  # The others are padding.
+        self._is_robust = ("buffers" if dim == "Buf" else "images") in c.settings.robust
 
-    def locate(self, m: Machine, name: str, image: Image, mask: Mask, verb: str | None) -> tuple[Array, Array]:
-        """As `texture.locate`. With a `verb`, a lane of `mask` that is outside is a fault."""
+    def locate(
+        self, m: Machine, descriptors: Descriptors, name: str, image: Image, mask: Mask, verb: str
+    ) -> tuple[Array, Array, Spots]:
+        """As `texture.locate`, with the lanes of `mask` that are outside reported. Also gives a way to name texels."""
+        for slot in self.slots.values() if m.shadows else ():
+            shadow = m.shadows.get(slot)
+            m.require(shadow and shadow.rows(slice(self._count)), f"is a coordinate of an image {verb}", mask)
         given = {key: widen(signed(m.values[slot]), m.lanes) for key, slot in self.slots.items()}
         coords = given["coord"].astype(np.int64)
         if "offset" in given:
@@ -103,14 +126,35 @@ class Texel:
             coords[:2] += m.system_value("frag_coord")[:2].view(np.float32).astype(np.int64)
         lod, sample = (given[key][0] if key in given else 0 for key in ("lod", "sample"))
         rows, inside = texture.locate(image, self.type, coords, lod, sample)
-        strays = mask.where(~inside) if verb and not m.settings.robust else None
-        if strays and (strays := m.without_helpers(strays)):
-            lane = strays.first
-            count = self.type.axes + (self.type.arrayed or self.type.dim == "cube")
+        count, variable_of = self._count, descriptors.spots(m)
+
+        def spot(lane: int) -> Spot:
+            index = tuple(coords[:count, lane].tolist())
             extra = [f", {key} {at_lane(given[key], lane)[0]}" for key in ("lod", "sample") if key in given]
-            texel = f"texel ({', '.join(map(str, coords[:count, lane]))}){''.join(extra)}".removesuffix(", lod 0")
-            raise Fault(f"out-of-bounds {verb} of {texel} of {name}, which is {_extent(image)}", lane)
-        return rows, inside
+            text = f"texel ({', '.join(map(str, index))}){''.join(extra)}".removesuffix(", lod 0")
+            return Spot(text, variable_of(lane).variable, index)
+
+        def explain(lane: int) -> Fault:
+            what = f"out-of-bounds {verb} of {spot(lane).text} of {name}, which is {_extent(image)}"
+            if verb == "write":
+                return Fault(what, lane, "Vulkan drops it", kind="dropped-store", spot=spot(lane))
+            return Fault(what, lane, kind="out-of-bounds", spot=spot(lane))
+
+        if not self._is_robust and (strays := mask.where(~inside)):
+            if verb != "write":
+                m.stray(strays, verb in ("read", "fetch"), explain)
+            elif m.settings.check and (strays := m.without_helpers(strays)):
+                m.warn(explain(strays.first))
+        return rows, inside, lambda _: spot
+
+
+def _texel_target(name: str, image: Image, rows: Array, mask: Mask) -> tuple[Target, Pattern]:
+    """Texels as memory."""
+    size = image.format.size
+    unit = min(size & -size, 8)
+    return Target(Region(name, "image", image.data), rows * size, mask), vector_pattern(
+        8 * unit, tuple(range(size // unit))
+    )
 
 
 def _extent(image: Image) -> str:
@@ -133,71 +177,79 @@ def _check_writable(name: str, image: Image) -> None:
 @simulates("image_deref_load", "image_deref_sparse_load")
 def load(c: Compiler, instr: nir.Intrinsic) -> Step:
     texel, dtype = _texel(c, instr), number_type(instr.indices["dest_type"], instr.bit_size)
-    sparse, components = "sparse" in instr.op, instr.num_components
+    descriptors, sparse, components = descriptors_of(c, instr), "sparse" in instr.op, instr.num_components
 
     def read(m: Machine, name: str, image: Image, mask: Mask) -> Array:
-        texels = convert(texture.fetch(image, *texel.locate(m, name, image, mask, "read")), dtype)
+        rows, inside, spots = texel.locate(m, descriptors, name, image, mask, "read")
+        if m.races and (readers := mask.where(inside)):
+            descriptors.monitor.read(m, *_texel_target(name, image, rows, readers), spots)
+        texels = convert(texture.fetch(image, rows, inside), dtype)
         return resident(texels, components) if sparse else texels
 
-    return image_step(c, instr, instr.named["image"], read)
+    return image_step(c, instr, descriptors, read)
 
 
 @simulates("image_deref_store")
 def store(c: Compiler, instr: nir.Intrinsic) -> Step:
-    """Vulkan says that a store outside the image does nothing, so only the checking mode reports one."""
     named = instr.named
-    descriptors, texel, source = Descriptors(c, named["image"]), _texel(c, instr), c.slot(named["value"])
+    descriptors, texel, source = descriptors_of(c, instr), _texel(c, instr), c.carried(named["value"])
     dtype = number_type(instr.indices["src_type"], named["value"].bit_size)
 
     def step(m: Machine) -> None:
         for name, image, mask in descriptors.images(m):
             _check_writable(name, image)
-            rows, inside = texel.locate(m, name, image, mask, "write" if m.settings.check else None)
-            if writers := m.without_helpers(mask):
+            rows, inside, spots = texel.locate(m, descriptors, name, image, mask, "write")
+            if (writers := m.without_helpers(mask)) and (writers := writers.where(inside)):
                 values = convert(widen(m.values[source], m.lanes).view(dtype), image.format.dtype)
-                texture.store(image, rows, writers.bits & inside, values)
+                target, pattern = _texel_target(name, image, rows, writers)
+                texels = np.zeros((m.lanes, image.format.size), np.uint8)
+                texels[writers.lanes] = image.format.pack(writers.pick(values))
+                stored = [index for index, channel in enumerate("RGBA") if image.format.channel(channel)]
+                shadow = m.shadows[source].rows(stored) if source in m.shadows else None
+                descriptors.monitor.write(m, target, pattern, texels.view(pattern.dtype).T, shadow, spots)
+                image.texels[writers.pick(rows)] = texels[writers.lanes]
 
     return step
 
 
 @simulates("image_deref_atomic", "image_deref_atomic_swap")
 def atomic(c: Compiler, instr: nir.Intrinsic) -> Step:
-    descriptors, texel = Descriptors(c, instr.named["image"]), _texel(c, instr)
-    if may_poll(instr):
-        c.note_polling("image")
+    descriptors, texel = descriptors_of(c, instr), _texel(c, instr)
 
-    def locate(m: Machine, pattern: Pattern) -> list[Target]:
+    def locate(m: Machine, pattern: Pattern, replaces: bool) -> list[Target]:
         targets = []
         for name, image, mask in descriptors.images(m):
             _check_writable(name, image)
             if image.format.size != pattern.span:
                 raise UsageError(f"{name} is {image.format.name}, but the shader's atomic takes {pattern.span} bytes")
-            rows, inside = texel.locate(m, name, image, mask, "atomic operation")
+            rows, inside, spots = texel.locate(m, descriptors, name, image, mask, "atomic operation")
             if (writers := m.without_helpers(mask)) and (writers := writers.where(inside)):
-                targets.append(Target(Region(name, "image", image.data), rows * pattern.span, writers))
-        if m.races:
-            m.races.synchronize(targets, reads=True, writes=True)
+                targets.append(_texel_target(name, image, rows, writers)[0])
+                descriptors.monitor.update(m, targets[-1], pattern, replaces, spots)
         return targets
 
     return atomic_step(c, instr, locate)
 
 
-def query_step(c: Compiler, instr: nir.Instr, deref: nir.Instr, what: str, type_: texture.ImageType) -> Step:
+def query_step(c: Compiler, instr: nir.Intrinsic | nir.Tex, what: str, type_: texture.ImageType) -> Step:
     """`what` is size, levels or samples."""
-    lod = instr.named.get("lod") if isinstance(instr, nir.Intrinsic | nir.Tex) else None
+    lod = instr.named.get("lod")
     level, dtype = c.constant(uniform(0)) if lod is None else c.slot(lod), number_type("uint", instr.bit_size)
 
     def read(m: Machine, name: str, image: Image, mask: Mask) -> Array:
+        if what == "size" and m.settings.check and (strays := mask.where(m.values[level][0] >= image.levels)):
+            beyond = f"out-of-bounds level in a query of the size of {name}, which has {image.levels}"
+            m.stray(strays, True, lambda lane: Fault(beyond, lane, kind="out-of-bounds"))
         answer = texture.size(image, type_, signed(m.values[level])[0]) if what == "size" else [[getattr(image, what)]]
         return np.array(answer).astype(dtype)
 
-    return image_step(c, instr, deref, read)
+    return image_step(c, instr, descriptors_of(c, instr), read)
 
 
 @simulates("image_deref_size", "image_deref_levels", "image_deref_samples")
 def query(c: Compiler, instr: nir.Intrinsic) -> Step:
     type_ = image_type(instr.indices["image_dim"], instr.indices["image_array"])
-    return query_step(c, instr, instr.named["image"], instr.op.removeprefix("image_deref_"), type_)
+    return query_step(c, instr, instr.op.removeprefix("image_deref_"), type_)
 
 
 # OpenCL's channel orders and types, as SPIR-V numbers them.
@@ -221,7 +273,7 @@ def query_format(c: Compiler, instr: nir.Intrinsic) -> Step:
             raise Unsupported(f"{name} is {image.format.name}, whose name in OpenCL is not simulated")
         return np.array([[answer]], dtype)
 
-    return image_step(c, instr, instr.named["image"], read)
+    return image_step(c, instr, descriptors_of(c, instr), read)
 
 
 @simulates("is_sparse_texels_resident")

@@ -1,15 +1,18 @@
 """Cooperative matrices: loads, stores and arithmetic. A product is summed in 64 bits, and rounded once."""
 
+from functools import reduce
+
 import numpy as np
 
 import nir
 from drivers.errors import Unsupported
 from drivers.formats import Array
+from drivers.sim.checking.values.shadows import worst
 from drivers.sim.compiler import Compiler, simulates
 from drivers.sim.lanes import bit_patterns, floats, signed, uniform, zeros
 from drivers.sim.machine import Machine, Step
 from drivers.sim.memory.paths import Index
-from drivers.sim.memory.shares import Scattered, Shares, is_float, rounded, run, scope_size, widened
+from drivers.sim.memory.shares import DEFINED, Scattered, Shares, is_float, rounded, run, scope_size, widened
 
 _BINARY = ("fadd", "fsub", "fmul", "fdiv", "iadd", "isub", "imul", "idiv", "udiv")
 
@@ -33,17 +36,17 @@ def length(c: Compiler, instr: nir.Intrinsic) -> None:
 
 @simulates("cmat_construct")
 def construct(c: Compiler, instr: nir.Intrinsic) -> Step:
-    target, value = Shares(c, instr.named["dst"]), c.slot(instr.named["value"])
+    target, value = Shares(c, instr.named["dst"]), c.carried(instr.named["value"])
     if instr.named["value"].bit_size != target.element.bit_size:
         raise Unsupported("the scalar of cmat_construct is not as wide as the matrix's elements")
-    return lambda m: target.write(m, m.values[value])
+    return lambda m: target.write(m, m.values[value], worst([m.shadows.get(value)]))
 
 
 @simulates("cmat_copy", "cmat_bitcast")
 def copy(c: Compiler, instr: nir.Intrinsic) -> Step:
     target, source = _matrices(c, instr, "dst src")
     _alike(instr, target, source)
-    return lambda m: target.copy_from(m, source)
+    return lambda m: target.write(m, *source.read_with_origins(m))
 
 
 @simulates("cmat_extract", "cmat_insert")
@@ -54,19 +57,15 @@ def element(c: Compiler, instr: nir.Intrinsic) -> Step:
     if named.get("value", instr).bit_size != source.element.bit_size:
         raise Unsupported(f"the scalar of {instr.op} is not as wide as the matrix's elements")
     index = Index(named["index"], source.dtype.itemsize, source.length)
-    access = c.access(target.path._replace(indices=(*target.path.indices, index)))
-    slot, checks = c.slot(named["value"]) if "dst" in named else c.define(instr), c.settings.check
+    access = c.access(target.path._replace(indices=(*target.path.indices, index)), writes="dst" in named)
+    slot = c.carried(named["value"]) if "dst" in named else c.define(instr)
 
     def extract(m: Machine) -> None:
         m.values[slot] = access.load(m, source.one)
-        if checks:
-            m.values[slot + 1] = m.undefined
 
     def insert(m: Machine) -> None:
-        target.copy_from(m, source)
-        if checks:
-            m.undefined = m.values[slot + 1]
-        access.store(m, source.one, m.values[slot])
+        target.write(m, *source.read_with_origins(m))
+        access.store(m, source.one, m.values[slot], m.shadows.get(slot))
 
     return insert if "dst" in named else extract
 
@@ -85,10 +84,10 @@ def transfer(c: Compiler, instr: nir.Intrinsic) -> Step:
         numbers = matrix.numbers(m)
         outer, inner = np.divmod(numbers, matrix.columns)[:: 1 if layout == "row_major" else -1]
         offsets = outer * (m.values[stride].astype(np.int64) * unit) + inner * matrix.dtype.itemsize
-        given = matrix.read(m) if stores else zeros(matrix.element.bit_size, 1)
-        shares = memory.transfer(m, offsets, numbers < matrix.rows * matrix.columns, given, stores)
+        shares, origins = matrix.read_with_origins(m) if stores else (zeros(matrix.element.bit_size, 1), DEFINED)
+        loaded = memory.transfer(m, offsets, numbers < matrix.rows * matrix.columns, shares, origins, stores)
         if not stores:
-            matrix.write(m, shares)
+            matrix.write(m, *loaded)
 
     return step
 
@@ -113,14 +112,21 @@ def multiply_add(c: Compiler, instr: nir.Intrinsic) -> Step:
     limits = np.iinfo(f"{'i' if 'Result' in signs else 'u'}{bits // 8}")
 
     def step(m: Machine) -> None:
+        shares, origins = zip(*(matrix.read_with_origins(m) for matrix in operands), strict=True)
         left, right, total = (
-            _numbers(matrix, matrix.whole(m), name in signs) for matrix, name in zip(operands, "ABC", strict=True)
+            _numbers(matrix, matrix.assemble(m, share), name in signs)
+            for matrix, share, name in zip(operands, shares, "ABC", strict=True)
         )
+        spoilt = DEFINED
+        if any(each is not DEFINED for each in origins):  # An element of A spoils a row, and one of B a column.
+            rows, columns, own = (matrix.assemble(m, each) for matrix, each in zip(operands, origins, strict=True))
+            spoilt = np.maximum(np.maximum(rows.max(axis=2, keepdims=True), columns.max(axis=1, keepdims=True)), own)
         total = left @ right + total
         if total.dtype.kind == "f":
-            target.write_whole(m, rounded(bit_patterns(total), target.element))
+            target.write_whole(m, rounded(bit_patterns(total), target.element), spoilt)
         else:
-            target.write_whole(m, (total.clip(limits.min, limits.max) if saturates else total).astype(target.dtype))
+            total = total.clip(limits.min, limits.max) if saturates else total
+            target.write_whole(m, total.astype(target.dtype), spoilt)
 
     return step
 
@@ -149,7 +155,12 @@ def convert(c: Compiler, instr: nir.Intrinsic) -> Step:
         raise Unsupported(f"{instr.op} cannot make a {target.type} of a {source.type}")
     if transposes:
         return lambda m: target.write_whole(m, _converted(instr, source.whole(m).transpose(0, 2, 1), source, target))
-    return lambda m: target.write(m, _converted(instr, source.read(m), source, target))
+
+    def step(m: Machine) -> None:
+        shares, origins = source.read_with_origins(m)
+        target.write(m, _converted(instr, shares, source, target), origins)
+
+    return step
 
 
 @simulates("cmat_unary_op", "cmat_binary_op", "cmat_scalar_op")
@@ -164,8 +175,11 @@ def arithmetic(c: Compiler, instr: nir.Intrinsic) -> Step:
         raise Unsupported("the scalar of cmat_scalar_op is not as wide as the matrix's elements")
 
     def step(m: Machine) -> None:
-        values = [matrix.read(m) for matrix in operands] + [m.values[slot] for slot in scalars]
+        shares, origins = zip(*(matrix.read_with_origins(m) for matrix in operands), strict=True)
+        values = [*shares, *(m.values[slot] for slot in scalars)]
         result = run(op, *[widened(value, base) for value in values])
-        target.write(m, result if result.dtype == target.dtype else rounded(result, target.element))
+        target.write(
+            m, result if result.dtype == target.dtype else rounded(result, target.element), reduce(np.maximum, origins)
+        )
 
     return step

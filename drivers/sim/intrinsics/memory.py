@@ -7,6 +7,7 @@ import numpy as np
 import nir
 from drivers.errors import ExecutionError, Unsupported
 from drivers.formats import Array
+from drivers.sim.checking.values.origins import Grade
 from drivers.sim.compiler import Compiler, simulates
 from drivers.sim.lanes import partition, signed, uniform, widen
 from drivers.sim.machine import MEMORY_LIMIT, Machine, Step, system_value_name
@@ -51,7 +52,7 @@ def load_step(c: Compiler, instr: nir.Intrinsic, path: Path) -> Step:
         return _system_value(c, instr, system_value_name(root.variable), path.offset // root.type.step)
     access = c.access(path, instr.indices.get("access", frozenset()))
     pattern, dest = vector_pattern(bits, tuple(range(components)), _step_of(path)), c.define(instr)
-    c.tables.load(path)
+    c.tables.load(path, instr)
 
     def step(m: Machine) -> None:
         value = access.load(m, pattern)
@@ -86,14 +87,19 @@ def store_step(c: Compiler, instr: nir.Intrinsic, path: Path) -> Step:
     value, indices = instr.named["value"], instr.indices
     written = tuple(index for index in range(value.num_components) if indices["wrmask"] >> index & 1)
     rows = None if len(written) == value.num_components else list(written)
-    access, source = c.access(path, indices.get("access", frozenset()) - {"volatile"}), c.slot(value)
+    access, source = c.access(path, indices.get("access", frozenset()), writes=True), c.carried(value)
+    is_padded = c.stage == "kernel" and len(written) == 4 and path.mode != "function_temp"
     pattern = vector_pattern(value.bit_size, written, _step_of(path))
 
     def step(m: Machine) -> None:
-        access.store(m, pattern, m.values[source] if rows is None else m.values[source][rows])
+        if shadow := m.shadows.get(source):
+            shadow = shadow if rows is None else shadow.rows(rows)
+            if is_padded and shadow and not shadow.rows(slice(3)):  # OpenCL C stores three components as four.
+                shadow = None
+        access.store(m, pattern, m.values[source] if rows is None else m.values[source][rows], shadow)
 
     if isinstance(value, nir.Const):
-        c.tables.store(path, step, pattern, c.program.values[source][rows or slice(None)])
+        c.tables.store(path, instr, step, pattern, c.program.values[source][rows or slice(None)])
     return step
 
 
@@ -108,7 +114,7 @@ def copy_deref(c: Compiler, instr: nir.Intrinsic) -> Step:
     paths, indices = [c.pointers.path(deref) for deref in instr.operands], instr.indices
     if (size := max(path.type.size for path in paths)) > MEMORY_LIMIT // 16:
         raise ExecutionError(f"a copy moves {size:,} bytes, and the simulator's limit is {MEMORY_LIMIT // 16:,}")
-    target, source = c.access(paths[0], indices["dst_access"]), c.access(paths[1], indices["src_access"])
+    target, source = c.access(paths[0], indices["dst_access"], writes=True), c.access(paths[1], indices["src_access"])
     unit = layout.smallest_scalar(paths[0].type)
     offsets = [layout.piece_offsets(path.type, unit) for path in paths]
     parts: dict[int, list[list[Pattern]]] = {}
@@ -117,7 +123,8 @@ def copy_deref(c: Compiler, instr: nir.Intrinsic) -> Step:
         if m.lanes not in parts:
             parts[m.lanes] = list(_in_parts(unit, m.lanes, *offsets))
         for to, from_ in parts[m.lanes]:
-            target.store(m, to, source.load(m, from_))
+            value = source.load(m, from_)
+            target.store(m, to, value, m.take_result(value))
 
     return step
 
@@ -125,7 +132,9 @@ def copy_deref(c: Compiler, instr: nir.Intrinsic) -> Step:
 @simulates("memcpy_deref")
 def memcpy_deref(c: Compiler, instr: nir.Intrinsic) -> Step:
     dst, src, size = instr.operands
-    target, source, sizes = c.access(c.pointers.path(dst)), c.access(c.pointers.path(src)), c.slot(size)
+    target = c.access(c.pointers.path(dst), instr.indices["dst_access"], writes=True)
+    source, sizes = c.access(c.pointers.path(src), instr.indices["src_access"]), c.slot(size)
+    drops_padding = target.path.mode in ("global", "ssbo", "generic")
 
     def step(m: Machine) -> None:
         everyone = m.mask
@@ -133,7 +142,10 @@ def memcpy_deref(c: Compiler, instr: nir.Intrinsic) -> Step:
             m.mask, part = mask, max(_PIECES_AT_ONCE // m.lanes, 1)
             for start in range(0, min(count, 1 << 31), part):
                 pattern = Pattern(DTYPES[8], np.arange(min(part, count - start)))
-                target.store(m, pattern, source.load(m, pattern, start), start)
+                value = source.load(m, pattern, start)
+                if (shadow := m.take_result(value)) and drops_padding:  # It cannot be told from unwritten data.
+                    shadow = shadow.graded(Grade.FLOAT, Grade.RACE, Grade.STRAY)
+                target.store(m, pattern, value, shadow, start)
         m.mask = everyone
 
     return step
@@ -143,7 +155,7 @@ def memcpy_deref(c: Compiler, instr: nir.Intrinsic) -> Step:
 def array_length(c: Compiler, instr: nir.Intrinsic) -> Step:
     (operand,) = instr.operands
     path = Path(operand, "ssbo") if instr.op == "get_ssbo_size" else c.pointers.path(operand)
-    access, dest, dtype = c.access(path), c.define(instr), DTYPES[instr.bit_size]
+    access, dest, dtype = c.access(path, instr.indices["access"]), c.define(instr), DTYPES[instr.bit_size]
     size = path.type.step if isinstance(path.type, t.Array) else 1
 
     def step(m: Machine) -> None:
@@ -188,9 +200,9 @@ def _reindex(resource: int, delta: int, dest: int) -> Step:
     return step
 
 
-@simulates("load_vulkan_descriptor", "arithmetic_fence")
+@simulates("load_vulkan_descriptor", "arithmetic_fence", "undefined_if")
 def unchanged(c: Compiler, instr: nir.Intrinsic) -> Step:
-    (source,), dest = c.slots(instr), c.define(instr)
+    source, dest = c.slots(instr)[0], c.define(instr)
 
     def step(m: Machine) -> None:
         m.values[dest] = m.values[source]
@@ -204,9 +216,6 @@ def load_param(c: Compiler, instr: nir.Intrinsic) -> None:
 
 
 @simulates("barrier")
-def barrier(c: Compiler, instr: nir.Intrinsic) -> Step | None:
-    """In lockstep, all that a barrier would wait for has happened already."""
-    scope = instr.indices["execution_scope"]
-    if not c.settings.check or scope in ("NONE", "INVOCATION") or "ARRIVE" in instr.indices["mem_semantics"]:
-        return None
-    return lambda m: m.races.barrier(m, scope == "SUBGROUP") if m.races else None
+def barrier(c: Compiler, instr: nir.Intrinsic) -> None:
+    if instr.indices["execution_scope"] == "WORKGROUP" and "ARRIVE" not in instr.indices["mem_semantics"]:
+        c.wait_for_workgroup()

@@ -31,13 +31,13 @@ def _to_each(per_run: Array, size: int) -> Array:
     return per_run if per_run.shape[1] == 1 else per_run.repeat(size, axis=1)
 
 
-def _first_lanes(m: Machine, size: int) -> Array:
+def first_lanes(m: Machine, size: int) -> Array:
     firsts: Array = m.mask.bits.reshape(-1, size).argmax(axis=1) + np.arange(0, m.lanes, size)
     return firsts
 
 
 def _read_first(m: Machine, size: int, value: Array) -> Array:
-    return value if value.shape[1] == 1 else _to_each(value[:, _first_lanes(m, size)], size)
+    return value if value.shape[1] == 1 else _to_each(value[:, first_lanes(m, size)], size)
 
 
 def _any(m: Machine, size: int, value: Array) -> Array:
@@ -50,7 +50,7 @@ def _all(m: Machine, size: int, value: Array) -> Array:
 
 def _elect(m: Machine, size: int) -> Array:
     elected = np.zeros((1, m.lanes), bool)
-    elected[0, _first_lanes(m, size)] = True
+    elected[0, first_lanes(m, size)] = True
     return elected
 
 
@@ -124,7 +124,7 @@ def ballot(c: Compiler, instr: nir.Intrinsic) -> Step:
 
 
 # The lane to read, from a lane's own place in its subgroup or quad, and the operand.
-_SOURCES: dict[str, Callable[..., Array]] = {
+SOURCES: dict[str, Callable[..., Array]] = {
     "read_invocation": lambda own, index: index,
     "shuffle": lambda own, index: index,
     "shuffle_xor": lambda own, index: own ^ index,
@@ -138,16 +138,18 @@ _SOURCES: dict[str, Callable[..., Array]] = {
 }
 
 
-@simulates(*_SOURCES)
-def shuffle(c: Compiler, instr: nir.Intrinsic) -> Step:
-    """SPIR-V leaves undefined what comes from outside the subgroup. Here the index wraps."""
-    source, cluster = _SOURCES[instr.op], instr.indices.get("cluster_size", 0)
+def source_lanes(m: Machine, instr: nir.Intrinsic, size: int, *index: Array) -> tuple[Array, Array]:
+    """The lane that each reads, and whether that is within its subgroup. If it is not, the index wraps."""
+    is_rotation = instr.op == "rotate"
+    lanes, within = np.arange(m.lanes), min(instr.indices["cluster_size"] or size if is_rotation else size, size) - 1
+    place = SOURCES[instr.op](lanes & within, *[row[0].astype(np.int64) for row in index])
+    return (lanes & ~within) | (place & within), ((place & ~within) == 0) | is_rotation
 
+
+@simulates(*SOURCES)
+def shuffle(c: Compiler, instr: nir.Intrinsic) -> Step:
     def function(m: Machine, size: int, value: Array, *index: Array) -> Array:
-        if value.shape[1] == 1:
-            return value
-        lanes, within = np.arange(m.lanes), min(cluster or size, size) - 1
-        return value.take(lanes & ~within | source(lanes & within, *[row[0] for row in index]) & within, axis=1)
+        return value if value.shape[1] == 1 else value.take(source_lanes(m, instr, size, *index)[0], axis=1)
 
     return _function_step(c, instr, function, quad=instr.op.startswith("quad"))
 
@@ -185,9 +187,10 @@ def shuffle_intel(c: Compiler, instr: nir.Intrinsic) -> Step:
 def block_transfer(c: Compiler, instr: nir.Intrinsic) -> Step:
     """Each component is a run of memory with an element for each invocation of the subgroup."""
     value, size = instr.named.get("value", instr), c.settings.subgroup_size
-    access, offsets = c.access(c.pointers.path(instr.named["deref"]), instr.indices["access"]), c.constant(zeros(64, 1))
+    path = c.pointers.path(instr.named["deref"])
+    access, offsets = c.access(path, instr.indices["access"], writes=value is not instr), c.constant(zeros(64, 1))
     pattern = vector_pattern(value.bit_size, tuple(range(0, value.num_components * size, size)))
-    slot = c.define(instr) if value is instr else c.slot(value)
+    slot = c.define(instr) if value is instr else c.carried(value)
     access.add_offsets(offsets)
 
     def step(m: Machine) -> None:
@@ -195,7 +198,7 @@ def block_transfer(c: Compiler, instr: nir.Intrinsic) -> Step:
         if value is instr:
             m.values[slot] = access.load(m, pattern)
         else:
-            access.store(m, pattern, m.values[slot])
+            access.store(m, pattern, m.values[slot], m.shadows.get(slot))
 
     return step
 

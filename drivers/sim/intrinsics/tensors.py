@@ -103,8 +103,9 @@ def _places(m: Machine, instr: nir.Intrinsic, matrix: Shares, state: dict[str, A
     inside = ((coordinates >= 0) & (coordinates < sizes)).all(axis=0)
     mode = indices["clamp_mode"]
     if mode == "undefined":
-        if not m.settings.robust and (strays := m.mask.where((unclipped & ~inside).any(axis=0))):
-            raise Fault("a matrix reaches outside a tensor whose clamp mode is Undefined", strays.first)
+        if "buffers" not in m.settings.robust and (strays := m.mask.where((unclipped & ~inside).any(axis=0))):
+            what = "a matrix reaches outside a tensor whose clamp mode is Undefined"
+            m.fail(Fault(what, strays.first, kind="out-of-bounds"))
     elif mode != "constant" and instr.op != "cmat_store_tensor":
         coordinates, inside = _clamped(mode, coordinates, sizes), np.ones_like(inside)
     block, within = np.divmod(coordinates, np.maximum(block_size, 1)[:, None])
@@ -123,19 +124,20 @@ def transfer(c: Compiler, instr: nir.Intrinsic) -> Step | None:
         raise Unsupported(f"the view, the layout and the matrices of {instr.op} do not suit each other")
     slots, memory = {name: c.slot(named[name]) for name in _STATE}, Scattered(c, instr, source)
 
-    def start(m: Machine) -> tuple[_Places, Array]:
-        """Also gives the shares, with the clamp value in the places that take it."""
+    def start(m: Machine) -> tuple[_Places, Array, Array]:
+        """Also gives the shares, with the clamp value in the places that take it, and their origins."""
         source.require_whole_scopes(m)
         state = {name: widen(m.values[slot], m.lanes) for name, slot in slots.items()}
-        places, shares = _places(m, instr, source, state), source.read(m)
-        return places, np.where(places.unclipped & ~places.inside, state["clamp_value"].astype(source.dtype), shares)
+        places, (shares, origins) = _places(m, instr, source, state), source.read_with_origins(m)
+        clamped = places.unclipped & ~places.inside
+        return places, np.where(clamped, state["clamp_value"].astype(source.dtype), shares), origins * ~clamped
 
     def step(m: Machine) -> None:
-        places, shares = start(m)
+        places, shares, origins = start(m)
         offsets = places.position * source.dtype.itemsize
-        shares = memory.transfer(m, offsets, places.unclipped & places.inside, shares, stores)
+        loaded = memory.transfer(m, offsets, places.unclipped & places.inside, shares, origins, stores)
         if not stores:
-            target.write(m, shares)
+            target.write(m, *loaded)
 
     if instr.op != "cmat_decode_tensor":
         return step
@@ -143,7 +145,7 @@ def transfer(c: Compiler, instr: nir.Intrinsic) -> Step | None:
     block_bytes = t.align(indices["block_type"].size, indices["block_type"].alignment)
 
     def decode(m: Machine) -> Generator[Array, None, None]:
-        places, shares = start(m)
+        places, shares, _ = start(m)
         addresses = places.position * block_bytes
         for region, offset, mask in base.roots(m, base.displacement(m, m.mask, "read")[0], m.mask):
             if region.mode not in ("ssbo", "global"):

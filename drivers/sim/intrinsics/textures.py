@@ -7,8 +7,17 @@ from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
 from drivers.resources import Image, SampledImage, Sampler
 from drivers.sim import sampler as texture
+from drivers.sim.checking.sampling import check_sampling
 from drivers.sim.compiler import Compiler, simulates
-from drivers.sim.intrinsics.images import Descriptors, Texel, image_step, image_type, number_type, query_step, resident
+from drivers.sim.intrinsics.images import (
+    Texel,
+    descriptors_of,
+    image_step,
+    image_type,
+    number_type,
+    query_step,
+    resident,
+)
 from drivers.sim.lanes import Mask, floats, signed, widen
 from drivers.sim.machine import Machine, Step
 from drivers.sim.raster.stage import convert
@@ -24,7 +33,7 @@ class _Sampling:
         self.op, self.component, self.rect = tex.op, tex.component, tex.dim == "Rect"
         self.type = image_type(tex.dim, "array" in tex.flags)
         self.offsets = None if tex.gather_offsets is None else np.array(tex.gather_offsets)
-        self.samplers = Descriptors(c, named.get("sampler_deref", named["texture_deref"]))
+        self.samplers = descriptors_of(c, tex, "sampler")
         self.slots = {name: c.slot(value) for name, value in named.items() if not name.endswith("_deref")}
         has_quads = c.stage == "fragment" or c.info["derivative_group"] != "none"
         self.implicit = has_quads and self.op in ("tex", "txb", "lod")
@@ -37,6 +46,8 @@ class _Sampling:
             sampler = held.sampler if isinstance(held, SampledImage) else held
             if not isinstance(sampler, Sampler):
                 raise UsageError(f"{sampler_name} holds no sampler: bind a Sampler, or an (image, sampler) pair")
+            if m.settings.check:
+                check_sampling(m, self.op if self.implicit else "", name, image, sampler, part)
             value = self._sample(m, image, sampler)
             result = value if result is None else np.where(part.bits, value, result)
         return np.zeros((4, 1), image.format.dtype) if result is None else result
@@ -73,15 +84,16 @@ class _Sampling:
 def tex(c: Compiler, instr: nir.Tex) -> Step:
     op, named, flags = instr.op, instr.named, instr.flags
     if op in _QUERIES:
-        return query_step(c, instr, named["texture_deref"], _QUERIES[op], image_type(instr.dim, "array" in flags))
+        return query_step(c, instr, _QUERIES[op], image_type(instr.dim, "array" in flags))
     if op.endswith(("_amd", "_qcom")):
         raise Unsupported(f"the texture instruction {op} is not simulated")
+    descriptors = descriptors_of(c, instr)
     if op in ("txf", "txf_ms"):
         kinds = {"coord": "coord", "offset": "offset", "lod": "lod", "sample": "ms_index"}
         texel = Texel(c, instr.dim, "array" in flags, {name: named.get(kind) for name, kind in kinds.items()})
 
         def texels(m: Machine, name: str, image: Image, mask: Mask) -> Array:
-            return texture.fetch(image, *texel.locate(m, name, image, mask, "fetch"))
+            return texture.fetch(image, *texel.locate(m, descriptors, name, image, mask, "fetch")[:2])
     else:
         texels = _Sampling(c, instr).read
     dtype, sparse, components = number_type(instr.dest_type, instr.bit_size), "sparse" in flags, instr.num_components
@@ -90,4 +102,4 @@ def tex(c: Compiler, instr: nir.Tex) -> Step:
         result = convert(texels(m, name, image, mask), dtype)
         return resident(result, components) if sparse else result
 
-    return image_step(c, instr, named["texture_deref"], read)
+    return image_step(c, instr, descriptors, read)

@@ -1,17 +1,21 @@
 """Follows a path at run time: finds the region that each lane points into, checks bounds, and reads or writes."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from drivers.errors import UsageError
 from drivers.formats import Array
-from drivers.sim.lanes import SIGNED, Fault, Mask, at_lane, partition, signed
+from drivers.sim.checking.values.origins import Grade
+from drivers.sim.checking.values.shadows import Shadow
+from drivers.sim.lanes import SIGNED, Fault, Mask, Spot, at_lane, partition, signed
 from drivers.sim.machine import Machine
 from drivers.sim.memory.layout import Pattern
 from drivers.sim.memory.paths import BUFFER_MODES, Path, spell
-from drivers.sim.memory.regions import Offset, Region, Storage
+from drivers.sim.memory.regions import Offset, Region, Storage, spread_out
+from drivers.sim.resources import ELEMENT_BITS, LAST_ELEMENT
 from drivers.sim.slots import Slots
 
 _MANY = 1 << 10  # lanes, for which it pays to look for a shortcut
@@ -20,23 +24,53 @@ _INVOCATION_MODES = ("function_temp", "shader_temp", "shader_out")
 _ALIKE = {"constant": "global", "shader_temp": "function_temp", "image": "uniform"}
 
 
+Spots = Callable[[Machine], Callable[[int], Spot]]  # what each lane points at now, as a function that can be kept
+
+
 class Target(NamedTuple):
-    """The lanes of `mask` point into a region."""
+    """The lanes of `mask` point into a region. A `range` has an offset for each lane; only a monitor is given one."""
 
     region: Region
-    offset: Offset
+    offset: Any  # Offset | range
     mask: Mask
+
+    @property
+    def offsets(self) -> Offset:
+        return spread_out(self.offset)
+
+
+class Monitor:
+    """Is told of each access before it happens. This one is a plain run's, which follows no value into memory."""
+
+    def read(self, m: Machine, target: Target, pattern: Pattern, spots: Spots) -> None:
+        pass
+
+    def write(
+        self, m: Machine, target: Target, pattern: Pattern, value: Array, shadow: Shadow | None, spots: Spots
+    ) -> None:
+        if shadow:
+            m.require(shadow, f"is written to {target.region.name}", target.mask)
+
+    def update(self, m: Machine, target: Target, pattern: Pattern, replaces: bool, spots: Spots) -> None:
+        """An atomic operation, which `replaces` the value or else computes with it."""
+
+    def descriptors(self, m: Machine, parts: list[tuple[int, Mask]], spots: Spots) -> None:
+        """Each element of one array of descriptors that the instruction uses, with the lanes that use it."""
+
+
+PLAIN = Monitor()
 
 
 class Access:
     """One instruction's use of a pointer."""
 
-    def __init__(self, c: Slots, path: Path) -> None:
+    def __init__(self, c: Slots, path: Path, monitor: Monitor = PLAIN) -> None:
         self.path = path
-        self.origin = c.instr
+        self.monitor = monitor
         self.indices = [(c.slot(index.value), index.step, index.length) for index in path.indices]
         self.offset = max(-_FAR, min(path.offset, _FAR))
         self.root = -1 if isinstance(path.root, Storage) else c.slot(path.root)
+        self._is_robust = ("buffers" if path.mode in BUFFER_MODES else "variables") in c.settings.robust
 
     def add_offsets(self, slot: int) -> None:
         """Each lane points further on, by the bytes that a slot then holds for it."""
@@ -60,9 +94,7 @@ class Access:
                 wide = term if wide is None else wide + term
                 outside = length and value.max() >= length
             if outside and valid and (strays := valid.where(value[0] >= length)):
-                if (lane := self._culprit(m, strays)) is not None:
-                    index = int(signed(at_lane(value, lane))[0])
-                    raise Fault(f"out-of-bounds {verb} of {self.name(m, lane)}: index {index} of {length}", lane)
+                self._stray(m, strays, verb, partial(_past_array, value, length))
                 valid = valid.without(strays)
         return offset if wide is None else wide + offset if offset else wide, valid
 
@@ -82,6 +114,8 @@ class Access:
         if len(pointer) > 1:
             offset = offset + pointer[1].astype(np.int64)
         parts = partition(pointer[0], m.without_helpers(mask) or mask)
+        if len(parts) > 1 and len({index >> ELEMENT_BITS for index, _ in parts}) == 1:
+            self.monitor.descriptors(m, [(index & LAST_ELEMENT, part) for index, part in parts], self.spots)
         return [Target(m.resources.buffer(index, part.first), offset, part) for index, part in parts]
 
     def owners(self, m: Machine, offset: Offset, mask: Mask) -> list[tuple[Storage | Region, Offset, Mask]]:
@@ -126,40 +160,51 @@ class Access:
                 continue
             outside = np.atleast_1d((offset < 0) | (offset > last))
             strays = part.where(outside)
-            if strays and (lane := self._culprit(m, strays)) is not None:
-                at = offset if isinstance(offset, int) else int(offset[lane])
-                where = f"bytes {at} to {at + span - 1} of {region.name}, which has {region.size}"
-                raise Fault(f"out-of-bounds {verb} of {self.name(m, lane)}: {where}", lane)
+            if strays:
+                self._stray(m, strays, verb, partial(_past_region, offset, span, region.name, region.size))
             if inside := part.without(strays):
                 found.append(Target(region, np.where(outside, 0, offset), inside))
         return found
 
-    def name(self, m: Machine, lane: int) -> str:
-        """What one lane points at, as source code would have it."""
-        if self.path.deref is None:
-            return f"{self.path.mode} memory"
-        values = (int(signed(at_lane(m.values[slot], lane))[0]) for slot, _, _ in self.indices)
-        return spell(self.path.deref, {index.value.handle: next(values) for index in self.path.indices})
+    def spots(self, m: Machine) -> Callable[[int], Spot]:
+        path, values = self.path, [m.values[slot] for slot, _, _ in self.indices]
 
-    @staticmethod
-    def _culprit(m: Machine, strays: Mask) -> int | None:
-        """A lane to report. Helpers run on made-up inputs, so they may stray."""
-        real = None if m.settings.robust else m.without_helpers(strays)
-        return None if real is None else real.first
+        def spot(lane: int) -> Spot:
+            numbers = [int(signed(at_lane(value, lane))[0]) for value in values]
+            if path.deref is None:
+                return Spot(f"{path.mode} memory", None, tuple(numbers))
+            return spell(path.deref, {index.value.handle: n for index, n in zip(path.indices, numbers, strict=False)})
+
+        return spot
+
+    def _stray(self, m: Machine, strays: Mask, verb: str, where: Callable[[int], str]) -> None:
+        spot_of = self.spots(m)
+
+        def explain(lane: int) -> Fault:
+            spot = spot_of(lane)
+            return Fault(f"out-of-bounds {verb} of {spot.text}: {where(lane)}", lane, kind="out-of-bounds", spot=spot)
+
+        if not self._is_robust:
+            m.stray(strays, verb == "read", explain)
 
     def _dangling(self, pointer: int, lane: int, size: int) -> Fault:
         if pointer in (0, (1 << 8 * size) - 1):
-            return Fault("a null pointer is followed", lane)
+            return Fault("a null pointer is followed", lane, kind="pointer")
         hint = "Simulator.address_of gives an array an address" if self.path.mode == "global" else ""
-        return Fault(f"the pointer {pointer:#x} is followed, which leads to no {self.path.mode} memory", lane, hint)
+        what = f"the pointer {pointer:#x} is followed, which leads to no {self.path.mode} memory"
+        return Fault(what, lane, hint, kind="pointer")
 
     # Reading and writing
 
     def load(self, m: Machine, pattern: Pattern, extra: int = 0) -> Array:
-        """Lanes that are out of bounds, where that is allowed, read zeros."""
-        if m.lanes >= _MANY and (window := self._window(m, pattern, extra)) is not None:
-            return window.copy()
+        """Lanes that are out of bounds read zeros. What is undefined of the value is added to the step's result."""
+        if m.lanes >= _MANY and (run := self._run(m, pattern, extra)):
+            self.monitor.read(m, run, pattern, self.spots)
+            return _window(run, pattern).copy()
         targets = self.targets(m, pattern.span, "read", extra)
+        if self.monitor is not PLAIN:
+            for target in targets:
+                self.monitor.read(m, target, pattern, self.spots)
         return self.gather(m, targets, pattern, lambda target: target.region.read(target.offset, pattern))
 
     @staticmethod
@@ -183,16 +228,21 @@ class Access:
                 found.append(Target(target.region, target.offset, mask))
         return found
 
-    def store(self, m: Machine, pattern: Pattern, value: Array, extra: int = 0) -> None:
-        window = self._window(m, pattern, extra) if m.lanes >= _MANY and m.helpers is None else None
-        if window is not None and window.flags.writeable:
-            np.copyto(window, value, where=m.mask.full or m.mask.bits)
+    def store(self, m: Machine, pattern: Pattern, value: Array, shadow: Shadow | None = None, extra: int = 0) -> None:
+        if shadow and self.path.mode in ("ssbo", "global"):  # If the write strays too, the read came first.
+            m.require(shadow.graded(Grade.STRAY), "is stored")
+        run = self._run(m, pattern, extra) if m.lanes >= _MANY and m.helpers is None else None
+        if run and run.region.data.flags.writeable:
+            self.monitor.write(m, run, pattern, value, shadow, self.spots)
+            np.copyto(_window(run, pattern), value, where=m.mask.full or m.mask.bits)
             return
-        for region, offset, mask in self.writable_targets(m, pattern.span, "write", extra):
-            region.write(offset, pattern, value, mask)
+        for target in self.writable_targets(m, pattern.span, "write", extra):
+            if shadow or self.monitor is not PLAIN:
+                self.monitor.write(m, target, pattern, value, shadow, self.spots)
+            target.region.write(target.offset, pattern, value, target.mask)
 
-    def _window(self, m: Machine, pattern: Pattern, extra: int) -> Array | None:
-        """The memory itself, shaped as a value, if the lanes reach consecutive elements that are all in bounds."""
+    def _run(self, m: Machine, pattern: Pattern, extra: int) -> Target | None:
+        """The target, if the lanes reach consecutive elements that are all in bounds."""
         if len(self.indices) != 1 or not pattern.step or self.path.mode not in (*BUFFER_MODES, "global"):
             return None
         ((slot, step, length),) = self.indices
@@ -208,11 +258,28 @@ class Access:
         region = targets[0].region
         if not 0 <= start <= region.size - pattern.span - (m.lanes - 1) * step:
             return None
-        shape, strides = (len(pattern.offsets), m.lanes), (pattern.step, step)
-        return np.ndarray(shape, pattern.dtype, region.data, start + pattern.offsets.item(0), strides)
+        return Target(region, range(start, start + m.lanes * step, step), m.mask)
 
-    def atomic_targets(self, m: Machine, pattern: Pattern) -> list[Target]:
-        return self.writable_targets(m, pattern.span, "atomic operation")
+    def atomic_targets(self, m: Machine, pattern: Pattern, replaces: bool) -> list[Target]:
+        targets = self.writable_targets(m, pattern.span, "atomic operation")
+        for target in targets:
+            self.monitor.update(m, target, pattern, replaces, self.spots)
+        return targets
+
+
+def _window(run: Target, pattern: Pattern) -> Array:
+    """The memory itself, shaped as a value."""
+    shape, strides = (len(pattern.offsets), len(run.offset)), (pattern.step, run.offset.step)
+    return np.ndarray(shape, pattern.dtype, run.region.data, run.offset.start + pattern.offsets.item(0), strides)
+
+
+def _past_array(index: Array, length: int, lane: int) -> str:
+    return f"index {signed(at_lane(index, lane))[0]} of {length}"
+
+
+def _past_region(offset: Offset, span: int, name: str, size: int, lane: int) -> str:
+    at = offset if isinstance(offset, int) else int(offset[lane])
+    return f"bytes {at} to {at + span - 1} of {name}, which has {size}"
 
 
 def _may_point_into(pointer_mode: str, mode: str) -> bool:

@@ -25,6 +25,7 @@ class Pattern:
         self.step = steps.pop() if len(steps) == 1 else 0  # if the pieces are evenly spaced
         self.span = int(offsets.max()) + self.unit
         self.aligned = not (offsets % self.unit).any()
+        self.low_bits = int(np.bitwise_or.reduce(offsets)) | self.unit  # The lowest is the alignment of all pieces.
         self.units = self.offsets >> self.shift
         self.single = self.span == self.unit and len(offsets) == 1
 

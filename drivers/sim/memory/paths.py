@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import nir
+from drivers.sim.lanes import Spot
 from drivers.sim.memory import layout
 from drivers.sim.memory.regions import Storage
 from nir.views import datatypes as t
@@ -30,17 +31,21 @@ class Path(NamedTuple):
     deref: nir.Deref | None = None
 
 
-def spell(deref: nir.Instr, indices: dict[int, int]) -> str:
-    """A deref as source code would have it. `indices` gives the value of each index that is no constant."""
-    text = ""
+def spell(deref: nir.Instr, indices: dict[int, int]) -> Spot:
+    """`indices` gives, by its handle, the value of each index that is no constant."""
+    text, numbers, member_name = "", [], None
     while isinstance(deref, nir.Deref) and deref.parent is not None:
         parent, index, member = deref.parent, deref.index, deref.member
         if index is not None:
-            text = f"[{index.signed[0] if isinstance(index, nir.Const) else indices.get(index.handle, '?')}]{text}"
+            numbers.append(index.signed[0] if isinstance(index, nir.Const) else indices.get(index.handle, 0))
+            text = f"[{numbers[-1]}]{text}"
         elif member is not None and isinstance(parent, nir.Deref) and isinstance(parent.type, t.Struct):
-            text = f".{parent.type.members[member].name or f'field{member}'}{text}"
-        if not isinstance(parent, nir.Deref):
-            return printable(f"{deref.type if isinstance(deref.type, t.Struct) else 'pointer'}{text}")
+            member_name = parent.type.members[member].name or f"field{member}"
+            text = f".{member_name}{text}"
+        if not isinstance(parent, nir.Deref):  # A block's members are the variables of the source.
+            root = deref.type if isinstance(deref.type, t.Struct) else "pointer"
+            return Spot(printable(f"{root}{text}"), member_name, tuple(reversed(numbers)))
         deref = parent
-    variable = deref.variable if isinstance(deref, nir.Deref) else None
-    return printable(f"{variable.name if variable and variable.name else 'variable'}{text}")
+    name = deref.variable.name if isinstance(deref, nir.Deref) and deref.variable else ""
+    spelt = f"{name}{text}".removeprefix(".") if name or text.startswith(".") else f"variable{text}"
+    return Spot(printable(spelt), name or member_name, tuple(reversed(numbers)))

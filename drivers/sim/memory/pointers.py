@@ -30,7 +30,7 @@ class Pointers:
     """The paths of a shader's derefs, and the storage of its variables."""
 
     def __init__(self, compiler: Slots) -> None:
-        self.tables = Tables()
+        self.tables = Tables(must_be_written=compiler.settings.check)
         self._compiler = compiler
         self._program = compiler.program
         self._paths: dict[int, Path] = {}
@@ -105,7 +105,7 @@ class Pointers:
 
     def _checked_length(self, path: Path) -> int:
         """Robust access promises only to stay in the buffer, and C's pointers roam over the whole of an object."""
-        loose = self._program.settings.robust or (path.open_ended and isinstance(path.type, t.Array))
+        loose = "buffers" in self._program.settings.robust or (path.open_ended and isinstance(path.type, t.Array))
         return 0 if self._kernel or (self._layouts.is_explicit(path.mode) and loose) else layout.length_of(path.type)
 
     def address_step(self, path: Path, deref: nir.Instr, slot: int) -> Step:

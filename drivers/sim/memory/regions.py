@@ -17,7 +17,12 @@ from nir.views import datatypes as t
 Offset = int | Array
 Owner = Literal["invocation", "group", "dispatch"]
 
+_UNDEFINED_MODES = ("function_temp", "shader_temp", "shared", "shader_out")  # until they are written
 _MOST_PIECES = 16  # that one access takes one at a time
+
+
+def spread_out(offset: Offset | range) -> Offset:
+    return np.arange(offset.start, offset.stop, offset.step) if isinstance(offset, range) else offset
 
 
 class Region:
@@ -33,8 +38,12 @@ class Region:
         self.size = len(data) if size < 0 else size
         self.copies = copies
         self.lanes_each = lanes_each
-        self.initialized = True
-        self.origins: Region | None = None  # in checking mode: two bytes for each byte, 0 where it is defined
+        self.is_callers = True  # as a buffer is, and a variable is not
+        # These four are its shadow, which checking/values/contents.py keeps.
+        self.is_defined = True
+        self.undefined: Region | None = None
+        self.origins: Array | None = None
+        self.clean_reads = 0
         self._views: dict[Dtype, Array] = {}
         self._starts: Array | None = None
 
@@ -181,7 +190,8 @@ class Storage:
             data[:, : len(self.initial)] = self.initial
         kind = PrivateRegion if lanes_each == 1 and copies > 1 else Region
         region = kind(self.name, self.mode, data.reshape(-1), self.size, copies, lanes_each)
-        region.initialized = self.initial is not None or self.mode not in ("function_temp", "shader_temp", "shared")
+        region.is_callers = False
+        region.is_defined = self.initial is not None or self.mode not in _UNDEFINED_MODES
         return region
 
 

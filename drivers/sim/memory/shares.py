@@ -7,14 +7,16 @@ import numpy as np
 import nir
 from drivers.errors import Unsupported
 from drivers.formats import Array
+from drivers.sim.checking.values.shadows import whole
 from drivers.sim.compiler import Compiler
-from drivers.sim.lanes import Fault, Mask, widen, zeros
+from drivers.sim.lanes import Fault, Mask, zeros
 from drivers.sim.machine import Machine
 from drivers.sim.memory.access import Access
 from drivers.sim.memory.layout import length_of, vector_pattern
 from nir.evaluate import DTYPES, prepare
 from nir.views import datatypes as t
 
+DEFINED = np.zeros((1, 1), np.int64)  # the origins of a matrix that has no undefined element
 MAX_ELEMENTS = 1 << 20
 _WIDENING = {"bfloat16_t": "bf2f", "e4m3fn_t": "e4m3fn2f", "e5m2_t": "e5m22f"}
 _NARROWING = {"bfloat16_t": "f2bf", "e4m3fn_t": "f2e4m3fn", "e5m2_t": "f2e5m2"}
@@ -61,21 +63,25 @@ class Shares:
         self.length = length_of(self.path.type)
         self.dtype = DTYPES[self.element.bit_size]
         self.one = vector_pattern(self.element.bit_size, (0,))
-        self.access = c.access(self.path)
+        self._reader, self._writer = c.access(self.path), c.access(self.path, writes=True)
         self._all = vector_pattern(self.element.bit_size, tuple(range(self.length)))
         if type_.scope == "SUBGROUP":
             c.look_across(self.invocations)
+        else:
+            c.program.needs_whole_workgroups = True
 
     def read(self, m: Machine) -> Array:
-        return self.access.load(m, self._all)
+        """For an instruction whose result counts as defined."""
+        return self.read_with_origins(m)[0]
 
-    def write(self, m: Machine, shares: Array) -> None:
-        """In checking mode, what an instruction computes counts as initialised."""
-        m.undefined = zeros(16, 1)
-        self.access.store(m, self._all, shares)
+    def read_with_origins(self, m: Machine) -> tuple[Array, Array]:
+        """Also gives the origin of each element that is undefined."""
+        shares = self._reader.load(m, self._all)
+        shadow = m.take_result(shares)
+        return shares, shadow.origins if shadow else DEFINED
 
-    def copy_from(self, m: Machine, source: "Shares") -> None:
-        self.access.store(m, self._all, source.read(m))
+    def write(self, m: Machine, shares: Array, origins: Array = DEFINED) -> None:
+        self._writer.store(m, self._all, shares, None if origins is DEFINED else whole(origins))
 
     def _span(self, m: Machine) -> int:
         """The lanes from one scope to the next."""
@@ -87,7 +93,9 @@ class Shares:
             scope = int(partial.argmax())
             detail = f"{np.count_nonzero(active[scope])} of its {self.invocations} invocations are active"
             lane = scope * self._span(m) + int(active[scope].argmax())
-            raise Fault(f"a cooperative matrix is used by part of a {self.type.scope.lower()}", lane, detail)
+            raise Fault(
+                f"a cooperative matrix is used by part of a {self.type.scope.lower()}", lane, detail, kind="barrier"
+            )
 
     def numbers(self, m: Machine) -> Array:
         """Which element each place of each share is. Those from `rows * columns` on are padding."""
@@ -95,8 +103,11 @@ class Shares:
         return np.arange(self.length)[:, None] * self.invocations + lanes
 
     def whole(self, m: Machine) -> Array:
+        return self.assemble(m, self.read(m))
+
+    def assemble(self, m: Machine, shares: Array) -> Array:
         self.require_whole_scopes(m)
-        flat = self.gather(m, widen(self.read(m), m.lanes), self.rows * self.columns)
+        flat = self.gather(m, np.broadcast_to(shares, (self.length, m.lanes)), self.rows * self.columns)
         return flat.reshape(-1, self.rows, self.columns)
 
     def share_out(self, m: Machine, flat: Array) -> Array:
@@ -110,9 +121,12 @@ class Shares:
         by_scope = shares.reshape(len(shares), -1, self._span(m))[:, :, : self.invocations].transpose(1, 0, 2)
         return by_scope.reshape(len(by_scope), -1)[:, :count]
 
-    def write_whole(self, m: Machine, matrices: Array) -> None:
-        whole = np.broadcast_to(matrices, (len(matrices), self.rows, self.columns))
-        self.write(m, self.share_out(m, whole.reshape(len(whole), -1)))
+    def write_whole(self, m: Machine, matrices: Array, origins: Array = DEFINED) -> None:
+        def shares(wholes: Array) -> Array:
+            wholes = np.broadcast_to(wholes, (len(matrices), self.rows, self.columns))
+            return self.share_out(m, wholes.reshape(len(wholes), -1))
+
+        self.write(m, shares(matrices), origins if origins is DEFINED else shares(origins))
 
 
 def scope_size(c: Compiler, type_: t.CoopMatrix) -> int:
@@ -127,22 +141,27 @@ class Scattered:
     def __init__(self, c: Compiler, instr: nir.Intrinsic, matrix: Shares) -> None:
         self.path = c.pointers.path(instr.named["memory"])
         self._offsets = c.constant(zeros(64, 1))
-        self._access: Access = c.access(self.path, instr.indices["access"])
+        self._access: Access = c.access(self.path, instr.indices["access"], writes="store" in instr.op)
         self._access.add_offsets(self._offsets)
         self._matrix = matrix
 
-    def transfer(self, m: Machine, offsets: Array, wanted: Array, shares: Array, stores: bool) -> Array:
-        """Store the shares where `wanted` says, or give them with those places loaded."""
+    def transfer(
+        self, m: Machine, offsets: Array, wanted: Array, shares: Array, origins: Array, stores: bool
+    ) -> tuple[Array, Array]:
+        """Store the shares where `wanted` says, or give them and their origins with those places loaded."""
         everyone: Mask = m.mask
-        shares = np.array(np.broadcast_to(shares, offsets.shape))
+        shares, origins = (np.array(np.broadcast_to(each, offsets.shape)) for each in (shares, origins))
+        if not stores:
+            origins[wanted] = 0
         for place, row in enumerate(wanted):
             if (mask := everyone.where(row)) is None:
                 continue
             m.mask, m.values[self._offsets] = mask, np.where(mask.bits, offsets[place], 0).view(np.uint64)[None]
             if stores:
-                m.undefined = zeros(16, 1)
-                self._access.store(m, self._matrix.one, shares[place : place + 1])
+                self._access.store(m, self._matrix.one, shares[place : place + 1], whole(origins[place : place + 1]))
             else:
                 np.copyto(shares[place], self._access.load(m, self._matrix.one)[0], where=mask.bits)
+                if shadow := m.take_result(shares[:1]):
+                    np.copyto(origins[place], shadow.origins[0], where=mask.bits)
         m.mask = everyone
-        return shares
+        return shares, origins if origins.any() else DEFINED

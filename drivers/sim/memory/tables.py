@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+import nir
 from drivers.formats import Array
 from drivers.sim.machine import Program, Step
 from drivers.sim.memory.layout import Pattern
@@ -15,7 +16,11 @@ _LARGEST = 1 << 20
 
 
 class Tables:
-    def __init__(self) -> None:
+    """With `must_be_written`, a variable counts only if all of it is plainly stored before any load."""
+
+    def __init__(self, must_be_written: bool) -> None:
+        self._must_be_written = must_be_written
+        self._unwritten: dict[tuple[Storage, nir.Block], Array] = {}  # the bytes that a block has yet to store
         self._unexplained: Counter[Storage] = Counter()  # uses that are neither loads nor stores of constants
         self._stores: dict[Storage, list[tuple[Step, Array, Array]]] = {}
 
@@ -31,15 +36,23 @@ class Tables:
         if storage := self._candidate(path):
             self._unexplained[storage] += 1
 
-    def load(self, path: Path) -> None:
-        if storage := self._candidate(path):
+    def load(self, path: Path, instr: nir.Instr) -> None:
+        if (storage := self._candidate(path)) and (not self._must_be_written or self._is_written(storage, instr)):
             self._unexplained[storage] -= 1
 
-    def store(self, path: Path, step: Step, pattern: Pattern, value: Array) -> None:
+    def _is_written(self, storage: Storage, load: nir.Instr) -> bool:
+        block = load.block if storage in self._stores else None
+        while block and self._unwritten.get((storage, block), np.True_).any():
+            block = block.idom
+        return block is not None or storage.initial is not None
+
+    def store(self, path: Path, instr: nir.Instr, step: Step, pattern: Pattern, value: Array) -> None:
         storage = self._candidate(path)
         if storage and not path.indices and 0 <= path.offset <= storage.size - pattern.span:
             self._unexplained[storage] -= 1
             places = (path.offset + pattern.offsets + np.arange(pattern.unit)).ravel()
+            if self._must_be_written:
+                self._unwritten.setdefault((storage, instr.block), np.ones(storage.size, bool))[places] = False
             self._stores.setdefault(storage, []).append(
                 (step, places, value.astype(pattern.dtype).ravel().view(np.uint8))
             )

@@ -10,7 +10,7 @@ from drivers.errors import Unsupported
 from drivers.formats import Array
 from drivers.sim.raster.primitives import BATCH_LANES
 from drivers.sim.raster.shapes import Setup, Shapes
-from drivers.sim.raster.stage import Inputs, Interpolation, Slot, convert
+from drivers.sim.raster.stage import Inputs, Interpolation, Slot, convert, origin_slot
 
 Rectangle = tuple[int, int, int, int]  # left, top, right and bottom; the last two are outside
 
@@ -22,6 +22,7 @@ _LOCATIONS = {
     8: "95 7b d9 53 3d 17 bf f1",
     16: "99 75 5a c7 36 ad db b3 6e 81 42 2c 08 f4 ef 10",
 }
+_DISTANCES = ("ClipDistance", "CullDistance")  # the built-ins that are interpolated as other inputs are
 _ROUNDING = 1e-9  # far below a float's precision, so that only the error of the planes is forgiven
 
 
@@ -184,7 +185,7 @@ class Fragments(Inputs):
     ) -> Array:
         name, element = slot
         with np.errstate(all="ignore"):
-            if isinstance(name, str) and name not in ("ClipDistance", "CullDistance"):
+            if isinstance(name, str) and name not in _DISTANCES:
                 return self._built_in(name, element, offset).astype(dtype)
             if (
                 slot not in self.setup.values
@@ -202,6 +203,15 @@ class Fragments(Inputs):
             for share, step in zip(self._share(interpolation, offset)[1:], steps, strict=True):
                 mixed = mixed + share * step.take(index)
             return mixed.astype(dtype)
+
+    def origins(self, slot: Slot, interpolation: Interpolation) -> Array | None:
+        values = self.setup.values
+        if origin_slot(slot) not in values:
+            is_fixed = isinstance(slot[0], str) and slot[0] not in _DISTANCES
+            return super().origins(slot, interpolation) if is_fixed or slot in values else None
+        return (
+            self.flat(origin_slot(slot)) if interpolation == "flat" else values[origin_slot(slot)][self.corners].max(0)
+        )
 
     def _position(self, offset: Array | None) -> tuple[Array, Array]:
         dx, dy = (0.0, 0.0) if offset is None else offset.astype(np.float64)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from drivers.formats import Array
-from drivers.sim.raster.stage import Inputs, Interpolation, Slot, Values, convert
+from drivers.sim.raster.stage import Inputs, Interpolation, Slot, Values, convert, origin_slot
 
 BATCH_LANES = 1 << 16
 
@@ -55,6 +55,11 @@ class Gathered(Inputs):
         if slot in self.outputs and slot not in self.values:
             return convert(self.outputs[slot][..., self.index], dtype)
         return super().read(slot, dtype)
+
+    def origins(self, slot: Slot, interpolation: Interpolation) -> Array | None:
+        if origin_slot(slot) in self.outputs and slot not in self.values:
+            return self.outputs[origin_slot(slot)][..., self.index]
+        return super().origins(slot, interpolation) if slot in self.outputs or slot in self.values else None
 
 
 def spread(counts: Array) -> tuple[Array, Array]:

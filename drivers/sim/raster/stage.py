@@ -1,6 +1,7 @@
 """How the graphics pipeline runs one shader stage on a batch of lanes. The simulator implements `Stage`."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -17,6 +18,11 @@ Slot = tuple[int | str, int]
 Values = dict[Slot, Array]
 
 Interpolation = Literal["smooth", "noperspective", "flat", "explicit"]
+
+
+def origin_slot(slot: Slot) -> Slot:
+    """Where an output is undefined in any lane, this slot goes along with it and holds the origins."""
+    return f"origin of {slot[0]}", slot[1]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +64,10 @@ class Inputs:
         value = self.values.get(slot)
         return np.zeros(self.lanes, dtype) if value is None else convert(value, dtype)
 
+    def origins(self, slot: Slot, interpolation: Interpolation) -> Array | None:
+        """Shaped as `read` gives the slot, or (1,). They are 0 where it is defined. None if nothing produces it."""
+        return np.zeros(1, np.int64)
+
     def centroid_offset(self) -> Array:
         """The `offset` for a Centroid input."""
         raise UsageError("only a fragment shader interpolates its inputs")
@@ -85,6 +95,8 @@ class Outputs:
     values: Values = field(default_factory=dict)
     killed: Array | None = None  # fragment: lanes that were demoted or terminated
     emissions: list[Emission] = field(default_factory=list)  # geometry: stream 0, in program order
+    # Says that a slot matters in some lanes, given as booleans, and how.
+    require: Callable[[Slot, Array, str], None] = lambda slot, lanes, use: None
 
 
 class Stage(ABC):

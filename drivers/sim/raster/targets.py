@@ -10,7 +10,7 @@ from drivers.formats import Array, Channel, Format
 from drivers.pipeline import Targets
 from drivers.resources import Image
 from drivers.sim.raster.fragments import Fragments
-from drivers.sim.raster.stage import Values, convert
+from drivers.sim.raster.stage import Slot, Values, convert
 from drivers.sim.sampler import COMPARE
 from drivers.state import LogicOp, State, Stencil
 
@@ -42,6 +42,27 @@ class Framebuffer:
     def __init__(self, targets: Targets, state: State) -> None:
         self.targets = targets
         self.state = state
+
+    @property
+    def tested_slots(self) -> set[Slot]:
+        """The outputs of a fragment shader that decide which samples are written."""
+        state, has_target = self.state, self.targets.depth_stencil is not None
+        tests = {"SampleMask": True, "FragDepth": state.depth_test, "FragStencilRefEXT": state.stencil_test}
+        return {(name, 0) for name, is_on in tests.items() if is_on and (has_target or name == "SampleMask")}
+
+    @property
+    def color_slots(self) -> set[Slot]:
+        """The outputs that a target's content depends on."""
+        state, slots = self.state, set[Slot]()
+        factors = f"{state.src_color_blend_factor} {state.dst_color_blend_factor}" if state.blend else ""
+        for location, image in self.targets.colors.items():
+            for index, name in enumerate("RGBA"):
+                is_stored = name.lower() in state.color_write_mask and image.format.channel(name)
+                if is_stored or (name == "A" and "src_alpha" in factors):
+                    slots.add((location, index))
+                if f"src1_{'alpha' if name == 'A' else 'color'}" in factors:
+                    slots.add(("Index1", index))
+        return slots
 
     def locate(self, fragments: Fragments, coverage: Array) -> Samples:
         layers = (

@@ -12,13 +12,14 @@ from drivers.errors import UsageError
 from drivers.formats import Array
 from drivers.resources import Bindings
 from drivers.sim.raster.primitives import BATCH_LANES, Gathered, Primitives
-from drivers.sim.raster.stage import Stage, Values
+from drivers.sim.raster.stage import Outputs, Stage, Values, origin_slot
 from drivers.state import MAX_PATCH_SIZE
 
 MAX_LEVEL = 64
 
 _GRID = 1 << 22  # Coordinates are multiples of its inverse, so that 1 - x is exact and shared edges match.
 _JUST_OVER_ONE = 1 + 2.0**-10
+_OUTER_LEVELS = {"isolines": 2, "triangles": 3, "quads": 4}
 _LEVELS = [("TessLevelOuter", index) for index in range(4)] + [("TessLevelInner", index) for index in range(2)]
 
 Point = tuple[float, float]
@@ -48,7 +49,9 @@ def tessellate(control: Stage, evaluation: Stage, patches: Primitives, bindings:
     for batch in patches.batches(max(min(BATCH_LANES, control.max_lanes) // size, 1)):
         patch, invocation = np.divmod(np.arange(len(batch.ids) * size), size)
         built_ins = _patch_built_ins(batch.ids[patch], len(batch.corners)) | {("InvocationId", 0): invocation}
-        outputs = control.run(Gathered(built_ins, batch.values, batch.corners[:, patch]), bindings).values
+        result = control.run(Gathered(built_ins, batch.values, batch.corners[:, patch]), bindings)
+        outputs = result.values
+        _require_levels(result, mode.domain, len(batch.ids), size)
         levels = np.array([outputs.get(slot, np.zeros(len(batch.ids))) for slot in _LEVELS], np.float64)
         pending: dict[int, Pattern] = {}
         vertices = 0
@@ -59,6 +62,15 @@ def tessellate(control: Stage, evaluation: Stage, patches: Primitives, bindings:
             if pending and (vertices >= min(BATCH_LANES, evaluation.max_lanes // 2) or index == len(batch.ids) - 1):
                 yield _evaluate(evaluation, pending, outputs, batch.ids, size, bindings)
                 pending, vertices = {}, 0
+
+
+def _require_levels(outputs: Outputs, domain: str, patches: int, size: int) -> None:
+    """One outer level of zero discards a patch, whatever the others are."""
+    outer, kept = _LEVELS[: _OUTER_LEVELS[domain]], np.ones(patches, bool)
+    for slot in outer:
+        kept &= (outputs.values.get(slot, 1) > 0) | (outputs.values.get(origin_slot(slot), 0) != 0)
+    for slot in outer + _LEVELS[4 : len(outer) + 2]:
+        outputs.require(slot, kept.repeat(size), "is a tessellation level")
 
 
 def _patch_built_ins(ids: Array, size: int) -> Values:
@@ -81,7 +93,7 @@ def _evaluate(
 @functools.lru_cache(maxsize=64)
 def subdivide(mode: Mode, levels: tuple[float, ...]) -> Pattern | None:
     """The primitives of a patch with four outer and two inner levels, or None if the levels discard it."""
-    outer = levels[: {"isolines": 2, "triangles": 3, "quads": 4}[mode.domain]]
+    outer = levels[: _OUTER_LEVELS[mode.domain]]
     if not all(level > 0 for level in outer):
         return None
     edges = [_cuts(level, mode.spacing) for level in outer]

@@ -1,7 +1,7 @@
 """Dispatches: workgroups, a batch of them at a time."""
 
-import math
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Self
 
 import numpy as np
 
@@ -12,26 +12,27 @@ from drivers.formats import Array
 from drivers.inputs.signature import Signature
 from drivers.inputs.sources import Source
 from drivers.resources import Bindings
-from drivers.sim.checking.races import Races
+from drivers.sim.checking.findings import Namer
+from drivers.sim.checking.interfaces import check_dispatch, check_ranges
+from drivers.sim.checking.report import Report
 from drivers.sim.lanes import uniform
-from drivers.sim.machine import Machine, Program
+from drivers.sim.machine import Machine, Program, Run
 from drivers.sim.memory.regions import AddressSpace
 from drivers.sim.resources import Resources
 from drivers.sim.stages.grid import Grid, Triple, ravel, unravel
-
-_PROBE_LANES = 1 << 12  # past this, a loop that never ends is found sooner by running one workgroup first
+from drivers.sim.stages.schedule import batches, run_in_teams
 
 
 class Workgroups(Machine):
-    """`count` workgroups, from number `first` on."""
+    """The workgroups that have these `numbers`."""
 
-    def __init__(self, program: Program, resources: Resources, grid: Grid, first: int, count: int) -> None:
-        live = np.ones((count, grid.lanes), bool)
+    def __init__(self, program: Program, resources: Resources, run: Run, grid: Grid, numbers: Array) -> None:
+        live = np.ones((len(numbers), grid.lanes), bool)
         live[:, grid.invocations :] = False
-        super().__init__(program, resources, live.reshape(-1), grid.lanes)
+        super().__init__(program, resources, run, live.reshape(-1), grid.lanes)
         self.grid = grid
-        self.first = first
-        self.count = count
+        self.numbers = numbers
+        self.count = len(numbers)
 
     @property
     def subgroups_restart(self) -> int:
@@ -39,7 +40,7 @@ class Workgroups(Machine):
 
     @cached_property
     def _group_ids(self) -> Array:
-        return unravel(np.arange(self.first, self.first + self.count, dtype=np.uint32), self.grid.groups)
+        return unravel(self.numbers, self.grid.groups)
 
     def _in_each_group(self, value: Array) -> Array:
         return value if value.shape[1] == 1 else np.tile(value, self.count)
@@ -78,12 +79,15 @@ class Workgroups(Machine):
         x, y, z = (groups * size for groups, size in zip(self.grid.groups, self.grid.size, strict=True))
         return x, y, z
 
-    def describe(self, lane: int) -> str:
-        return self.grid.describe(self.first * self.group + lane)
+    @cached_property
+    def namer(self) -> Namer:
+        return partial(self.grid.name, self.numbers)
 
 
 class ComputeKernel(Kernel):
     """A compute shader that the simulator has compiled. `shader` is the NIR that it runs."""
+
+    rehearsal: Self | None = None  # the kernel before any pass, which runs first for its findings
 
     def __init__(self, source: Source, shader: nir.Shader, program: Program, physical: AddressSpace) -> None:
         self.signature = Signature([source])
@@ -96,22 +100,27 @@ class ComputeKernel(Kernel):
     def run(self, groups: Triple, bindings: Bindings) -> None:
         if self._size is None:
             raise UsageError("the shader has no workgroup size")
-        grid = Grid(groups, self._size, self.program.lane_multiple, self._in_quads)
-        run_grid(self.program, self.program.bind(bindings, self.physical), grid)
+        if self.rehearsal:
+            self.rehearsal.run(groups, bindings)
+        program, grid = self.program, Grid(groups, self._size, self.program.lane_multiple, self._in_quads)
+
+        def work(report: Report) -> None:
+            if program.settings.check:
+                check_dispatch(report, program.settings.profile, groups)
+                check_ranges(report, program.settings.profile, self.shader, bindings)
+            run_grid(program, program.bind(bindings, self.physical), grid, report)
+
+        Report.run(program.settings.policy, work)
 
 
-def run_grid(program: Program, resources: Resources, grid: Grid) -> None:
-    total, most = math.prod(grid.groups), program.groups_at_once(grid.lanes)
-    if program.may_wait:  # in one batch, a workgroup could spin forever on another that waits for it to catch up
-        most = 1
-    races = None
-    if program.settings.check:
-        races = Races(grid, program.settings.subgroup_size)
-    first, count = 0, 1 if program.has_loops and total * grid.lanes > _PROBE_LANES else most
-    while first < total:
-        machine = Workgroups(program, resources, grid, first, min(count, total - first))
-        if races:
-            machine.races = races
-            races.start_batch(first)
-        machine.run()
-        first, count = first + count, most
+def run_grid(program: Program, resources: Resources, grid: Grid, report: Report) -> None:
+    run = Run.of(program, report, grid.stage, grid.lanes)
+    for numbers in batches(program, grid, run.random):
+        machine = Workgroups(program, resources, run, grid, numbers)
+        if run.races:
+            run.races.start_batch(machine.lanes, machine.namer)
+        if run.random:
+            run_in_teams(machine, run.random)
+        else:
+            machine.start(machine.live)
+            machine.advance()

@@ -1,6 +1,9 @@
 """Graphics stages: moves inputs into a shader's variables, and its outputs out of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from copy import copy
+from functools import cached_property, partial
+from typing import Self
 
 import numpy as np
 
@@ -9,12 +12,31 @@ from drivers.errors import ExecutionError, UsageError
 from drivers.formats import Array
 from drivers.inputs.sources import Source
 from drivers.resources import Bindings
-from drivers.sim.lanes import bit_patterns
-from drivers.sim.machine import MEMORY_LIMIT, Machine, Program
+from drivers.sim.checking.findings import Invocation, Namer
+from drivers.sim.checking.report import Report
+from drivers.sim.checking.values import contents
+from drivers.sim.checking.values.shadows import whole
+from drivers.sim.lanes import SIGNED, Dtype, Fault, Mask, Spot, bit_patterns
+from drivers.sim.machine import MEMORY_LIMIT, Machine, Program, Run
+from drivers.sim.memory.polling import Polling
 from drivers.sim.memory.regions import AddressSpace, Region, Storage
-from drivers.sim.raster.stage import Emission, Inputs, Outputs, Stage, StageInfo, Values
+from drivers.sim.raster.stage import (
+    Emission,
+    Inputs,
+    Interpolation,
+    Outputs,
+    Slot,
+    Stage,
+    StageInfo,
+    Values,
+    origin_slot,
+)
 from drivers.sim.stages.interface import Port, Scalar, port_of
 from nir.views.datatypes import align
+from vtn.errors import printable
+
+_WIDE = 1 << 10  # lanes, past which a step takes longer than its fixed cost
+_PATIENCE = 1 << 28  # steps of all lanes together, after which a loop may be endless
 
 # SPIR-V's name, type and length of each system value that the pipeline supplies.
 _SYSTEM_VALUES = {
@@ -45,13 +67,13 @@ _SYSTEM_VALUES = {
 class Invocations(Machine):
     """The lanes of one call of `Stage.run`, and the padding after them."""
 
-    def __init__(self, stage: "GraphicsStage", inputs: Inputs, bindings: Bindings) -> None:
-        program = stage.program
-        group = stage.info.output_vertices or 1 if stage.info.stage == "tess_ctrl" else 1
+    def __init__(self, stage: "GraphicsStage", run: Run, inputs: Inputs, bindings: Bindings) -> None:
+        program, group = stage.program, stage.patch_size or 1
         live = np.arange(align(inputs.lanes, int(np.lcm(program.lane_multiple, group)))) < inputs.lanes
         if (size := program.bytes_for(len(live), group)) > 2 * MEMORY_LIMIT:
             raise ExecutionError(f"{inputs.lanes} invocations need up to {size:,} bytes; run `max_lanes` at a time")
-        super().__init__(program, program.bind(bindings, stage.physical), live, group)
+        super().__init__(program, program.bind(bindings, stage.physical), run, live, group)
+        self.has_workgroups = False
         self.stage = stage
         self.inputs = inputs
         self.killed = np.zeros(self.lanes, bool)
@@ -69,14 +91,32 @@ class Invocations(Machine):
         super().kill(lanes)
         self.killed |= lanes
 
-    def describe(self, lane: int) -> str:
+    @cached_property
+    def namer(self) -> Namer:
         stage = self.stage.info.stage
         if stage == "fragment":
-            x, y = self.system_value("frag_coord")[:2, lane].view(np.float32).astype(int)
-            return f"the fragment at ({x}, {y})"
+            return partial(_name_fragment, self.system_value("frag_coord"))
         names = {"vertex": ("vertex_id", "instance_index")}.get(stage, ("primitive_id", "invocation_id"))
-        ids = ", ".join(f"{_SYSTEM_VALUES[name][0]} {self.system_value(name)[0, lane]}" for name in names)
-        return f"a {stage} invocation ({ids})"
+        return partial(_name_invocation, stage, {_SYSTEM_VALUES[name][0]: self.system_value(name)[0] for name in names})
+
+    def run(self, bindings: Bindings) -> None:
+        self.start(self.live)
+        if self.advance(_PATIENCE // self.lanes if self.lanes > _WIDE else None):
+            self._probe(bindings)
+            self.advance()
+
+    def _probe(self, bindings: Bindings) -> None:
+        """A few lanes reach the step limit far sooner than a whole batch. As helpers, they write nothing."""
+        if Polling(self.stage.shader).loops_on_own_writes():
+            return
+        width = int(np.lcm(max(self.program.lane_multiple, 4), self.group))
+        first = self.mask.first // width * width
+        few = _Few(self.inputs, slice(first, min(first + width, self.inputs.lanes)))
+        try:
+            Invocations(self.stage, Run(self.report, None, None), few, bindings).run(bindings)
+        except ExecutionError as error:
+            if error.finding.kind == "step-limit":
+                raise
 
     def make_system_value(self, name: str) -> Array:
         if name == "instance_id":
@@ -96,10 +136,26 @@ class Invocations(Machine):
     def read_inputs(self, storage: Storage, region: Region, read: Callable[[Scalar], Array]) -> None:
         port = self.stage.ports[storage]
         for scalar in port.scalars.values():
-            value = read(scalar)
-            cells = _cells(region, port, scalar)
-            count = min(len(cells), len(value)) if value.ndim == 2 else len(cells)
-            cells[:count] = value[:count] if value.ndim == 2 else value
+            _assign(_cells(region, port, scalar), read(scalar))
+            if self.settings.check and (origins := self._input_origins(storage, scalar)).any():
+                _assign(_bit_cells(region, port, scalar), np.where(origins, -1, 0))
+                _assign(_origin_cells(region, port, scalar), origins)
+
+    def _input_origins(self, storage: Storage, scalar: Scalar) -> Array:
+        origins = self.inputs.origins(scalar.slot, scalar.interpolation)
+        if origins is None:
+            return self._never_written(storage, scalar.slot, "it was read from {}, which no earlier stage writes,")
+        return origins if origins.shape[-1] == 1 else self.padded(origins)
+
+    def _never_written(self, storage: Storage | None, slot: Slot, what: str) -> Array:
+        variable = printable(storage.variable.name) if storage and storage.variable else ""
+        place = f"location {slot[0]}, component {slot[1]}" if isinstance(slot[0], int) else f"{slot[0]}[{slot[1]}]"
+        spot = Spot(f"{variable} ({place})" if variable else place, variable or None, (slot[1],))
+
+        def explain(lane: int) -> Fault:
+            return Fault(what.format(spot.text), lane, kind="uninitialised", spot=spot)
+
+        return self.origins("uninitialised", np.ones((1, 1), bool), explain).ravel()
 
     def read_scalar(self, scalar: Scalar, offset: Array | None = None) -> Array:
         """`offset` overrides the place in the pixel at which it is interpolated."""
@@ -111,32 +167,116 @@ class Invocations(Machine):
 
     def emit(self, is_vertex: bool) -> None:
         """Emit a vertex, or end a primitive. A lane that has reached OutputVertices is ignored, which bounds memory."""
-        mask = self.mask.bits[: self.inputs.lanes] & (self.emitted < self.stage.info.output_vertices)
+        most, active = self.stage.info.output_vertices, self.mask.bits[: self.inputs.lanes]
+        mask = active & (self.emitted < most)
+        if is_vertex and self.settings.check and (beyond := active & ~mask).any():
+            self.fail(Fault(f"more than the {most} declared vertices are emitted", int(beyond.argmax()), kind="limit"))
         if mask.any() and (is_vertex or (mask & self.in_primitive).any()):
-            self.emissions.append(Emission(mask, self.outputs() if is_vertex else None))
+            self.emissions.append(Emission(mask, self.outputs(mask) if is_vertex else None))
             self.emitted[mask] += is_vertex
             self.in_primitive[mask] = is_vertex
+        for storage in self.stage.ports if is_vertex and self.settings.check else ():
+            if storage.mode == "shader_out":
+                contents.forget(self.region(storage), self.mask)
 
-    def outputs(self) -> Values:
+    def outputs(self, lanes: Array) -> Values:
+        """`lanes` are those that put out a vertex now."""
         values: Values = {}
         for storage, port in self.stage.ports.items():
             if storage.mode == "shader_out":
                 region = self.region(storage)
                 for scalar in port.scalars.values():
-                    cells = _cells(region, port, scalar)[:, : self.inputs.lanes // self.group]
-                    values[scalar.slot] = (cells[: self.group] if port.vertices else cells[0]).copy()
+                    values[scalar.slot] = self._own(port, _cells(region, port, scalar)).copy()
+                    is_checked = self.settings.check and not region.is_defined
+                    if is_checked and (bits := self._own(port, _bit_cells(region, port, scalar))).any():
+                        origins = self._own(port, _origin_cells(region, port, scalar))
+                        unwritten = self._never_written(storage, scalar.slot, self._unwritten_output)
+                        values[origin_slot(scalar.slot)] = np.where(origins, origins, unwritten) * (bits != 0)
+        for slot, use in self.stage.needed.items():
+            self.require_output(values, slot, lanes, use)
         return values
+
+    def require_output(self, values: Values, slot: Slot, lanes: Array, use: str) -> None:
+        if self.settings.check and (origin_slot(slot) in values or slot not in values):
+            origins = values.get(origin_slot(slot))
+            if origins is None:
+                origins = self._never_written(None, slot, self._unwritten_output)
+            else:
+                origins = self.padded(origins.repeat(self.group))
+            if mask := Mask.of(self.padded(lanes)):
+                self.require(whole(origins[None]), use, mask)
+
+    @property
+    def _unwritten_output(self) -> str:
+        return f"the {self.stage.info.stage} shader leaves its output {{}} unwritten"
+
+    def _own(self, port: Port, cells: Array) -> Array:
+        """Without the padding, and without the axis of vertices if there are none."""
+        cells = cells[:, : self.inputs.lanes // self.group]
+        return cells[: self.group] if port.vertices else cells[0]
+
+
+class _Few(Inputs):
+    """Some lanes of other inputs, as helpers."""
+
+    def __init__(self, inputs: Inputs, lanes: slice) -> None:
+        super().__init__(lanes.stop - lanes.start, {}, np.ones(lanes.stop - lanes.start, bool))
+        self._inputs = inputs
+        self._lanes = lanes
+
+    def read(
+        self, slot: Slot, dtype: Dtype, interpolation: Interpolation = "smooth", offset: Array | None = None
+    ) -> Array:
+        offsets = None if offset is None else np.resize(offset.T, (self._inputs.lanes, 2)).T
+        return self._inputs.read(slot, dtype, interpolation, offsets)[..., self._lanes]
+
+    def centroid_offset(self) -> Array:
+        return self._inputs.centroid_offset()[:, self._lanes]
+
+    def sample_offset(self, sample: Array | None = None) -> Array:
+        samples = None if sample is None else np.resize(sample, self._inputs.lanes)
+        return self._inputs.sample_offset(samples)[:, self._lanes]
+
+
+def _name_fragment(frag_coord: Array, lane: int) -> Invocation:
+    x, y = frag_coord[:2, lane].view(np.float32).astype(int).tolist()
+    return Invocation("fragment", f"the fragment at ({x}, {y})", pixel=(x, y))
+
+
+def _name_invocation(stage: str, ids: dict[str, Array], lane: int) -> Invocation:
+    own = {name: int(values[lane]) for name, values in ids.items()}
+    text = ", ".join(f"{name} {value}" for name, value in own.items())
+    return Invocation(stage, f"a {stage} invocation ({text})", tuple(own.values()))
+
+
+def _assign(cells: Array, value: Array) -> None:
+    count = min(len(cells), len(value)) if value.ndim == 2 else len(cells)
+    cells[:count] = value[:count] if value.ndim == 2 else value
 
 
 def _cells(region: Region, port: Port, scalar: Scalar) -> Array:
     """A scalar in each vertex of each copy of a variable, shaped (vertices, copies)."""
-    size = scalar.dtype.itemsize
-    rows = region.view(scalar.dtype).reshape(region.copies, -1).T
+    return _each_vertex(region.view(scalar.dtype), scalar.dtype.itemsize, region, port, scalar)
+
+
+def _bit_cells(region: Region, port: Port, scalar: Scalar) -> Array:
+    return _cells(contents.bits_of(region), port, scalar._replace(dtype=SIGNED[scalar.dtype.itemsize]))
+
+
+def _origin_cells(region: Region, port: Port, scalar: Scalar) -> Array:
+    return _each_vertex(contents.origins_of(region), contents.GRANULE, region, port, scalar)
+
+
+def _each_vertex(flat: Array, size: int, region: Region, port: Port, scalar: Scalar) -> Array:
+    rows = flat.reshape(region.copies, -1).T
     return rows[scalar.offset // size :: port.vertex_step // size or 1][: port.vertices or 1]
 
 
 class GraphicsStage(Stage):
     """A graphics shader that the simulator has compiled. `shader` is the NIR that it runs."""
+
+    rehearsal: Self | None = None  # the stage before any pass, which runs first for its findings
+    _run: Run | None = None
 
     def __init__(self, source: Source, shader: nir.Shader, program: Program, physical: AddressSpace) -> None:
         self.source = source
@@ -149,15 +289,42 @@ class GraphicsStage(Stage):
             if storage.mode in ("shader_in", "shader_out") and storage not in self.ports:
                 self.ports[storage] = port_of(self.info.stage, storage)
         self.max_lanes = program.groups_at_once(128) * 128
+        self.patch_size = self.info.output_vertices if self.info.stage == "tess_ctrl" else 0
+        self.needed: Mapping[Slot, str] = {}
+
+    def slots(self, mode: str, in_blocks: bool = True) -> dict[Slot, tuple[str | None, Dtype]]:
+        """The name and type of each scalar of its inputs or outputs. A block that is not split may have unused ones."""
+        return {
+            scalar.slot: (printable(storage.variable.name) if storage.variable else None, scalar.dtype)
+            for storage, port in self.ports.items()
+            if storage.mode == mode and (in_blocks or not (storage.variable and storage.variable.members))
+            for scalar in port.scalars.values()
+        }
+
+    def during(self, report: Report, needed: Mapping[Slot, str]) -> Self:
+        """The stage within one draw. `needed` are the outputs that the rasteriser uses, and how."""
+        stage, group = copy(self), self.patch_size or self.program.settings.subgroup_size
+        stage._run, stage.needed = Run.of(self.program, report, self.info.stage, group), needed
+        return stage
 
     def run(self, inputs: Inputs, bindings: Bindings) -> Outputs:
         if not inputs.lanes:
             raise UsageError("a stage needs at least one invocation to run")
-        m = Invocations(self, inputs, bindings)
-        m.run()
+        if self._run is None:
+            results: list[Outputs] = []
+            policy = self.program.settings.policy
+            Report.run(policy, lambda report: results.append(self.during(report, {}).run(inputs, bindings)))
+            return results[-1]
+        m = Invocations(self, self._run, inputs, bindings)
+        if m.races:
+            m.races.start_batch(m.lanes, m.namer)
+        m.run(bindings)
         if self.info.stage == "geometry":
             return Outputs(emissions=m.emissions)
-        return Outputs(m.outputs(), m.killed[: inputs.lanes] if self.info.stage == "fragment" else None)
+        m.mask, m.instr = m.live, None
+        values = m.outputs(np.ones(inputs.lanes, bool))
+        killed = m.killed[: inputs.lanes] if self.info.stage == "fragment" else None
+        return Outputs(values, killed, require=partial(m.require_output, values))
 
 
 def _stage_info(shader: nir.Shader) -> StageInfo:

@@ -8,6 +8,7 @@ import numpy as np
 
 from drivers.errors import ExecutionError
 from drivers.formats import Array
+from drivers.sim.checking.findings import Invocation
 from nir.views.datatypes import align
 
 Triple = tuple[int, int, int]
@@ -26,6 +27,7 @@ class Grid:
     in_quads: bool = False  # each 2x2 square of invocations is four consecutive lanes
     offset: Triple = (0, 0, 0)
     dimensions: int = 3
+    stage: str = "compute"
 
     def __post_init__(self) -> None:
         self.invocations = math.prod(self.size)
@@ -48,12 +50,12 @@ class Grid:
         ids[:2] = ids[:2] * 2 + np.array([lanes & 1, lanes >> 1 & 1])
         return ids
 
-    def describe(self, number: int) -> str:
-        """Invocations are numbered through the whole dispatch, as lanes are through a batch."""
-        group, lane = divmod(number, self.lanes)
-        group_id, local_id = unravel(np.array(group), self.groups), self.local_ids[:, lane]
+    def name(self, numbers: Array, lane: int) -> Invocation:
+        """The invocation in a lane of a batch, whose workgroups have these numbers."""
+        group, lane = divmod(int(lane), self.lanes)
+        group_id, local_id = unravel(np.array(int(numbers[group])), self.groups), self.local_ids[:, lane]
         ids = [tuple(id_.tolist()) for id_ in (group_id * self.size + local_id + self.offset, local_id, group_id)]
-        return "invocation {} (local {} of workgroup {})".format(*ids)
+        return Invocation(self.stage, "invocation {} (local {} of workgroup {})".format(*ids), ids[0])
 
 
 def unravel(index: Array, size: Triple) -> Array:

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from drivers.errors import UsageError
 from drivers.formats import Array
 from drivers.inputs.sources import Source
 from drivers.resources import Bindings, Descriptor, Image, Sampler, as_bytes
+from drivers.sim.checking.report import Report
 from drivers.sim.machine import Program
 from drivers.sim.memory import layout
 from drivers.sim.memory.regions import AddressSpace, Region, Storage
@@ -56,10 +58,12 @@ class OpenCLKernel(ComputeKernel):
         if not all(local) or any(size % part for size, part in zip(sizes, local, strict=True)):
             raise UsageError(f"global_size {sizes} is not a multiple of local_size {local}")
         x, y, z = (size // part for size, part in zip(sizes, local, strict=True))
+        if self.rehearsal:
+            self.rehearsal.launch(global_size, *arguments, local_size=local_size, global_offset=global_offset)
         program, resources = self._bind(arguments)
         if x and y and z:
-            grid = Grid((x, y, z), local, program.lane_multiple, False, offset, np.size(global_size))
-            run_grid(program, resources, grid)
+            grid = Grid((x, y, z), local, program.lane_multiple, False, offset, np.size(global_size), "kernel")
+            Report.run(program.settings.policy, partial(run_grid, program, resources, grid))
             self._globals |= {
                 key: held for key, held in resources.regions.items() if key.mode == "global" and key.variable
             }

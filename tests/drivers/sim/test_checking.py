@@ -40,9 +40,9 @@ def test_a_race_names_both_accesses(run):
 
 RACES = {
     "two writes of one instruction": "v[id / 2] = id;",
-    "read, then write": "s[i] = 1; barrier(); uint x = s[i ^ 1]; s[i] = x;",
-    "one of many readers writes": "uint x = total; if (id == 0) total = x + 1;",
-    "the last of many readers writes": "uint x = total; if (id == 31) total = x + 1;",
+    "read, then write": "s[i] = 1; barrier(); uint x = s[i ^ 1]; s[i] = 2; v[id] = x;",
+    "one of many readers writes": "uint x = total; if (id == 0) total = x + 1; v[id] = x;",
+    "the last of many readers writes": "uint x = total; if (id == 31) total = x + 1; v[id] = x;",
     "a barrier does not reach other workgroups": "v[id] = 1; barrier(); v[32 + id] = v[31 - id];",
     "a subgroup barrier does not reach other subgroups": "s[i] = 1; subgroupBarrier(); v[id] = s[i ^ 8];",
     "a memory barrier makes no one wait": "s[i] = 1; memoryBarrierShared(); v[id] = s[i ^ 1];",
@@ -56,7 +56,7 @@ RACES = {
 
 @pytest.mark.parametrize("body", RACES.values(), ids=RACES)
 def test_races(run, body):
-    with pytest.raises(drivers.ExecutionError, match=r"data race: .* nothing orders it after the"):
+    with pytest.raises(drivers.ExecutionError, match=r"data race: .* nothing orders it (after|before) the"):
         run(body)
 
 

@@ -70,14 +70,14 @@ def test_out_of_bounds(run, source, message):
 
 
 def test_an_access_that_no_invocation_makes_is_no_fault(run):
-    assert run("void main() { if (id < 6) data.items[id] += data.items[5 - id] & 0; }") == list(range(100, 108))
+    assert run("void main() { if (id < 6) data.items[id] += data.head[id & 1] & 0; }") == list(range(100, 108))
 
 
 def test_robust_access_reads_zero_and_drops_writes(run):
     source = (
         "void main() { uint x = data.items[id + 4]; barrier(); data.items[id] = x; data.items[-1 - id * 99 - 8] = 7; }"
     )
-    assert run(source, robust=True) == [100, 101, 106, 107, 0, 0, 0, 0]
+    assert run(source, robust=True, ignore="race") == [100, 101, 106, 107, 0, 0, 0, 0]
 
 
 @pytest.mark.parametrize(

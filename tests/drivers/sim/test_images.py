@@ -39,7 +39,7 @@ BODIES = {
     "storage": "ivec3 at = ivec3(i & 1, i >> 1 & 1, i >> 2);"
     "vec4 v = imageLoad(volume, at); imageStore(volume, at, v.wzyx); return v;",
     "a store outside does nothing": "imageStore(volume, ivec3(i, 0, 0), vec4(1)); return vec4(1);",
-    "atomics": "imageAtomicAdd(counts, ivec3(i & 1, 0, i % 3), i); barrier();"
+    "atomics": "imageAtomicAdd(counts, ivec3(i & 1, 0, i % 3), i); memoryBarrierImage(); barrier();"
     "return vec4(imageLoad(counts, ivec3(0, 0, i & 3)));",
 }
 

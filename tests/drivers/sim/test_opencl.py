@@ -113,7 +113,7 @@ def test_local_memory_is_each_workgroups_own(kernel):
         %theirs = deref_ptr_as_array &%cells[%other]
         {bits} %4 = load_const (4)
         @memcpy_deref (%mine, %item, %4)
-        @barrier (execution_scope=WORKGROUP)
+        @barrier (execution_scope=WORKGROUP, memory_scope=WORKGROUP, mem_semantics=ACQ|REL, mem_modes=shared)
         %result = @load_deref (%theirs)""",
         "decl_var uniform {pointer} tile (location=1)",
         check=True,

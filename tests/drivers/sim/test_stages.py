@@ -106,7 +106,7 @@ def test_the_level_of_detail_comes_from_the_quad(draw):
 def test_an_interlock_orders_the_fragments_of_a_pixel(draw):
     cells = np.zeros(16, np.uint32)
     draw(
-        """uint at = uint(pixel.x) + 4 * uint(pixel.y);
+        """uint at = uint(pixel.x) + 4 * uint(pixel.y); color = vec4(0);
         beginInvocationInterlockARB(); cells[at] = cells[at] * 10 + gl_PrimitiveID + 1; endInvocationInterlockARB();""",
         """#extension GL_ARB_fragment_shader_interlock : require
         layout(pixel_interlock_ordered) in;

@@ -130,7 +130,9 @@ def test_operation(operation):
         )
         data = np.array(columns, np.uint32).T.copy()
         before = data.tolist()
-        drivers.Simulator(subgroup_size=size).load(shader).dispatch(2, {0: data})
+        drivers.Simulator(subgroup_size=size, ignore=["inactive-lane", "non-uniform"]).load(shader).dispatch(
+            2, {0: data}
+        )
         for number, found in enumerate(data.tolist()):
             place = number % INVOCATIONS % size
             end = min(number - place + size, (number // INVOCATIONS + 1) * INVOCATIONS)

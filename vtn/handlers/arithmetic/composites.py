@@ -15,6 +15,7 @@ from vtn.core.ids import Is, Mark
 from vtn.core.leaves import add_leaves, null_leaf, value_from
 from vtn.core.translator import Translator
 from vtn.core.types import Kind, Trait, Type
+from vtn.core.undefined import undefined_if
 from vtn.core.values import copy_result, define_value, expect_type, next_of_type, next_value
 from vtn.spirv.generated import op
 
@@ -203,14 +204,20 @@ def select_component(t: Translator, vector: Def, index: Def) -> Def:
     for component in range(last):
         chosen = b.alu2(alu.ieq, index, b.imm(component, bits_of(index)))
         value = b.alu3(alu.bcsel, chosen, b.channel(vector, component), value)
-    return value
+    return _if_within(t, value, index, last + 1)
+
+
+def _if_within(t: Translator, value: Def, index: Def, count: i64) -> Def:
+    if not t.options.profile.options.keep_undefined:
+        return value
+    return undefined_if(t, value, t.b.alu2(alu.uge, index, t.b.imm(count, bits_of(index))), b"out-of-bounds")
 
 
 def insert_dynamic(t: Translator) -> None:
     vector, scalar, index, b = t.ssa(), t.ssa(), t.ssa(), t.b
     count = components_of(vector)
     lanes = b.constant(shape(bits_of(index), count), list(range(count)))
-    t.define(b.alu3(alu.bcsel, b.alu2(alu.ieq, index, lanes), scalar, vector))
+    t.define(_if_within(t, b.alu3(alu.bcsel, b.alu2(alu.ieq, index, lanes), scalar, vector), index, count))
 
 
 CORE.add(insert_dynamic, op.VectorInsertDynamic)

@@ -15,6 +15,7 @@ from vtn.core.float_controls import NAN_AND_INF
 from vtn.core.numbers import resize, resize_float
 from vtn.core.translator import Translator
 from vtn.core.types import Kind
+from vtn.core.undefined import undefined_if
 from vtn.core.values import next_pointer
 from vtn.handlers.arithmetic import floats
 from vtn.handlers.arithmetic.alu import dot_product
@@ -44,7 +45,12 @@ GLSL.add(
 
 
 def define_clamp(t: Translator, maximum: i64, minimum: i64) -> None:
-    t.define(t.b.alu2(minimum, t.b.alu2(maximum, t.ssa(), t.ssa()), t.ssa()))
+    x, low, high, b = t.ssa(), t.ssa(), t.ssa(), t.b
+    clamped = b.alu2(minimum, b.alu2(maximum, x, low), high)
+    if t.options.profile.options.keep_undefined:
+        less = alu.flt if minimum == alu.fmin else alu.ilt if minimum == alu.imin else alu.ult
+        clamped = undefined_if(t, clamped, b.alu2(less, high, low), b"clamp")
+    t.define(clamped)
 
 
 def float_clamp(t: Translator) -> None:
@@ -98,7 +104,10 @@ def smooth_step(t: Translator) -> None:
     low, high, x, b = next_float(t), t.ssa(), t.ssa(), t.b
     ramp = b.alu1(alu.fsat, b.alu2(alu.fdiv, b.alu2(alu.fsub, x, low), b.alu2(alu.fsub, high, low)))
     tail = b.alu2(alu.fsub, floats.THREE.like(t, x), b.alu2(alu.fmul, floats.TWO.like(t, x), ramp))
-    t.define(b.alu2(alu.fmul, b.alu2(alu.fmul, ramp, ramp), tail))
+    smooth = b.alu2(alu.fmul, b.alu2(alu.fmul, ramp, ramp), tail)
+    if t.options.profile.options.keep_undefined:
+        smooth = undefined_if(t, smooth, b.alu2(alu.fge, low, high), b"smoothstep")
+    t.define(smooth)
 
 
 GLSL.add(smooth_step, glsl.SmoothStep)

@@ -1,0 +1,60 @@
+"""The order in which a dispatch runs. Without a seed it is that of the workgroups' numbers, in lockstep."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import reduce
+
+import numpy as np
+
+from drivers.formats import Array
+from drivers.sim.lanes import Mask
+from drivers.sim.machine import Machine, Program, Step
+from drivers.sim.stages.grid import Grid
+
+_PROBE_LANES = 1 << 12  # Past this, a loop that never ends is found sooner by running one workgroup first.
+_LEAST_BATCHES = 16  # of a seeded dispatch, since the workgroups of one batch run at the same time
+_MOST_TEAMS = 4
+_LONGEST_TURN = 1 << 10  # in steps
+
+
+def batches(program: Program, grid: Grid, random: np.random.Generator | None) -> Iterator[Array]:
+    """The numbers of the workgroups of each batch."""
+    total, most = math.prod(grid.groups), program.groups_at_once(grid.lanes)
+    order = None
+    if program.may_wait:  # A workgroup can wait only for one that has run already.
+        most = 1
+    elif random:
+        order, most = random.permutation(total), min(most, -(-total // _LEAST_BATCHES))
+    first, count = 0, 1 if program.has_loops and total * grid.lanes > _PROBE_LANES else most
+    while first < total:
+        end = min(first + count, total)
+        yield np.arange(first, end, dtype=np.uint32) if order is None else order[first:end].astype(np.uint32)
+        first, count = end, most
+
+
+def run_in_teams(m: Machine, random: np.random.Generator) -> None:
+    """Deal each workgroup's subgroups out to a few teams, which take turns of any length and meet at barriers."""
+    subgroups = np.arange(m.group) // m.settings.subgroup_size
+    count = 1 if m.program.needs_whole_workgroups else min(int(subgroups[-1]) + 1, _MOST_TEAMS)
+    dealt = random.permuted(np.tile(np.arange(subgroups[-1] + 1) % count, (m.lanes // m.group, 1)), axis=1)
+    teams = [m.team(lanes) for team in range(count) if (lanes := m.live.where(dealt[:, subgroups].ravel() == team))]
+    running = list(teams)
+    while running:
+        team = running[random.integers(len(running))]
+        if not team.advance(int(_LONGEST_TURN ** random.random())):
+            running.remove(team)
+        if not running:
+            running = [team for team in teams if team.barrier]
+            _meet(running)
+
+
+def _meet(teams: list[Machine]) -> None:
+    waiting: defaultdict[Step, list[Machine]] = defaultdict(list)
+    for team in teams:
+        assert team.barrier is not None
+        waiting[team.barrier].append(team)
+        team.barrier = None
+    for barrier, (first, *others) in waiting.items():
+        first.mask = reduce(Mask.joined, [other.mask for other in others], first.mask)
+        barrier(first)
