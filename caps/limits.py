@@ -1,5 +1,6 @@
 """The table of limits. Each is one row of `Limits`, which gives its Vulkan member and says what it counts."""
 
+from functools import cached_property
 from typing import Any
 
 from caps.record import Record
@@ -219,6 +220,11 @@ class Limits(Record):
     max_cooperative_vector_components: int | None = _row(
         "maxCooperativeVectorComponents", "a cooperative vector of {} components"
     )
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """The limits that are set to a whole number."""
+        return {name: value for name, value in self.as_dict().items() if isinstance(value, int)}
 
     @property
     def usual_subgroup_size(self) -> int:

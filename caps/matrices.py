@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 _TYPE = r"(?:[iu](?:8|16|32|64)|f(?:16|32|64)|bf16|e4m3|e5m2)"
-_SIZE = r"[0-9]{1,10}"
+_SIZE = r"[0-9]{1,30}"
 _SHAPE = (
     rf"(?:{_SIZE}x{_SIZE}x{_SIZE}(?: {_TYPE}){{4}}|(?:a|b|accumulator|any) {_SIZE}x{_SIZE} {_TYPE})"
     rf"(?: saturating| multiples| workgroup={_SIZE})*"

@@ -156,7 +156,7 @@ def main() -> int:
     parser.add_argument("--slow-every", type=int, default=1, help="parse and run the Python passes for every Nth")
     parser.add_argument("--out", type=Path, default=Path("build/fuzz"))
     arguments = parser.parse_args()
-    warnings.simplefilter("ignore", vtn.SpirvWarning)
+    warnings.simplefilter("ignore")  # A mutant may be odd, and a profile may leave its verdict open.
     arguments.out.mkdir(parents=True, exist_ok=True)
     current = os.open(arguments.out / "current.spv", os.O_WRONLY | os.O_CREAT)
     faulthandler.enable()

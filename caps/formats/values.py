@@ -130,7 +130,7 @@ def integer(key: object, value: object, low: int, high: int) -> int:
 
 
 def real(key: object, value: object) -> float:
-    if not re.fullmatch(r"[-+]?([0-9]{1,40}\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]{1,2})?", scalar(value)):
+    if not re.fullmatch(r"[-+]?([0-9]{1,40}\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]{1,3})?", scalar(value)):
         raise expected(key, value, "a number")
     return float(scalar(value))
 

@@ -23,8 +23,7 @@ class Options:
         self.allowed: Final[set[Any]] = set() if gathers else profile.known_allowed
         self.any_layout: bool = not gathers and (self.unrestricted or profile.features >= _LAYOUTS)
         # An amount up to its ceiling needs no asking. That saves making a requirement of nearly every count.
-        limits = {} if gathers else profile.limits.as_dict()
-        self.ceilings: Final[dict[str, int]] = {name: most for name, most in limits.items() if isinstance(most, int)}
+        self.ceilings: Final[dict[str, int]] = {} if gathers else profile.limits.counts
         self.vulkan: bool = profile.environment == "vulkan"
         self.relax_nan_checks: bool = options.relax_nan_checks
         self.force_tex_non_uniform: bool = options.force_tex_non_uniform

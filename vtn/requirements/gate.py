@@ -17,7 +17,7 @@ def check(t: Translator) -> None:
         return
     refused, doubt = _sorted_out(profile, tuple(unmet))
     if not refused:
-        warnings.warn(doubt, caps.ProfileWarning, stacklevel=3)
+        warnings.warn(doubt, caps.ProfileWarning, stacklevel=2)  # Compiled callers have no frame.
         return
     from vtn.spirv.text.locator import Locator
 

@@ -86,19 +86,20 @@ class Module:
             return found
 
         def of_slice(entry: EntryPoint) -> Requirements:
-            with suppress(Error):  # a slice has its own ids and offsets, so the whole module must report any problem
-                module, words = slices.cut(entry)
-                found, untranslatable = _requirements_of(module, options, *entry, constants)
-                if self.untranslatable or not untranslatable:
-                    return {requirement: words.get(word, word) for requirement, word in found.items()}
+            with suppress(Error):  # A slice has its own ids and offsets, so the whole module must report any problem.
+                if cut := slices.cut(entry):
+                    module, words = cut
+                    found, untranslatable = _requirements_of(module, options, *entry, constants)
+                    if self.untranslatable or not untranslatable:
+                        return {requirement: words.get(word, word) for requirement, word in found.items()}
             return of_whole(*entry)
 
-        if len(self.entry_points) <= 1:  # with none, the translator lists the candidates
+        if len(self.entry_points) <= 1:  # With none, the translator lists the candidates.
             return {next(iter(self.entry_points), ("", "")): of_whole(*self._choice)}
         if len(self.entry_points) <= _WHOLE_WALKS:
             return {entry: of_whole(*entry) for entry in self.entry_points}
         first, *others = self.entry_points
-        found = {first: of_whole(*first)}  # this one sees the declarations that no entry point reaches
+        found = {first: of_whole(*first)}  # This one sees the declarations that no entry point reaches.
         slices = Slices(self.words)
         return found | {entry: of_slice(entry) for entry in others}
 

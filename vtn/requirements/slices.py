@@ -9,7 +9,8 @@ from vtn.spirv.text.assembler import assemble
 from vtn.spirv.words import entry_points, instructions, unpack
 
 _IN_EVERY_SLICE = (op.Capability, op.Extension, op.MemoryModel)
-_SHARED_HEADER_BYTES = 12  # the magic number, the version and the generator
+_SHARED_HEADER_BYTES = 12  # These hold the magic number, the version and the generator.
+_COST = 32  # An instruction of a slice costs about as much as this many in a walk of the whole module.
 
 
 class Slices:
@@ -17,11 +18,13 @@ class Slices:
         self._header = module[:_SHARED_HEADER_BYTES]
         self._common: list[Line] = []
         self._entries: dict[tuple[str, str], list[Line]] = {}
-        self._lines_of: dict[str, list[Line]] = {}  # what defines and describes each id; a function has its body
+        self._lines_of: dict[str, list[Line]] = {}  # These define and describe each id. A function has its body.
         names = iter(entry_points(module))
-        debug_sets = set()  # their instructions require nothing, and would tie each function to all the source
+        debug_sets = set()  # Their instructions require nothing, and would tie each function to all the source.
         function = ""
-        for line in lines_of(module):
+        every_line = list(lines_of(module))
+        self._most_lines = max(len(every_line) // _COST, _COST)
+        for line in every_line:
             function = line.result if line.opcode == op.Function else function
             if line.opcode == op.ExtInstImport and "DebugInfo" in line.text:
                 debug_sets.add(line.result)
@@ -43,15 +46,17 @@ class Slices:
             alone = line._replace(text=f"{name} %{group} %{target}", ids=[line.ids[0]])
             self._lines_of.setdefault(id_, []).append(alone)
 
-    def cut(self, entry: tuple[str, str]) -> tuple[bytes, dict[int, int]]:
-        """The slice, and for each of its instructions the word offset that it has in the whole module."""
+    def cut(self, entry: tuple[str, str]) -> tuple[bytes, dict[int, int]] | None:
+        """The slice, and the word offset that each of its instructions has in the whole. None if it would not pay."""
         lines = [*self._common, *self._entries[entry]]
         reached = set()
-        for line in lines:  # doubles as the queue
+        for line in lines:  # The list doubles as the queue.
             for id_ in (line.result, *line.ids):
                 if id_ not in reached:
                     reached.add(id_)
                     lines += self._lines_of.get(id_, ())
+            if len(lines) > self._most_lines:
+                return None
         lines.sort()
         text = "\n".join(f"{line.result} = {line.text}" if line.result else line.text for line in lines)
         module = self._header + assemble(text, "1.0")[_SHARED_HEADER_BYTES:]

@@ -9,7 +9,7 @@ import pytest
 import vtn
 
 FINDINGS = sorted(Path(__file__).with_name("findings").glob("*.spvasm"))
-pytestmark = pytest.mark.filterwarnings("ignore::vtn.SpirvWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::vtn.SpirvWarning", "ignore::caps.ProfileWarning")
 
 
 def test_mutants_give_a_sound_shader_or_a_located_error():

@@ -58,13 +58,15 @@ class Row(NamedTuple):
 
 
 def judge(options: Namespace, profiles: list[Profile], path: str) -> Row:
+    specs: tuple[Any, ...] = ()
     try:
         module = read(options, path)
+        specs = tuple(module.spec_constants or ())
         cells = [_cell(check(module, profile)) for profile in profiles]
     except Error as error:
         cell = Cell((Finding("error", "error", str(error)),))
         is_missing = common.status_of(error) == common.WRONG_CALL
-        return Row([cell] * len(profiles), {str(error): error.location}, is_missing=is_missing)
+        return Row([cell] * len(profiles), {str(error): error.location}, used_specs=specs, is_missing=is_missing)
     places = {}
     if (options.sarif or options.github) and (module.has_source_lines or not module.input.is_binary):
         for profile, cell in zip(profiles, cells, strict=True):
@@ -73,7 +75,7 @@ def judge(options: Namespace, profiles: list[Profile], path: str) -> Row:
                     places[finding.text] = module.location(finding.need.requirements, profile.environment)
                 elif module.untranslatable:
                     places[finding.text] = module.untranslatable.location
-    return Row(cells, places, len(module.entry_points) > 1, tuple(module.spec_constants or ()))
+    return Row(cells, places, len(module.entry_points) > 1, specs)
 
 
 @lru_cache(maxsize=1024)  # most shaders share their verdict with others

@@ -22,9 +22,9 @@ class Feedback:
         members = _decorations_of(s, struct.id) if struct.kind == Kind.struct else {}
         own = members.pop(decorations.NO_MEMBER, {}) | own
         self._capture(s, own, type_, 1)
-        for member, said in members.items():
+        for member, member_type in enumerate(struct.members):
             inherited = {key: value for key, value in own.items() if key != Decoration.Offset}
-            self._capture(s, inherited | said, struct.members[member], math.prod(_lengths(type_)))
+            self._capture(s, inherited | members.get(member, {}), member_type, math.prod(_lengths(type_)))
 
     def _capture(self, s: Survey, said: dict[int, int], type_: Type, blocks: int) -> None:
         """Each block of an array goes to a buffer of its own."""

@@ -140,7 +140,7 @@ class Layouts:
         entry = decorations.first_entry(t, type_.id)
         while entry != 0:
             decoration, index = decorations.decoration_of(t, entry), decorations.member_of(t, entry)
-            if index >= 0:
+            if index >= 0 and index < count:  # Nothing has checked those of a struct that stands for a tensor view.
                 if decoration == Decoration.Offset:
                     offsets[index] = decorations.operand_of(t, entry) + 1
                 elif decoration == Decoration.MatrixStride:

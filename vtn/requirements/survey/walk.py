@@ -38,16 +38,17 @@ class _Rule:
     arithmetic: Final = 1 << 7
     choice: Final = 1 << 8
     extended: Final = 1 << 9
-    bit_field: Final = 1 << 10
-    group: Final = 1 << 11
-    atomic: Final = 1 << 12
-    sample: Final = 1 << 13
-    compare: Final = 1 << 14
-    gather: Final = 1 << 15
-    matrix: Final = 1 << 16
-    stream: Final = 1 << 17
-    split_barrier: Final = 1 << 18
-    uncommon: Final = 1 << 19
+    fast_math: Final = 1 << 10  # A decoration decides this one, so no opcode has it.
+    bit_field: Final = 1 << 11
+    group: Final = 1 << 12
+    atomic: Final = 1 << 13
+    sample: Final = 1 << 14
+    compare: Final = 1 << 15
+    gather: Final = 1 << 16
+    matrix: Final = 1 << 17
+    stream: Final = 1 << 18
+    split_barrier: Final = 1 << 19
+    uncommon: Final = 1 << 20
 
 
 def _between(first: int, last: int) -> list[int]:
@@ -108,6 +109,7 @@ def _rules() -> vec[i64]:
 
 
 _RULES: Final = _rules()
+_DECLARATIONS: Final[i64] = _Rule.declaration | _Rule.pointer_type | _Rule.vector_type
 _ALWAYS: Final[i64] = ~(_Rule.bit_field - 1)  # This has that rule and all that follow it.
 _WITHOUT_RESULT: Final[i64] = _Rule.store | _Rule.stream | _Rule.split_barrier | _Rule.uncommon
 _GLSL_SET: Final[i64] = EXTENDED.index(GLSL)
@@ -116,12 +118,12 @@ _GLSL_SET: Final[i64] = EXTENDED.index(GLSL)
 def survey(t: Translator) -> None:
     """Add to the translator's requirements."""
     walk = _Walk(t)
-    walk.declarations()
+    walk.run(HEADER_BYTES, t.functions[0].start, walk.declaration_rules())
     if not t.kernel:
         instructions.float_modes(walk.s)
-        rules = walk.rules_in_force()
+        rules = walk.function_rules()
         for number in t.called:
-            walk.body(t.functions[number].start, t.functions[number].end, rules)
+            walk.run(t.functions[number].start, t.functions[number].end, rules)
     walk.finish()
 
 
@@ -154,32 +156,38 @@ class _Walk:
         if self.matrices is not None:
             self.matrices.finish(s)
 
-    # Declarations
-
-    def declarations(self) -> None:
+    def run(self, start: i64, stop: i64, in_force: i64) -> None:
         t = self.t
-        start: i64 = HEADER_BYTES
-        module, rules, stop = t.module, _RULES, t.functions[0].start
-        in_force: i64 = _Rule.declaration | _Rule.uncommon
-        if t.capabilities.has(Capability.PhysicalStorageBufferAddresses):
-            in_force |= _Rule.pointer_type
-        if t.capabilities.has(Capability.LongVectorEXT):
-            in_force |= _Rule.vector_type
+        module, rules = t.module, _RULES
         while start < stop:
             head = i64(read_u32_le(module, start))
             opcode = opcode_in(head)
             rule = rules[opcode] & in_force if opcode < len(rules) else i64(0)
             if rule != 0:
                 t.seek(start)
-                self._declaration(opcode, rule)
+                if (rule & _DECLARATIONS) != 0:
+                    self._declaration(opcode, rule)
+                else:
+                    self._instruction(opcode, rule)
+            if (in_force & _Rule.fast_math) != 0:
+                t.seek(start)
+                instructions.fast_math_decoration(self.s, opcode)
             start += bytes_in(head)
+
+    # Declarations
+
+    def declaration_rules(self) -> i64:
+        rules: i64 = _Rule.declaration | _Rule.uncommon
+        if self.t.capabilities.has(Capability.PhysicalStorageBufferAddresses):
+            rules |= _Rule.pointer_type
+        if self.t.capabilities.has(Capability.LongVectorEXT):
+            rules |= _Rule.vector_type
+        return rules
 
     def _declaration(self, opcode: i64, rule: i64) -> None:
         t, s = self.t, self.s
         if opcode == op.Variable or opcode == op.UntypedVariableKHR:
             self._variable(opcode == op.Variable)
-        elif rule == _Rule.uncommon:
-            uncommon.RULES[opcode](s)
         elif rule == _Rule.pointer_type:
             _result, storage = s.word(), s.word()
             if storage == StorageClass.PhysicalStorageBuffer:
@@ -267,37 +275,24 @@ class _Walk:
 
     # Functions
 
-    def rules_in_force(self) -> i64:
+    def function_rules(self) -> i64:
         """The rules that the module could break, given its declarations."""
-        has, rules = self.t.capabilities, _ALWAYS
+        declared, rules = self.t.capabilities, _ALWAYS
         if self.descriptors.has_arrays:
             rules |= _Rule.chain | _Rule.load | _Rule.derived
         if self.varyings.watched is not None:
             rules |= _Rule.chain | _Rule.load | _Rule.store
         if self.lacks_arithmetic:
             rules |= _Rule.arithmetic
-        if not has.has(Capability.VariablePointers):
+        if not declared.has(Capability.VariablePointers):
             rules |= _Rule.choice
-        if has.has(Capability.InterpolationFunction):
+        if declared.has(Capability.InterpolationFunction):
             rules |= _Rule.extended
-        if has.has(Capability.TileShadingQCOM):
+        if declared.has(Capability.FloatControls2):
+            rules |= _Rule.fast_math
+        if declared.has(Capability.TileShadingQCOM):
             rules |= _Rule.derived
         return rules
-
-    def body(self, start: i64, stop: i64, in_force: i64) -> None:
-        t = self.t
-        module, rules, has_fast_math = t.module, _RULES, t.capabilities.has(Capability.FloatControls2)
-        while start < stop:
-            head = i64(read_u32_le(module, start))
-            opcode = opcode_in(head)
-            rule = rules[opcode] & in_force if opcode < len(rules) else i64(0)
-            if rule != 0:
-                t.seek(start)
-                self._instruction(opcode, rule)
-            if has_fast_math:
-                t.seek(start)
-                instructions.fast_math_decoration(self.s, opcode)
-            start += bytes_in(head)
 
     def _instruction(self, opcode: i64, rule: i64) -> None:
         t, s = self.t, self.s
