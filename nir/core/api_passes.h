@@ -47,6 +47,7 @@ enum { NIR_OP_ROOM = 512 }; /* at least the number of ALU opcodes */
 typedef struct {
     uint32_t max_unroll_iterations;
     _Bool robust_buffer_access;
+    _Bool keeps_undefined; /* as the simulator's checks need: no pass gives an undefined value a defined one */
     uint8_t lacks[NIR_OP_ROOM]; /* for each ALU opcode, the sum of the bit sizes at which no pass may make it */
 } nir_machine;
 

@@ -15,10 +15,11 @@ _EVERY_WIDTH: Final = 1 + 8 + 16 + 32 + 64
 class Machine:
     """`core` is for the C core. `lowerings` names the passes that leave only what the machine has."""
 
-    def __init__(self, text: bytes, avoided: Iterable[int] = ()) -> None:
+    def __init__(self, text: bytes, keeps_undefined: bool, avoided: Iterable[int] = ()) -> None:
         """`text` spells the options. No pass will make the opcodes `avoided` either."""
         self.text, options = text, parse_options(text.decode())
-        self.core: Any = ffi.new("nir_machine *", (options.max_unroll_iterations, options.robust_buffer_access))
+        facts = options.max_unroll_iterations, options.robust_buffer_access, keeps_undefined
+        self.core: Any = ffi.new("nir_machine *", facts)
         if "int64" in options.lower:
             for name in OPCODES:
                 self.core.lacks[getattr(op, name)] = 0 if name.startswith(("f", "pack_", "unpack_")) else 64
@@ -29,9 +30,12 @@ class Machine:
             *["lower_alu_to_scalar", "lower_phis_to_scalar"] * options.scalar,
         ]
 
+    def avoiding(self, opcodes: Iterable[int]) -> "Machine":
+        return Machine(self.text, self.core.keeps_undefined, opcodes)
+
 
 _shared: Final = lru_cache(maxsize=64)(Machine)
 
 
-def machine_of(shader: Shader) -> Machine:
-    return _shared(ffi.string(lib.nir_options(shader.core)))
+def machine_of(shader: Shader, keeps_undefined: bool = False) -> Machine:
+    return _shared(ffi.string(lib.nir_options(shader.core)), keeps_undefined)

@@ -1,12 +1,12 @@
 """The algebraic rules. Of those that match an instruction, the first wins. The tests check each by evaluation."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from nir.enums import FP_PRESERVE, Fp
 from nir.passes.patterns import FLUSH_DENORMALS, ROUND_TO_ZERO, WIDTH, Expr, Rule, Term, Var, alu
-from nir.tables.opcodes import FLOAT_BITS, INT_BITS
+from nir.tables.opcodes import ALU_OPS, FLOAT_BITS, INT_BITS, OP_NUMBERS
 
-x, y, z = Var("x"), Var("y"), Var("z")
+x, y, z, w = (Var(name) for name in "xyzw")
 p, q = Var("p", bits=1), Var("q", bits=1)
 c, d, e = (Var(name, constant=True) for name in "cde")
 
@@ -53,6 +53,12 @@ def _integer_arithmetic() -> Iterator[Rule]:
     yield Rule(alu.imul(x, -1), alu.ineg(x))
     for op in alu.iadd, alu.imul, alu.iand, alu.ior, alu.ixor, alu.imin, alu.imax, alu.umin, alu.umax:
         yield Rule(op(op(x, c), d), op(x, op(c, d)))
+    # Constants move outwards, where they meet, and where neighbouring addresses come to share the rest.
+    offset = alu.iadd(x, c, once=True)
+    yield Rule(alu.iadd(offset, y), alu.iadd(alu.iadd(x, y), c))
+    for op in alu.imul, alu.ishl:
+        yield Rule(op(offset, d), alu.iadd(op(x, d), op(c, d)))
+    yield Rule(alu.iadd(alu.imul(x, y, once=True), alu.imul(x, z, once=True)), alu.imul(x, alu.iadd(y, z)))
     yield Rule(alu.imul(x, c), alu.ishl(x, _log2(c)), when=_power_of_two)
     yield Rule(alu.imul(alu.ishl(x, c), d), alu.imul(x, alu.ishl(d, c)))
     yield Rule(alu.ishl(alu.imul(x, c), d), alu.imul(x, alu.ishl(c, d)))
@@ -105,6 +111,19 @@ def _comparisons() -> Iterator[Rule]:
         yield Rule(alu.inot(opposite(x, y)), op(x, y))
     yield Rule(alu.uge(x, 0), True)
     yield Rule(alu.ult(x, 0), False)
+    yield Rule(alu.ult(x, 1), alu.ieq(x, 0))
+    yield Rule(alu.uge(0, x), alu.ieq(x, 0))
+    yield Rule(alu.ult(0, x), alu.ine(x, 0))
+    yield Rule(alu.uge(x, 1), alu.ine(x, 0))
+    for bounded in alu.iand(x, c), alu.umin(x, c), alu.umod(x, c):
+        below = alu.iand(alu.ult(c, d), alu.ine(c, 0))
+        yield Rule(alu.ult(bounded, d), True, when=below)
+        yield Rule(alu.uge(bounded, d), False, when=below)
+    for size in 2, 3, 4:
+        for kind, unequal in ("i", alu.ine), ("f", alu.fneu):
+            every, some = getattr(alu, f"ball_iequal{size}"), getattr(alu, f"bany_inequal{size}")
+            yield Rule(every(getattr(alu, f"{kind}eq")(x, y), True), getattr(alu, f"ball_{kind}equal{size}")(x, y))
+            yield Rule(some(unequal(x, y), False), getattr(alu, f"bany_{kind}nequal{size}")(x, y))
     yield Rule(alu.ieq(p, True), p)
     yield Rule(alu.ine(p, False), p)
     yield Rule(alu.ieq(p, False), alu.inot(p))
@@ -113,9 +132,7 @@ def _comparisons() -> Iterator[Rule]:
         yield Rule(op(alu.isub(x, y), 0), op(x, y))
         yield Rule(op(alu.ixor(x, y), 0), op(x, y))
         yield Rule(op(alu.iadd(x, c, once=True), d), op(x, alu.isub(d, c)))
-        yield Rule(op(alu.bcsel(p, c, d), e), alu.bcsel(p, op(c, e), op(d, e)))
-        for bits in INT_BITS:
-            yield Rule(op(getattr(alu, f"b2i{bits}")(p), c), alu.bcsel(p, op(1, c), op(0, c)))
+        yield Rule(op(alu.ineg(x), 0), op(x, 0))
 
     yield Rule(alu.inot(alu.feq(x, y)), alu.fneu(x, y))
     yield Rule(alu.inot(alu.fneu(x, y)), alu.feq(x, y))
@@ -137,6 +154,11 @@ def _selections() -> Iterator[Rule]:
     yield Rule(alu.bcsel(alu.inot(p), x, y), alu.bcsel(p, y, x))
     yield Rule(alu.bcsel(p, alu.bcsel(p, x, y), z), alu.bcsel(p, x, z))
     yield Rule(alu.bcsel(p, x, alu.bcsel(p, y, z)), alu.bcsel(p, x, z))
+    both, either = alu.iand(p, q), alu.ior(p, q)
+    yield Rule(alu.bcsel(p, alu.bcsel(q, x, y, once=True), y), alu.bcsel(both, x, y))
+    yield Rule(alu.bcsel(p, x, alu.bcsel(q, x, y, once=True)), alu.bcsel(either, x, y))
+    for op in alu.iadd, alu.imul, alu.fadd, alu.fmul:
+        yield Rule(alu.bcsel(p, op(x, y, once=True), op(x, z, once=True)), op(x, alu.bcsel(p, y, z)))
     yield Rule(alu.bcsel(p, True, q), alu.ior(p, q))
     yield Rule(alu.bcsel(p, q, False), alu.iand(p, q))
     yield Rule(alu.bcsel(p, False, True), alu.inot(p))
@@ -150,6 +172,39 @@ def _selections() -> Iterator[Rule]:
     for bits in INT_BITS:
         one, zero = Var("c", bits, constant=True), Var("d", bits, constant=True)
         yield Rule(alu.bcsel(p, one, zero), getattr(alu, f"b2i{bits}")(p), when=alu.iand(alu.ieq(c, 1), alu.ieq(d, 0)))
+
+
+def _choices_of_constants() -> Iterator[Rule]:
+    """An operation on constants folds, even if a condition picks them."""
+    for op in alu.ieq, alu.ine, alu.ilt, alu.ige, alu.ult, alu.uge, alu.feq, alu.fneu, alu.flt, alu.fge:
+        widths, base = (FLOAT_BITS, "f") if op(x, x).op[0] == "f" else (INT_BITS, "i")
+        for order in (1,) if ALU_OPS[OP_NUMBERS[op(x, x).op]].commutes else (1, -1):
+
+            def test(value: Term, op: Callable[..., Expr] = op, order: int = order) -> Expr:
+                return op(*(value, e)[::order])
+
+            yield Rule(test(alu.bcsel(p, c, d)), alu.bcsel(p, test(c), test(d)))
+            further = alu.bcsel(q, d, x, once=True), alu.bcsel(q, x, d, once=True)
+            for inner in further if base == "i" else ():
+                yield Rule(test(alu.bcsel(p, c, inner, once=True)), alu.bcsel(p, test(c), test(inner)))
+                yield Rule(test(alu.bcsel(p, inner, c, once=True)), alu.bcsel(p, test(inner), test(c)))
+            for bits in widths:
+                yield Rule(test(getattr(alu, f"b2{base}{bits}")(p)), alu.bcsel(p, test(1), test(0)))
+    choice = alu.bcsel(p, c, d, once=True)
+    for op in alu.iadd, alu.imul, alu.iand, alu.ior, alu.ishl, alu.fadd, alu.fmul:
+        yield Rule(op(choice, e), alu.bcsel(p, op(c, e), op(d, e)))
+    yield Rule(alu.fsub(e, choice), alu.bcsel(p, alu.fsub(e, c), alu.fsub(e, d)))
+    for op in alu.i2f32, alu.u2f32, alu.f2i32, alu.f2u32, alu.ineg:
+        yield Rule(op(choice), alu.bcsel(p, op(c), op(d)))
+
+    for op in alu.iand, alu.ior:
+        for number in alu.b2i32(p), alu.bcsel(p, -1, 0):
+            first, second = (number._replace(srcs=(each, *number.srcs[1:]), once=True) for each in (p, q))
+            yield Rule(op(first, second), number._replace(srcs=(op(p, q), *number.srcs[1:])))
+    yield Rule(alu.iand(alu.b2i32(p), 1), alu.b2i32(p))
+    yield Rule(alu.i2f32(alu.b2i32(p)), alu.b2f32(p))
+    yield Rule(alu.u2f32(alu.b2i32(p)), alu.b2f32(p))
+    yield Rule(alu.fmul(alu.b2f32(p, once=True), alu.b2f32(q, once=True)), alu.b2f32(alu.iand(p, q)))
 
 
 def _unchanged(pattern: Expr, to: Term) -> Rule:
@@ -171,6 +226,8 @@ def _conversions() -> Iterator[Rule]:
         yield _unchanged(convert(same), same)
         for wider in (width for width in FLOAT_BITS if width > bits):
             yield _unchanged(convert(getattr(alu, f"f2f{wider}")(same)), same)
+    for convert in alu.f2i32, alu.f2u32:
+        yield Rule(convert(alu.ftrunc(x)), convert(x))
 
     for layout in "32_2x16", "32_4x8", "64_2x32", "64_4x16":
         pack, unpack = getattr(alu, f"pack_{layout}"), getattr(alu, f"unpack_{layout}")
@@ -182,6 +239,9 @@ def _conversions() -> Iterator[Rule]:
         yield Rule(pack(low(x), high(x)), x)
         yield Rule(low(pack(x, y)), x)
         yield Rule(high(pack(x, y)), y)
+    words = Var("x", 32), Var("y", 32)
+    yield Rule(alu.ior(alu.u2u64(words[0]), alu.ishl(alu.u2u64(words[1]), 32)), alu.pack_64_2x32_split(x, y))
+    yield Rule(alu.u2u32(alu.pack_64_2x32_split(x, y)), x)
 
 
 def _exact_floats() -> Iterator[Rule]:
@@ -190,6 +250,9 @@ def _exact_floats() -> Iterator[Rule]:
     yield Rule(alu.fabs(alu.fabs(x)), alu.fabs(x))
     yield Rule(alu.fadd(x, alu.fneg(y)), alu.fsub(x, y))
     yield Rule(alu.fsub(x, alu.fneg(y)), alu.fadd(x, y))
+    yield Rule(alu.fsub(x, c), alu.fadd(x, alu.fneg(c)), when=alu.fisnormal(c))
+    yield Rule(alu.fsub(x, alu.ffloor(x, once=True)), alu.ffract(x))
+    yield Rule(alu.fadd(x, x), alu.fmul(x, 2.0))
     yield Rule(alu.fmul(alu.fneg(x), alu.fneg(y)), alu.fmul(x, y))
     yield Rule(alu.fmul(alu.fneg(x), c), alu.fmul(x, alu.fneg(c)))
     yield Rule(alu.fmul(alu.fabs(x), alu.fabs(x)), alu.fmul(x, x))
@@ -200,13 +263,17 @@ def _exact_floats() -> Iterator[Rule]:
         yield Rule(fma(x, -1.0, y), alu.fsub(y, x))
         yield Rule(fma(x, y, -0.0), alu.fmul(x, y))
     yield Rule(alu.fmin(alu.fmax(x, 0.0), 1.0), alu.fsat(x))
-    yield Rule(alu.fsat(alu.fsat(x)), alu.fsat(x))
+    for within in alu.fsat(x), alu.b2f32(p):
+        yield Rule(alu.fsat(within), within)
+        yield Rule(alu.fmax(within, 0.0), within)
+        yield Rule(alu.fmin(within, 1.0), within)
+    yield Rule(alu.fsat(alu.fmax(x, 0.0)), alu.fsat(x))
     for op in alu.fmin, alu.fmax:
         yield Rule(op(op(x, y), y), op(x, y))
         yield Rule(op(op(x, c), d), op(x, op(c, d)))
     whole = alu.ffloor, alu.fceil, alu.ftrunc, alu.fround_even
     for op in whole:
-        yield from (Rule(op(inner(x)), inner(x)) for inner in whole)
+        yield from (Rule(op(inner(x)), inner(x)) for inner in (*whole, alu.i2f32, alu.u2f32))
 
 
 def _inexact_floats() -> Iterator[Rule]:
@@ -228,6 +295,19 @@ def _inexact_floats() -> Iterator[Rule]:
         yield Rule(fma(x, y, 0.0), alu.fmul(x, y), SZ, "a product of -0 stays negative")
     yield Rule(alu.flrp(x, y, 0.0), x, FP_PRESERVE, annihilated, FLUSH_DENORMALS)
     yield Rule(alu.flrp(x, y, 1.0), y, FP_PRESERVE, annihilated, FLUSH_DENORMALS)
+    yield Rule(alu.flrp(0.0, x, y), alu.fmul(x, y), FP_PRESERVE, annihilated)
+    yield Rule(alu.flrp(x, y, alu.b2f32(p)), alu.bcsel(p, y, x), FP_PRESERVE, annihilated, FLUSH_DENORMALS)
+    yield Rule(alu.fmul(x, alu.bcsel(p, 1.0, 0.0)), alu.bcsel(p, x, 0.0), FP_PRESERVE, annihilated, FLUSH_DENORMALS)
+    for positive in alu.fabs(x), alu.fmul(x, x), alu.fexp2(x):
+        yield Rule(alu.fmax(positive, 0.0), positive, NAN, "NaN stays NaN")
+    for size in 2, 3, 4:
+        yield Rule(getattr(alu, f"fdot{size}")(x, 0.0), 0.0, FP_PRESERVE, annihilated)
+    yield Rule(alu.fdot4(alu.vec4(x, y, z, 0.0), w), alu.fdot3(alu.vec3(x, y, z), w), FP_PRESERVE, annihilated)
+
+    # Apart, a product can fold or be shared. The late rules fuse it again if neither happens.
+    unfused = "the product is rounded"
+    yield Rule(alu.ffma_weak(x, y, z), alu.fadd(alu.fmul(x, y), z), Fp.no_contract, unfused)
+    yield Rule(alu.ffma(c, d, x), alu.fadd(alu.fmul(c, d), x), Fp.no_contract, unfused)
 
     yield Rule(
         alu.fdiv(x, c),
@@ -252,6 +332,16 @@ def _inexact_floats() -> Iterator[Rule]:
         when=_is_moderate(alu.fadd(c, d)),
     )
 
+    reordered = Fp.no_reassoc | FP_PRESERVE
+    for op in alu.fadd, alu.fsub:
+        yield Rule(
+            op(alu.fmul(x, y, once=True), alu.fmul(x, z, once=True)), alu.fmul(x, op(y, z)), reordered, regrouped
+        )
+    yield Rule(alu.fadd(alu.fmul(x, c, once=True), x), alu.fmul(x, alu.fadd(c, 1.0)), reordered, regrouped)
+    yield Rule(alu.fadd(alu.fsub(c, x), d), alu.fsub(alu.fadd(c, d), x), reordered, regrouped)
+    yield Rule(alu.fsub(c, alu.fadd(x, d)), alu.fsub(alu.fsub(c, d), x), reordered, regrouped)
+    yield Rule(alu.flrp(x, x, y), x, reordered, regrouped, FLUSH_DENORMALS)
+
     rewritten = Fp.no_transform | FP_PRESERVE
     real = "holds for real numbers in the functions' domain only"
     either_mode = FLUSH_DENORMALS | ROUND_TO_ZERO
@@ -260,6 +350,8 @@ def _inexact_floats() -> Iterator[Rule]:
     yield Rule(alu.frcp(alu.frsq(x)), alu.fsqrt(x), Fp.no_transform, "rounds once")
     yield Rule(alu.fexp2(alu.flog2(x)), x, rewritten, real, either_mode)
     yield Rule(alu.flog2(alu.fexp2(x)), x, rewritten, real, either_mode)
+    yield Rule(alu.fsqrt(alu.fmul(x, x)), alu.fabs(x), rewritten, real)
+    yield Rule(alu.fmul(alu.fsqrt(x), alu.fsqrt(x)), x, rewritten, real, FLUSH_DENORMALS)
     yield Rule(alu.fpow(x, 1.0), x, rewritten, real, FLUSH_DENORMALS)
     yield Rule(alu.fpow(x, 2.0), alu.fmul(x, x), rewritten, real)
     yield Rule(alu.fpow(x, 0.5), alu.fsqrt(x), rewritten, real)
@@ -278,6 +370,7 @@ RULES = (
     *_bitwise(),
     *_comparisons(),
     *_selections(),
+    *_choices_of_constants(),
     *_conversions(),
     *_exact_floats(),
     *_inexact_floats(),

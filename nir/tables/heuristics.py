@@ -21,12 +21,15 @@ MAX_ROUNDS = 128
 MAX_REWRITES = 1000
 
 # An if becomes selects when its arms cost no more than this together. Most instructions cost 1, and moves nothing.
-MAX_SELECT_COST = 8
+MAX_SELECT_COST = 12
 MAX_HINTED_SELECT_COST = 256
 
 # What an arm knows of its condition goes to this many uses of it, and through this many levels of and, or and not.
 MAX_CONDITION_USES = 64
 MAX_CONDITION_DEPTH = 2
+
+# The arms of an if are searched this far for what they have in common.
+MAX_SHARED_SEARCH = 32
 
 # A loop with more breaks and continues than this keeps them, since each would nest what follows it one level deeper.
 MAX_JUMPS = 128

@@ -166,7 +166,8 @@ _IMAGES = [
 
 _GRAPHICS = [
     *_undefined(
-        "divergent_quad", *_rows("ddx ddy ddx_fine ddy_fine ddx_coarse ddy_coarse", SAME, "", _DERIVATIVE, value=SAME)
+        "divergent_quad",
+        *_rows("ddx ddy ddx_fine ddy_fine ddx_coarse ddy_coarse", SAME, "", _DERIVATIVE | CAN_SPECULATE, value=SAME),
     ),
     *_rows("demote terminate begin_invocation_interlock end_invocation_interlock"),
     _row("is_helper_invocation", BOOL, "", _OF_ACTIVE),

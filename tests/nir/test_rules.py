@@ -113,7 +113,7 @@ class Case:
         srcs = [
             self.build(src, values)
             if isinstance(src, Expr | Var)
-            else self.b.const(src, bit_size=type_.bits or self.typing[id(term)])
+            else self.b.const(*[src] * (type_.components or 1), bit_size=type_.bits or self.typing[id(term)])
             for src, type_ in zip(term.srcs, row_of(term.op).srcs, strict=True)
         ]
         return self.b.alu(term.op, *srcs)
@@ -141,7 +141,7 @@ def as_floats(values):
 
 
 def anywhere(test, values):
-    return np.any([np.broadcast_to(test(value), (1, LANES)) for value in as_floats(values)], axis=0)
+    return np.any([np.broadcast_to(test(value).any(axis=0), (1, LANES)) for value in as_floats(values)], axis=0)
 
 
 def assert_same(rule, before, after):

@@ -1,6 +1,6 @@
 /* Which accesses may reach the same memory. In doubt, they may.
  *
- * Any two buffers may be one, unless an access says `restrict`. A texel buffer or an image may share a buffer's memory. */
+ * Any two buffers may be one, unless an access says `restrict`. A texel buffer may be one of them too. */
 #include "optimizer.h"
 
 enum { MAX_PATH = 16 };
@@ -56,23 +56,30 @@ static bool paths_part(const nir_shader *s, const path *a, const path *b)
     return false;
 }
 
-/* The set and binding of the buffer that a path starts from, as one number; -1 if they are unknown. */
-static int64_t binding_of(const nir_shader *s, handle root)
+handle resource_index_of(const nir_shader *s, handle root)
+{
+    handle descriptor = N(root)->op == NIR_DEREF_CAST ? DEF(root, 0) : 0;
+    return is_intrinsic(s, descriptor, NIR_INTR_LOAD_VULKAN_DESCRIPTOR) &&
+                   is_intrinsic(s, DEF(descriptor, 0), NIR_INTR_VULKAN_RESOURCE_INDEX)
+               ? DEF(descriptor, 0)
+               : 0;
+}
+
+#define NO_BINDING UINT64_MAX
+
+/* The set and binding of the buffer that a path starts from, as one number. */
+static u64 binding_of(const nir_shader *s, handle root)
 {
     if (N(root)->kind == NIR_KIND_VARIABLE)
-        return (int64_t)field(s, root, NIR_VAR_FIELD_DESCRIPTOR_SET) << 31 ^ field(s, root, NIR_VAR_FIELD_BINDING);
-    handle descriptor = DEF(root, 0);
-    if (!is_intrinsic(s, descriptor, NIR_INTR_LOAD_VULKAN_DESCRIPTOR) ||
-        !is_intrinsic(s, DEF(descriptor, 0), NIR_INTR_VULKAN_RESOURCE_INDEX))
-        return -1;
-    const u32 *indices = DATA(DEF(descriptor, 0));
-    return (int64_t)indices[0] << 31 ^ indices[1];
+        return (u64)field(s, root, NIR_VAR_FIELD_DESCRIPTOR_SET) << 32 | field(s, root, NIR_VAR_FIELD_BINDING);
+    handle resource = resource_index_of(s, root);
+    return resource ? (u64)DATA(resource)[0] << 32 | DATA(resource)[1] : NO_BINDING;
 }
 
 static bool roots_may_alias(const nir_shader *s, handle a, handle b, u32 mode, bool is_restrict)
 {
     if (mode == NIR_MODE_SSBO && is_restrict)
-        return binding_of(s, a) < 0 || binding_of(s, b) < 0 || binding_of(s, a) == binding_of(s, b);
+        return binding_of(s, a) == NO_BINDING || binding_of(s, b) == NO_BINDING || binding_of(s, a) == binding_of(s, b);
     return N(a)->kind != NIR_KIND_VARIABLE || N(b)->kind != NIR_KIND_VARIABLE || ((1u << mode) & DEVICE_MEMORY) ||
            (mode == NIR_MODE_SHARED && s->info[NIR_INFO_SHARED_MEMORY_EXPLICIT_LAYOUT]) ||
            (field(s, a, NIR_VAR_FIELD_FLAGS) & NIR_VAR_FLAG_ALIASED);
@@ -104,7 +111,12 @@ bool may_touch(const nir_shader *s, handle h, touch how, handle access)
     unsigned op = N(h)->op;
     if (N(h)->kind != NIR_KIND_INTRINSIC)
         return true;
-    if (how == WRITES && (op == NIR_INTR_DEMOTE || op == NIR_INTR_TERMINATE))
+    if (op == NIR_INTR_DEMOTE || op == NIR_INTR_TERMINATE) /* They stop later stores, and make a helper of the invocation. */
+        return (how & READS) || deref_mode(s, DEF(access, 0)) == NIR_MODE_SYSTEM;
+    if (op == NIR_INTR_BARRIER && is_own_memory(s, deref_mode(s, DEF(access, 0))))
+        return false;
+    bool is_image = nir_intr_infos[op].nindex && nir_intr_infos[op].indices[0].format == &nir_format_dim;
+    if (is_image && DATA(h)[0] != NIR_DIM_BUF)
         return false;
     if (!(nir_intr_infos[op].flags & NIR_OPERANDS_ONLY) && !is_private(deref_mode(s, DEF(access, 0))))
         return true;

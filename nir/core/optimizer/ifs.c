@@ -1,148 +1,75 @@
-/* Fewer and simpler ifs. */
+/* Simpler ifs, and what their conditions tell. */
 #include "optimizer.h"
 
-static bool is_safe_divisor(const nir_shader *s, handle h)
+/* Give the uses of scalar `h` that `arm` dominates the value that it has there, and likewise what that value implies. */
+static bool assume(nir_shader *s, const cfg *g, handle arm, handle h, u64 value, u32 depth)
 {
-    if (!is_const(s, h))
+    if (N(h)->comps > 1 || is_constant(N(h)))
         return false;
-    for (unsigned c = 0; c < N(h)->comps; c++) {
-        u64 value = const_value(s, h, c);
-        if (!value || value == UINT64_MAX >> (64 - N(h)->bits)) /* -1 overflows a signed division. */
-            return false;
-    }
-    return true;
-}
-
-/* Whether a deref names memory that is there whichever way the shader branches. A buffer may be shorter than its
- * type, a descriptor may be unbound, and a patch may have fewer vertices than its array. */
-static bool is_always_readable(const nir_shader *s, handle deref)
-{
-    u32 mode = deref_mode(s, deref), stage = s->info[NIR_INFO_STAGE];
-    bool is_patch = stage == NIR_STAGE_TESS_CTRL || stage == NIR_STAGE_TESS_EVAL;
-    if (!is_private(mode) && mode != NIR_MODE_SYSTEM && mode != NIR_MODE_SHADER_IN && mode != NIR_MODE_PUSH_CONST)
-        return false;
-    for (; is_part(N(deref)); deref = DEF(deref, 0))
-        if (known_index(s, deref) == NO_INDEX || (is_patch && mode == NIR_MODE_SHADER_IN && N(deref)->op == NIR_DEREF_ARRAY))
-            return false;
-    return N(deref)->op == NIR_DEREF_VAR;
-}
-
-static bool can_speculate(const nir_shader *s, handle h)
-{
-    unsigned op = N(h)->op;
-    switch (N(h)->kind) {
-    case NIR_KIND_LOAD_CONST: case NIR_KIND_UNDEF: case NIR_KIND_DEREF: return true;
-    case NIR_KIND_ALU: /* SPIR-V leaves the behaviour of an integer division by zero undefined, and not just its value. */
-        return (op != NIR_OP_IDIV && op != NIR_OP_UDIV && op != NIR_OP_IREM && op != NIR_OP_IMOD && op != NIR_OP_UMOD) ||
-               is_safe_divisor(s, DEF(h, 1));
-    case NIR_KIND_INTRINSIC:
-        if (op == NIR_INTR_LOAD_DEREF)
-            return !is_volatile(s, h) && is_always_readable(s, DEF(h, 0));
-        return nir_intr_infos[op].flags & NIR_CAN_SPECULATE;
-    default: return false;
-    }
-}
-
-u32 speculation_cost(const nir_shader *s, handle after, handle until, u32 limit)
-{
-    u32 cost = 0;
-    FOR_BETWEEN(h, after, until)
-        if (!can_speculate(s, h) || (cost += instr_cost(s, h)) > limit)
-            return UINT32_MAX;
-    return cost;
-}
-
-static handle emit_select(nir_shader *s, handle at, handle condition, handle yes, handle no)
-{
-    return emit_alu(s, at, NIR_OP_BCSEL, shape_of(s, yes), SOURCES({condition}, WHOLE(yes), WHOLE(no)));
-}
-
-static u32 flattening_limit(const nir_shader *s, handle if_)
-{
-    return N(if_)->flags & NIR_CONTROL_FLATTEN ? NIR_MAX_HINTED_SELECT_COST : NIR_MAX_SELECT_COST;
-}
-
-static bool flatten(nir_shader *s, handle if_)
-{
-    u32 limit = flattening_limit(s, if_), cost = speculation_cost(s, if_, if_ + 1, limit);
-    if (cost > limit || speculation_cost(s, if_ + 1, if_ + 2, limit - cost) > limit)
-        return false;
-    handle at = after_phis(s, if_ + 2);
-    FOR_PHIS(phi, if_ + 2) {
-        handle select = emit_select(s, at, DEF(if_, 0), phi_value(s, phi, if_ + 1), phi_value(s, phi, if_ + 2));
-        N(select)->loc = N(if_)->loc;
-        replace_node(s, phi, select);
-    }
-    remove_markers(s, if_);
-    return true;
-}
-
-/* `if (a) { cheap; if (b) { work } }` becomes `cheap; if (a && b) { work }`, where both ways round give the same values. */
-static bool collapse_nested(nir_shader *s, handle outer)
-{
-    handle arm = is_empty_arm(s, outer) ? outer + 1 : outer, skip = other_arm(s, arm), end = N(arm + 1)->prev;
-    while (is_phi(s, end))
-        end = N(end)->prev;
-    if (!is_empty_arm(s, skip) || !is_marker(s, end, NIR_MARKER_END_IF))
-        return false;
-    handle inner = end - 2, work = is_empty_arm(s, inner) ? inner + 1 : inner, inner_skip = other_arm(s, work);
-    u32 limit = flattening_limit(s, outer);
-    if (!is_empty_arm(s, inner_skip) || (N(inner)->flags & NIR_CONTROL_DONT_FLATTEN) ||
-        speculation_cost(s, arm, inner, limit) > limit)
-        return false;
-    FOR_PHIS(phi, end) N(phi)->tmp = end;
-    FOR_PHIS(phi, outer + 2) {
-        handle value = phi_value(s, phi, arm + 1);
-        if (is_phi(s, value) && N(value)->tmp == end)
-            value = phi_value(s, value, inner_skip + 1);
-        if (value != phi_value(s, phi, skip + 1))
-            return false;
-    }
-    source both[] = {{emit_condition(s, inner, arm)}, {emit_condition(s, inner, work)}};
-    set_condition(s, work, emit_alu(s, inner, NIR_OP_IAND, SHAPE_BOOL, both));
-    resolve_phis(s, outer + 2, arm + 1);
-    remove_markers(s, outer);
-    return true;
-}
-
-/* Inner ifs go first, so that a nest can go in one walk. */
-bool opt_peephole_select(nir_shader *s, handle function)
-{
-    bool progress = false;
-    for (handle h = first_node(s, function); h != END(function); h = N(h)->next) {
-        if (is_phi(s, h))
-            N(h)->tmp = 0;
-        if (!is_marker(s, h, NIR_MARKER_END_IF) || (N(h - 2)->flags & NIR_CONTROL_DONT_FLATTEN))
-            continue;
-        handle following = after_phis(s, h);
-        if (flatten(s, h - 2) || collapse_nested(s, h - 2)) {
-            h = N(following)->prev;
-            progress = true;
-        }
-    }
-    return progress;
-}
-
-/* Give the uses of a condition that `arm` dominates the value that it has there. */
-static bool assume(nir_shader *s, const cfg *g, handle arm, handle condition, bool value, u32 depth)
-{
     handle known = 0;
     u32 looked_at = 0;
-    FOR_USES(u, condition) {
+    FOR_USES(u, h) {
         u32 block = use_block(s, u);
         if (++looked_at > NIR_MAX_CONDITION_USES)
             break;
-        if (g->blocks[block].idom == UNREACHABLE || !dominates(g, N(arm)->block, block))
+        /* A phi is better off with the value itself, which its other edges may bring too. */
+        if (g->blocks[block].idom == UNREACHABLE || !dominates(g, N(arm)->block, block) ||
+            (N(h)->bits > 1 && (is_phi(s, s->srcs[u].user) || N(h)->kind == NIR_KIND_DEREF)))
             continue;
-        known = known ? known : emit_const(s, N(arm)->next, SHAPE_BOOL, value);
+        known = known ? known : emit_const(s, N(arm)->next, shape_of(s, h), value);
         set_use(s, u, known);
     }
-    bool progress = known, is_negation = is_op(s, condition, NIR_KIND_ALU, NIR_OP_INOT);
-    if (depth && (is_negation || is_op(s, condition, NIR_KIND_ALU, value ? NIR_OP_IAND : NIR_OP_IOR)))
-        for (u32 i = 0; i < N(condition)->nsrc; i++)
-            if (N(DEF(condition, i))->comps == 1 && !is_constant(N(DEF(condition, i))))
-                progress |= assume(s, g, arm, DEF(condition, i), value ^ is_negation, depth - 1);
+    bool progress = known;
+    unsigned op = N(h)->op;
+    if (!depth || N(h)->bits > 1 || N(h)->kind != NIR_KIND_ALU)
+        return progress;
+    for (u32 i = 0; i < N(h)->nsrc; i++) {
+        if (op == NIR_OP_INOT || op == (value ? NIR_OP_IAND : NIR_OP_IOR))
+            progress |= assume(s, g, arm, DEF(h, i), value ^ (op == NIR_OP_INOT), depth - 1);
+        else if (op == (value ? NIR_OP_IEQ : NIR_OP_INE) && is_const(s, DEF(h, !i)))
+            progress |= assume(s, g, arm, DEF(h, i), const_value(s, DEF(h, !i), swizzle_at(SRC(h, !i)->aux, 0)), 0);
+    }
     return progress;
+}
+
+/* Whether a value is a constant, or a phi of such values that has one user and no loop to carry it round. */
+static bool is_choice_of_constants(const nir_shader *s, handle h, u32 *budget)
+{
+    if (!is_phi(s, h) || s->srcs[N(h)->uses].next || N(h)->nsrc > *budget)
+        return is_const(s, h);
+    *budget -= N(h)->nsrc;
+    for (u32 i = 0; i < N(h)->nsrc; i++)
+        if (is_marker(s, SRC(h, i)->aux, NIR_MARKER_LOOP) || !is_choice_of_constants(s, DEF(h, i), budget))
+            return false;
+    return true;
+}
+
+/* Apply `h` to each constant that `choice` chooses among, as its source `operand`, and make the same choice of those. */
+static handle emit_choice(nir_shader *s, handle h, u32 operand, handle choice)
+{
+    if (is_const(s, choice)) {
+        u64 values[MAX_COMPONENTS];
+        set_src(s, h, operand, choice);
+        fold_alu(s, h, values);
+        return emit(s, choice, new_const(s, shape_of(s, h), values));
+    }
+    handle phi = emit(s, choice, new_node(s, NIR_KIND_PHI, 0, shape_of(s, h), N(choice)->nsrc, 0));
+    for (u32 i = 0; i < N(choice)->nsrc; i++) {
+        set_src(s, phi, i, emit_choice(s, h, operand, DEF(choice, i)));
+        SRC(phi, i)->aux = SRC(choice, i)->aux;
+    }
+    return phi;
+}
+
+/* The flag that says which way control left a construct is such a phi, and the test of it then costs nothing. */
+bool fold_through_phi(nir_shader *s, handle h)
+{
+    u32 operand = is_const(s, DEF(h, 0)), budget = NIR_MAX_JUMPS;
+    if (N(h)->nsrc != 2 || N(h)->comps > 1 || !is_phi(s, DEF(h, operand)) || !is_const(s, DEF(h, !operand)) ||
+        !is_choice_of_constants(s, DEF(h, operand), &budget))
+        return false;
+    replace_node(s, h, emit_choice(s, h, operand, DEF(h, operand)));
+    return true;
 }
 
 static void swap_edges(nir_shader *s, handle if_)
@@ -229,11 +156,14 @@ bool opt_if(nir_shader *s, handle function)
     cfg g = cfg_build(s, function);
     bool progress = false;
     FOR_EACH_IF(if_, &g) {
-        handle condition = DEF(if_, 0);
-        for (u32 i = 0; i < 2 && !is_constant(N(condition)); i++)
-            progress |= assume(s, &g, if_ + i, condition, i == 0, NIR_MAX_CONDITION_DEPTH);
+        progress |= assume(s, &g, if_, DEF(if_, 0), true, NIR_MAX_CONDITION_DEPTH);
+        progress |= assume(s, &g, if_ + 1, DEF(if_, 0), false, NIR_MAX_CONDITION_DEPTH);
     }
     FOR_EACH_IF(if_, &g) progress |= merge_with_previous(s, if_);
-    FOR_EACH_IF(if_, &g) progress |= drop_negation(s, if_) | replace_flags(s, if_) | unnest_other_arm(s, if_);
+    FOR_EACH_IF(if_, &g) {
+        progress |= drop_negation(s, if_);
+        progress |= replace_flags(s, if_);
+        progress |= unnest_other_arm(s, if_) || share_between_arms(s, if_);
+    }
     return progress;
 }

@@ -160,11 +160,11 @@ bool opt_loop(nir_shader *s, handle function)
 static bool is_bare_break(const nir_shader *s, handle arm) { return arm && N(N(arm)->next)->next == arm + 1; }
 
 /* `if (a) break; cheap; if (b) break;` becomes `cheap; if (a || b) break;`, where both breaks leave the same values. */
-static bool merge_with_next(nir_shader *s, handle loop, handle first, handle second)
+static bool merge_with_next(nir_shader *s, handle loop, handle first, handle second, const nir_machine *machine)
 {
     handle arms[] = {breaking_arm(s, first), breaking_arm(s, second)};
     if (!is_bare_break(s, arms[0]) || !is_bare_break(s, arms[1]) || (N(first)->flags & NIR_CONTROL_DONT_FLATTEN) ||
-        speculation_cost(s, first + 2, second, NIR_MAX_SELECT_COST) == UINT32_MAX)
+        speculation_cost(s, first + 2, second, NIR_MAX_SELECT_COST, machine) == UINT32_MAX)
         return false;
     FOR_PHIS(phi, loop + 1)
         if (N(phi)->nsrc > NIR_MAX_JUMPS || phi_value(s, phi, N(arms[0])->next) != phi_value(s, phi, N(arms[1])->next))
@@ -176,7 +176,7 @@ static bool merge_with_next(nir_shader *s, handle loop, handle first, handle sec
     return true;
 }
 
-bool merge_terminators(nir_shader *s, handle function)
+bool merge_terminators(nir_shader *s, handle function, const nir_machine *machine)
 {
     bool progress = false;
     for (handle loop = first_node(s, function); loop != END(function); loop = N(loop)->next) {
@@ -184,7 +184,7 @@ bool merge_terminators(nir_shader *s, handle function)
             continue;
         for (handle h = N(loop)->next, previous = 0; h != loop + 1; h = N(construct_end(s, h))->next)
             if (N(h)->kind == NIR_KIND_MARKER) {
-                progress |= previous && merge_with_next(s, loop, previous, h);
+                progress |= previous && merge_with_next(s, loop, previous, h, machine);
                 previous = h;
             }
     }

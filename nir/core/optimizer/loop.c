@@ -36,10 +36,10 @@ static bool run_step(nir_shader *s, optimizer *o, step which)
     case FORWARD_LOADS: return o->has.accesses > 1 && opt_copy_prop_vars(s, function, o->machine);
     case DROP_STORES: return o->has.accesses > 1 && opt_dead_write_vars(s, function);
     case TIDY_IFS: return o->has.ifs && opt_if(s, function);
-    case FLATTEN_IFS: return o->has.ifs && opt_peephole_select(s, function);
+    case FLATTEN_IFS: return o->has.ifs && opt_peephole_select(s, function, o->machine);
     case STRUCTURE_JUMPS: return o->has.loops && opt_loop(s, function);
     case UNROLL: return o->has.loops && opt_loop_unroll(s, function, o->machine);
-    case MERGE_EXITS: return o->has.loops && merge_terminators(s, function);
+    case MERGE_EXITS: return o->has.loops && merge_terminators(s, function, o->machine);
     default: return opt_shrink_vectors(s, function);
     }
 }
@@ -93,7 +93,7 @@ static bool run_on_function(nir_shader *s, handle function, nir_optimization whi
     case NIR_OPT_IF: return opt_if(s, function);
     case NIR_OPT_LOOP:
         progress = opt_loop(s, function);
-        return merge_terminators(s, function) | progress;
+        return merge_terminators(s, function, machine) | progress;
     case NIR_OPT_LOOP_UNROLL:
         while (opt_loop_unroll(s, function, machine)) {
             simplify(s, function, DECIDE_BRANCHES | FOLD_ALU);
@@ -101,7 +101,7 @@ static bool run_on_function(nir_shader *s, handle function, nir_optimization whi
             progress = true;
         }
         return progress;
-    case NIR_OPT_PEEPHOLE_SELECT: return opt_peephole_select(s, function);
+    case NIR_OPT_PEEPHOLE_SELECT: return opt_peephole_select(s, function, machine);
     case NIR_OPT_SHRINK_VECTORS: return opt_shrink_vectors(s, function) && (simplify(s, function, COPY_PROP), true);
     case NIR_OPT_UNDEF: return simplify(s, function, FOLD_UNDEF);
     case NIR_SPLIT_ARRAY_VARS: return split_array_vars(s, function);

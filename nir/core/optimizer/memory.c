@@ -5,7 +5,8 @@
  * searches are cut short, so the time is linear, and an access with no earlier one costs next to nothing.
  *
  * Another invocation's write can only be relied on after a barrier, which touches all shared memory, or by an access
- * that is coherent, volatile or atomic, which is left as it is. */
+ * that is volatile or atomic, which is left as it is. Shaders also wait for one with coherent loads, though that is a
+ * race, so such a load is never taken from another load, nor from before its loop. */
 #include "optimizer.h"
 
 typedef struct {
@@ -52,12 +53,17 @@ static u32 mask_of(const nir_shader *s, handle access)
     return (is_store(s, access) ? DATA(access)[0] : all_components(s, access)) << first_component(s, access);
 }
 
+static u32 qualifiers(const nir_shader *s, handle access)
+{
+    return access_of(s, access) | field(s, variable_of(s, DEF(access, 0)), NIR_VAR_FIELD_ACCESS);
+}
+
+/* opt_cse has merged the loads of what never changes, but for those that take a buffer's vector in parts. */
 static bool is_ordinary_access(const nir_shader *s, handle h)
 {
-    if (!is_access(s, h) || is_read_only(deref_mode(s, DEF(h, 0))) || deref_mode(s, DEF(h, 0)) == NIR_MODE_SYSTEM)
+    if (!is_access(s, h) || (is_own_memory(s, deref_mode(s, DEF(h, 0))) && reads_fixed_value(s, DEF(h, 0))))
         return false;
-    u32 access = access_of(s, h) | field(s, variable_of(s, DEF(h, 0)), NIR_VAR_FIELD_ACCESS);
-    return !(access & (NIR_ACCESS_COHERENT | NIR_ACCESS_VOLATILE | NIR_ACCESS_ATOMIC));
+    return !(qualifiers(s, h) & (NIR_ACCESS_VOLATILE | NIR_ACCESS_ATOMIC));
 }
 
 static bool writes_memory(const nir_shader *s, handle h)
@@ -99,6 +105,8 @@ static bool touches(const nir_shader *s, handle h, touch how, handle access, u32
 /* A loop that began after `from` can bring any of its writes round to here, from either arm of an if. */
 static bool is_overwritten(const nir_shader *s, const history *past, const link *from, handle access, u32 mask)
 {
+    if (is_read_only(deref_mode(s, DEF(access, 0))))
+        return false;
     bool is_in_loop = past->loop_ends.count > from->loops;
     u32 end = is_in_loop ? past->loop_ends.at[from->loops] : past->now;
     for (u32 i = from->events, steps = 0; i < end; steps++) {
@@ -121,7 +129,8 @@ static bool recall(const nir_shader *s, const history *past, handle access, u32 
         u32 known = mask_of(s, h) & needed;
         if (!known || past->scopes.at[earlier->scope].is_closed)
             continue;
-        if (is_overwritten(s, past, earlier, access, known))
+        bool may_be_waiting = !is_store(s, h) || past->loop_ends.count > earlier->loops;
+        if ((may_be_waiting && (qualifiers(s, access) & NIR_ACCESS_COHERENT)) || is_overwritten(s, past, earlier, access, known))
             return false;
         for (unsigned c = 0; c < MAX_COMPONENTS; c++)
             if (known >> c & 1)

@@ -13,6 +13,15 @@ static inline u32 instr_cost(const nir_shader *s, handle h)
     return N(h)->kind == NIR_KIND_INTRINSIC || N(h)->kind == NIR_KIND_TEX || N(h)->kind == NIR_KIND_CALL;
 }
 
+/* Whether each user can pick its components with a swizzle. The others, and movs, need a vector just as it is. */
+static inline bool has_alu_users_only(const nir_shader *s, handle h)
+{
+    FOR_USES(u, h)
+        if (N(s->srcs[u].user)->kind != NIR_KIND_ALU || N(s->srcs[u].user)->op == NIR_OP_MOV)
+            return false;
+    return true;
+}
+
 /* algebraic.c. The build makes the two sets from nir/passes/rules.py. */
 
 extern const nir_rule_set nir_main_rules, nir_late_rules;
@@ -78,15 +87,21 @@ bool remove_dead_control_flow(nir_shader *s, handle function); /* with all other
 
 /* ifs.c */
 bool opt_if(nir_shader *s, handle function);
-bool opt_peephole_select(nir_shader *s, handle function);
+bool fold_through_phi(nir_shader *s, handle h); /* an ALU instruction whose other operands are constants */
+
+/* selects.c */
+bool opt_peephole_select(nir_shader *s, handle function, const nir_machine *machine);
 
 /* What it costs to run the nodes between two others where they would have been skipped; UINT32_MAX if that is not
  * safe, or once it is past `limit`. */
-u32 speculation_cost(const nir_shader *s, handle after, handle until, u32 limit);
+u32 speculation_cost(const nir_shader *s, handle after, handle until, u32 limit, const nir_machine *machine);
+
+/* arms.c: do once, before or after an if, what both of its arms do. */
+bool share_between_arms(nir_shader *s, handle if_);
 
 /* jumps.c */
 bool opt_loop(nir_shader *s, handle function);
-bool merge_terminators(nir_shader *s, handle function);
+bool merge_terminators(nir_shader *s, handle function, const nir_machine *machine);
 
 /* trips.c: how many whole trips a loop makes before one of its ifs breaks out of it. */
 typedef struct {
@@ -101,6 +116,18 @@ bool opt_loop_unroll(nir_shader *s, handle function, const nir_machine *machine)
 
 /* aliases.c */
 
+/* Whether no other invocation can reach an invocation's memory of this mode. */
+static inline bool is_own_memory(const nir_shader *s, u32 mode)
+{
+    u32 stage = s->info[NIR_INFO_STAGE];
+    bool shares_outputs = stage == NIR_STAGE_TESS_CTRL || stage == NIR_STAGE_MESH || stage == NIR_STAGE_TASK;
+    return is_private(mode) || mode == NIR_MODE_SHADER_IN || mode == NIR_MODE_SYSTEM ||
+           (mode == NIR_MODE_SHADER_OUT && !shares_outputs);
+}
+
+/* The vulkan_resource_index that a cast is of; 0 for any other deref. */
+handle resource_index_of(const nir_shader *s, handle root);
+
 /* Whether intrinsic or call `h` may read, or may write, the memory that load or store `access` names. */
 typedef enum { READS = 1, WRITES = 2 } touch;
 bool may_touch(const nir_shader *s, handle h, touch how, handle access);
@@ -112,8 +139,10 @@ bool opt_dead_write_vars(nir_shader *s, handle function);
 /* vectors.c */
 u32 components_read(const nir_shader *s, handle h); /* a mask */
 bool widen_access(nir_shader *s, handle h);         /* from one component of a vector to the vector */
-bool fold_undef(nir_shader *s, handle h);
 bool opt_shrink_vectors(nir_shader *s, handle function);
+
+/* undef.c */
+bool fold_undef(nir_shader *s, handle h); /* an ALU instruction, a store or an if */
 
 /* arrays.c */
 bool split_array_vars(nir_shader *s, handle function);

@@ -1,4 +1,4 @@
-/* Components: those that nothing reads, those that are undefined, and those that are accessed one at a time. */
+/* Components: those that nothing reads, and those that are accessed one at a time. */
 #include "optimizer.h"
 
 /* The components of source `i` that go into the components `mask` of ALU instruction `h`. */
@@ -38,11 +38,8 @@ u32 components_read(const nir_shader *s, handle h)
 bool widen_access(nir_shader *s, handle h)
 {
     handle deref = DEF(h, 0);
-    u32 mode = deref_mode(s, deref), stage = s->info[NIR_INFO_STAGE];
-    bool is_own = mode == NIR_MODE_SHADER_OUT ? stage != NIR_STAGE_TESS_CTRL && stage != NIR_STAGE_MESH
-                                              : mode == NIR_MODE_SHADER_IN || mode == NIR_MODE_SYSTEM || is_private(mode);
-    if (!is_own || !component_index(s, deref) || known_index(s, deref) == NO_INDEX || is_volatile(s, h) ||
-        !variable_of(s, deref))
+    if (!component_index(s, deref) || !is_own_memory(s, deref_mode(s, deref)) || known_index(s, deref) == NO_INDEX ||
+        is_volatile(s, h) || !variable_of(s, deref))
         return false;
     handle vector = DEF(deref, 0);
     u32 c = known_index(s, deref), access = access_of(s, h);
@@ -55,42 +52,6 @@ bool widen_access(nir_shader *s, handle h)
         DATA(store)[0] = 1u << c;
     }
     remove_node(s, h);
-    return true;
-}
-
-static bool is_undef(const nir_shader *s, handle h) { return N(h)->kind == NIR_KIND_UNDEF; }
-
-static u32 undefined_components(const nir_shader *s, handle h)
-{
-    if (N(h)->kind != NIR_KIND_ALU || !is_copy(N(h)->op))
-        return is_undef(s, h) ? all_components(s, h) : 0;
-    u32 mask = 0;
-    for (unsigned c = 0; c < N(h)->comps; c++)
-        mask |= (u32)is_undef(s, copy_origin(s, h, c).def) << c;
-    return mask;
-}
-
-/* A store to a buffer stays, and so does a branch, since there the simulator can report the undefined value. */
-bool fold_undef(nir_shader *s, handle h)
-{
-    if (is_intrinsic(s, h, NIR_INTR_STORE_DEREF)) {
-        u32 mode = deref_mode(s, DEF(h, 0)), undefined = DATA(h)[0] & undefined_components(s, DEF(h, 1));
-        if (!undefined || is_volatile(s, h) || !(is_private(mode) || mode == NIR_MODE_SHADER_OUT))
-            return false;
-        if (!(DATA(h)[0] &= ~undefined))
-            remove_node(s, h);
-        return true;
-    }
-    if (N(h)->kind != NIR_KIND_ALU)
-        return false;
-    if (N(h)->op == NIR_OP_BCSEL && (is_undef(s, DEF(h, 1)) || is_undef(s, DEF(h, 2)))) {
-        source other = *SRC(h, is_undef(s, DEF(h, 1)) ? 2 : 1);
-        replace_node(s, h, emit_alu(s, h, NIR_OP_MOV, shape_of(s, h), &other));
-        return true;
-    }
-    if (undefined_components(s, h) != all_components(s, h))
-        return false;
-    replace_node(s, h, emit_undef(s, h, shape_of(s, h)));
     return true;
 }
 
@@ -189,15 +150,6 @@ static bool shrink(nir_shader *s, handle h, handle *past_phis)
     handle wide = *past_phis = emit_alu(s, N(after)->next, NIR_OP_MOV, shape_of(s, h), SOURCES(SWIZZLED(narrow, spread)));
     N(wide)->loc = N(h)->loc;
     replace_node(s, h, wide);
-    return true;
-}
-
-/* Any other user needs the vector at its full size, so a narrower one would only add a mov. */
-static bool has_alu_users_only(const nir_shader *s, handle h)
-{
-    FOR_USES(u, h)
-        if (N(s->srcs[u].user)->kind != NIR_KIND_ALU || N(s->srcs[u].user)->op == NIR_OP_MOV)
-            return false;
     return true;
 }
 

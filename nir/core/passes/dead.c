@@ -169,7 +169,7 @@ static u64 hash_node(const nir_shader *s, handle h)
     return hash;
 }
 
-static bool are_equal(const nir_shader *s, handle a, handle b)
+bool are_equal(const nir_shader *s, handle a, handle b)
 {
     if (identity(N(a)) != identity(N(b)) || N(a)->nsrc != N(b)->nsrc || N(a)->ndata != N(b)->ndata)
         return false;

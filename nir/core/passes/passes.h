@@ -292,6 +292,7 @@ bool simplify_fully(nir_shader *s, handle function, const nir_machine *machine, 
 bool opt_dce(nir_shader *s, handle function);
 bool remove_dead_variables(nir_shader *s, handle function); /* the locals that nothing reads, and all dead code */
 bool opt_cse(nir_shader *s, handle function);
+bool are_equal(const nir_shader *s, handle a, handle b);   /* in their opcodes, sources and data */
 bool reads_fixed_value(const nir_shader *s, handle deref); /* whether each load of it gives the same */
 bool needs_quad(const nir_shader *s, handle h);            /* whether an instruction takes a derivative */
 

@@ -66,7 +66,7 @@ static void propagate_copy(nir_shader *s, simplifier *w, handle h)
             if (read.def) {
                 s->srcs[u].aux = read.aux;
                 redirect(s, w, u, read.def);
-            } else if (N(user)->op == NIR_OP_MOV) {
+            } else if (N(user)->op == NIR_OP_MOV && !has_alu_users_only(s, user)) {
                 source srcs[MAX_COMPONENTS];
                 for (unsigned c = 0; c < N(user)->comps; c++)
                     srcs[c] = copy_origin(s, h, swizzle_at(s->srcs[u].aux, c));
@@ -236,8 +236,8 @@ HOT bool optimize_node(nir_shader *s, simplifier *w, handle h)
 {
     unsigned kind = N(h)->kind, op = N(h)->op;
     if (kind == NIR_KIND_ALU)
-        return ((w->rules & FOLD_UNDEF) && (is_copy(op) || op == NIR_OP_BCSEL) && fold_undef(s, h)) ||
-               ((w->rules & ALGEBRA) && apply_algebra(s, w, h));
+        return ((w->rules & FOLD_UNDEF) && fold_undef(s, h)) ||
+               ((w->rules & ALGEBRA) && (apply_algebra(s, w, h) || fold_through_phi(s, h)));
     if (is_access(s, h)) {
         w->found.accesses++;
         return ((w->rules & WIDEN_ACCESSES) && widen_access(s, h)) ||
@@ -246,6 +246,7 @@ HOT bool optimize_node(nir_shader *s, simplifier *w, handle h)
     w->found.loops += is_marker(s, h, NIR_MARKER_LOOP);
     if (!is_marker(s, h, NIR_MARKER_IF))
         return false;
+    w->progress |= (w->rules & FOLD_UNDEF) && fold_undef(s, h);
     if (!(w->rules & DECIDE_BRANCHES) || !is_const(s, DEF(h, 0))) {
         w->found.ifs++;
         return false;
@@ -286,7 +287,8 @@ bool simplify(nir_shader *s, handle function, unsigned rules)
 
 bool simplify_fully(nir_shader *s, handle function, const nir_machine *machine, census *found)
 {
-    simplifier w = {.rules = EVERY_RULE, .machine = machine, .last_original = s->nnodes - 1};
+    unsigned rules = machine->keeps_undefined ? EVERY_RULE & ~FOLD_UNDEF : EVERY_RULE;
+    simplifier w = {.rules = rules, .machine = machine, .last_original = s->nnodes - 1};
     walk_with_optimizer(s, &w, function);
     *found = w.found;
     return w.progress;
