@@ -24,7 +24,7 @@ ROUNDS = 5
 
 
 def ours(*arguments: str) -> None:
-    for memo in (verdicts._judge, verdicts._verdict, rows._cell, reports._cell_json):
+    for memo in (verdicts._judge, verdicts._verdict, verdicts._reason, rows._cell, reports._cell_json):
         memo.cache_clear()  # each round judges as a new process would
     main([*arguments, "-o", os.devnull])
 

@@ -121,7 +121,7 @@ limits:
   subgroup_size: 32
   min_subgroup_size: 32
   max_subgroup_size: 32
-  subgroup_stages: [vertex, tess_ctrl, tess_eval, geometry, fragment, compute, task, mesh, raygen, intersection, any_hit, closest_hit, miss, callable]
+  subgroup_stages: [vertex, tess_ctrl, tess_eval, geometry, fragment, compute, task, mesh, raygen, any_hit, closest_hit, miss, intersection, callable]
   max_storage_buffer_bytes: 4294967295
   max_descriptor_sets: 32
   max_samplers: 1048576

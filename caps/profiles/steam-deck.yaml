@@ -114,7 +114,7 @@ limits:
   subgroup_size: 64
   min_subgroup_size: 32
   max_subgroup_size: 64
-  subgroup_stages: [vertex, tess_ctrl, tess_eval, geometry, fragment, compute, task, mesh, raygen, intersection, any_hit, closest_hit, miss, callable]
+  subgroup_stages: [vertex, tess_ctrl, tess_eval, geometry, fragment, compute, task, mesh, raygen, any_hit, closest_hit, miss, intersection, callable]
   max_push_constant_bytes: 256
   max_uniform_buffer_bytes: 4294967295
   max_storage_buffer_bytes: 4294967295

@@ -63,7 +63,7 @@ def _parser() -> common.Parser:
     )
     check.add_argument("--caps", action="append", required=True, metavar="PROFILE", help="give it once for each")
     check.add_argument("-q", "--quiet", action="store_true", help="leave out the shaders that pass everywhere")
-    check.add_argument("--full", action="store_true", help="list every shader under each reason, and not just a few")
+    check.add_argument("--full", action="store_true", help="list every shader under each reason, not just the first")
     check.add_argument("--baseline", metavar="FILE", help="let the failures that this file accepts pass")
     check.add_argument("--update-baseline", action="store_true", help="accept all that fails now, in that file")
     unknown_help = "the exit status when nothing is worse than unknown (default: 1)"

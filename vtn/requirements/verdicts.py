@@ -70,8 +70,13 @@ def _verdict(profile: Profile, lacking: Summary, reflection: tuple[Requirement, 
         found = []
         for need in needs.needs_beyond(profile, [r for r in entries_with if needs.is_refused(profile, r) == refused]):
             entries = dict.fromkeys(entry for cause in need.requirements for entry in entries_with[cause])
-            text = needs.reason(profile, need) if refused else needs.doubt(profile, need)
-            found.append(Reason(text, needs.fix(profile, need), need, tuple(entries)))
+            found.append(_reason(profile, need, refused, tuple(entries)))
         return tuple(found)
 
     return Verdict(profile, reasons(True), tuple(needs.reflection_notes(reflection, profile)), reasons(False))
+
+
+@lru_cache(maxsize=1024)
+def _reason(profile: Profile, need: Need, is_refused: bool, entries: tuple[EntryPoint, ...]) -> Reason:
+    text = needs.reason(profile, need) if is_refused else needs.doubt(profile, need)
+    return Reason(text, needs.fix(profile, need), need, entries)

@@ -16,9 +16,8 @@ from vtn.errors import printable
 
 _COLOURS = {"yes": "green", "accepted": "green", "unknown": "yellow"}
 _HEADINGS = {"no": "{} lacks:", "unknown": "{} is unknown for:"}
-# Unless the full list is asked for, these are the most that are shown.
-_QUIET_ROWS = 20
-_EXAMPLES = 3
+_QUIET_ROWS = 20  # Unless the full list is asked for, a quiet table ends here.
+_CAUSES = 3  # A title names no more than this.
 
 
 def text(profiles: list[Profile], rows: dict[str, Row], quiet: bool, full: bool, colour: bool) -> Iterator[str]:
@@ -58,8 +57,9 @@ def _reasons(profile: Profile, cells: dict[str, Cell], rows: dict[str, Row], ful
     groups: dict[tuple[str, str], list[tuple[str, Finding]]] = {}
     hints: dict[str, list[str]] = {}
     for path, cell in cells.items():
+        worst = cell.verdict()
         for finding in cell.findings:
-            if not finding.accepted and (full or finding.verdict == cell.verdict()):
+            if not finding.accepted and (full or finding.verdict == worst):
                 key = finding.key if finding.need else finding.text
                 groups.setdefault((finding.verdict, key), []).append((path, finding))
         for hint in cell.hints:
@@ -71,9 +71,9 @@ def _reasons(profile: Profile, cells: dict[str, Cell], rows: dict[str, Row], ful
             title, remedy = _title(profile, [finding for _, finding in group])
             yield f"  {printable(title)}: {len(group)} shader{'s' * (len(group) > 1)}"
             yield from [f"      {remedy}"] if remedy else []
-            yield from _some([_example(path, finding, title, rows[path]) for path, finding in group], full)
+            yield from _some((_example(path, each, title, rows[path]) for path, each in group), len(group), full)
     for hint, paths in hints.items():
-        yield from ["", f"hint: {hint}", *_some(paths, full)]
+        yield from ["", f"hint: {hint}", *_some(iter(paths), len(paths), full)]
 
 
 def _title(profile: Profile, findings: list[Finding]) -> tuple[str, str]:
@@ -85,7 +85,7 @@ def _title(profile: Profile, findings: list[Finding]) -> tuple[str, str]:
     need = next(need for need in needs_beyond(profile, causes) if need.key == first.key)
     if all(finding.text == first.text for finding in findings):
         return first.text, fix(profile, need)
-    widest = need._replace(requirements=need.requirements[-_EXAMPLES:])
+    widest = need._replace(requirements=need.requirements[-_CAUSES:])
     text = reason(profile, widest) if first.verdict == "no" else doubt(profile, widest)
     return text if need.name.endswith(("_stages", "_matrices", "_vectors")) else f"up to {text}", fix(profile, need)
 
@@ -97,11 +97,11 @@ def _example(path: str, finding: Finding, title: str, row: Row) -> str:
     return printable(path + what)
 
 
-def _some(lines: list[str], full: bool) -> Iterator[str]:
-    shown = lines if full or len(lines) <= _EXAMPLES + 1 else lines[:_EXAMPLES]
-    yield from (f"    {line}" for line in shown)
-    if len(shown) < len(lines):
-        yield f"    and {len(lines) - len(shown)} more"
+def _some(shaders: Iterator[str], count: int, full: bool) -> list[str]:
+    """A line for each shader, or else one line that names the first and counts the rest."""
+    if full or count <= 2:
+        return [f"    {shader}" for shader in shaders]
+    return [f"    {next(shaders)}; and {count - 1} more"]
 
 
 def as_json(profiles: list[Profile], rows: dict[str, Row], quiet: bool) -> list[str]:
