@@ -29,6 +29,7 @@ class Options(NamedTuple):
     scalar: bool = False
     max_unroll_iterations: int = 32
     robust_buffer_access: bool = False
+    keep_undefined: bool = False
     mediump_16bit_alu: bool = False
     min_ubo_alignment: int = 16
     min_ssbo_alignment: int = 1

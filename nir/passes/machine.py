@@ -15,10 +15,10 @@ _EVERY_WIDTH: Final = 1 + 8 + 16 + 32 + 64
 class Machine:
     """`core` is for the C core. `lowerings` names the passes that leave only what the machine has."""
 
-    def __init__(self, text: bytes, keeps_undefined: bool, avoided: Iterable[int] = ()) -> None:
+    def __init__(self, text: bytes, avoided: Iterable[int] = ()) -> None:
         """`text` spells the options. No pass will make the opcodes `avoided` either."""
         self.text, options = text, parse_options(text.decode())
-        facts = options.max_unroll_iterations, options.robust_buffer_access, keeps_undefined
+        facts = options.max_unroll_iterations, options.robust_buffer_access, options.keep_undefined
         self.core: Any = ffi.new("nir_machine *", facts)
         if "int64" in options.lower:
             for name in OPCODES:
@@ -30,12 +30,9 @@ class Machine:
             *["lower_alu_to_scalar", "lower_phis_to_scalar"] * options.scalar,
         ]
 
-    def avoiding(self, opcodes: Iterable[int]) -> "Machine":
-        return Machine(self.text, self.core.keeps_undefined, opcodes)
-
 
 _shared: Final = lru_cache(maxsize=64)(Machine)
 
 
-def machine_of(shader: Shader, keeps_undefined: bool = False) -> Machine:
-    return _shared(ffi.string(lib.nir_options(shader.core)), keeps_undefined)
+def machine_of(shader: Shader) -> Machine:
+    return _shared(ffi.string(lib.nir_options(shader.core)))

@@ -17,12 +17,12 @@ def _run(shader: Shader, which: int, machine: Machine | None = None) -> bool:
     return shader.check(lib.nir_optimize(shader.core, which, (machine or machine_of(shader)).core)) > 0
 
 
-def optimize(shader: Shader, extra: Sequence[Pass] = (), *, keep_undefined: bool = False) -> bool:
+def optimize(shader: Shader, extra: Sequence[Pass] = ()) -> bool:
     """Simplify arithmetic, memory accesses and control flow, and lower what the shader's options say the machine lacks.
 
-    The `extra` passes join the loop. `keep_undefined` leaves undefined values for the simulator's checks to find.
+    The `extra` passes join the loop.
     """
-    machine = machine_of(shader, keep_undefined)
+    machine = machine_of(shader)
     if not extra and not machine.lowerings:
         return _run(shader, lib.NIR_OPTIMIZE, machine)
     loop = _Loop(machine, [*(PASSES[name] for name in machine.lowerings if name in PASSES), *extra])
@@ -65,7 +65,7 @@ class _Loop:
         if not pass_(shader):
             return False
         self.removals.update(op for op, count in enumerate(_opcode_counts(shader)) if count < before[op])
-        self.machine = self.machine.avoiding(op for op, times in self.removals.items() if times > 1)
+        self.machine = Machine(self.machine.text, (op for op, times in self.removals.items() if times > 1))
         return True
 
 

@@ -28,6 +28,9 @@ MAX_HINTED_SELECT_COST = 256
 MAX_CONDITION_USES = 64
 MAX_CONDITION_DEPTH = 2
 
+# Two ifs that have one condition merge, unless this many phis stand between them.
+MAX_MERGED_PHIS = 64
+
 # The arms of an if are searched this far for what they have in common.
 MAX_SHARED_SEARCH = 32
 

@@ -184,7 +184,7 @@ _SUBGROUPS = [
     *_rows("vote_all vote_any quad_vote_all quad_vote_any", BOOL, "", _OF_ACTIVE, value=BOOL),
     *_rows("vote_ieq vote_feq", BOOL, "", _OF_ACTIVE, value=ANY),
     _row("ballot", ANY, "", _OF_ACTIVE, value=BOOL),
-    *_undefined("varying_index", _row("inverse_ballot", BOOL, "", _OF_LANE, mask=B32X4)),
+    *_undefined("varying_index", _row("inverse_ballot", BOOL, "", _OF_ACTIVE, mask=B32X4)),
     *_undefined("index_past_subgroup", _row("ballot_bitfield_extract", BOOL, "", _OF_LANE, mask=B32X4, index=B32)),
     *_rows("ballot_bit_count_reduce ballot_bit_count_inclusive", B32, "", _OF_LANE, mask=B32X4),
     *_undefined("empty_ballot", *_rows("ballot_find_lsb ballot_find_msb", B32, "", _OF_LANE, mask=B32X4)),

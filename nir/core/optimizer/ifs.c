@@ -123,7 +123,7 @@ static bool replace_flags(nir_shader *s, handle if_)
 static bool merge_with_previous(nir_shader *s, handle second)
 {
     handle end = N(second)->prev, first;
-    while (is_phi(s, end))
+    for (u32 phis = 0; is_phi(s, end) && phis < NIR_MAX_MERGED_PHIS; phis++)
         end = N(end)->prev;
     if (!is_marker(s, end, NIR_MARKER_END_IF) || DEF(first = end - 2, 0) != DEF(second, 0) ||
         N(first)->flags != N(second)->flags)

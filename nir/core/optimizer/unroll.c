@@ -9,14 +9,15 @@ typedef struct {
     handle loop, exit; /* `exit` is the arm whose break ends the last trip */
     trips trips;
     u32 nodes, cost, breaks;
-    bool has_loop, has_nested_break;
+    bool has_nested_break;
     u32 indexed_length; /* the longest local array that it indexes at run time */
 } plan;
 
-/* Returns false for a loop that cannot be unrolled, whatever its trips. */
+/* Returns false for a loop that is too large or has a continue, and for one whose copies would multiply another loop. */
 static bool measure(const nir_shader *s, plan *p)
 {
     u32 loops = 0, ifs = 0;
+    bool may_hold_loop = p->trips.count <= 1 || (N(p->loop)->flags & NIR_CONTROL_UNROLL);
     FOR_BETWEEN(h, p->loop, p->loop + 1) {
         p->cost += instr_cost(s, h);
         if (++p->nodes > NIR_MAX_UNROLLED_NODES || (!loops && is_jump(s, h, NIR_JUMP_CONTINUE)))
@@ -24,7 +25,8 @@ static bool measure(const nir_shader *s, plan *p)
         if (N(h)->kind == NIR_KIND_MARKER) {
             loops += (N(h)->op == NIR_MARKER_LOOP) - (N(h)->op == NIR_MARKER_END_LOOP);
             ifs += (N(h)->op == NIR_MARKER_IF) - (N(h)->op == NIR_MARKER_END_IF);
-            p->has_loop |= loops;
+            if (loops && !may_hold_loop)
+                return false;
         } else if (!loops && is_jump(s, h, NIR_JUMP_BREAK)) {
             p->breaks++;
             p->has_nested_break |= ifs > 1;
@@ -44,7 +46,7 @@ static bool is_worth_it(const nir_shader *s, const plan *p, const nir_machine *m
         return false;
     if (!count || (N(p->loop)->flags & NIR_CONTROL_UNROLL))
         return true;
-    if ((p->has_loop && count > 1) || p->has_nested_break || breaks_left > NIR_MAX_UNROLLED_BREAKS)
+    if (p->has_nested_break || breaks_left > NIR_MAX_UNROLLED_BREAKS)
         return false;
     /* A loop over a whole local array is worth any cost, since the array can then leave memory. */
     return p->indexed_length == count || count * p->cost <= (u64)machine->max_unroll_iterations * NIR_UNROLL_COST_PER_TRIP;
