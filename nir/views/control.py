@@ -167,6 +167,11 @@ class Instr(Node):
         """Where it stands in the source that the module was compiled from."""
         return _location_of(self)
 
+    @property
+    def origin(self) -> str | None:
+        """The SPIR-V instruction that it came from, if the module was translated with `origins`."""
+        return r.string_at(self.shader, self.read(r.ORIGIN)) or None
+
     def __str__(self) -> str:
         """Its line of the shader's text."""
         return line_of(self.shader, self.live_handle())

@@ -133,6 +133,22 @@ def test_spellings(theirs, ours):
     assert str(nir.parse(HEADER + body(theirs))) == str(nir.parse(body(ours)))
 
 
+def test_a_copy_with_wildcards_copies_each_element():
+    theirs = body(
+        "decl_var  INTERP_MODE_NONE none uint[2][3] a",
+        "decl_var  INTERP_MODE_NONE none uint[2] b",
+        "32 %1 = deref_var &a (function_temp uint[2][3])",
+        "32 %2 = deref_array &(*%1)[*] (function_temp uint[3])  // &a[*]",
+        "32 %3 = deref_array &(*%2)[%0] (function_temp uint)  // &a[*][%0]",
+        "32 %4 = deref_var &b (function_temp uint[2])",
+        "32 %5 = deref_array &(*%4)[*] (function_temp uint)  // &b[*]",
+        "@copy_deref (%5, %3) (dst_access=none, src_access=none)",
+    )
+    shader = nir.parse(HEADER + theirs)
+    copies = [[str(src).partition("// ")[2] for src in i.operands] for i in shader.instrs() if i.op == "copy_deref"]
+    assert copies == [["&b[0]", "&a[0][%2]"], ["&b[1]", "&a[1][%2]"]]
+
+
 def test_a_part_of_a_dump_needs_no_header():
     text = "shader: vertex\ndecl_var shader_out INTERP_MODE_NONE none float[1] c (VARYING_SLOT_CLIP_DIST0.x) compact\n"
     assert nir.parse(text + body()).variables[0].flags == {"compact"}

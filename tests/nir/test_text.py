@@ -168,6 +168,7 @@ def test_origins_last_until_the_position_changes():
     shader = nir.parse("\n".join(["impl main {", *lines, "}"]))
     text = nir.to_text(shader, locations=True)
     assert re.findall("// (?:from|loc).*", text) == ['// from: "one"', '// loc: "f":1:0', '// from: "two"']
+    assert [instr.origin for instr in shader.instrs()] == ["one", None, "two"]
     assert "from" not in str(shader) and nir.to_text(nir.parse(text), locations=True) == text
 
 

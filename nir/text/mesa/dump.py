@@ -30,7 +30,7 @@ _DEREFS = {
     "deref_array": re.compile(rf"&\(?\*?(?P<parent>%\w+)\)?\[(?P<name>[^\]]*)\]{_POINTEE}$"),
     "deref_cast": re.compile(rf"\(.*? \*\)(?P<parent>%\w+)(?P<name>)(?: \(0x[^)]*\))?{_POINTEE}$"),
 }
-_DEREFS["deref_ptr_as_array"] = _DEREFS["deref_array_wildcard"] = _DEREFS["deref_array"]
+_DEREFS["deref_ptr_as_array"] = _DEREFS["deref_array"]
 _DEREF_REMARK = re.compile(r" +(\(in bounds\)|\(ptr_stride=[^)]*\))$")
 _PARAMETER = re.compile(r"@load_param \(param_idx=(\d+)")
 _RESOURCE = re.compile(r"@vulkan_resource_index .*desc_set=(\d+), binding=(\d+)")
@@ -182,7 +182,7 @@ class Dump:
                 self.param_types[next(reversed(self.functions)), self._params[deref.parent]].add(deref.type)
             elif kind == "deref_struct":
                 self.members[parent][deref.name] = deref.type
-            elif kind.startswith("deref_array") and name_in(parent).endswith("]"):
+            elif kind == "deref_array" and name_in(parent).endswith("]"):
                 self.elements[parent] = deref.type
         elif found := _PARAMETER.match(text):
             self._params[value] = _small(found[1])

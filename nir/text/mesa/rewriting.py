@@ -12,6 +12,7 @@ from nir.text.mesa.intrinsics import rewrite_intrinsic
 from nir.text.mesa.like import Like, Type
 from nir.text.mesa.types import PRIVATE_MODES, Types, printed_type
 from nir.text.mesa.variables import BUFFER_MODES, Variables, lacking
+from nir.text.mesa.wildcards import Wildcards
 
 # The header fields that Mesa prints as numbers. Any others that we lack are only summaries of the code.
 _NUMBERED_FIELDS = {
@@ -60,6 +61,7 @@ class _Rewriter:
             as_called = tuple((size, "" if param == "return" else param) for size, param in params)
             self.signatures.setdefault((name, as_called), []).append(number)
         self.longest_name = max((len(function.name) for function in dump.functions.values()), default=0)
+        self.wildcards = Wildcards()
         self.function = -1  # the line of the latest decl_function
         self.pointees: dict[str, Type] = {}  # these three are by value, in the present function
         self.labels: dict[str, str] = {}  # Mesa's, of the pointees
@@ -120,7 +122,11 @@ class _Rewriter:
             self.sizes[line.value] = line.size
         if number in self.dump.derefs:
             self.labels[line.value] = self.dump.derefs[number].type
-            return [prefix + self._deref(line.value, self.dump.derefs[number])]
+            deref = self.dump.derefs[number]
+            text = self._deref(line.value, deref)
+            return [] if self.wildcards.hold(line.value, deref, text, self.pointees) else [prefix + text]
+        if text.startswith("@copy_deref"):
+            return self.wildcards.expand(rewrite_intrinsic(text, prefix, self.sizes, number)[-1])
         if text.startswith("@"):
             return rewrite_intrinsic(text, prefix, self.sizes, number)
         if line.value:
@@ -138,6 +144,7 @@ class _Rewriter:
             return [f"decl_function {self._function_label(number)} ({listed}){flags}{external}"]
         if text.startswith("impl "):
             self.pointees, self.labels, self.sizes = {}, {}, {}
+            self.wildcards.forget()
             return [f"impl {self._function_label(self.function)} {{" if self.function >= 0 else text]
         return [self._call(text) if text.startswith("call ") else text]
 

@@ -29,7 +29,7 @@ def is_built_in(name: str) -> bool:
     return name in BUILT_IN_TYPES or name.startswith("coopmat<") or laid_out_type(name) != 0
 
 
-def _length(dimension: str) -> str:
+def length_in(dimension: str) -> str:
     return "" if dimension.startswith("s") else dimension.partition(",")[0]
 
 
@@ -72,7 +72,7 @@ class Types:
 
     def _is_printed_as(self, label: str, type_: Type) -> bool:
         name, lengths = printed_type(label)
-        if lengths != tuple(map(_length, type_.dimensions)):
+        if lengths != tuple(map(length_in, type_.dimensions)):
             return False
         if type_.base in self.structs:
             return name_of(type_.base) == quoted(name) or (not name_of(type_.base) and name in _NAMES_FOR_NONE)
@@ -88,7 +88,7 @@ class Types:
 
     def _shape(self, type_: Type, laid_out: bool) -> Hashable:
         """Equal for types of one structure and, if `laid_out`, of one layout."""
-        dimensions = type_.dimensions if laid_out else tuple(map(_length, type_.dimensions))
+        dimensions = type_.dimensions if laid_out else tuple(map(length_in, type_.dimensions))
         if type_.base not in self.structs:
             return (type_.base if laid_out else _LAYOUT_SUFFIX.sub("", type_.base)), dimensions
         if (type_.base, laid_out) not in self._shapes:
