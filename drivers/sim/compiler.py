@@ -11,7 +11,7 @@ from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
 from drivers.resources import Image
 from drivers.sim.alu import alu_step
-from drivers.sim.checking.values.following import Follower, branch_on, only_chooses, spoil_choices
+from drivers.sim.checking.values.following import Follower, only_chooses, spoil_choices
 from drivers.sim.lanes import uniform, zeros
 from drivers.sim.machine import Block, Copies, Edge, Machine, Program, Settings, Step
 from drivers.sim.memory.access import PLAIN, Access, Monitor
@@ -329,8 +329,8 @@ class Compiler(Slots):
         fork, is_harmless = _fork(lambda m: m.values[condition][0], yes, no), partial(self._only_chooses, if_)
 
         def leave(m: Machine) -> None:
-            if condition in m.shadows:
-                branch_on(m, m.shadows[condition], is_harmless())
+            if condition in m.shadows and not is_harmless():
+                m.require(m.shadows[condition], "decides a branch")
             fork(m)
 
         self._finish(leave)

@@ -10,7 +10,6 @@ from drivers.sim.checking.races.detector import Conflict, Races, Site
 from drivers.sim.checking.races.history import Kind
 from drivers.sim.checking.races.ordering import SPACES
 from drivers.sim.checking.values import contents
-from drivers.sim.checking.values.origins import Grade
 from drivers.sim.checking.values.shadows import Shadow, shadow_of, union, whole
 from drivers.sim.lanes import Fault, Mask, Spot, widen
 from drivers.sim.machine import Machine
@@ -43,8 +42,6 @@ class CheckingMonitor(Monitor):
         if not region.lanes_each:
             m.report.save(region.data, region.is_callers)
             super().write(m, target, pattern, value, shadow, spots)
-        elif shadow and region.mode == "shared":
-            super().write(m, target, pattern, value, shadow.graded(Grade.STRAY), spots)
         if (races := self._races(m, target, spots)) and self._site:
             if self._site.kind == Kind.ATOMIC_WRITE:
                 self._fail(m, races.update(self._site, region, offset, pattern, mask, None), region, spots)

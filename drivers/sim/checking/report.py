@@ -92,7 +92,7 @@ class Report:
         """An undefined value has come to matter."""
         cause, grade = self.origins.use(origin), grade_of(origin)
         kind = cause.fault.kind
-        if grade in (Grade.RACE, Grade.STRAY):
+        if grade == Grade.ACCESS:
             self.fail(kind, cause.instr, cause.finding)
         elif grade == Grade.VALUE:
             self.fail(kind, (cause.instr, use.instr), lambda: use_of(cause, use))

@@ -144,7 +144,7 @@ def memcpy_deref(c: Compiler, instr: nir.Intrinsic) -> Step:
                 pattern = Pattern(DTYPES[8], np.arange(min(part, count - start)))
                 value = source.load(m, pattern, start)
                 if (shadow := m.take_result(value)) and drops_padding:  # It cannot be told from unwritten data.
-                    shadow = shadow.graded(Grade.FLOAT, Grade.RACE, Grade.STRAY)
+                    shadow = shadow.graded(Grade.FLOAT, Grade.ACCESS)
                 target.store(m, pattern, value, shadow, start)
         m.mask = everyone
 

@@ -161,7 +161,8 @@ class Access:
             outside = np.atleast_1d((offset < 0) | (offset > last))
             strays = part.where(outside)
             if strays:
-                self._stray(m, strays, verb, partial(_past_region, offset, span, region.name, region.size))
+                where = partial(_past_region, offset, span, region.name, region.size)
+                self._stray(m, strays, verb, where, is_wild=bool(region.lanes_each))
             if inside := part.without(strays):
                 found.append(Target(region, np.where(outside, 0, offset), inside))
         return found
@@ -177,7 +178,8 @@ class Access:
 
         return spot
 
-    def _stray(self, m: Machine, strays: Mask, verb: str, where: Callable[[int], str]) -> None:
+    def _stray(self, m: Machine, strays: Mask, verb: str, where: Callable[[int], str], is_wild: bool = False) -> None:
+        """A read is a fault only once its value is used, unless it `is_wild`: outside the variable altogether."""
         spot_of = self.spots(m)
 
         def explain(lane: int) -> Fault:
@@ -185,7 +187,7 @@ class Access:
             return Fault(f"out-of-bounds {verb} of {spot.text}: {where(lane)}", lane, kind="out-of-bounds", spot=spot)
 
         if not self._is_robust:
-            m.stray(strays, verb == "read", explain)
+            m.stray(strays, verb == "read" and not is_wild, explain)
 
     def _dangling(self, pointer: int, lane: int, size: int) -> Fault:
         if pointer in (0, (1 << 8 * size) - 1):
@@ -230,7 +232,7 @@ class Access:
 
     def store(self, m: Machine, pattern: Pattern, value: Array, shadow: Shadow | None = None, extra: int = 0) -> None:
         if shadow and self.path.mode in ("ssbo", "global"):  # If the write strays too, the read came first.
-            m.require(shadow.graded(Grade.STRAY), "is stored")
+            m.require(shadow.graded(Grade.ACCESS), "is stored")
         run = self._run(m, pattern, extra) if m.lanes >= _MANY and m.helpers is None else None
         if run and run.region.data.flags.writeable:
             self.monitor.write(m, run, pattern, value, shadow, self.spots)

@@ -36,7 +36,7 @@ from nir.views.datatypes import align
 from vtn.errors import printable
 
 _WIDE = 1 << 10  # lanes, past which a step takes longer than its fixed cost
-_PATIENCE = 1 << 28  # steps of all lanes together, after which a loop may be endless
+_PATIENCE = 1 << 26  # steps of all lanes together, after which a loop may be endless
 
 # SPIR-V's name, type and length of each system value that the pipeline supplies.
 _SYSTEM_VALUES = {

@@ -9,7 +9,6 @@ from collections.abc import Callable
 import nir
 from drivers.formats import Array
 from drivers.sim.alu import operands_of
-from drivers.sim.checking.values.origins import Grade
 from drivers.sim.checking.values.shadows import Shadow, union, whole, worst
 from drivers.sim.checking.values.spreading import alu_shadow
 from drivers.sim.machine import RESULT, Machine, Step
@@ -123,13 +122,8 @@ def _is_harmless(instr: nir.Instr) -> bool:
     return instr.op in _ELIMINABLE if isinstance(instr, nir.Intrinsic) else bool(instr.bit_size)
 
 
-def branch_on(m: Machine, condition: Shadow, only_chooses: bool) -> None:
-    """Where an if only chooses, a read that races or strays is not yet used. The phis take its shadow instead."""
-    grades = [Grade.VALUE] if only_chooses else [Grade.VALUE, Grade.RACE, Grade.STRAY]
-    m.require(condition.graded(*grades), "decides a branch")
-
-
 def spoil_choices(m: Machine, condition: Shadow, phis: list[int]) -> None:
-    if chosen := condition.graded(Grade.RACE, Grade.STRAY):
-        for slot in phis:
-            m.shadows[slot] = (union(m.shadows.get(slot), chosen) or chosen).fit(m.values[slot])
+    """An if that only chooses does not yet make its condition matter. The phis after it take its shadow instead."""
+    chosen = Shadow(condition.bits != 0, condition.origins)
+    for slot in phis:
+        m.shadows[slot] = (union(m.shadows.get(slot), chosen) or chosen).fit(m.values[slot])

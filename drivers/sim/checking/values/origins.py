@@ -14,12 +14,11 @@ class Grade(IntEnum):
     """Where two undefined values meet, the result takes after the higher."""
 
     FLOAT = 1  # The result is a NaN or an infinity on a GPU too, so it is worth a warning at most.
-    RACE = 2  # The access itself is the fault, once its value is used.
+    ACCESS = 2  # An access that races or is out of bounds. It is itself the fault, once its value is used.
     VALUE = 3  # The use is the fault.
-    STRAY = 4  # A read out of bounds. It is like a race, but to hand its value to other invocations is a use too.
 
 
-_GRADES = {"domain": Grade.FLOAT, "race": Grade.RACE, "out-of-bounds": Grade.STRAY}
+_GRADES = {"domain": Grade.FLOAT, "race": Grade.ACCESS, "out-of-bounds": Grade.ACCESS}
 
 # From the top, an origin holds a grade, an instruction's number, the number of one run of it, and a lane.
 _GRADE_SHIFT, _SITE_SHIFT, _RUN_SHIFT = 60, 43, 20
@@ -82,4 +81,4 @@ class Origins:
     def unused(self) -> list[Event]:
         """The accesses that broke a rule, and whose values never came to matter."""
         events = (event for number, event in enumerate(self._firsts) if number not in self._used)
-        return [event for event in events if _GRADES.get(event.fault.kind) in (Grade.RACE, Grade.STRAY)]
+        return [event for event in events if _GRADES.get(event.fault.kind) == Grade.ACCESS]

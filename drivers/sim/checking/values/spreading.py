@@ -109,8 +109,8 @@ def alu_shadow(op: str, values: list[Array], shadows: list[Shadow | None], resul
         origins = reduce(np.maximum, [shadow.origins for shadow in shadows if shadow])
     if row.dest.base in ("float", "bool"):  # A NaN is followed only for as long as it stays one.
         is_odd = row.dest.base == "float" and ~np.isfinite(floats(result))
-        if ((origins != 0) & (origins < lowest(Grade.RACE))).any():
-            origins = origins * (is_odd | (origins >= lowest(Grade.RACE)))
+        if ((origins != 0) & (origins < lowest(Grade.ACCESS))).any():
+            origins = origins * (is_odd | (origins >= lowest(Grade.ACCESS)))
     if rule is None:
         return whole(origins)
     return shadow_of(rule(op, values, [shadow.bits for shadow in given]) * (origins != 0), origins)
