@@ -59,7 +59,7 @@ def measure(driver_name: str, module: bytes, repeat: int, cpu_time: bool) -> tup
 
     import drivers
 
-    driver = drivers.Simulator() if driver_name == "simulator" else drivers.Vulkan("llvmpipe")
+    driver = drivers.Simulator(check=False) if driver_name == "simulator" else drivers.Vulkan("llvmpipe")
     clock = time.process_time if cpu_time else time.perf_counter
     small, large = [], []
     for _ in range(5 * repeat):

@@ -196,9 +196,8 @@ def subgroup_sizes(profile: Profile) -> list[int]:
     """Those that a pipeline can ask for."""
     limits = profile.limits
     lowest, highest = (size or limits.subgroup_size for size in (limits.min_subgroup_size, limits.max_subgroup_size))
-    if (
-        profile.unrestricted and limits.min_subgroup_size is None
-    ) or highest == 1:  # Files of requirements say 1, for "any".
+    says_nothing = profile.unrestricted and limits.min_subgroup_size is None
+    if says_nothing or highest == 1:  # Files of requirements say 1, for "any".
         return list(SUBGROUP_SIZES)
     return [size for size in SUBGROUP_SIZES if lowest <= size <= max(highest, SUBGROUP_SIZES[0])]
 

@@ -126,11 +126,14 @@ def barrier(t: Translator, execution: i64, scope: i64, ordering: i64, modes: i64
 
 
 def make_visible(t: Translator, scope: i64, mode: i64) -> None:
-    barrier(t, Scope.none, _memory_scope(t, scope), ACQUIRING, own_modes(mode))
+    """Mesa has this acquire too, which it need not. The simulator's checks must know the difference."""
+    ordering = i64(Semantics.visible) if t.options.keep_undefined else ACQUIRING
+    barrier(t, Scope.none, _memory_scope(t, scope), ordering, own_modes(mode))
 
 
 def make_available(t: Translator, scope: i64, mode: i64) -> None:
-    barrier(t, Scope.none, _memory_scope(t, scope), RELEASING, own_modes(mode))
+    ordering = i64(Semantics.available) if t.options.keep_undefined else RELEASING
+    barrier(t, Scope.none, _memory_scope(t, scope), ordering, own_modes(mode))
 
 
 def memory_barrier(t: Translator) -> None:

@@ -60,8 +60,6 @@ class Fence(NamedTuple):
         indices = barrier.indices
         semantics, team = indices["mem_semantics"], _SCOPES.get(indices["execution_scope"])
         team = None if team is None or "ARRIVE" in semantics else min(team, Scope.WORKGROUP)
-        if "OPERAND" in semantics:  # MakePointerAvailable and MakePointerVisible order nothing.
-            semantics = semantics - {"ACQ", "REL"}
         spaces = frozenset(SPACES[mode] for mode in indices["mem_modes"] if mode in SPACES)
         return Fence(team, _SCOPES.get(indices["memory_scope"]), spaces, semantics)
 
