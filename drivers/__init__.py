@@ -24,7 +24,15 @@ if TYPE_CHECKING:
     from drivers.api import Driver as Driver
     from drivers.api import Kernel as Kernel
     from drivers.inputs.sources import Code as Code
+    from drivers.pipeline import MeshPipeline as MeshPipeline
     from drivers.pipeline import Pipeline as Pipeline
+    from drivers.rays.pipeline import HitGroup as HitGroup
+    from drivers.rays.pipeline import RayPipeline as RayPipeline
+    from drivers.rays.structures import BottomLevel as BottomLevel
+    from drivers.rays.structures import Boxes as Boxes
+    from drivers.rays.structures import Instance as Instance
+    from drivers.rays.structures import TopLevel as TopLevel
+    from drivers.rays.structures import Triangles as Triangles
     from drivers.resources import Image as Image
     from drivers.resources import SampledImage as SampledImage
     from drivers.resources import Sampler as Sampler
@@ -34,6 +42,7 @@ if TYPE_CHECKING:
     from drivers.sim.raster.targets import clear_depth_stencil as clear_depth_stencil
     from drivers.sim.raster.targets import resolve as resolve
     from drivers.state import Attribute as Attribute
+    from drivers.state import Blend as Blend
     from drivers.state import State as State
     from drivers.state import Stencil as Stencil
     from drivers.state import Viewport as Viewport
@@ -50,10 +59,19 @@ _HOMES = {
     "Simulator": "sim",
     "LocalMemory": "sim",
     "Vulkan": "vulkan",
+    "MeshPipeline": "pipeline",
     "Pipeline": "pipeline",
+    "HitGroup": "rays.pipeline",
+    "RayPipeline": "rays.pipeline",
+    "BottomLevel": "rays.structures",
+    "Boxes": "rays.structures",
+    "Instance": "rays.structures",
+    "TopLevel": "rays.structures",
+    "Triangles": "rays.structures",
     "resolve": "sim.raster.targets",
     "clear_depth_stencil": "sim.raster.targets",
     "Attribute": "state",
+    "Blend": "state",
     "State": "state",
     "Stencil": "state",
     "Viewport": "state",

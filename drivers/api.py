@@ -4,14 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Self
 
-import numpy as np
-
-from drivers.errors import Unsupported, UsageError
+from drivers.errors import Unsupported
 from drivers.formats import Array
-from drivers.inputs.binding import Binder, PushConstants, Resources
+from drivers.inputs.binding import Binder, PushConstants, Resources, three_counts
 from drivers.inputs.signature import Compiled
 from drivers.inputs.sources import Code, Defines, IncludeDirs, Module, SpecConstants
-from drivers.pipeline import Pipeline
+from drivers.pipeline import MeshPipeline, Pipeline
+from drivers.rays.pipeline import HitGroup, Layout, RayPipeline
+from drivers.rays.structures import TopLevel
 from drivers.resources import Bindings
 
 
@@ -30,13 +30,10 @@ class Kernel(Compiled, ABC):
         A resource goes by its variable's name, its block's, a binding or (set, binding). A block, such as that of the
         push constants, takes a NumPy array or a mapping of its members.
         """
-        counts = list(groups) if isinstance(groups, Sequence | np.ndarray) else [groups]
-        if not 1 <= len(counts) <= 3 or not all(isinstance(n, int | np.integer) and 0 <= n < 1 << 32 for n in counts):
-            raise UsageError(f"groups is {groups!r}, expected one to three unsigned 32-bit counts")
-        x, y, z = (int(count) for count in [*counts, 1, 1][:3])
+        counts = three_counts(groups, "groups")
         binder = Binder(self.signature, resources, push_constants)
-        if x and y and z:
-            self.run((x, y, z), binder.bindings)
+        if all(counts):
+            self.run(counts, binder.bindings)
             binder.finish()
 
     @abstractmethod
@@ -76,17 +73,58 @@ class Driver(ABC):
     ) -> Pipeline:
         """Compile the shaders of a graphics pipeline. The last three keywords are for every stage; a `Code` wins."""
         given = dict(vertex=vertex, tess_ctrl=tess_ctrl, tess_eval=tess_eval, geometry=geometry, fragment=fragment)
-        codes = {stage: own if isinstance(own, Code) else Code(own) for stage, own in given.items() if own is not None}
-        shared = Code(b"", None, spec_constants, defines, include_dirs)
-        return self.link({stage: code.with_defaults(shared) for stage, code in codes.items()})
+        return self.link(_codes(given, Code(b"", None, spec_constants, defines, include_dirs)))
 
     def link(self, stages: Mapping[str, Code]) -> Pipeline:
         """`compile_graphics`, with the shaders by stage."""
         raise Unsupported("this driver runs compute shaders only")
 
+    def compile_mesh(
+        self,
+        mesh: Module | Code,
+        fragment: Module | Code | None = None,
+        *,
+        task: Module | Code | None = None,
+        spec_constants: SpecConstants | None = None,
+        defines: Defines | None = None,
+        include_dirs: IncludeDirs = (),
+    ) -> MeshPipeline:
+        """Compile the shaders of a mesh pipeline, as `compile_graphics` does."""
+        given = dict(task=task, mesh=mesh, fragment=fragment)
+        return self.link_mesh(_codes(given, Code(b"", None, spec_constants, defines, include_dirs)))
+
+    def link_mesh(self, stages: Mapping[str, Code]) -> MeshPipeline:
+        """`compile_mesh`, with the shaders by stage."""
+        raise Unsupported("this driver runs no mesh shaders")
+
+    def compile_rays(
+        self,
+        raygen: Module | Code,
+        *,
+        miss: Sequence[Module | Code | None] = (),
+        hit: Sequence[HitGroup | Module | Code | None] = (),
+        callable: Sequence[Module | Code | None] = (),
+        max_recursion: int = 1,
+        spec_constants: SpecConstants | None = None,
+        defines: Defines | None = None,
+        include_dirs: IncludeDirs = (),
+    ) -> RayPipeline:
+        """Compile a ray pipeline. The three lists are its binding tables, in which None runs nothing.
+
+        A module in `hit` is a group of one closest-hit shader. The last three keywords are as for `compile_graphics`.
+        """
+        layout, shared = Layout(max_recursion), Code(b"", None, spec_constants, defines, include_dirs)
+        for table, entries in dict(raygen=[raygen], miss=miss, hit=hit, callable=callable).items():
+            layout.add_table(table, entries, shared)
+        return self.link_rays(layout)
+
+    def link_rays(self, layout: Layout) -> RayPipeline:
+        """`compile_rays`, once the tables are laid out."""
+        raise Unsupported("this driver traces no rays")
+
     @abstractmethod
-    def address_of(self, array: Array) -> int:
-        """The physical address of an array. From now on each dispatch can read and write it through pointers."""
+    def address_of(self, array: Array | TopLevel) -> int:
+        """The physical address of an array or a top level. From now on each dispatch can reach it by that address."""
 
     def close(self) -> None:  # noqa: B027  (a driver that holds nothing has nothing to do)
         """Release what the driver holds."""
@@ -96,3 +134,7 @@ class Driver(ABC):
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def _codes(given: Mapping[str, Module | Code | None], shared: Code) -> dict[str, Code]:
+    return {stage: shared.applied_to(own) for stage, own in given.items() if own is not None}

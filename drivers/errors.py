@@ -31,6 +31,7 @@ KINDS = {
     "clamp": "clamp with reversed bounds",
     "domain": "float maths outside its domain",
     "smoothstep": "smoothstep with reversed edges",
+    "ray": "a ray, a hit or a use of a ray query that breaks the rules of traversal",
     "dropped-store": "a store outside an image, which Vulkan drops",
 }
 

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from drivers.errors import UsageError
 from drivers.formats import Array, Format, parse_format
 from drivers.png import decode_png, encode_png
+from drivers.rays.structures import TopLevel
 
 MAX_RESOURCE_BYTES = 1 << 30
 
@@ -314,7 +315,13 @@ class SampledImage(NamedTuple):
     sampler: Sampler = Sampler()
 
 
-Descriptor = Array | Image | Sampler | SampledImage
+Descriptor = Array | Image | Sampler | SampledImage | TopLevel
+
+
+# Resources that no set and binding names. A heap's keys are byte offsets, and those of OpenGL's counters are bindings.
+HEAPS = ("resource_heap", "sampler_heap")
+COUNTERS = "atomic_counters"
+TABLES = (*HEAPS, COUNTERS)
 
 
 def _nothing_bound(place: tuple[int, int]) -> UsageError:
@@ -328,3 +335,5 @@ class Bindings:
     descriptors: dict[tuple[int, int], list[Descriptor]] = field(default_factory=dict)
     push_constants: Array = field(default_factory=lambda: np.zeros(0, np.uint8))
     unbound: Callable[[tuple[int, int]], UsageError] = _nothing_bound  # the error for a binding that a driver misses
+    tables: dict[str, dict[int, Descriptor]] = field(default_factory=dict)  # by the names in TABLES
+    view: int = 0  # the one that is being drawn, under multiview

@@ -1,7 +1,8 @@
 """The fixed-function settings of a draw. Words are those of Vulkan's enumerants, in lower case."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from drivers.errors import UsageError
@@ -9,6 +10,9 @@ from drivers.formats import Array, Format
 from drivers.resources import CompareOp, check_choices
 
 MAX_PATCH_SIZE = 32
+MAX_VIEWS = 32
+
+Scissor = tuple[int, int, int, int]  # x, y, width and height
 
 Topology = Literal[
     "point_list",
@@ -102,15 +106,37 @@ class Stencil:
 
 
 @dataclass(frozen=True, kw_only=True)
-class State:
-    """Everything but shaders and resources. Blending applies alike to every colour target."""
+class Blend:
+    """VkPipelineColorBlendAttachmentState: how one colour target is written."""
+
+    blend: bool = False
+    src_color_blend_factor: BlendFactor = "one"
+    dst_color_blend_factor: BlendFactor = "zero"
+    color_blend_op: BlendOp = "add"
+    src_alpha_blend_factor: BlendFactor = "one"
+    dst_alpha_blend_factor: BlendFactor = "zero"
+    alpha_blend_op: BlendOp = "add"
+    color_write_mask: str = "rgba"
+
+    def __post_init__(self) -> None:
+        check_choices(self)
+        if not set(self.color_write_mask) <= set("rgba"):
+            raise UsageError(f"color_write_mask is {self.color_write_mask!r}, expected letters of 'rgba'")
+
+
+@dataclass(frozen=True, kw_only=True)
+class State(Blend):
+    """Everything but shaders and resources. Its members of `Blend` are for each target that `blends` leaves out."""
 
     topology: Topology = "triangle_list"
     primitive_restart: bool = False
     patch_control_points: int = 3
 
     viewport: Viewport | None = None  # the whole target
-    scissor: tuple[int, int, int, int] | None = None  # x, y, width, height
+    scissor: Scissor | None = None
+    viewports: Sequence[Viewport] = ()  # instead of `viewport`, by ViewportIndex
+    scissors: Sequence[Scissor] = ()  # instead of `scissor`, one for each viewport
+    view_mask: int | None = None  # a bit for each layer that is a view; None: all, if a shader reads ViewIndex
     rasterizer_discard: bool = False
     polygon_mode: Literal["fill", "line", "point"] = "fill"
     cull_mode: Literal["none", "front", "back", "front_and_back"] = "none"
@@ -133,28 +159,31 @@ class State:
     front: Stencil = Stencil()
     back: Stencil = Stencil()
 
-    blend: bool = False
-    src_color_blend_factor: BlendFactor = "one"
-    dst_color_blend_factor: BlendFactor = "zero"
-    color_blend_op: BlendOp = "add"
-    src_alpha_blend_factor: BlendFactor = "one"
-    dst_alpha_blend_factor: BlendFactor = "zero"
-    alpha_blend_op: BlendOp = "add"
+    blends: Mapping[int, Blend] = field(default_factory=dict)  # by location, for the targets that differ
     blend_constants: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 0.0)
     logic: bool = False
     logic_op: LogicOp = "copy"
-    color_write_mask: str = "rgba"
 
     def __post_init__(self) -> None:
-        check_choices(self)
+        super().__post_init__()
         if not 1 <= self.patch_control_points <= MAX_PATCH_SIZE:
             raise UsageError(f"a patch has 1 to {MAX_PATCH_SIZE} control points, not {self.patch_control_points}")
         if not 0 < self.line_width < math.inf:
             raise UsageError(f"line_width is {self.line_width}, expected a positive number")
-        if not set(self.color_write_mask) <= set("rgba"):
-            raise UsageError(f"color_write_mask is {self.color_write_mask!r}, expected letters of 'rgba'")
-        if self.viewport is not None and not all(abs(number) < 1 << 16 for number in self.viewport):
-            raise UsageError(f"the viewport is {tuple(self.viewport)}, expected numbers within 65,536 of zero")
+        if (self.viewport and self.viewports) or (self.scissor and self.scissors):
+            raise UsageError("give viewport or viewports, and scissor or scissors, but not both")
+        if self.scissors and len(self.scissors) != max(len(self.viewports), 1):
+            raise UsageError(f"there are {len(self.scissors)} scissors, expected one for each viewport")
+        for viewport in filter(None, [self.viewport, *self.viewports]):
+            if not 4 <= len(viewport) <= 6 or not all(abs(n) < 1 << 16 for n in viewport):
+                raise UsageError(f"the viewport is {tuple(viewport)}, expected 4 to 6 numbers within 65,536 of zero")
+        if self.view_mask is not None and not 0 <= self.view_mask < 1 << MAX_VIEWS:
+            raise UsageError(f"view_mask is {self.view_mask}, expected an unsigned integer of {MAX_VIEWS} bits")
+        if not isinstance(self.blends, Mapping) or not all(isinstance(own, Blend) for own in self.blends.values()):
+            raise UsageError("blends is a dict with a Blend for each location")
+
+    def blend_of(self, location: int) -> Blend:
+        return self.blends.get(location, self)
 
 
 @dataclass(frozen=True)

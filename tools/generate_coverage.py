@@ -21,15 +21,13 @@ STATUSES = ("simulated", "translated", "declined")
 
 # The capabilities that translate and do not run. tests/vtn/extensions/test_cases.py holds this to its cases.
 ONLY_TRANSLATED = r"""
-    Ray\w+ | ShaderInvocationReorder\w+ | DisplacementMicromapNV | MeshShading\w+ | ShaderEnqueueAMDX
-    | AtomicStorage\w* | InputAttachment\w* | Tile\w+ | DescriptorHeapEXT | ImageFootprintNV | FragmentMaskAMD | \w+QCOM
-    | TransformFeedback | GeometryStreams | GeometryShaderPassthroughNV | MultiView | MultiViewport | ShaderLayer
-    | ShaderViewport\w+ | ShaderStereoViewNV | PerViewAttributesNV | StencilExportEXT | SampleMask\w+
-    | Fragment(ShadingRateKHR|FullyCoveredEXT|BarycentricKHR|DensityEXT|ShaderShadingRateInterlockEXT)
-    | CoreBuiltinsARM | ShaderSMBuiltinsNV | CooperativeMatrixLayoutsARM | CooperativeVectorTrainingNV
+    RayTracing(MotionBlurNV|OpacityMicromap\w+|DisplacementMicromapNV|ClusterAccelerationStructureNV|\w*SpheresGeometryNV)
+    | DisplacementMicromapNV | ShaderEnqueueAMDX | Tile\w+ | ImageFootprintNV | FragmentMaskAMD | \w+QCOM
+    | GeometryShaderPassthroughNV | ShaderViewportMaskNV | ShaderStereoViewNV | PerViewAttributesNV
+    | SampleMaskOverrideCoverageNV | CoreBuiltinsARM | ShaderSMBuiltinsNV | CooperativeMatrixLayoutsARM
+    | Fragment(ShadingRateKHR|FullyCoveredEXT|DensityEXT|ShaderShadingRateInterlockEXT)
 """
 NOTES = {
-    "CooperativeVectorNV": "Its matrix products are only translated",
     "SubgroupDispatch": "Its two queries are [declined](#otherwise-declined)",
 }
 

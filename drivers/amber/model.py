@@ -10,6 +10,7 @@ from drivers.amber.elements import Element, texel
 from drivers.amber.reader import Number, Tolerance
 from drivers.errors import UsageError
 from drivers.formats import Array, Format
+from drivers.rays.structures import BottomLevel, TopLevel
 from drivers.resources import Image, Sampler
 from drivers.state import State
 
@@ -52,6 +53,9 @@ class Shader:
     line: int
     target: str | None = None
     linked: tuple[str, ...] = ()
+
+
+ShaderGroup = dict[str, Shader]  # by stage
 
 
 class Attached(NamedTuple):
@@ -103,7 +107,7 @@ class Buffer:
 
 
 class Binding(NamedTuple):
-    """One descriptor. `kind` is AmberScript's buffer type, or "sampler"."""
+    """One descriptor. `kind` is AmberScript's buffer type, "sampler" or "top_level"."""
 
     kind: str
     buffer: Buffer | None = None
@@ -111,6 +115,7 @@ class Binding(NamedTuple):
     level: int = 0
     offset: int = 0
     size: int | None = None
+    top_level: TopLevel | None = None
 
 
 class VertexData(NamedTuple):
@@ -131,7 +136,7 @@ class Pipeline:
     shaders: dict[str, Attached] = field(default_factory=dict)
     bindings: dict[tuple[int, int], list[Binding]] = field(default_factory=dict)
     push_constants: Buffer | None = None
-    is_compute: bool = False
+    kind: str = "graphics"  # or compute, or raytracing
     size: tuple[int, int] = (DEFAULT_SIDE, DEFAULT_SIDE)
     colors: dict[int, Binding] = field(default_factory=dict)
     depth_stencil: Buffer | None = None
@@ -139,6 +144,10 @@ class Pipeline:
     vertex_data: dict[int, VertexData] = field(default_factory=dict)
     indices: Buffer | None = None
     state: State = field(default_factory=lambda: State(depth_compare_op="always", max_depth_bounds=0, logic_op="clear"))
+    groups: dict[str, ShaderGroup] = field(default_factory=dict)  # its own, and those of its libraries
+    tables: dict[str, list[ShaderGroup]] = field(default_factory=dict)
+    max_recursion: int = 1
+    is_library: bool = False
 
 
 @dataclass
@@ -151,6 +160,13 @@ class Dispatch(Command):
     pipeline: Pipeline
     shader: Attached
     groups: list[int]
+
+
+@dataclass
+class TraceRays(Command):
+    pipeline: Pipeline
+    tables: dict[str, list[ShaderGroup]]  # by the names in `drivers.rays.pipeline.TABLES`
+    size: list[int]
 
 
 @dataclass
@@ -244,6 +260,8 @@ class Script:
     matrices: list[dict[str, int]] = field(default_factory=list)  # each has members of VkCooperativeMatrixPropertiesKHR
     shaders: dict[str, Shader] = field(default_factory=dict)
     buffers: dict[str, Buffer] = field(default_factory=dict)
+    bottom_levels: dict[str, BottomLevel] = field(default_factory=dict)
+    top_levels: dict[str, TopLevel] = field(default_factory=dict)
     commands: list[Command] = field(default_factory=list)
     _reserved: int = 0
 

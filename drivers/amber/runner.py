@@ -19,10 +19,12 @@ from drivers.amber.syntax.vkscript import SECTION, parse_vkscript
 from drivers.errors import Error, ExecutionError, Finding, ScriptError, ShaderWarning, Unsupported, UsageError
 from drivers.inputs.binding import Resources
 from drivers.inputs.sources import Code
+from drivers.rays.pipeline import Layout, RayPipeline
 from drivers.resources import Descriptor, Image, SampledImage, Sampler, TexelBuffer
 from drivers.sim import DEFAULT_STEP_LIMIT, Simulator
 from drivers.sim.driver import SUBGROUP_SIZES, subgroup_sizes
 from drivers.sim.raster.pipeline import SimulatedPipeline
+from drivers.sim.rays.pipeline import SimulatedRayPipeline
 from drivers.vulkan import Vulkan
 from vtn import errors
 from vtn.glslang import Defines, IncludeDirs
@@ -134,11 +136,12 @@ class _Run:
         self.collecting = ExitStack()
         self.device = None if options.device is None else open_device(options.device, bool(self.robust))
         self.modules: dict[model.Shader, bytes] = {}
-        self.compiled: dict[tuple[tuple[str, Attached], ...], object] = {}
+        self.compiled: dict[object, Any] = {}
         self.clear_values: dict[Pipeline, dict[str, Any]] = {}
         self.handlers: dict[type, Callable[[Any], str | None]] = {
             model.Dispatch: self.dispatch,
             model.Draw: self.draw,
+            model.TraceRays: self.trace_rays,
             model.SetClear: self.set_clear,
             model.Clear: self.clear,
             model.Copy: self.copy,
@@ -230,11 +233,27 @@ class _Run:
                 return self.simulator(size).compile(**codes["compute"]._asdict())
         if self.device:
             return self.device.link(codes)
-        compiled = {}
-        for stage, code in codes.items():  # One at a time, so that an error is placed in its own shader.
-            with shaders.placing(stages[stage].shader):
-                compiled[stage] = self.simulator(size).compile_stage(stage=stage, **code._asdict())
+        compiled = {stage: self.compile_stage(stages[stage].shader, stage, code, size) for stage, code in codes.items()}
         return SimulatedPipeline(compiled, self.robust is True or "buffers" in (self.robust or ()))
+
+    def compile_stage(self, shader: model.Shader, stage: str, code: Code, subgroup_size: int | None) -> Any:
+        """The stages of a pipeline are compiled one at a time, so that an error is placed in its own shader."""
+        with shaders.placing(shader):
+            return self.simulator(subgroup_size).compile_stage(stage=stage, **code._asdict())
+
+    def compile_rays(self, command: model.TraceRays) -> RayPipeline:
+        used = list(
+            dict.fromkeys(own for table in command.tables.values() for group in table for own in group.values())
+        )
+        layout = Layout(command.pipeline.max_recursion, [(own.stage, Code(self.modules[own], "main")) for own in used])
+        for name, table in command.tables.items():
+            layout.tables[name] = [{stage: used.index(own) for stage, own in group.items()} for group in table]
+        if self.device:
+            return self.device.link_rays(layout)
+        size = self.subgroup_size(None)
+        return SimulatedRayPipeline(
+            layout, [self.compile_stage(own, *given, size) for own, given in zip(used, layout.shaders, strict=True)]
+        )
 
     def simulator(self, subgroup_size: int | None) -> Simulator:
         options = self.options
@@ -260,6 +279,11 @@ class _Run:
         unrestricted = "VK_EXT_depth_range_unrestricted" in self.script.requirements
         compiled = self.compile(command.shaders)
         self.result.framebuffer = drawing.draw(command, compiled, _bindings(command.pipeline), unrestricted)
+
+    def trace_rays(self, command: model.TraceRays) -> None:
+        if command.line not in self.compiled:
+            self.compiled[command.line] = self.compile_rays(command)
+        self.compiled[command.line].trace(command.size, **_bindings(command.pipeline))
 
     def set_clear(self, command: model.SetClear) -> None:
         self.clear_values.setdefault(command.pipeline, {})[command.aspect] = command.value
@@ -287,7 +311,7 @@ def _bindings(pipeline: Pipeline) -> dict[str, Any]:
 def _descriptor(binding: Binding) -> Descriptor:
     buffer, sampler = binding.buffer, binding.sampler or Sampler()
     if buffer is None:
-        return sampler
+        return binding.top_level or sampler
     if not buffer.data.size:
         raise UsageError(f"buffer {buffer.name} is bound but has no size")
     if binding.kind.endswith("texel_buffer"):

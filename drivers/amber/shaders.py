@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from drivers.amber.model import Shader
 from drivers.errors import ScriptError, UsageError
+from drivers.rays.pipeline import STAGES as RAY_STAGES
 from nir.errors import LimitError
 from vtn import errors
 from vtn.glslang import Defines, IncludeDirs, compile_source
@@ -15,6 +16,7 @@ _TARGET = re.compile(r"(?:vulkan(1\.[0-4]))?(?:spv(1\.[0-6]))?")
 _SPIRV_OF_VULKAN = {"1.0": "1.0", "1.1": "1.3", "1.2": "1.5", "1.3": "1.6", "1.4": "1.6"}
 _HEX = re.compile(r"(?:0[xX])?([0-9a-fA-F]+)")
 _HEX_SIZES = {"SPIRV-HEX": 1, "SPIRV-WORDS": 4}  # the bytes of each number
+_FIRST_WITH_RAYS = "1.4"
 _INCLUDE = re.compile(r"#\s*include\b")
 _MOST_COMPILED = 64
 _compiled: dict[tuple[str | None, ...], bytes] = {}
@@ -30,6 +32,8 @@ def spirv_version(target: str) -> str:
 def build(shader: Shader, default_target: str | None, defines: Defines = None, include_dirs: IncludeDirs = ()) -> bytes:
     """With no target at all, a shader gets the first SPIR-V version that has what it uses."""
     target, source = shader.target or default_target, shader.source
+    if shader.stage in RAY_STAGES and target and not shader.target and spirv_version(target) < _FIRST_WITH_RAYS:
+        target = f"spv{_FIRST_WITH_RAYS}"  # A suite gives one target to all of its scripts.
     with placing(shader):
         if isinstance(source, bytes):
             return as_module(source)

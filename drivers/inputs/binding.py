@@ -11,7 +11,8 @@ from drivers.formats import Array
 from drivers.inputs.dtypes import member_names, mismatch
 from drivers.inputs.packing import Packed
 from drivers.inputs.signature import Place, Signature
-from drivers.resources import Bindings, Descriptor, Image, SampledImage, Sampler, as_bytes
+from drivers.rays.structures import TopLevel
+from drivers.resources import TABLES, Bindings, Descriptor, Image, SampledImage, Sampler, as_bytes
 from vtn.errors import printable
 from vtn.spirv.generated.enums import StorageClass
 
@@ -39,28 +40,33 @@ class Binder:
         self._signature = signature
         self._afterwards: list[Callable[[], None]] = []
         descriptors: dict[Place, list[Descriptor]] = {}
+        tables: dict[str, dict[int, Descriptor]] = {}
         for key, value in (resources or {}).items():
+            if key in TABLES and key in signature.tables:
+                tables[key] = {at: self._descriptor(_paired(item), key) for at, item in signature.entries(key, value)}
+                continue
             place = signature.place(key)
             if place in descriptors:
                 raise UsageError(f"{signature.describe(place)} is given twice")
             if place is not None:
                 descriptors[place] = [self._descriptor(item, place) for item in _elements(value)]
         unbound = _Unbound(signature, descriptors, push_constants is not None, locations)
-        self.bindings = Bindings(descriptors, self._push_constants(push_constants), unbound.error)
+        self.bindings = Bindings(descriptors, self._push_constants(push_constants), unbound.error, tables)
         unbound.check_inputs()
 
     def finish(self) -> None:
         for task in self._afterwards:
             task()
 
-    def _descriptor(self, value: object, place: Place) -> Descriptor:
-        if isinstance(value, Image | Sampler | SampledImage):
+    def _descriptor(self, value: object, place: Place | str) -> Descriptor:
+        if isinstance(value, Image | Sampler | SampledImage | TopLevel):
             return value
         if isinstance(value, bytes | bytearray):
             return np.frombuffer(value, np.uint8)
         if isinstance(value, np.ndarray) and value.dtype == np.uint8 and value.flags.c_contiguous:
             return value.reshape(-1)  # Bytes need no look at the shader's types.
-        what, aliases = self._signature.describe(place), self._signature.descriptors.get(place, [])
+        what = f"an entry of {place}" if isinstance(place, str) else self._signature.describe(place)
+        aliases = [] if isinstance(place, str) else self._signature.descriptors.get(place, [])
         blocks = [alias.type for alias in aliases if isinstance(alias.type, nir.Struct)]
         if isinstance(value, Mapping):
             if not blocks:
@@ -70,7 +76,7 @@ class Binder:
             self._afterwards.append(packed.write_back)
             return packed.data
         if not isinstance(value, np.ndarray | np.generic):
-            expected = "a NumPy array, a mapping, Image, Sampler or SampledImage"
+            expected = "a NumPy array, a mapping, Image, Sampler, SampledImage or TopLevel"
             raise UsageError(f"{what} holds a {type(value).__name__}, expected {expected}")
         array = np.asarray(value)
         if array is value and array.flags.c_contiguous:
@@ -86,19 +92,37 @@ class Binder:
         return data
 
     def _push_constants(self, given: PushConstants | None) -> Array:
-        if given is None or isinstance(given, bytes | bytearray):
-            return np.frombuffer(given or b"", np.uint8)
-        block, what = self._signature.push_constants, "the push constant block"
-        if isinstance(given, Mapping):
-            if block is None and given and not self._signature.declared([StorageClass.PushConstant]):
-                raise UsageError(f"the shader has no push constants, but is given {', '.join(map(repr, given))}")
-            data = Packed(block, given, what).data if block else np.zeros(0, np.uint8)
-        elif isinstance(given, np.ndarray | np.generic):
-            data = _checked(np.array(given, order="C"), [block] if block else [], what)
-        else:
-            raise UsageError("push constants are a mapping of members, bytes, a NumPy array or a NumPy scalar")
-        data.flags.writeable = False
-        return data
+        block = self._signature.push_constants
+        if (
+            isinstance(given, Mapping)
+            and given
+            and not (block or self._signature.declared([StorageClass.PushConstant]))
+        ):
+            raise UsageError(f"the shader has no push constants, but is given {', '.join(map(repr, given))}")
+        return block_bytes(given, block, "the push constant block")
+
+
+def block_bytes(given: PushConstants | None, block: nir.Struct | None, what: str) -> Array:
+    """A read-only copy of the data of a block that is not a descriptor."""
+    if given is None or isinstance(given, bytes | bytearray):
+        data = np.frombuffer(given or b"", np.uint8)
+    elif isinstance(given, Mapping):
+        data = Packed(block, given, what).data if block else np.zeros(0, np.uint8)
+    elif isinstance(given, np.ndarray | np.generic):
+        data = _checked(np.array(given, order="C"), [block] if block else [], what)
+    else:
+        raise UsageError(f"{what} takes a mapping of members, bytes, a NumPy array or a NumPy scalar")
+    data.flags.writeable = False
+    return data
+
+
+def three_counts(given: int | Sequence[int], what: str) -> tuple[int, int, int]:
+    """The size of a grid, of which a caller may leave out the last counts."""
+    counts = list(given) if isinstance(given, Sequence | np.ndarray) else [given]
+    if not 1 <= len(counts) <= 3 or not all(isinstance(n, int | np.integer) and 0 <= n < 1 << 32 for n in counts):
+        raise UsageError(f"{what} is {given!r}, expected one to three unsigned 32-bit counts")
+    x, y, z = (int(count) for count in [*counts, 1, 1][:3])
+    return x, y, z
 
 
 class _Unbound:

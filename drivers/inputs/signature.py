@@ -1,7 +1,7 @@
 """What a kernel or a graphics pipeline takes, and under which names."""
 
 import difflib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,8 +11,9 @@ import nir
 from drivers.errors import UsageError
 from drivers.inputs.dtypes import Dtype, dtype_of, element_dtype, member_names, only_array
 from drivers.inputs.sources import Source
+from drivers.resources import COUNTERS, HEAPS
 from nir.text.interface import describe_interface
-from nir.views.datatypes import parts_of, unwrap
+from nir.views.datatypes import Opaque, parts_of, unwrap
 from nir.views.interface import Descriptor, Interface, Varying
 from vtn.errors import printable
 from vtn.spirv.generated import op
@@ -60,22 +61,26 @@ class Signature:
 
     @cached_property
     def interfaces(self) -> dict[str, Interface]:
-        """By stage."""
-        return {interface.stage: interface for interface in (source.shader.interface for source in self.sources)}
+        """By stage. Of a ray pipeline's shaders of one stage, it has the last."""
+        return {interface.stage: interface for interface in self._all_interfaces}
+
+    @cached_property
+    def _all_interfaces(self) -> list[Interface]:
+        return [source.shader.interface for source in self.sources]
 
     @cached_property
     def descriptors(self) -> dict[Place, list[Descriptor]]:
         """Several variables may share a binding. An OpenCL kernel has arguments instead."""
         found: dict[Place, list[Descriptor]] = {}
-        for stage, interface in self.interfaces.items():
-            for descriptor in interface.descriptors if stage != "kernel" else ():
+        for interface in self._all_interfaces:
+            for descriptor in interface.descriptors if interface.stage != "kernel" else ():
                 found.setdefault((descriptor.set, descriptor.binding), []).append(descriptor)
         return found
 
     @cached_property
     def push_constants(self) -> nir.Struct | None:
         """One block with the members of every stage's."""
-        blocks = [i.push_constants for i in self.interfaces.values() if isinstance(i.push_constants, nir.Struct)]
+        blocks = [i.push_constants for i in self._all_interfaces if isinstance(i.push_constants, nir.Struct)]
         if len(blocks) < 2:
             return blocks[0] if blocks else None
         members = {(member.offset or 0, member.name): member for block in blocks for member in block.members}
@@ -90,6 +95,29 @@ class Signature:
     def vertex_inputs(self) -> list[Varying]:
         inputs = self.interfaces["vertex"].inputs if "vertex" in self.interfaces else []
         return [varying for varying in inputs if varying.location is not None]
+
+    @cached_property
+    def tables(self) -> dict[str, set[int]]:
+        """The heaps and the atomic counters that the shaders have, each with the strides at which it is indexed."""
+        variables = [variable for source in self.sources for variable in source.shader.variables]
+        found: dict[str, set[int]] = {variable.mode: set() for variable in variables if variable.mode in HEAPS}
+        for instr in (instr for source in self.sources for instr in source.shader.instrs()) if found else ():
+            if isinstance(instr, nir.Deref) and instr.mode in found and isinstance(instr.type, nir.Array):
+                found[instr.mode].add(instr.type.step)
+        if any(unwrap(variable.type)[0] == Opaque("atomic_uint") for variable in variables):
+            found[COUNTERS] = {1}
+        return found
+
+    def entries(self, table: str, given: object) -> list[tuple[int, object]]:
+        """What is given for one of `tables`, by key. A list is indexed as the shaders index the table."""
+        if isinstance(given, Mapping) and all(isinstance(key, int | np.integer) for key in given):
+            return [(int(key), item) for key, item in given.items()]
+        if not isinstance(given, list):
+            raise UsageError(f"{table} takes a list, or a dict by {'binding' if table == COUNTERS else 'byte offset'}")
+        if len(strides := self.tables[table]) != 1:
+            listed = " and ".join(map(str, sorted(strides))) or "no"
+            raise UsageError(f"the shaders index {table} at strides of {listed} bytes, so give a dict by byte offset")
+        return [(index * min(strides), item) for index, item in enumerate(given) if item is not None]
 
     def describe(self, place: Place) -> str:
         names = names_of(self.descriptors[place][0]) if place in self.descriptors else []
@@ -106,7 +134,7 @@ class Signature:
         if places is None:
             if key in self.declared(_RESOURCE_CLASSES):
                 return None
-            raise unknown_name(key, "resource", self._places)
+            raise unknown_name(key, "resource", [*self._places, *self.tables])
         if len(places) > 1:
             raise UsageError(f"{key!r} names {' and '.join(map(describe_place, sorted(places)))}, so give a binding")
         return min(places)

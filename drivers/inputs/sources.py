@@ -4,7 +4,7 @@ import os
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -35,11 +35,13 @@ class Code(NamedTuple):
     defines: Defines | None = None
     include_dirs: IncludeDirs = ()
 
-    def with_defaults(self, shared: "Code") -> "Code":
-        return self._replace(
-            spec_constants={**(shared.spec_constants or {}), **(self.spec_constants or {})},
-            defines={**(shared.defines or {}), **(self.defines or {})},
-            include_dirs=[*_folders(self.include_dirs), *_folders(shared.include_dirs)],
+    def applied_to(self, given: "Module | Code") -> "Code":
+        """One stage of a pipeline, for whose stages this holds the defaults."""
+        own = given if isinstance(given, Code) else Code(given)
+        return own._replace(
+            spec_constants={**(self.spec_constants or {}), **(own.spec_constants or {})},
+            defines={**(self.defines or {}), **(own.defines or {})},
+            include_dirs=[*_folders(own.include_dirs), *_folders(self.include_dirs)],
         )
 
 
@@ -57,24 +59,18 @@ class Source(NamedTuple):
         return Source(copy)
 
 
-def read_stages(stages: Mapping[str, Code], profile: Profile) -> dict[str, Code]:
+def read_stages(stages: Collection[tuple[str, Code]], profile: Profile) -> list[tuple[str, Code]]:
     """The same stages, each with SPIR-V bytes or NIR as its module, and with only the constants that concern it."""
-    modules = {stage: _read(code, stage, profile) for stage, code in stages.items()}
-    keys = dict.fromkeys(key for code in stages.values() for key in code.spec_constants or ())
-    known = {stage: _spec_keys(module) if keys else set() for stage, module in modules.items()}
-    _check_spec_keys(keys, set().union(*known.values()))
-    return {
-        stage: Code(
-            modules[stage],
-            code.entry_point,
-            {
-                key: value
-                for key, value in (code.spec_constants or {}).items()
-                if key in known[stage] or not isinstance(key, str)
-            },
-        )
-        for stage, code in stages.items()
-    }
+    modules = [_read(code, stage, profile) for stage, code in stages]
+    keys = dict.fromkeys(key for _, code in stages for key in code.spec_constants or ())
+    known = [_spec_keys(module) if keys else set() for module in modules]
+    _check_spec_keys(keys, set().union(*known))
+    found = []
+    for (stage, code), module, own in zip(stages, modules, known, strict=True):
+        given = (code.spec_constants or {}).items()
+        constants = {key: value for key, value in given if key in own or not isinstance(key, str)}
+        found.append((stage, Code(module, code.entry_point, constants)))
+    return found
 
 
 def translate(code: Code, stage: str, profile: Profile) -> Source:

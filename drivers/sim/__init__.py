@@ -6,6 +6,7 @@ machine.py    runs the blocks under the masks of lanes.py
 stages/       supplies the invocations of dispatches, OpenCL launches and draws
 memory/       variables, buffers, and the pointers into them
 raster/       the fixed functions of a draw; sampler.py filters textures
+rays/         acceleration structures, ray queries and ray pipelines
 checking/     finds undefined behaviour
 """
 

@@ -15,25 +15,36 @@ from drivers.api import Driver
 from drivers.errors import KINDS, ExecutionError, Finding, Unsupported, UsageError
 from drivers.formats import Array
 from drivers.inputs.sources import Code, Defines, IncludeDirs, Module, Source, SpecConstants, read_stages, translate
+from drivers.rays.pipeline import STAGES as RAY_STAGES
+from drivers.rays.pipeline import Layout
+from drivers.rays.structures import TopLevel
 from drivers.sim.checking.compiler import CheckingCompiler
 from drivers.sim.checking.preparing import prepare
 from drivers.sim.checking.report import Policy
 from drivers.sim.compiler import Compiler
 from drivers.sim.machine import Program, Settings, print_to_stderr
 from drivers.sim.memory.arrays import HostArrays
-from drivers.sim.raster.pipeline import SimulatedPipeline
+from drivers.sim.raster.pipeline import SimulatedMeshPipeline, SimulatedPipeline
+from drivers.sim.rays.pipeline import SimulatedRayPipeline
+from drivers.sim.rays.scene import address_of_top_level
+from drivers.sim.stages.compiled import CompiledStage
 from drivers.sim.stages.compute import ComputeKernel
 from drivers.sim.stages.graphics import GraphicsStage
+from drivers.sim.stages.meshes import MeshStage
 from drivers.sim.stages.opencl import OpenCLKernel
 from vtn import SpirvWarning
 
 DEFAULT_STEP_LIMIT = 3_000_000
 SUBGROUP_SIZES = (4, 8, 16, 32, 64, 128)
-GRAPHICS_STAGES = ("vertex", "tess_ctrl", "tess_eval", "geometry", "fragment")
+_STAGE_KINDS: dict[str, type[CompiledStage]] = {
+    **dict.fromkeys(("vertex", "tess_ctrl", "tess_eval", "geometry", "fragment"), GraphicsStage),
+    **dict.fromkeys(("task", "mesh"), MeshStage),
+    **dict.fromkeys(RAY_STAGES, CompiledStage),
+}
 _MEMORIES = ("buffers", "images", "variables")
 
 _T = TypeVar("_T")
-_Built = TypeVar("_Built", ComputeKernel, GraphicsStage)
+_Built = TypeVar("_Built", ComputeKernel, CompiledStage)
 
 
 class Simulator(Driver):
@@ -123,34 +134,44 @@ class Simulator(Driver):
         include_dirs: IncludeDirs = (),
     ) -> ComputeKernel:
         """As `Driver.compile`. The module may also hold an OpenCL kernel."""
-        (source,) = self._translate({"compute": Code(module, entry_point, spec_constants, defines, include_dirs)})
+        (source,) = self._translate(("compute", Code(module, entry_point, spec_constants, defines, include_dirs)))
         return self._build(source, self._kernel)
 
-    def compile_stage(self, module: Module, stage: str, **options: Any) -> GraphicsStage:
-        """Compile one of a module's graphics shaders, with the keywords of `compile`."""
-        (source,) = self._translate({stage: Code(module, **options)})
-        return self._build(source, self._stage)
+    def compile_stage(self, module: Module, stage: str, **options: Any) -> Any:
+        """Compile one shader of a graphics, mesh or ray pipeline, with the keywords of `compile`."""
+        return self._stages((stage, Code(module, **options)))[0]
 
     def link(self, stages: Mapping[str, Code]) -> SimulatedPipeline:
-        compiled = [self._build(source, self._stage) for source in self._translate(stages)]
-        return SimulatedPipeline(dict(zip(stages, compiled, strict=True)), "buffers" in self._settings.robust)
+        compiled = dict(zip(stages, self._stages(*stages.items()), strict=True))
+        return SimulatedPipeline(compiled, "buffers" in self._settings.robust)
+
+    def link_mesh(self, stages: Mapping[str, Code]) -> SimulatedMeshPipeline:
+        return SimulatedMeshPipeline(dict(zip(stages, self._stages(*stages.items()), strict=True)))
+
+    def link_rays(self, layout: Layout) -> SimulatedRayPipeline:
+        return SimulatedRayPipeline(layout, self._stages(*layout.shaders))
 
     def load(self, shader: nir.Shader) -> ComputeKernel:
         """Compile a copy of a compute shader or kernel as it is, in any form. No pass runs."""
         source = _loaded(shader)
         return self._kernel(source, source.shader.clone(), self._settings)
 
-    def load_stage(self, shader: nir.Shader) -> GraphicsStage:
-        """`load`, for a graphics shader."""
+    def load_stage(self, shader: nir.Shader) -> Any:
+        """`load`, for a shader of a pipeline."""
         source = _loaded(shader)
         return self._stage(source, source.shader.clone(), self._settings)
 
-    def address_of(self, array: Array) -> int:
+    def address_of(self, array: Array | TopLevel) -> int:
         """The address is valid for as long as the caller keeps the array, or any view of its memory."""
+        if isinstance(array, TopLevel):
+            return address_of_top_level(array)
         return self._physical.address_of_array(array)
 
-    def _translate(self, stages: Mapping[str, Code]) -> list[Source]:
-        return [translate(code, stage, self.caps) for stage, code in read_stages(stages, self.caps).items()]
+    def _translate(self, *stages: tuple[str, Code]) -> list[Source]:
+        return [translate(code, stage, self.caps) for stage, code in read_stages(stages, self.caps)]
+
+    def _stages(self, *stages: tuple[str, Code]) -> list[Any]:
+        return [self._build(source, self._stage) for source in self._translate(*stages)]
 
     def _build(self, source: Source, make: Callable[[Source, nir.Shader, Settings], _Built]) -> _Built:
         """Passes may hide what is undefined, so the checks run on a shader that none has touched."""
@@ -183,13 +204,13 @@ class Simulator(Driver):
         return shader
 
     def _kernel(self, source: Source, shader: nir.Shader, settings: Settings) -> ComputeKernel:
-        stage = _simulated_stage(shader, ("compute", "kernel"))
+        stage = _expect_stage(shader, ("compute", "kernel"))
         kind = OpenCLKernel if stage == "kernel" else ComputeKernel
         return kind(source, shader, _program(shader, settings), self._physical)
 
-    def _stage(self, source: Source, shader: nir.Shader, settings: Settings) -> GraphicsStage:
-        _simulated_stage(shader, GRAPHICS_STAGES)
-        return GraphicsStage(source, shader, _program(shader, settings), self._physical)
+    def _stage(self, source: Source, shader: nir.Shader, settings: Settings) -> CompiledStage:
+        kind = _STAGE_KINDS[_expect_stage(shader, tuple(_STAGE_KINDS))]
+        return kind(source, shader, _program(shader, settings), self._physical)
 
 
 def subgroup_sizes(profile: Profile) -> list[int]:
@@ -228,10 +249,8 @@ def _loaded(shader: nir.Shader) -> Source:
     return Source.of_nir(shader)
 
 
-def _simulated_stage(shader: nir.Shader, expected: tuple[str, ...]) -> str:
+def _expect_stage(shader: nir.Shader, expected: tuple[str, ...]) -> str:
     stage = shader.stage
-    if stage not in ("compute", "kernel", *GRAPHICS_STAGES):
-        raise Unsupported(f"{stage} shaders are not simulated")
     if stage not in expected:
         raise UsageError(f"this is a {stage} shader, but the call takes {' or '.join(expected)}")
     return stage

@@ -171,7 +171,7 @@ class Machine(ABC):
         self.regions: dict[Storage, Region] = {}
         self._group_regions: dict[Storage, Region] = {}  # which teams share
         self._is_team = False
-        self._steps = 0
+        self._steps = self._spent = 0
         self.returns: dict[Block, Edge] = {}  # where each running function's last block leads
         self._system_values: dict[str, Array] = {}
         self._waiting: dict[int, Mask] = {}
@@ -190,7 +190,7 @@ class Machine(ABC):
             table = ballot_words(_LANE_MASKS[name](lanes, lanes[:, None]))
             return np.asarray(table.take(self.system_value("subgroup_invocation")[0], axis=1))
         if name in ("device_index", "view_index"):
-            return uniform(0)
+            return uniform(self.resources.bindings.view if name == "view_index" else 0)
         raise Unsupported(f"the system value {name.upper()} is not simulated in this stage")
 
     @property
@@ -353,6 +353,16 @@ class Machine(ABC):
             raise _AtBarrier
         barrier(self)
 
+    def spend(self, steps: int) -> None:
+        """The running step takes as long as that many, so a loop of them must reach the limit sooner."""
+        self._spent += steps
+        if self._spent > self.settings.step_limit:
+            raise self._past_step_limit()
+
+    def _past_step_limit(self) -> Fault:
+        what, hint = f"the limit of {self.settings.step_limit:,} steps is passed", "a loop may never end; if it does,"
+        return Fault(what, self.mask.first, f"{hint} raise step_limit", kind="step-limit")
+
     def advance(self, steps: int | None = None) -> bool:
         """Run to the end, or for about that many steps. Tells whether there is more to run before any barrier."""
         blocks, queue, waiting, limit = self.program.blocks, self._queue, self._waiting, self.settings.step_limit
@@ -376,8 +386,7 @@ class Machine(ABC):
                     self.instr = block.last
                     done += len(block.steps) + 1
                     if done > limit:
-                        what, hint = f"the limit of {limit:,} steps is passed", "a loop may never end; if it does,"
-                        raise Fault(what, self.mask.first, f"{hint} raise step_limit", kind="step-limit")
+                        raise self._past_step_limit()
                     if block.leave:
                         block.leave(self)
         except Fault as fault:

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from drivers.errors import DeviceError
+from drivers.errors import DeviceError, Unsupported
 from drivers.formats import Array
 from drivers.vulkan.binding import calling, constant, ffi, vk
 from drivers.vulkan.features import Features
@@ -52,7 +52,8 @@ class Device:
         if version < (1, 2):
             raise DeviceError(f"{self.name} has Vulkan {version[0]}.{version[1]}, and 1.2 is needed")
         self.version: tuple[int, int] = version
-        self.subgroup_range = vk.VkPhysicalDeviceSubgroupSizeControlProperties()
+        self.multiview = vk.VkPhysicalDeviceMultiviewProperties()
+        self.subgroup_range = vk.VkPhysicalDeviceSubgroupSizeControlProperties(pNext=self.multiview)
         self.subgroups = vk.VkPhysicalDeviceSubgroupProperties(pNext=self.subgroup_range)
         self.float_controls = vk.VkPhysicalDeviceFloatControlsProperties(pNext=self.subgroups)
         vk.vkGetPhysicalDeviceProperties2(self.physical, vk.VkPhysicalDeviceProperties2(pNext=self.float_controls))
@@ -96,6 +97,14 @@ class Device:
         self.own(scope, getattr(vk, f"vkDestroy{kind}"), handle, None)
         return handle
 
+    def require(self, feature: str) -> None:
+        if feature not in self.features.names:
+            raise Unsupported(f"{self.name} lacks {feature}")
+
+    def function(self, name: str) -> Any:
+        """A function of an extension."""
+        return vk.vkGetDeviceProcAddr(self.handle, name)
+
     def own(self, scope: ExitStack, destroy: Any, *arguments: Any) -> None:
         """Destroy an object with its scope, unless work that never ended still uses it."""
         scope.callback(lambda: self.hung or destroy(self.handle, *arguments))
@@ -112,9 +121,10 @@ class Device:
         self.own(scope, vk.vkFreeMemory, memory, None)
         return memory
 
-    def buffer(self, scope: ExitStack, size: int, addressed: bool = False) -> Buffer:
-        usages = _BUFFER_USAGES + ["shader_device_address"] * addressed
-        usage = sum(constant("BUFFER_USAGE", f"{name}_bit") for name in usages)
+    def buffer(self, scope: ExitStack, size: int, addressed: bool = False, use: str = "") -> Buffer:
+        """`use` names a usage of an extension, which it has besides the usual ones."""
+        usages = [f"{name}_bit" for name in _BUFFER_USAGES + ["shader_device_address"] * addressed]
+        usage = sum(constant("BUFFER_USAGE", name) for name in [*usages, use] if name)
         handle = self.create(scope, "Buffer", size=max(size, 1), usage=usage)
         needs = vk.vkGetBufferMemoryRequirements(self.handle, handle)
         flags = vk.VkMemoryAllocateFlagsInfo(flags=constant("MEMORY_ALLOCATE", "device_address_bit") * addressed)

@@ -9,11 +9,15 @@ from drivers.api import Driver, Kernel
 from drivers.errors import Unsupported
 from drivers.formats import Array
 from drivers.inputs.sources import Code, Defines, IncludeDirs, Module, SpecConstants
+from drivers.rays.pipeline import Layout
+from drivers.rays.structures import TopLevel
 from drivers.resources import Bindings, as_bytes
 from drivers.vulkan.binding import calling, constant, constants, ffi, vk
 from drivers.vulkan.device import Device, Mirror
-from drivers.vulkan.graphics import DevicePipeline
+from drivers.vulkan.graphics import DeviceMeshPipeline, DevicePipeline
 from drivers.vulkan.program import Program
+from drivers.vulkan.rays import DeviceRayPipeline
+from drivers.vulkan.structures import Structures
 
 
 class Vulkan(Driver):
@@ -30,6 +34,7 @@ class Vulkan(Driver):
         self.name = self._device.name
         self.version = self._device.version
         self._robust = robust
+        self._structures = Structures(self._device, self._scope)
         self.subgroup_size: int = self._device.subgroups.subgroupSize
         sizes = self._device.subgroup_range
         self.subgroup_sizes: tuple[int, int] = (
@@ -79,9 +84,17 @@ class Vulkan(Driver):
     def link(self, stages: Mapping[str, Code]) -> DevicePipeline:
         return DevicePipeline(self.device, stages, self._robust)
 
-    def address_of(self, array: Array) -> int:
-        if not self.has_vulkan("bufferDeviceAddress"):
-            raise Unsupported(f"{self.name} lacks bufferDeviceAddress")
+    def link_mesh(self, stages: Mapping[str, Code]) -> DeviceMeshPipeline:
+        return DeviceMeshPipeline(self.device, stages)
+
+    def link_rays(self, layout: Layout) -> DeviceRayPipeline:
+        return DeviceRayPipeline(self.device, layout)
+
+    def address_of(self, array: Array | TopLevel) -> int:
+        self.device.require("bufferDeviceAddress")
+        if isinstance(array, TopLevel):
+            with calling("build an acceleration structure"):
+                return self._structures.build(array).address
         raw = as_bytes(array)
         mirror = next((mirror for _, mirror in self.device.addressed if mirror.part(raw) is not None), None)
         if mirror is None:
@@ -101,7 +114,7 @@ class Vulkan(Driver):
 class _Kernel(Kernel):
     def __init__(self, device: Device, code: Code, subgroup_size: int | None, full_subgroups: bool) -> None:
         self.device = device
-        self.program = Program(device, {"compute": code})
+        self.program = Program(device, [("compute", code)])
         self.signature = self.program.signature
         self.required = vk.VkPipelineShaderStageRequiredSubgroupSizeCreateInfo(requiredSubgroupSize=subgroup_size)
         stage = self.program.stages[0]

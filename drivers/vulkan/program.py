@@ -2,7 +2,7 @@
 
 import weakref
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from caps import load_caps
 from drivers.errors import Unsupported, UsageError
 from drivers.inputs.signature import Signature, describe_place
 from drivers.inputs.sources import Code, Source, read_stages, translate
+from drivers.rays.pipeline import STAGES as RAY_STAGES
 from drivers.resources import Bindings, Image
 from drivers.vulkan.binding import calling, constant, ffi, vk
 from drivers.vulkan.device import Device
@@ -23,7 +24,12 @@ from vtn.errors import NotTranslatable
 
 _BOOL_BYTES = 4
 _ALL_STAGES = 0x7FFFFFFF
-_STAGE_NAMES = {"tess_ctrl": "tessellation_control", "tess_eval": "tessellation_evaluation"}
+_STAGE_BITS = {
+    "tess_ctrl": "tessellation_control_bit",
+    "tess_eval": "tessellation_evaluation_bit",
+    **{stage: f"{stage}_bit_ext" for stage in ("task", "mesh")},
+    **{stage: f"{stage}_bit_khr" for stage in RAY_STAGES},
+}
 
 
 class Submission(NamedTuple):
@@ -37,7 +43,7 @@ class Submission(NamedTuple):
 
 
 class Program:
-    def __init__(self, device: Device, stages: Mapping[str, Code]) -> None:
+    def __init__(self, device: Device, stages: Collection[tuple[str, Code]]) -> None:
         self.device = device
         self.scope = ExitStack()
         release: Callable[[], object] = weakref.finalize(self, self.scope.close)
@@ -45,8 +51,8 @@ class Program:
         self.resources: dict[tuple[int, int], Resource] = {}
         self.stages = []
         self._layouts: dict[tuple[int, ...], tuple[list[Any], Any]] = {}
-        sources = []
-        for stage, code in read_stages(stages, load_caps("all")).items():
+        self.sources: list[Source | None] = []  # of each stage
+        for stage, code in read_stages(stages, load_caps("all")):
             module = code.module
             if not isinstance(module, bytes):
                 raise UsageError("a real device takes SPIR-V, not NIR")
@@ -54,17 +60,17 @@ class Program:
             for place, resource in reflection.resources:
                 self.resources[place] = resource.sharing(self.resources.get(place), describe_place(place))
             source = _translated(code, stage)
-            sources += [source] if source else []
+            self.sources.append(source)
             with calling("take the module"):
                 handle = device.create(self.scope, "ShaderModule", codeSize=len(module), pCode=module)
             info = vk.VkPipelineShaderStageCreateInfo(
-                stage=constant("SHADER_STAGE", f"{_STAGE_NAMES.get(stage, stage)}_bit"),
+                stage=constant("SHADER_STAGE", _STAGE_BITS.get(stage, f"{stage}_bit")),
                 module=handle,
                 pName=reflection.entry_point,
                 pSpecializationInfo=_specialization(source.shader) if source else None,
             )
             self.stages.append(info)
-        self.signature = Signature(sources)
+        self.signature = Signature([source for source in self.sources if source])
 
     def layout(self, counts: list[int]) -> tuple[list[Any], Any]:
         """Set layouts and the pipeline layout, for so many descriptors in each of `resources`."""
@@ -87,6 +93,8 @@ class Program:
     def submission(self, bindings: Bindings) -> Iterator[Submission]:
         device = self.device
         device.check_usable()
+        if self.signature.tables:
+            raise Unsupported(f"{min(self.signature.tables)} is not bound on a real device")
         limit = device.limits.maxPushConstantsSize
         if bindings.push_constants.size > limit:
             raise Unsupported(f"{device.name} takes at most {limit} bytes of push constants")

@@ -20,6 +20,7 @@ _POINTER_OPERANDS = {
     **dict.fromkeys((op.FunctionCall, op.Select, op.Phi, op.PtrEqual, op.PtrNotEqual, op.PtrDiff), slice(2, None)),
     op.ReturnValue: slice(0, 1),
 }
+_TOP_LEVEL = op.TypeAccelerationStructureKHR
 _DIMS = {Dim.Dim1D: "1d", Dim.Dim3D: "3d", Dim.Cube: "cube"}
 
 
@@ -68,7 +69,7 @@ class Reflection:
                 function = operands[1]
             elif function:
                 self._uses[function].update(operands[_POINTER_OPERANDS.get(opcode, slice(0))])
-            elif len(operands) < 1 + (opcode not in (op.TypeBool, op.TypeSampler, op.TypeStruct)):
+            elif len(operands) < 1 + (opcode not in (op.TypeBool, op.TypeSampler, op.TypeStruct, _TOP_LEVEL)):
                 pass
             elif opcode == op.EntryPoint and STAGES.get(operands[0]) == stage:
                 entries[(string_at(module, offset + 3, end) or b"").decode(errors="replace")] = operands[1]
@@ -77,7 +78,7 @@ class Reflection:
             elif opcode == op.GroupDecorate:
                 for target in operands[1:]:
                     self._decorations[target].update(self._decorations[operands[0]])
-            elif op.TypeVoid <= opcode <= op.TypePointer:
+            elif op.TypeVoid <= opcode <= op.TypePointer or opcode == _TOP_LEVEL:
                 self._definitions[operands[0]] = opcode, operands
             elif op.Constant <= opcode <= op.SpecConstant or opcode in (op.Variable, op.UntypedVariableKHR):
                 self._definitions[operands[1]] = opcode, operands
@@ -111,8 +112,10 @@ class Reflection:
             return Resource("uniform_buffer" if uniform else "storage_buffer", count)
         if kind == op.TypeSampler:
             return Resource("sampler", count)
+        if kind == _TOP_LEVEL:
+            return Resource("acceleration_structure_khr", count)
         if kind not in (op.TypeImage, op.TypeSampledImage):
-            raise Unsupported("only buffers, images and samplers can be bound on a real device")
+            raise Unsupported("only buffers, images, samplers and top levels can be bound on a real device")
         _, _, dim, _, arrayed, _, sampled, *_ = operands if kind == op.TypeImage else self._definitions[operands[1]][1]
         if dim == Dim.SubpassData:
             raise Unsupported("input attachments are not bound on a real device")

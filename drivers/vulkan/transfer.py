@@ -8,10 +8,12 @@ import numpy as np
 
 from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array, Channel
+from drivers.rays.structures import TopLevel
 from drivers.resources import Descriptor, Image, SampledImage, Sampler
 from drivers.vulkan.binding import constant, vk
 from drivers.vulkan.device import Buffer, Device, Mirror, barrier
 from drivers.vulkan.reflection import Resource
+from drivers.vulkan.structures import Structures
 
 _USAGES = {"sampled": "sampled_image", "storage": "storage_image"}
 _USAGES |= {name: name for name in ("color_attachment", "depth_stencil_attachment")}
@@ -41,6 +43,7 @@ class Transfer:
         self.arrays = [*(array for array, _ in device.addressed), *arrays]
         self.images: dict[tuple[int, int, int, int, str, str], _DeviceImage] = {}
         self.written: list[_DeviceImage] = []
+        self._structures = Structures(device, scope)
         spans: list[list[int]] = []
         for start, size in sorted((array.ctypes.data, array.size) for array in self.arrays if not self._find(array)):
             if spans and start < spans[-1][1]:
@@ -52,8 +55,11 @@ class Transfer:
     def _find(self, array: Array) -> list[tuple[Mirror, Array]]:
         return [(mirror, part) for mirror in self.mirrors if (part := mirror.part(array)) is not None][:1]
 
-    def describe(self, resource: Resource, descriptors: list[Descriptor], what: str) -> dict[str, list[Any]]:
+    def describe(self, resource: Resource, descriptors: list[Descriptor], what: str) -> dict[str, Any]:
         """The member of VkWriteDescriptorSet that holds `descriptors`."""
+        if resource.type == "acceleration_structure_khr":
+            handles = [self._structures.build(_expect(item, TopLevel, what)).handle for item in descriptors]
+            return {"pNext": vk.VkWriteDescriptorSetAccelerationStructureKHR(pAccelerationStructures=handles)}
         if resource.type.endswith("texel_buffer"):
             return {"pTexelBufferView": [self._buffer_view(_expect(item, Image, what)) for item in descriptors]}
         if resource.type.endswith("buffer"):

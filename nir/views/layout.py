@@ -5,7 +5,9 @@ from typing import Any
 
 from nir.views.datatypes import Array, Image, Matrix, Member, Opaque, Struct, Type, Vector, align, memoized, unwrap
 
-_EXPLICIT_MODES = frozenset(["ubo", "ssbo", "push_const", "global", "constant", "generic"])
+_EXPLICIT_MODES = frozenset(
+    ["ubo", "ssbo", "push_const", "global", "constant", "generic", "resource_heap", "sampler_heap"]
+)
 
 
 class Layouts:

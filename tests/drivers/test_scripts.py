@@ -84,7 +84,6 @@ def test_failures_name_their_cause(text, reason):
     [
         (HEAD + "DEVICE_FEATURE shaderFloat64\nEXPECT b IDX 0 EQ 0", "profile vulkan-1.0 lacks shaderFloat64"),
         (HEAD + COPY.replace("FILE", "TARGET_ENV spv1.3 FILE") + PIPELINE + "RUN p 1 1 1", "needs: SPIR-V 1.3"),
-        (HEAD + "PIPELINE raytracing r", "ray tracing"),
         ("[test]\ncolorBlendOp VK_BLEND_OP_COLORDODGE_EXT", "advanced blend operation colordodge"),
     ],
 )

@@ -13,13 +13,13 @@ from drivers.amber.requirements import checked_name
 from drivers.amber.shaders import spirv_version
 from drivers.amber.syntax import buffer_syntax
 from drivers.amber.syntax.pipeline_syntax import STAGES, PipelineSyntax, named
+from drivers.amber.syntax.ray_syntax import RAY_STAGES, RayPipelineSyntax, parse_structure, parse_trace
 from drivers.errors import Unsupported
 from drivers.resources import Sampler
 from drivers.state import Topology
 
 MAX_REPEAT = 100_000
 
-_RAY_STAGES = ["ray_generation", "any_hit", "closest_hit", "miss", "intersection", "callable"]
 _LANGUAGES = ["GLSL", "HLSL", "SPIRV-ASM", "SPIRV-HEX", "SPIRV-BIN", "OPENCL-C"]
 _COMPARISONS = {"EQ": "==", "NE": "!=", "LT": "<", "LE": "<=", "GT": ">", "GE": ">="}
 _DRAW_OPTIONS = {
@@ -35,10 +35,6 @@ _INCLUDE_COST = 1024  # so that many small includes reach the limit on size too
 
 def parse_amberscript(r: Reader) -> Script:
     return _Parser(r).parse()
-
-
-def _no_ray_tracing() -> None:
-    raise Unsupported("ray tracing pipelines and acceleration structures are not simulated")
 
 
 class _Parser:
@@ -63,7 +59,7 @@ class _Parser:
     def parse(self) -> Script:
         r, script = self.r, self.script
         declarations: dict[str, Callable[[], None]] = {
-            "ACCELERATION_STRUCTURE": _no_ray_tracing,
+            "ACCELERATION_STRUCTURE": lambda: parse_structure(r, script),
             "BUFFER": lambda: self.buffer_declaration(buffer_syntax.parse_buffer),
             "DERIVE_PIPELINE": self.derived_pipeline,
             "DEVICE_EXTENSION": self.requirement,
@@ -122,12 +118,11 @@ class _Parser:
 
     def shader(self) -> None:
         r = self.r
-        stage = r.choice([*STAGES, "multi", *_RAY_STAGES], "a shader type such as compute")
-        if stage in _RAY_STAGES:
-            _no_ray_tracing()
+        stages = STAGES | RAY_STAGES | {"multi": "multi"}
+        stage = stages[r.choice(stages, "a shader type such as compute")]
         name = self.new_name(self.script.shaders, "shader")
         language = r.choice(_LANGUAGES + ["PASSTHROUGH"] * (stage == "vertex"))
-        shader = self.script.shaders[name] = Shader(name, STAGES.get(stage, stage), language, "", r.path, r.line)
+        shader = self.script.shaders[name] = Shader(name, stage, language, "", r.path, r.line)
         if language == "OPENCL-C":
             raise Unsupported("OPENCL-C shaders need clspv, which is not run")
         if stage == "multi" and not language.startswith("SPIRV"):
@@ -167,9 +162,7 @@ class _Parser:
 
     def pipeline(self) -> None:
         kind = self.r.choice(["compute", "graphics", "raytracing", "ray_tracing"])
-        if kind.startswith("ray"):
-            _no_ray_tracing()
-        self.pipeline_body(Pipeline(self.new_name(self.pipelines, "pipeline"), is_compute=kind == "compute"))
+        self.pipeline_body(Pipeline(self.new_name(self.pipelines, "pipeline"), kind=kind.replace("_", "")))
 
     def derived_pipeline(self) -> None:
         name = self.new_name(self.pipelines, "pipeline")
@@ -180,7 +173,10 @@ class _Parser:
 
     def pipeline_body(self, pipeline: Pipeline) -> None:
         self.r.finish()
-        PipelineSyntax(self.r, self.script, self.samplers, pipeline).parse()
+        if pipeline.kind == "raytracing":
+            RayPipelineSyntax(self.r, self.script, self.samplers, pipeline).parse_rays(self.pipelines)
+        else:
+            PipelineSyntax(self.r, self.script, self.samplers, pipeline).parse()
         self.pipelines[pipeline.name] = pipeline
 
     def repeat(self) -> None:
@@ -192,8 +188,8 @@ class _Parser:
 
     def graphics_pipeline(self) -> Pipeline:
         pipeline = named(self.r, self.pipelines, "pipeline")
-        if pipeline.is_compute:
-            self.r.fail(f"{pipeline.name} is a compute pipeline, and this needs a graphics one")
+        if pipeline.kind != "graphics":
+            self.r.fail(f"{pipeline.name} is a {pipeline.kind} pipeline, and this needs a graphics one")
         return pipeline
 
     def buffer(self) -> Buffer:
@@ -218,7 +214,9 @@ class _Parser:
         r = self.r
         r.accept("TIMED_EXECUTION")
         pipeline = named(r, self.pipelines, "pipeline")
-        if pipeline.is_compute:
+        if pipeline.kind == "raytracing":
+            return parse_trace(r, line, pipeline)
+        if pipeline.kind == "compute":
             groups = [r.integer("a number of workgroups") for _ in range(3)]
             return model.Dispatch(line, pipeline, pipeline.shaders["compute"], groups)
         form = r.choice(["DRAW_RECT", "DRAW_GRID", "DRAW_ARRAY"])

@@ -79,18 +79,21 @@ class PipelineSyntax:
             "VERTEX_DATA": self.vertex_data,
             "VIEWPORT": self.viewport,
         }
-        for _ in r.block(f"PIPELINE {pipeline.name}"):
-            statements[r.choice(statements, "a pipeline statement or END")]()
-            r.finish()
-        needed = "compute" if pipeline.is_compute else "vertex"
+        self.parse_statements(statements)
+        needed = "compute" if pipeline.kind == "compute" else "vertex"
         if needed not in pipeline.shaders:
             r.fail(f"pipeline {pipeline.name} has no {needed} shader")
         self.size_targets()
 
+    def parse_statements(self, statements: Mapping[str, Callable[[], object]]) -> None:
+        for _ in self.r.block(f"PIPELINE {self.pipeline.name}"):
+            statements[self.r.choice(statements, "a pipeline statement or END")]()
+            self.r.finish()
+
     def size_targets(self) -> None:
         script, pipeline = self.script, self.pipeline
         width, height = pipeline.size
-        if not pipeline.colors and not pipeline.is_compute:
+        if not pipeline.colors and pipeline.kind == "graphics":
             pipeline.colors[0] = Binding("color", script.default_target("framebuffer", parse_format("B8G8R8A8_UNORM")))
         if pipeline.depth_stencil is None and (pipeline.state.depth_test or pipeline.state.stencil_test):
             pipeline.depth_stencil = script.default_target("depth_buffer", parse_format("D32_SFLOAT_S8_UINT"))
@@ -111,7 +114,7 @@ class PipelineSyntax:
         stage = STAGES[r.choice(STAGES)] if r.accept("TYPE") else shader.stage
         if stage == "multi":
             r.fail(f"shader {shader.name} is a multi shader, so ATTACH needs a TYPE")
-        if (stage == "compute") != self.pipeline.is_compute:
+        if stage not in STAGES.values() or (stage == "compute") != (self.pipeline.kind == "compute"):
             r.fail(f"pipeline {self.pipeline.name} cannot take a {stage} shader")
         entry_point = r.word("the entry point's name") if r.accept("ENTRY_POINT") else "main"
         constants = []
@@ -156,7 +159,11 @@ class PipelineSyntax:
 
     def bind(self) -> None:
         r = self.r
-        form = r.choice(["BUFFER", "BUFFER_ARRAY", "SAMPLER", "SAMPLER_ARRAY"])
+        form = r.choice(["BUFFER", "BUFFER_ARRAY", "SAMPLER", "SAMPLER_ARRAY", "ACCELERATION_STRUCTURE"])
+        if form == "ACCELERATION_STRUCTURE":
+            top_level = named(r, self.script.top_levels, "top level")
+            self.pipeline.bindings[self.place()] = [Binding("top_level", top_level=top_level)]
+            return
         if form.startswith("SAMPLER"):
             samplers = self.several(form, "DESCRIPTOR_SET", lambda: named(r, self.samplers, "sampler"))
             self.pipeline.bindings[self.place()] = [Binding("sampler", sampler=sampler) for sampler in samplers]

@@ -21,7 +21,7 @@ from drivers.sim.memory.access import Monitor
 from drivers.sim.memory.paths import Path, spell
 from drivers.sim.memory.regions import Storage
 
-_STAGES_WITH_BARRIERS = ("compute", "kernel", "tess_ctrl")
+_STAGES_WITH_BARRIERS = ("compute", "kernel", "tess_ctrl", "task", "mesh")
 _REASONS = {
     "clamp": "it comes from a clamp whose lower bound is above its upper bound",
     "out-of-bounds": "out-of-bounds index of a vector's component",
@@ -152,7 +152,7 @@ class CheckingCompiler(Compiler):
         instr, is_atomic = self.instr, "atomic" in flags or "atomic" in self.instr.op
         site = None
         if (path.mode in SPACES or path.mode == "generic") and not self._is_interlocked:
-            self._is_shared_written |= writes and (path.mode != "shader_out" or self.stage == "tess_ctrl")
+            self._is_shared_written |= writes and (path.mode != "shader_out" or self.stage in _STAGES_WITH_BARRIERS)
             polls = self.polls(flags)
             kind = [[Kind.READ, Kind.WRITE], [Kind.ATOMIC_READ, Kind.ATOMIC_WRITE]][is_atomic][writes]
             reach = -1 if not is_atomic else Scope.DEVICE if self._atomic_scope is None else self._atomic_scope

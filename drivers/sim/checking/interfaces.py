@@ -9,7 +9,7 @@ import nir
 from caps import Profile
 from drivers.errors import Finding
 from drivers.formats import Format
-from drivers.pipeline import DrawCall
+from drivers.pipeline import DrawCall, Rendering
 from drivers.resources import Bindings, Image, TexelBuffer
 from drivers.sim.checking.report import Report
 from drivers.sim.lanes import Dtype
@@ -19,7 +19,7 @@ ImageCheck = Callable[[Image], str | None]  # says what is wrong with an image
 Slots = Mapping[Slot, tuple[str | None, Dtype]]  # Lowered inputs and outputs have no name, and only a likely type.
 
 _CLASSES = {"f": "floats", "i": "signed integers", "u": "unsigned integers"}
-_STAGE_ORDER = ("vertex", "tess_ctrl", "tess_eval", "geometry", "fragment")
+_STAGE_ORDER = ("vertex", "tess_ctrl", "tess_eval", "geometry", "mesh", "fragment")
 _KINDS = {"SFLOAT": "float", "UFLOAT": "float"}
 
 
@@ -86,10 +86,10 @@ def check_ranges(report: Report, profile: Profile, shader: nir.Shader, bindings:
             )
 
 
-def check_draw(report: Report, call: DrawCall, inputs: Mapping[str, Slots], outputs: Mapping[str, Slots]) -> None:
+def check_draw(report: Report, call: Rendering, inputs: Mapping[str, Slots], outputs: Mapping[str, Slots]) -> None:
     """The types at each interface. An input that nothing writes is left to be followed as an undefined value."""
-    for (location, _), (name, dtype) in inputs["vertex"].items():
-        buffer = call.buffers.get(location) if isinstance(location, int) else None
+    for (location, _), (name, dtype) in inputs.get("vertex", {}).items():
+        buffer = call.buffers.get(location) if isinstance(location, int) and isinstance(call, DrawCall) else None
         if buffer and buffer.format.dtype.kind != dtype.kind:
             given = f"the attribute at location {location} is {buffer.format.name}"
             report.refuse(
@@ -104,7 +104,10 @@ def check_draw(report: Report, call: DrawCall, inputs: Mapping[str, Slots], outp
     colors = outputs.get("fragment", {})
     for location, image in call.targets.colors.items():
         for component, channel in enumerate("RGBA"):
-            if not image.format.channel(channel) or channel.lower() not in call.state.color_write_mask:
+            if (
+                not image.format.channel(channel)
+                or channel.lower() not in call.state.blend_of(location).color_write_mask
+            ):
                 continue
             target = f"the target at location {location} is {image.format.name}"
             if (location, component) in colors:

@@ -17,17 +17,22 @@ A function that has nothing to run, or that calls `c.emit` itself, returns None.
 from drivers.sim.compiler import MAKERS
 from drivers.sim.intrinsics import (  # noqa: F401  (importing a topic registers its intrinsics)
     atomics,
+    counters,
     debug,
     fragment,
+    heaps,
     images,
     kernels,
     matrices,
     memory,
+    meshes,
     subgroups,
     tensors,
     textures,
     varyings,
+    vectors,
 )
+from drivers.sim.rays import calls, hit_objects, queries  # noqa: F401
 
 
 def simulated_intrinsics() -> frozenset[str]:

@@ -27,6 +27,7 @@ _UFUNCS: dict[str, tuple[np.ufunc, str]] = {
     "fmin": (np.fmin, "f"),
     "fmax": (np.fmax, "f"),
 }
+_SPACES = ("deref", "ssbo", "shared", "global", "task_payload")
 _LONG_QUEUE = 16  # at an address with more lanes than this, they are worked through on their own
 
 
@@ -51,7 +52,7 @@ def _states(op: str, first: Array, data: Array, compare: Array) -> Array:
     return states
 
 
-def _take_turns(op: str, memory: Array, cells: Array, data: Array, compare: Array) -> Array:
+def take_turns(op: str, memory: Array, cells: Array, data: Array, compare: Array) -> Array:
     """Apply each lane's operation to its cell of memory, and return what each found there."""
     order = np.argsort(cells, kind="stable")
     cells, data, compare = cells[order], data[order], compare[order]
@@ -96,13 +97,13 @@ def atomic_step(c: Compiler, instr: nir.Intrinsic, locate: Callable[[Machine, Pa
             if op in _UFUNCS and not is_used:
                 _UFUNCS[op][0].at(memory.view(number), cells, data)
             else:
-                found = _take_turns(op, memory.view(number), cells, data, compare)
+                found = take_turns(op, memory.view(number), cells, data, compare)
                 result[:, lanes] = found.view(pattern.dtype).reshape(len(result), -1)
         m.values[dest] = result
 
     return step
 
 
-@simulates(*(f"{space}_atomic{swap}" for space in ("deref", "ssbo", "shared", "global") for swap in ("", "_swap")))
+@simulates(*(f"{space}_atomic{swap}" for space in _SPACES for swap in ("", "_swap")))
 def atomic(c: Compiler, instr: nir.Intrinsic) -> Step:
     return atomic_step(c, instr, c.access(path_of(c, instr), instr.indices["access"], writes=True).atomic_targets)

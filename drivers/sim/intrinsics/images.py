@@ -8,7 +8,7 @@ import numpy as np
 import nir
 from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
-from drivers.resources import Descriptor, Image, SampledImage
+from drivers.resources import HEAPS, Descriptor, Image, SampledImage
 from drivers.sim import sampler as texture
 from drivers.sim.compiler import Compiler, simulates
 from drivers.sim.intrinsics.atomics import atomic_step
@@ -20,6 +20,11 @@ from drivers.sim.memory.regions import Region, Storage
 from drivers.sim.raster.stage import convert
 
 _DIMS: dict[str, Literal["1d", "3d", "cube"]] = {"1D": "1d", "Buf": "1d", "3D": "3d", "Cube": "cube"}
+
+
+def _both_forms(*names: str) -> list[str]:
+    """An image of a descriptor heap has intrinsics of its own."""
+    return [f"image_{form}_{name}" for name in names for form in ("deref", "heap")]
 
 
 def image_type(dim: str, arrayed: bool) -> texture.ImageType:
@@ -37,7 +42,7 @@ class Descriptors:
     def __init__(self, c: Compiler, deref: nir.Instr, flags: frozenset[str], writes: bool = False) -> None:
         """`flags` are the instruction's access qualifiers."""
         path = c.pointers.path(deref)
-        if path.mode not in ("uniform", "image"):
+        if path.mode not in ("uniform", "image", *HEAPS):
             raise Unsupported(f"an image or sampler in {path.mode} memory is not simulated")
         self._access = c.access(path, flags, writes)
         self._check = c.image_check(path.root.variable if isinstance(path.root, Storage) else None)
@@ -102,13 +107,13 @@ class Texel:
     """The integer coordinates of an instruction that reads or writes one texel."""
 
     def __init__(self, c: Compiler, dim: str, arrayed: bool, operands: dict[str, nir.Instr | None]) -> None:
-        self.type = image_type(dim, arrayed)
-        self.subpass = dim.startswith("Subpass")
+        self.subpass = dim.startswith("Subpass")  # A fragment reads the layer, or the view, that it is drawn to.
+        self.type = image_type(dim, arrayed or self.subpass)
         unused = {"sample": not dim.endswith("MSAA"), "lod": dim.endswith("MSAA") or dim == "Buf"}
         self.slots = {
             name: c.carried(value) for name, value in operands.items() if value is not None and not unused.get(name)
         }
-        self._count = self.type.axes + (self.type.arrayed or self.type.dim == "cube")  # The others are padding.
+        self._count = self.type.axes + (arrayed or self.type.dim == "cube")  # The others are padding.
         self._is_robust = ("buffers" if dim == "Buf" else "images") in c.settings.robust
 
     def locate(
@@ -124,6 +129,7 @@ class Texel:
             coords[: len(given["offset"])] += given["offset"]
         if self.subpass:
             coords[:2] += m.system_value("frag_coord")[:2].view(np.float32).astype(np.int64)
+            coords = np.vstack([coords[:2], widen(m.system_value("layer_id"), m.lanes) * (image.layers > 1)])
         lod, sample = (given[key][0] if key in given else 0 for key in ("lod", "sample"))
         rows, inside = texture.locate(image, self.type, coords, lod, sample)
         count, variable_of = self._count, descriptors.spots(m)
@@ -174,7 +180,7 @@ def _check_writable(name: str, image: Image) -> None:
         raise UsageError(f"the shader writes to {name}, which is read-only")
 
 
-@simulates("image_deref_load", "image_deref_sparse_load")
+@simulates(*_both_forms("load", "sparse_load"))
 def load(c: Compiler, instr: nir.Intrinsic) -> Step:
     texel, dtype = _texel(c, instr), number_type(instr.indices["dest_type"], instr.bit_size)
     descriptors, sparse, components = descriptors_of(c, instr), "sparse" in instr.op, instr.num_components
@@ -189,7 +195,7 @@ def load(c: Compiler, instr: nir.Intrinsic) -> Step:
     return image_step(c, instr, descriptors, read)
 
 
-@simulates("image_deref_store")
+@simulates(*_both_forms("store"))
 def store(c: Compiler, instr: nir.Intrinsic) -> Step:
     named = instr.named
     descriptors, texel, source = descriptors_of(c, instr), _texel(c, instr), c.carried(named["value"])
@@ -212,7 +218,7 @@ def store(c: Compiler, instr: nir.Intrinsic) -> Step:
     return step
 
 
-@simulates("image_deref_atomic", "image_deref_atomic_swap")
+@simulates(*_both_forms("atomic", "atomic_swap"))
 def atomic(c: Compiler, instr: nir.Intrinsic) -> Step:
     descriptors, texel = descriptors_of(c, instr), _texel(c, instr)
 
@@ -246,10 +252,10 @@ def query_step(c: Compiler, instr: nir.Intrinsic | nir.Tex, what: str, type_: te
     return image_step(c, instr, descriptors_of(c, instr), read)
 
 
-@simulates("image_deref_size", "image_deref_levels", "image_deref_samples")
+@simulates(*_both_forms("size", "levels", "samples"))
 def query(c: Compiler, instr: nir.Intrinsic) -> Step:
     type_ = image_type(instr.indices["image_dim"], instr.indices["image_array"])
-    return query_step(c, instr, instr.op.removeprefix("image_deref_"), type_)
+    return query_step(c, instr, instr.op.rpartition("_")[2], type_)
 
 
 # OpenCL's channel orders and types, as SPIR-V numbers them.
@@ -261,9 +267,9 @@ _CHANNEL_TYPES = {
 }
 
 
-@simulates("image_deref_format", "image_deref_order")
+@simulates(*_both_forms("format", "order"))
 def query_format(c: Compiler, instr: nir.Intrinsic) -> Step:
-    wants_order, dtype = instr.op == "image_deref_order", number_type("uint", instr.bit_size)
+    wants_order, dtype = instr.op.endswith("_order"), number_type("uint", instr.bit_size)
 
     def read(m: Machine, name: str, image: Image, mask: Mask) -> Array:
         channels, kind = image.format.channels, image.format.kind

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 import nir
-from drivers.errors import ExecutionError, Unsupported
+from drivers.errors import ExecutionError
 from drivers.formats import Array
+from drivers.resources import HEAPS
 from drivers.sim.checking.values.origins import Grade
 from drivers.sim.compiler import Compiler, simulates
+from drivers.sim.intrinsics.heaps import heap_index_step
 from drivers.sim.lanes import partition, signed, uniform, widen
 from drivers.sim.machine import MEMORY_LIMIT, Machine, Step, system_value_name
 from drivers.sim.memory import layout
@@ -20,6 +22,7 @@ from nir.evaluate import DTYPES
 from nir.views import datatypes as t
 
 _PIECES_AT_ONCE = 1 << 18  # bounds the index arrays of a copy
+_MOST_PAYLOAD_BYTES = 1 << 15
 
 
 def path_of(c: Compiler, instr: nir.Intrinsic) -> Path:
@@ -32,6 +35,8 @@ def path_of(c: Compiler, instr: nir.Intrinsic) -> Path:
     indices = (Index(named["offset"], 1),)
     if "block" in named:
         return Path(named["block"], "ubo" if op == "load_ubo" else "ssbo", indices=indices)
+    if "task_payload" in op:  # Lowering does not record the payload's size.
+        return Path(c.pointers.whole("task_payload", _MOST_PAYLOAD_BYTES), "task_payload", indices=indices)
     mode = "push_const" if op == "load_push_constant" else "shared"
     return Path(c.pointers.whole(mode, c.info["shared_size"]), mode, indices=indices)
 
@@ -41,8 +46,10 @@ def _step_of(path: Path) -> int:
 
 
 @simulates("load_deref", "load_ubo", "load_ssbo", "load_push_constant", "load_shared", "load_global")
+@simulates("load_task_payload")
 def load(c: Compiler, instr: nir.Intrinsic) -> Step:
-    return load_step(c, instr, path_of(c, instr))
+    path = path_of(c, instr)
+    return heap_index_step(c, instr, path) if path.mode in HEAPS else load_step(c, instr, path)
 
 
 def load_step(c: Compiler, instr: nir.Intrinsic, path: Path) -> Step:
@@ -78,7 +85,7 @@ def _system_value(c: Compiler, instr: nir.Intrinsic, name: str, first: int) -> S
     return step
 
 
-@simulates("store_deref", "store_ssbo", "store_shared", "store_global")
+@simulates("store_deref", "store_ssbo", "store_shared", "store_global", "store_task_payload")
 def store(c: Compiler, instr: nir.Intrinsic) -> Step:
     return store_step(c, instr, path_of(c, instr))
 
@@ -178,8 +185,6 @@ def _advanced(resource: Array, count: Array) -> Array:
 @simulates("vulkan_resource_index")
 def resource_index(c: Compiler, instr: nir.Intrinsic) -> Step | None:
     indices, (element,) = instr.indices, instr.operands
-    if indices["desc_type"] not in ("UBO", "SSBO"):
-        raise Unsupported(f"{indices['desc_type']} descriptors are not simulated")
     first, rest = c.buffer_index(indices["desc_set"], indices["binding"]), [0] * (instr.num_components - 1)
     if isinstance(element, nir.Const):
         c.define_constant(instr, uniform([first + min(element.values[0], LAST_ELEMENT), *rest], instr.bit_size))

@@ -30,10 +30,9 @@ def _graphics(m: Machine) -> Invocations:
 
 
 @simulates("emit_vertex", "end_primitive")
-def emit(c: Compiler, instr: nir.Intrinsic) -> Step | None:
-    """Only stream 0 is rasterised."""
-    is_vertex = instr.op == "emit_vertex"
-    return None if instr.indices["stream_id"] else lambda m: _graphics(m).emit(is_vertex)
+def emit(c: Compiler, instr: nir.Intrinsic) -> Step:
+    is_vertex, stream = instr.op == "emit_vertex", instr.indices["stream_id"]
+    return lambda m: _graphics(m).emit(is_vertex, stream)
 
 
 def _offset_reader(c: Compiler, instr: nir.Intrinsic) -> Callable[[Invocations], Array]:
@@ -103,11 +102,15 @@ def _lowered_path(c: Compiler, instr: nir.Intrinsic, value: nir.Instr, interpola
     named, indices = instr.named, instr.indices
     mode = "shader_in" if "input" in instr.op else "shader_out"
     slot, location, count, blend = indices["slot"], indices["location"], indices["range"], indices.get("blend_index", 0)
-    size, vertices = count * _SLOT_BYTES, _MAX_VERTICES if "vertex" in named else 0
+    element = named.get("vertex") or named.get("primitive")
+    most = max(_MAX_VERTICES, c.info["max_vertices_out"], c.info["max_primitives_out"])
+    if slot == "VARYING_SLOT_PRIMITIVE_INDICES" and not element:
+        raise Unsupported("PrimitiveIndicesNV is not simulated once it is lowered")
+    size, vertices = count * _SLOT_BYTES, most if element else 0
     if 4 * count > MAX_SCALARS:
         raise Unsupported(f"an input or output of {count} locations is not simulated")
     storage = c.pointers.whole(mode, size * (vertices or 1), f"{slot} {location} ({count}, {blend}, {interpolation})")
-    port = c.program.ports.setdefault(storage, Port(vertices, size if vertices else 0))
+    port = c.program.ports.setdefault(storage, Port(vertices, size if vertices else 0, {}, "primitive" in named))
 
     dtype = number_type(indices.get("dest_type") or indices["src_type"], max(value.bit_size, 8))
     dtype, width = np.dtype("u4") if value.bit_size == 1 else dtype, 2 if value.bit_size == 64 else 1
@@ -118,18 +121,19 @@ def _lowered_path(c: Compiler, instr: nir.Intrinsic, value: nir.Instr, interpola
             if indices.get("wrmask", -1) >> index & 1 and 4 * component < size:
                 key = slot_of(c.stage, slot, location, component, blend)
                 port.scalars[4 * component] = Scalar(key, dtype, 4 * component, interpolation_of(interpolation, dtype))
-    steps = [Index(named["vertex"], size, vertices)] if vertices else []
+    steps = [Index(element, size, vertices)] if element else []
     type_ = t.Vector("uint", value.num_components, 4 * width)
     return Path(storage, mode, type_, 4 * first, (*steps, Index(offset, _SLOT_BYTES, count)))
 
 
 @simulates("load_input", "load_output", "load_per_vertex_input", "load_input_vertex", "load_per_vertex_output")
+@simulates("load_per_primitive_input", "load_per_primitive_output")
 def load_lowered(c: Compiler, instr: nir.Intrinsic) -> Step:
     per_vertex = "vertex" in instr.op
     return load_step(c, instr, _lowered_path(c, instr, instr, "EXPLICIT" if per_vertex else "FLAT"))
 
 
-@simulates("store_output", "store_per_vertex_output")
+@simulates("store_output", "store_per_vertex_output", "store_per_primitive_output")
 def store_lowered(c: Compiler, instr: nir.Intrinsic) -> Step:
     per_vertex = "vertex" in instr.op
     return store_step(c, instr, _lowered_path(c, instr, instr.named["value"], "EXPLICIT" if per_vertex else "FLAT"))

@@ -8,6 +8,7 @@ import numpy as np
 
 from drivers.errors import UsageError
 from drivers.formats import Array
+from drivers.resources import HEAPS
 from drivers.sim.checking.values.origins import Grade
 from drivers.sim.checking.values.shadows import Shadow
 from drivers.sim.lanes import SIGNED, Fault, Mask, Spot, at_lane, partition, signed
@@ -21,7 +22,7 @@ from drivers.sim.slots import Slots
 _MANY = 1 << 10  # lanes, for which it pays to look for a shortcut
 _FAR = 1 << 62  # offsets are held in 64 bits
 _INVOCATION_MODES = ("function_temp", "shader_temp", "shader_out")
-_ALIKE = {"constant": "global", "shader_temp": "function_temp", "image": "uniform"}
+_ALIKE = {"constant": "global", "shader_temp": "function_temp", **dict.fromkeys(("image", *HEAPS), "uniform")}
 
 
 Spots = Callable[[Machine], Callable[[int], Spot]]  # what each lane points at now, as a function that can be kept

@@ -8,6 +8,7 @@ import numpy as np
 import nir
 from drivers.errors import ExecutionError, Unsupported
 from drivers.formats import Array
+from drivers.resources import HEAPS
 from drivers.sim.lanes import signed, uniform, widen
 from drivers.sim.machine import MEMORY_LIMIT, Machine, Step
 from drivers.sim.memory import layout
@@ -21,8 +22,9 @@ from nir.views import datatypes as t
 from nir.views.layout import Layouts
 from vtn.errors import printable
 
-_PRIVATE_MODES = ("function_temp", "shader_temp", "shader_in", "shader_out", "system")
-_DISPATCH_MODES = (*BUFFER_MODES, "push_const", "global", "constant", "uniform", "image")
+_PRIVATE_MODES: tuple[str, ...] = ("function_temp", "shader_temp", "shader_in", "shader_out", "system")
+_PRIVATE_MODES += ("shader_call_data", "ray_hit_attrib", "hit_object_attrib")
+_DISPATCH_MODES = (*BUFFER_MODES, "push_const", "global", "constant", "uniform", "image", *HEAPS)
 _MOST_INDICES = 32  # a longer path starts again from its address, so that time stays linear
 
 
@@ -162,7 +164,8 @@ class Pointers:
         return declared or any(variable.initializer is not None for variable in variables)
 
     def _owner(self, mode: str) -> Owner:
-        if mode == "shared" or (mode == "shader_out" and self._compiler.stage == "tess_ctrl"):
+        stage = self._compiler.stage
+        if mode in ("shared", "task_payload") or (mode == "shader_out" and stage in ("tess_ctrl", "task", "mesh")):
             return "group"
         if mode not in _PRIVATE_MODES and mode not in _DISPATCH_MODES:
             raise Unsupported(f"{mode} variables are not simulated")
@@ -178,6 +181,8 @@ class Pointers:
             if isinstance(type_, t.Array):
                 raise Unsupported("an array of blocks is simulated only through vulkan_resource_index")
             self._compiler.buffer_index(variable.descriptor_set, variable.binding)
+        elif mode in HEAPS:
+            size = layout.HANDLE.size * LAST_ELEMENT
         elif isinstance(type_, t.Array) and not type_.length:
             size = min(type_.step * LAST_ELEMENT, 1 << 22)
         name = f"{mode} variable {printable(variable.name)}".rstrip()

@@ -17,7 +17,8 @@ from nir.views import datatypes as t
 Offset = int | Array
 Owner = Literal["invocation", "group", "dispatch"]
 
-_UNDEFINED_MODES = ("function_temp", "shader_temp", "shared", "shader_out")  # until they are written
+_UNDEFINED_MODES: tuple[str, ...] = ("function_temp", "shader_temp", "shared", "shader_out")  # until they are written
+_UNDEFINED_MODES += ("task_payload", "ray_hit_attrib", "hit_object_attrib")
 _MOST_PIECES = 16  # that one access takes one at a time
 
 
@@ -52,6 +53,11 @@ class Region:
         if view is None:
             view = self._views[dtype] = self.data[: len(self.data) & -dtype.itemsize].view(dtype)
         return view
+
+    @property
+    def rows(self) -> Array:
+        """The bytes, with a row for each copy."""
+        return self.view(np.dtype(np.uint8)).reshape(self.copies, -1)[:, : self.size]
 
     def absolute(self, offset: Offset) -> Offset:
         """An offset into each lane's own copy, as an offset into `data`."""

@@ -130,8 +130,8 @@ class Shares:
 
 
 def scope_size(c: Compiler, type_: t.CoopMatrix) -> int:
-    if c.stage != "compute" or type_.scope not in ("SUBGROUP", "WORKGROUP"):
-        raise Unsupported("cooperative matrices are simulated for the subgroups and workgroups of compute shaders")
+    if c.stage not in ("compute", "task", "mesh") or type_.scope not in ("SUBGROUP", "WORKGROUP"):
+        raise Unsupported("cooperative matrices are simulated for compute, task and mesh subgroups and workgroups")
     return c.settings.subgroup_size if type_.scope == "SUBGROUP" else math.prod(c.shader.workgroup_size or ())
 
 

@@ -1,4 +1,5 @@
 """Vulkan's fixed functions around the simulator's shader stages, on NumPy arrays.
 
-A draw flows through `vertices`, `tessellation`, `geometry`, `shapes`, `fragments` and `targets`, a batch at a time.
+Primitives come from `vertices`, `tessellation` and `geometry`, or from `meshes`, a batch at a time. `feedback` records
+them, and `rasterizer` takes them through `shapes`, `fragments` and `targets`.
 """

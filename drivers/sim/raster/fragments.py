@@ -8,7 +8,7 @@ import numpy as np
 
 from drivers.errors import Unsupported
 from drivers.formats import Array
-from drivers.sim.raster.primitives import BATCH_LANES
+from drivers.sim.raster.primitives import BATCH_LANES, spread_in_windows
 from drivers.sim.raster.shapes import Setup, Shapes
 from drivers.sim.raster.stage import Inputs, Interpolation, Slot, convert, origin_slot
 
@@ -38,20 +38,11 @@ def _at(planes: Array, x: Array, y: Array) -> Array:
     return value
 
 
-def _windows(counts: Array, size: int) -> Iterator[tuple[Array, Array]]:
-    """`primitives.spread`, `size` items at a time."""
-    ends = np.cumsum(counts)
-    for start in range(0, int(counts.sum()), size):
-        items = np.arange(start, min(start + size, ends[-1]))
-        owner = np.searchsorted(ends, items, side="right")
-        yield owner, items - (ends - counts)[owner]
-
-
 def candidate_quads(shapes: Shapes, bounds: Rectangle, size: int) -> Iterator[tuple[Array, Array, Array]]:
     """The shape, x and y of every quad that a shape may touch, in the order of the shapes."""
     left, top, right, bottom = bounds
     first_row, last_row = np.clip(np.nan_to_num(shapes.rows), top, bottom - 1).astype(np.int64) // 2
-    for shape, row in _windows(last_row - first_row + 1, BATCH_LANES):
+    for shape, row in spread_in_windows(last_row - first_row + 1, BATCH_LANES):
         y = 2 * (first_row[shape] + row)
         a, b, c = shapes.edges.take(shape, axis=-1).transpose(1, 0, 2)
         best = c + np.maximum(b * y, b * (y + 2))  # what each edge is worth at x = 0, at most, within the row
@@ -59,7 +50,7 @@ def candidate_quads(shapes: Shapes, bounds: Rectangle, size: int) -> Iterator[tu
         highest = np.where(a < 0, -best / a, np.inf).min(axis=0)
         first, last = np.clip(np.nan_to_num([lowest, highest]), left, right - 1).astype(np.int64) // 2
         counts = np.where((lowest <= highest) & (lowest < right) & (highest >= left), last - first + 1, 0)
-        for span, column in _windows(counts, size):
+        for span, column in spread_in_windows(counts, size):
             yield shape[span], 2 * (first[span] + column), y[span]
 
 

@@ -27,9 +27,10 @@ def shade_geometry(stage: Stage, primitives: Primitives, bindings: Bindings) -> 
         primitive, invocation = np.divmod(np.arange(len(batch.ids) * invocations), invocations)
         built_ins: Values = {("PrimitiveId", 0): batch.ids[primitive], ("InvocationId", 0): invocation}
         emissions = stage.run(Gathered(built_ins, batch.values, batch.corners[:, primitive]), bindings).emissions
-        if any(emission.values is not None for emission in emissions):
-            topology = "point_list" if info.output_primitive == "points" else info.output_primitive
-            yield _join(emissions, len(primitive), topology)
+        topology = "point_list" if info.output_primitive == "points" else info.output_primitive
+        for stream in sorted({emission.stream for emission in emissions if emission.values is not None}):
+            own = [emission for emission in emissions if emission.stream == stream]
+            yield _join(own, len(primitive), topology)._replace(stream=stream)
 
 
 def _join(emissions: list[Emission], lanes: int, topology: str) -> Primitives:

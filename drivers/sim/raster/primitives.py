@@ -1,6 +1,7 @@
 """Vertices joined into primitives (Vulkan, "Primitive Topologies")."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,10 +32,13 @@ class Primitives(NamedTuple):
     values: Values
     corners: Array
     ids: Array
+    stream: int = 0  # of a geometry shader. Only stream 0 is rasterised.
+
+    def take(self, chosen: Array | slice) -> "Primitives":
+        return self._replace(corners=self.corners[:, chosen], ids=self.ids[chosen])
 
     def batches(self, size: int) -> Iterator["Primitives"]:
-        for start in range(0, len(self.ids), size):
-            yield Primitives(self.values, self.corners[:, start : start + size], self.ids[start : start + size])
+        return (self.take(slice(start, start + size)) for start in range(0, len(self.ids), size))
 
     def without_adjacency(self) -> "Primitives":
         kept = {4: slice(1, 3), 6: slice(0, 6, 2)}.get(len(self.corners), slice(None))
@@ -66,6 +70,15 @@ def spread(counts: Array) -> tuple[Array, Array]:
     """For counts (2, 3): owners (0, 0, 1, 1, 1), and places (0, 1, 0, 1, 2) within each."""
     owner = np.repeat(np.arange(len(counts)), counts)
     return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
+
+
+def spread_in_windows(counts: Array, size: int, first: int = 0) -> Iterator[tuple[Array, Array]]:
+    """`spread`, `size` items at a time. The first window has only `first`, unless that is 0."""
+    ends, total = np.cumsum(counts), int(counts.sum())
+    for start, end in pairwise([0, *range(first or size, total, size), total] if total else []):
+        items = np.arange(start, end)
+        owner = np.searchsorted(ends, items, side="right")
+        yield owner, items - (ends - counts)[owner]
 
 
 def assemble(topology: str, starts: Array, lengths: Array, patch_size: int = 0) -> Array:

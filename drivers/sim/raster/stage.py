@@ -83,6 +83,7 @@ class Emission:
 
     mask: Array
     values: Values | None
+    stream: int = 0
 
 
 @dataclass
@@ -94,7 +95,7 @@ class Outputs:
 
     values: Values = field(default_factory=dict)
     killed: Array | None = None  # fragment: lanes that were demoted or terminated
-    emissions: list[Emission] = field(default_factory=list)  # geometry: stream 0, in program order
+    emissions: list[Emission] = field(default_factory=list)  # geometry: in program order
     # Says that a slot matters in some lanes, given as booleans, and how.
     require: Callable[[Slot, Array, str], None] = lambda slot, lanes, use: None
 

@@ -12,7 +12,7 @@ from drivers.resources import Image
 from drivers.sim.raster.fragments import Fragments
 from drivers.sim.raster.stage import Slot, Values, convert
 from drivers.sim.sampler import COMPARE
-from drivers.state import LogicOp, State, Stencil
+from drivers.state import Blend, LogicOp, State, Stencil
 
 
 class Samples(NamedTuple):
@@ -53,9 +53,10 @@ class Framebuffer:
     @property
     def color_slots(self) -> set[Slot]:
         """The outputs that a target's content depends on."""
-        state, slots = self.state, set[Slot]()
-        factors = f"{state.src_color_blend_factor} {state.dst_color_blend_factor}" if state.blend else ""
+        slots = set[Slot]()
         for location, image in self.targets.colors.items():
+            state = self.state.blend_of(location)
+            factors = f"{state.src_color_blend_factor} {state.dst_color_blend_factor}" if state.blend else ""
             for index, name in enumerate("RGBA"):
                 is_stored = name.lower() in state.color_write_mask and image.format.channel(name)
                 if is_stored or (name == "A" and "src_alpha" in factors):
@@ -133,28 +134,31 @@ class Framebuffer:
         """A component that the shader has no output for keeps its value."""
         samples = self.locate(fragments, coverage)
         for location, image in self.targets.colors.items():
-            format = image.format
+            format, blend = image.format, self.state.blend_of(location)
             written = [name for index, name in enumerate("RGBA") if (location, index) in outputs]
             channels = [
                 channel
                 for channel in format.channels
-                if channel.name == "E"
-                or (channel.name in written and channel.name.lower() in self.state.color_write_mask)
+                if channel.name == "E" or (channel.name in written and channel.name.lower() in blend.color_write_mask)
             ]
             if not written:
                 continue
             rows = samples.rows(image)
             source = _color(outputs, location, format, samples.lane)
-            second = _color(outputs, "Index1", format, samples.lane) if self.state.blend else source
+            second = _color(outputs, "Index1", format, samples.lane) if blend.blend else source
             # Of several assignments to one row the last stays, so only reading the target needs rounds.
-            for part in samples.rounds() if self.state.blend or self.state.logic else [slice(None)]:
+            for part in samples.rounds() if blend.blend or self.state.logic else [slice(None)]:
                 texels = image.texels.take(rows[part], axis=0)
-                image.texels[rows[part]] = self._merge(format, channels, texels, source[:, part], second[:, part])
+                image.texels[rows[part]] = self._merge(
+                    blend, format, channels, texels, source[:, part], second[:, part]
+                )
 
-    def _merge(self, format: Format, channels: list[Channel], texels: Array, source: Array, second: Array) -> Array:
+    def _merge(
+        self, blend: Blend, format: Format, channels: list[Channel], texels: Array, source: Array, second: Array
+    ) -> Array:
         state = self.state
-        if state.blend and not state.logic and not format.is_integer:
-            source = _blend(state, format, source, second, format.unpack(texels))
+        if blend.blend and not state.logic and not format.is_integer:
+            source = _blend(blend, state.blend_constants, format, source, second, format.unpack(texels))
         new = format.pack(source)
         if state.logic and format.kind in ("UNORM", "SNORM", "UINT", "SINT"):
             table = get_args(LogicOp).index(state.logic_op)
@@ -193,13 +197,15 @@ def _stencil(face: Stencil, stored: Array, reference: Array, nearer: Array) -> A
     return np.array([matched, (new & face.write_mask | stored & ~face.write_mask) & 0xFF])
 
 
-def _blend(state: State, format: Format, source: Array, second: Array, target: Array) -> Array:
+def _blend(
+    state: Blend, constants: tuple[float, ...], format: Format, source: Array, second: Array, target: Array
+) -> Array:
     lowest = {"UNORM": 0, "SRGB": 0, "SNORM": -1}.get(format.kind)
 
     def limited(value: Array) -> Array:
         return value if lowest is None else np.clip(value, lowest, 1)
 
-    constant = np.array(state.blend_constants, np.float32)[:, None]
+    constant = np.array(constants, np.float32)[:, None]
     operands = {"src": limited(source), "src1": limited(second), "dst": target, "constant": limited(constant)}
     source = operands["src"]
 

@@ -83,6 +83,15 @@ class Workgroups(Machine):
     def namer(self) -> Namer:
         return partial(self.grid.name, self.numbers)
 
+    def run(self) -> None:
+        if self.races:
+            self.races.start_batch(self.lanes, self.namer)
+        if self.random:
+            run_in_teams(self, self.random)
+        else:
+            self.start(self.live)
+            self.advance()
+
 
 class ComputeKernel(Kernel):
     """A compute shader that the simulator has compiled. `shader` is the NIR that it runs."""
@@ -116,11 +125,4 @@ class ComputeKernel(Kernel):
 def run_grid(program: Program, resources: Resources, grid: Grid, report: Report) -> None:
     run = Run.of(program, report, grid.stage, grid.lanes)
     for numbers in batches(program, grid, run.random):
-        machine = Workgroups(program, resources, run, grid, numbers)
-        if run.races:
-            run.races.start_batch(machine.lanes, machine.namer)
-        if run.random:
-            run_in_teams(machine, run.random)
-        else:
-            machine.start(machine.live)
-            machine.advance()
+        Workgroups(program, resources, run, grid, numbers).run()

@@ -1,9 +1,7 @@
 """Graphics stages: moves inputs into a shader's variables, and its outputs out of them."""
 
-from collections.abc import Callable, Mapping
-from copy import copy
+from collections.abc import Callable
 from functools import cached_property, partial
-from typing import Self
 
 import numpy as np
 
@@ -16,7 +14,7 @@ from drivers.sim.checking.findings import Invocation, Namer
 from drivers.sim.checking.report import Report
 from drivers.sim.checking.values import contents
 from drivers.sim.checking.values.shadows import whole
-from drivers.sim.lanes import SIGNED, Dtype, Fault, Mask, Spot, bit_patterns
+from drivers.sim.lanes import Dtype, Fault, Mask, bit_patterns
 from drivers.sim.machine import MEMORY_LIMIT, Machine, Program, Run
 from drivers.sim.memory.polling import Polling
 from drivers.sim.memory.regions import AddressSpace, Region, Storage
@@ -31,9 +29,10 @@ from drivers.sim.raster.stage import (
     Values,
     origin_slot,
 )
-from drivers.sim.stages.interface import Port, Scalar, port_of
+from drivers.sim.stages.cells import bit_cells, cells, never_written, origin_cells, read_outputs, unwritten
+from drivers.sim.stages.compiled import CompiledStage
+from drivers.sim.stages.interface import Port, Scalar
 from nir.views.datatypes import align
-from vtn.errors import printable
 
 _WIDE = 1 << 10  # lanes, past which a step takes longer than its fixed cost
 _PATIENCE = 1 << 26  # steps of all lanes together, after which a loop may be endless
@@ -46,7 +45,6 @@ _SYSTEM_VALUES = {
     "first_vertex": ("BaseVertex", "i4", 1),
     "base_instance": ("BaseInstance", "i4", 1),
     "draw_id": ("DrawIndex", "i4", 1),
-    "view_index": ("ViewIndex", "i4", 1),
     "invocation_id": ("InvocationId", "i4", 1),
     "primitive_id": ("PrimitiveId", "i4", 1),
     "vertices_in": ("PatchVertices", "i4", 1),
@@ -79,7 +77,7 @@ class Invocations(Machine):
         self.killed = np.zeros(self.lanes, bool)
         self.emissions: list[Emission] = []
         self.emitted = np.zeros(inputs.lanes, np.int64)
-        self.in_primitive = np.zeros(inputs.lanes, bool)
+        self.in_primitive: dict[int, Array] = {}  # by stream
         if inputs.helpers.any():
             self.helpers = self.padded(inputs.helpers)
 
@@ -136,26 +134,16 @@ class Invocations(Machine):
     def read_inputs(self, storage: Storage, region: Region, read: Callable[[Scalar], Array]) -> None:
         port = self.stage.ports[storage]
         for scalar in port.scalars.values():
-            _assign(_cells(region, port, scalar), read(scalar))
+            _assign(cells(region, port, scalar), read(scalar))
             if self.settings.check and (origins := self._input_origins(storage, scalar)).any():
-                _assign(_bit_cells(region, port, scalar), np.where(origins, -1, 0))
-                _assign(_origin_cells(region, port, scalar), origins)
+                _assign(bit_cells(region, port, scalar), np.where(origins, -1, 0))
+                _assign(origin_cells(region, port, scalar), origins)
 
     def _input_origins(self, storage: Storage, scalar: Scalar) -> Array:
         origins = self.inputs.origins(scalar.slot, scalar.interpolation)
         if origins is None:
-            return self._never_written(storage, scalar.slot, "it was read from {}, which no earlier stage writes,")
+            return never_written(self, storage, scalar.slot, "it was read from {}, which no earlier stage writes,")
         return origins if origins.shape[-1] == 1 else self.padded(origins)
-
-    def _never_written(self, storage: Storage | None, slot: Slot, what: str) -> Array:
-        variable = printable(storage.variable.name) if storage and storage.variable else ""
-        place = f"location {slot[0]}, component {slot[1]}" if isinstance(slot[0], int) else f"{slot[0]}[{slot[1]}]"
-        spot = Spot(f"{variable} ({place})" if variable else place, variable or None, (slot[1],))
-
-        def explain(lane: int) -> Fault:
-            return Fault(what.format(spot.text), lane, kind="uninitialised", spot=spot)
-
-        return self.origins("uninitialised", np.ones((1, 1), bool), explain).ravel()
 
     def read_scalar(self, scalar: Scalar, offset: Array | None = None) -> Array:
         """`offset` overrides the place in the pixel at which it is interpolated."""
@@ -165,34 +153,28 @@ class Invocations(Machine):
             offset = self.inputs.centroid_offset() if scalar.place == "centroid" else self.inputs.sample_offset()
         return self.padded(self.inputs.read(scalar.slot, scalar.dtype, scalar.interpolation, offset))
 
-    def emit(self, is_vertex: bool) -> None:
+    def emit(self, is_vertex: bool, stream: int) -> None:
         """Emit a vertex, or end a primitive. A lane that has reached OutputVertices is ignored, which bounds memory."""
         most, active = self.stage.info.output_vertices, self.mask.bits[: self.inputs.lanes]
         mask = active & (self.emitted < most)
         if is_vertex and self.settings.check and (beyond := active & ~mask).any():
             self.fail(Fault(f"more than the {most} declared vertices are emitted", int(beyond.argmax()), kind="limit"))
-        if mask.any() and (is_vertex or (mask & self.in_primitive).any()):
-            self.emissions.append(Emission(mask, self.outputs(mask) if is_vertex else None))
+        in_primitive = self.in_primitive.setdefault(stream, np.zeros(len(mask), bool))
+        if mask.any() and (is_vertex or (mask & in_primitive).any()):
+            self.emissions.append(Emission(mask, self.outputs(mask, stream) if is_vertex else None, stream))
             self.emitted[mask] += is_vertex
-            self.in_primitive[mask] = is_vertex
+            in_primitive[mask] = is_vertex
         for storage in self.stage.ports if is_vertex and self.settings.check else ():
             if storage.mode == "shader_out":
                 contents.forget(self.region(storage), self.mask)
 
-    def outputs(self, lanes: Array) -> Values:
+    def outputs(self, lanes: Array, stream: int = 0) -> Values:
         """`lanes` are those that put out a vertex now."""
         values: Values = {}
         for storage, port in self.stage.ports.items():
             if storage.mode == "shader_out":
-                region = self.region(storage)
-                for scalar in port.scalars.values():
-                    values[scalar.slot] = self._own(port, _cells(region, port, scalar)).copy()
-                    is_checked = self.settings.check and not region.is_defined
-                    if is_checked and (bits := self._own(port, _bit_cells(region, port, scalar))).any():
-                        origins = self._own(port, _origin_cells(region, port, scalar))
-                        unwritten = self._never_written(storage, scalar.slot, self._unwritten_output)
-                        values[origin_slot(scalar.slot)] = np.where(origins, origins, unwritten) * (bits != 0)
-        for slot, use in self.stage.needed.items():
+                values |= read_outputs(self, self.stage.info.stage, storage, port, partial(self._own, port))
+        for slot, use in self.stage.needed.get(stream, {}).items():
             self.require_output(values, slot, lanes, use)
         return values
 
@@ -200,20 +182,16 @@ class Invocations(Machine):
         if self.settings.check and (origin_slot(slot) in values or slot not in values):
             origins = values.get(origin_slot(slot))
             if origins is None:
-                origins = self._never_written(None, slot, self._unwritten_output)
+                origins = unwritten(self, self.stage.info.stage, None, slot)
             else:
                 origins = self.padded(origins.repeat(self.group))
             if mask := Mask.of(self.padded(lanes)):
                 self.require(whole(origins[None]), use, mask)
 
-    @property
-    def _unwritten_output(self) -> str:
-        return f"the {self.stage.info.stage} shader leaves its output {{}} unwritten"
-
-    def _own(self, port: Port, cells: Array) -> Array:
+    def _own(self, port: Port, every: Array) -> Array:
         """Without the padding, and without the axis of vertices if there are none."""
-        cells = cells[:, : self.inputs.lanes // self.group]
-        return cells[: self.group] if port.vertices else cells[0]
+        own = every[:, : self.inputs.lanes // self.group]
+        return own[: self.group] if port.vertices else own[0]
 
 
 class _Few(Inputs):
@@ -249,63 +227,20 @@ def _name_invocation(stage: str, ids: dict[str, Array], lane: int) -> Invocation
     return Invocation(stage, f"a {stage} invocation ({text})", tuple(own.values()))
 
 
-def _assign(cells: Array, value: Array) -> None:
-    count = min(len(cells), len(value)) if value.ndim == 2 else len(cells)
-    cells[:count] = value[:count] if value.ndim == 2 else value
+def _assign(target: Array, value: Array) -> None:
+    count = min(len(target), len(value)) if value.ndim == 2 else len(target)
+    target[:count] = value[:count] if value.ndim == 2 else value
 
 
-def _cells(region: Region, port: Port, scalar: Scalar) -> Array:
-    """A scalar in each vertex of each copy of a variable, shaped (vertices, copies)."""
-    return _each_vertex(region.view(scalar.dtype), scalar.dtype.itemsize, region, port, scalar)
-
-
-def _bit_cells(region: Region, port: Port, scalar: Scalar) -> Array:
-    return _cells(contents.bits_of(region), port, scalar._replace(dtype=SIGNED[scalar.dtype.itemsize]))
-
-
-def _origin_cells(region: Region, port: Port, scalar: Scalar) -> Array:
-    return _each_vertex(contents.origins_of(region), contents.GRANULE, region, port, scalar)
-
-
-def _each_vertex(flat: Array, size: int, region: Region, port: Port, scalar: Scalar) -> Array:
-    rows = flat.reshape(region.copies, -1).T
-    return rows[scalar.offset // size :: port.vertex_step // size or 1][: port.vertices or 1]
-
-
-class GraphicsStage(Stage):
-    """A graphics shader that the simulator has compiled. `shader` is the NIR that it runs."""
-
-    rehearsal: Self | None = None  # the stage before any pass, which runs first for its findings
-    _run: Run | None = None
+class GraphicsStage(CompiledStage, Stage):
+    """A vertex, tessellation, geometry or fragment shader."""
 
     def __init__(self, source: Source, shader: nir.Shader, program: Program, physical: AddressSpace) -> None:
-        self.source = source
-        self.shader = shader
-        self.program = program
-        self.physical = physical
+        super().__init__(source, shader, program, physical)
         self.info = _stage_info(shader)
-        self.ports = dict(program.ports)
-        for storage in program.storages.values():
-            if storage.mode in ("shader_in", "shader_out") and storage not in self.ports:
-                self.ports[storage] = port_of(self.info.stage, storage)
         self.max_lanes = program.groups_at_once(128) * 128
         self.patch_size = self.info.output_vertices if self.info.stage == "tess_ctrl" else 0
-        self.needed: Mapping[Slot, str] = {}
-
-    def slots(self, mode: str, in_blocks: bool = True) -> dict[Slot, tuple[str | None, Dtype]]:
-        """The name and type of each scalar of its inputs or outputs. A block that is not split may have unused ones."""
-        return {
-            scalar.slot: (printable(storage.variable.name) if storage.variable else None, scalar.dtype)
-            for storage, port in self.ports.items()
-            if storage.mode == mode and (in_blocks or not (storage.variable and storage.variable.members))
-            for scalar in port.scalars.values()
-        }
-
-    def during(self, report: Report, needed: Mapping[Slot, str]) -> Self:
-        """The stage within one draw. `needed` are the outputs that the rasteriser uses, and how."""
-        stage, group = copy(self), self.patch_size or self.program.settings.subgroup_size
-        stage._run, stage.needed = Run.of(self.program, report, self.info.stage, group), needed
-        return stage
+        self.group = self.patch_size or self.group
 
     def run(self, inputs: Inputs, bindings: Bindings) -> Outputs:
         if not inputs.lanes:

@@ -28,6 +28,10 @@ _BUILT_INS = {
     "TESS_LEVEL_INNER": "TessLevelInner",
     "VIEW_INDEX": "ViewIndex",
     "PRIMITIVE_SHADING_RATE": "PrimitiveShadingRateKHR",
+    "PRIMITIVE_INDICES": "PrimitiveIndices",
+    "CULL_PRIMITIVE": "CullPrimitiveEXT",
+    "PRIMITIVE_COUNT": "PrimitiveCountNV",
+    "TASK_COUNT": "TaskCountNV",
     "DEPTH": "FragDepth",
     "STENCIL": "FragStencilRefEXT",
     "SAMPLE_MASK": "SampleMask",
@@ -54,6 +58,16 @@ class Port:
     vertices: int = 0
     vertex_step: int = 0
     scalars: dict[int, Scalar] = field(default_factory=dict)  # by offset
+    per_primitive: bool = False  # The elements are those of a mesh's primitives.
+
+
+class Capture(NamedTuple):
+    """A scalar that transform feedback records. Its `offset` counts from the start of a vertex in the buffer."""
+
+    scalar: Scalar
+    buffer: int
+    stride: int
+    stream: int
 
 
 def slot_of(stage: str, slot: str, location: int, component: int, blend_index: int = 0) -> Slot:
@@ -80,25 +94,45 @@ def _dtype(vector: t.Vector) -> Dtype:
 def port_of(stage: str, storage: Storage) -> Port:
     variable, type_, port = storage.variable, storage.type, Port()
     assert variable is not None
-    if isinstance(type_, t.Array) and variable.is_arrayed:
+    if isinstance(type_, t.Array) and (variable.is_arrayed or variable.slot == "VARYING_SLOT_PRIMITIVE_INDICES"):
         port, type_ = Port(type_.length, type_.step), type_.element
     if type_.size > 8 * MAX_SCALARS:
         raise Unsupported(f"{storage.name} has more than {MAX_SCALARS} components")
-    block, lengths = t.unwrap(type_)
-    if not variable.members:
-        found = list(_scalars(stage, variable, type_, 0, 0))
-    else:
-        assert isinstance(block, t.Struct)
-        found = []
-        for element in range(int(np.prod(lengths))):
-            start = element * t.align(block.size, block.alignment)
-            for member, part, offset in zip(variable.members, block.members, block.offsets, strict=True):
-                found += _scalars(stage, member, part.type, start + offset, element * block.slots)
-    port.scalars = {scalar.offset: scalar for scalar in found}
+    port.per_primitive = any("per_primitive" in part.flags for part in (variable, *variable.members))
+    for _, _, start, scalars in _parts(stage, variable, type_):
+        port.scalars |= {start + each.offset: each._replace(offset=start + each.offset) for each in scalars}
     return port
 
 
-def _scalars(stage: str, variable: nir.Variable, type_: t.Type, start: int, skipped: int) -> Iterator[Scalar]:
+def captures_of(shader: nir.Shader) -> list[Capture]:
+    """Each element of an array of blocks goes into the next buffer."""
+    found = []
+    for variable in (variable for variable in shader.variables if variable.mode == "shader_out"):
+        for part, element, _, scalars in _parts(shader.stage, variable, variable.type):
+            if "xfb" in part.flags:
+                own, whole = part.fields, variable.fields
+                buffer, stride, stream = (own[name] or whole[name] for name in ("xfb_buffer", "xfb_stride", "stream"))
+                placed = (each._replace(offset=own["offset"] + each.offset) for each in scalars)
+                found += [Capture(each, buffer + element, stride, stream) for each in placed]
+    return found
+
+
+def _parts(
+    stage: str, variable: nir.Variable, type_: t.Type
+) -> Iterator[tuple[nir.Variable, int, int, Iterator[Scalar]]]:
+    """A variable, or each member of each of its blocks: that part, the block's index, its offset, and its scalars."""
+    block, lengths = t.unwrap(type_)
+    if not variable.members:
+        yield variable, 0, 0, _scalars(stage, variable, type_, 0)
+        return
+    assert isinstance(block, t.Struct)
+    for element in range(int(np.prod(lengths))):
+        start = element * t.align(block.size, block.alignment)
+        for member, part, offset in zip(variable.members, block.members, block.offsets, strict=True):
+            yield member, element, start + offset, _scalars(stage, member, part.type, element * block.slots)
+
+
+def _scalars(stage: str, variable: nir.Variable, type_: t.Type, skipped: int) -> Iterator[Scalar]:
     slot, flags, blend_index = variable.slot, variable.flags, variable.fields["index"]
     location, component, numbered = variable.location + skipped, variable.component, slot in _NUMBERED
     place = "sample" if "sample" in flags else "centroid" if "centroid" in flags else "center"
@@ -108,7 +142,7 @@ def _scalars(stage: str, variable: nir.Variable, type_: t.Type, start: int, skip
         for index in range(vector.components):
             at = component + index * (2 if numbered and vector.bit_size == 64 else 1)
             key = slot_of(stage, slot, location, at, blend_index)
-            yield Scalar(key, dtype, start + offset + index * vector.step, mode, place)
+            yield Scalar(key, dtype, offset + index * vector.step, mode, place)
         if numbered:
             location += vector.slots
         else:

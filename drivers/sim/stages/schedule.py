@@ -26,11 +26,16 @@ def batches(program: Program, grid: Grid, random: np.random.Generator | None) ->
         most = 1
     elif random:
         order, most = random.permutation(total), min(most, -(-total // _LEAST_BATCHES))
-    first, count = 0, 1 if program.has_loops and total * grid.lanes > _PROBE_LANES else most
+    first, count = 0, first_batch(program.has_loops, total * grid.lanes, most)
     while first < total:
         end = min(first + count, total)
         yield np.arange(first, end, dtype=np.uint32) if order is None else order[first:end].astype(np.uint32)
         first, count = end, most
+
+
+def first_batch(has_loops: bool, lanes: int, most: int) -> int:
+    """How many groups to start with, if the whole run has that many lanes and a batch may have `most` groups."""
+    return 1 if has_loops and lanes > _PROBE_LANES else most
 
 
 def run_in_teams(m: Machine, random: np.random.Generator) -> None:

@@ -70,12 +70,6 @@ def test_unbound_inputs_are_listed_together(draw):
         draw({"position": CORNERS})
 
 
-def test_multiview_is_refused_by_name(driver, words):
-    vertex = "#extension GL_EXT_multiview : require\nvoid main() { gl_Position = vec4(gl_ViewIndex); }"
-    with pytest.raises(drivers.Unsupported, match="multiview"):
-        driver.compile_graphics(words(vertex, "vertex")).draw(size=(1, 1), count=3)
-
-
 def test_printing_a_pipeline_shows_each_stage(driver, words):
     text = str(driver.compile_graphics(words(VERTEX, "vertex"), words(FRAGMENT, "fragment")))
     for line in (

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import drivers
-import nir
 from drivers.sim import simulated_intrinsics
 from nir.tables.intrinsics import INTRINSICS
 
@@ -131,11 +130,6 @@ def test_a_workgroup_may_wait_for_an_earlier_one(run):
 def test_memory_past_the_limit_is_refused(run):
     with pytest.raises(drivers.ExecutionError, match=r"4 invocations that run together need up to .* limit"):
         run("void main() { uint big[50000000]; big[id] = 1; data.head[0] = big[data.head[1]]; }")
-
-
-def test_what_is_not_simulated_is_named():
-    with pytest.raises(drivers.Unsupported, match="mesh shaders are not simulated"):
-        drivers.Simulator().load(nir.parse("shader: MESA_SHADER_MESH\nimpl main {\n}"))
 
 
 def test_each_simulated_intrinsic_exists():

@@ -1,7 +1,8 @@
 """Runs each file under cases/: GLSL or SPIR-V assembly, with comment lines that say what to expect.
 
     bind: name = value     the next binding, or a kernel's next argument; values are Python, with NumPy's names
-    let: name = value      the same, but not bound; `push`, `groups` and `instances` are those of the run
+    let: name = value      the same, but not bound; `push`, `groups` and `instances` are those of the run, and so
+                           are `named` (more resources) and `options` (more keywords of a draw or a trace)
     expect: a == b         after a run; `~=` allows for rounding
     fault: text            the run ends in an error that says this
     check: text            as in tests/nir/test_pass_files.py, of the NIR in SSA form; also check-not and count
@@ -10,6 +11,7 @@
     unvalidated: reason    spirv-val is not asked
 
 A line `//--- geom` starts another stage. A draw is of three vertices, which by default cover 4 x 4 pixels.
+Each binding table of a ray pipeline has eight equal entries, and `groups` is the size of the launch.
 Subgroups have 8 invocations, and `noise(dtype, *shape)` gives seeded numbers.
 """
 
@@ -82,17 +84,20 @@ class Case:
                 return (random.integers(-16, 17, shape) / 4).astype(dtype)
             return random.integers(np.iinfo(dtype).min, np.iinfo(dtype).max, shape, dtype, endpoint=True)
 
-        names = vars(np) | {name: getattr(drivers, name) for name in ("Image", "Sampler", "TexelBuffer")}
+        names = vars(np) | {name: getattr(drivers, name) for name in drivers.__all__}
         names |= {"noise": noise, "driver": driver, "push": None, "groups": 1, "instances": 1}
+        names |= {"named": {}, "options": {}}
         for text in self.texts("bind", "let"):
             exec(text, names)
-        bound = dict(enumerate(names[text.split()[0]] for text in self.texts("bind")))
-        if module := self.modules.get("compute") or self.modules.get("kernel"):
-            driver.compile(module).dispatch(names["groups"], bound, push_constants=names["push"])
-        else:
-            pipeline = driver.compile_graphics(**{"vertex": glsl(COVER, "vertex"), **self.modules})
-            state = drivers.State(topology="patch_list" if "tess_eval" in self.modules else "triangle_list")
-            pipeline.draw([], resources=bound, count=3, instances=names["instances"], size=(4, 4), state=state)
+        bound = dict(enumerate(names[text.split()[0]] for text in self.texts("bind"))) | names["named"]
+        self.start(
+            driver,
+            names["groups"],
+            names["instances"],
+            resources=bound,
+            push_constants=names["push"],
+            **names["options"],
+        )
         for text in self.texts("expect"):
             left, sign, right = re.split(r" (==|~=) ", text, maxsplit=1)
             actual, wanted = np.asarray(eval(left, names)), np.asarray(eval(right, names))
@@ -101,6 +106,20 @@ class Case:
                 np.testing.assert_array_equal(actual, np.broadcast_to(wanted, actual.shape), text)
             else:
                 np.testing.assert_allclose(actual, wanted, rtol=1e-3, atol=1e-6, err_msg=text)
+
+    def start(self, driver, groups, instances, **options):
+        modules = self.modules
+        if module := modules.get("compute") or modules.get("kernel"):
+            driver.compile(module).dispatch(groups, **options)
+        elif "raygen" in modules:
+            tables = {table: [modules.get(table)] * 8 for table in ("miss", "callable")}
+            hit = drivers.HitGroup(*map(modules.get, drivers.HitGroup._fields))
+            driver.compile_rays(modules["raygen"], hit=[hit] * 8, **tables).trace(groups, **options)
+        elif "mesh" in modules:
+            driver.compile_mesh(**modules).draw(groups=groups, size=(4, 4), **options)
+        else:
+            pipeline = driver.compile_graphics(**{"vertex": glsl(COVER, "vertex"), **modules})
+            pipeline.draw(count=3, instances=instances, size=(4, 4), **options)
 
 
 @cache
@@ -143,7 +162,7 @@ def test_run(path, form, load):
 
 def test_what_is_only_translated_is_refused_and_not_run_wrongly(load):
     simulator = drivers.Simulator()
-    for name in "image_processing.frag", "footprint.frag", "tile_images.frag", "cooperative_vectors.comp":
+    for name in "image_processing.frag", "footprint.frag", "tile_images.frag":
         ((stage, module),) = load(HERE / "cases" / name).modules.items()
         with pytest.raises(drivers.Unsupported, match="not simulated"):
             simulator.compile(module) if stage == "compute" else simulator.compile_stage(module, stage)
@@ -151,7 +170,7 @@ def test_what_is_only_translated_is_refused_and_not_run_wrongly(load):
 
 def test_the_cases_bear_out_the_coverage_page(load):
     """What it calls translated is declared by a case, and what it calls simulated by a case that runs."""
-    status = runpy.run_path(str(HERE.parents[1] / "tools/generate_coverage.py"))["capability_status"]
+    status = runpy.run_path(str(HERE.parents[2] / "tools/generate_coverage.py"))["capability_status"]
     cases = list(map(load, CASES))
     translated = set().union(*(case.declared for case in cases))
     simulated = set().union(*(case.declared for case in cases if case.texts("expect", "fault")))

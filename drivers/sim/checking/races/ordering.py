@@ -33,6 +33,7 @@ class Gap(IntEnum):
 
 # The memory that other invocations can see, by the storage class of memory semantics that covers it.
 SPACES = {"ssbo": "buffer", "global": "buffer", "image": "image", "shared": "shared", "shader_out": "output"}
+SPACES["task_payload"] = "shared"
 CACHED_SPACES = ("buffer", "image")  # The others are always coherent.
 _SCOPES = {
     "SUBGROUP": Scope.SUBGROUP,

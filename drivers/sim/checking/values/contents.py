@@ -35,6 +35,17 @@ def write(region: Region, offset: Offset, pattern: Pattern, shadow: Shadow | Non
         bits_of(region).write(offset, pattern, zeros(8 * pattern.unit, len(pattern.offsets)), mask)
 
 
+def copy(target: Region, copies: Array | slice, source: Region, chosen: Array) -> None:
+    """Set some copies of a variable from the `chosen` ones of another: the bytes that both have, and their shadows."""
+    width = min(target.size, source.size)
+    target.rows[copies, :width] = source.rows[chosen, :width]
+    if not (target.is_defined and source.is_defined):
+        bits_of(target).rows[copies, :width] = 0 if source.is_defined else bits_of(source).rows[chosen, :width]
+    if target.origins is not None or source.origins is not None:
+        to, from_ = (origins_of(each).reshape(each.copies, -1)[:, : -(-width // GRANULE)] for each in (target, source))
+        to[copies] = from_[chosen]
+
+
 def forget(region: Region, mask: Mask) -> None:
     """The copies of some lanes are as if they had never been written."""
     bits_of(region).view(np.dtype(np.uint8)).reshape(region.copies, -1)[mask.lanes] = 0xFF

@@ -1,14 +1,13 @@
 // declare: InputAttachmentArrayDynamicIndexing
 // check: @image_deref_load {{.*}}image_dim=Subpass{{.*}}non-uniform
-// check: fragment_mask_fetch_amd
-// check: fragment_fetch_amd {{.*}}(ms_index)
+// let: a = noise(float32, 2, 4, 4)
+// bind: inputs = [Image.of(a[0]), Image.of(a[1])]
+// bind: r = zeros((4, 4), float32)
+// expect: r == where(arange(4) % 2, a[1], a[0])
 #extension GL_EXT_nonuniform_qualifier : require
-#extension GL_AMD_shader_fragment_mask : require
 layout(binding = 0, input_attachment_index = 1) uniform subpassInput inputs[];
-layout(binding = 1) uniform sampler2DMS samples;
-layout(location = 0) flat in int n;
-layout(location = 0) out vec4 color;
+layout(binding = 1) buffer B1 { float r[4][4]; };
 void main() {
-    color = subpassLoad(inputs[nonuniformEXT(n)]);
-    color += fragmentFetchAMD(samples, ivec2(n), fragmentMaskFetchAMD(samples, ivec2(n)) & 15);
+    ivec2 at = ivec2(gl_FragCoord);
+    r[at.y][at.x] = subpassLoad(inputs[nonuniformEXT(at.x % 2)]).x;
 }

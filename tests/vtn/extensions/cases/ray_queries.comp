@@ -1,3 +1,6 @@
+// let: scene = TopLevel(Instance(Triangles([[0, 0, 2], [9, 0, 2], [0, 9, 2]]), [[1, 0, 0, 1], [0, 1, 0, 0], [0, 0, 1, 1]]))
+// bind: b = uint64([driver.address_of(scene), 0, 0, 0]).view(uint32)
+// expect: b[4:7].view(float32) == [1, 9, 3]
 // declare: RayQueryProvisionalKHR RayTracingProvisionalKHR
 // unvalidated: the provisional capabilities are withdrawn
 // check: ray_query

@@ -1,3 +1,6 @@
+// let: r = zeros((3, 4), float32)
+// let: options = {"feedback": {2: r}, "state": State(topology="point_list", viewports=[Viewport(0, 0, 4, 4)] * 2)}
+// expect: r == [0, 1, 0, 0]
 // check: has_transform_feedback_varyings: true
 // check: VARYING_SLOT_VIEWPORT
 // check: @emit_vertex (stream_id=1)

@@ -1,0 +1,176 @@
+"""Task and mesh shaders: workgroups that launch other workgroups, or that put out vertices and primitives."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+
+import nir
+from drivers.errors import ExecutionError, Finding, UsageError
+from drivers.formats import Array
+from drivers.inputs.sources import Source
+from drivers.resources import Bindings
+from drivers.sim.checking.findings import Invocation, Namer
+from drivers.sim.checking.values import contents
+from drivers.sim.checking.values.shadows import whole
+from drivers.sim.lanes import Fault, uniform, widen
+from drivers.sim.machine import Program, Run
+from drivers.sim.memory.regions import AddressSpace, Region, Storage
+from drivers.sim.raster.primitives import spread_in_windows
+from drivers.sim.raster.stage import Slot, Values, origin_slot
+from drivers.sim.resources import Resources
+from drivers.sim.stages.cells import read_outputs, unwritten
+from drivers.sim.stages.compiled import CompiledStage
+from drivers.sim.stages.compute import Workgroups
+from drivers.sim.stages.grid import Grid, unravel
+from drivers.sim.stages.schedule import first_batch
+
+MAX_LAUNCHED = 1 << 22  # by a draw or by one task workgroup; every device takes that many
+
+
+class _Names(NamedTuple):
+    """Names a batch's workgroups. Each has an id, and may come from a workgroup of the batch that `launchers` names."""
+
+    stage: str
+    ids: Array
+    launch: Array
+    launchers: "_Names | None"
+
+    def group(self, group: int) -> str:
+        origin = f" of {self.launchers.group(self.launch[group])}" if self.launchers else ""
+        return f"{self.stage} workgroup {tuple(self.ids[:, group].tolist())}{origin}"
+
+    def invocation(self, grid: Grid, lane: int) -> Invocation:
+        group, local = lane // grid.lanes, grid.local_ids[:, lane % grid.lanes]
+        text = f"invocation {tuple(local.tolist())} of {self.group(group)}"
+        return Invocation(self.stage, text, tuple((self.ids[:, group] * grid.size + local).tolist()))
+
+
+class Launches(NamedTuple):
+    """Grids of workgroups. Column `n` of `counts` is the size of one, and copy `n` of `payload` is what it gets."""
+
+    counts: Array
+    payload: Region | None = None
+    launchers: _Names | None = None  # the task workgroups that they come from
+
+
+class MeshGroups(Workgroups):
+    """A batch of task or mesh workgroups. Each is number `place` of the grid that `launch` gives."""
+
+    def __init__(
+        self, stage: "MeshStage", resources: Resources, run: Run, launches: Launches, launch: Array, place: Array
+    ) -> None:
+        super().__init__(stage.program, resources, run, stage.grid, place)
+        self.stage = stage
+        self._launches = launches
+        self._group_ids = unravel(place, tuple(launches.counts[:, launch])).astype(np.uint32)
+        self._names = _Names(stage.shader.stage, self._group_ids, launch, launches.launchers)
+        # What each workgroup asks for: a grid in a task shader, and so many vertices and primitives in a mesh shader.
+        self.asked = np.zeros((3, self.count), np.int64)
+        self._has_asked = np.zeros(self.count, bool)
+
+    def make_system_value(self, name: str) -> Array:
+        if name == "num_workgroups":
+            return np.asarray(self._launches.counts[:, self._names.launch].repeat(self.group, axis=1), np.uint32)
+        return uniform(0) if name == "draw_id" else super().make_system_value(name)
+
+    def fill(self, storage: Storage, region: Region) -> None:
+        super().fill(storage, region)
+        if storage.mode == "task_payload" and self._launches.payload:
+            contents.copy(region, slice(None), self._launches.payload, self._names.launch)
+
+    @cached_property
+    def namer(self) -> Namer:
+        return partial(self._names.invocation, self.grid)
+
+    def ask(self, counts: Array, what: str) -> None:
+        """Record some counts for each workgroup with an active lane. All of its lanes must give the same."""
+        lanes = self.mask.lanes
+        own, groups = widen(counts, self.lanes)[:, lanes], lanes // self.group
+        first = np.flatnonzero((np.diff(groups, prepend=-1) != 0) & ~self._has_asked[groups])
+        self.asked[: len(own), groups[first]], self._has_asked[groups] = own[:, first], True
+        if self.settings.check and (differ := (self.asked[: len(own), groups] != own).any(axis=0)).any():
+            self.fail(
+                Fault(f"the invocations of a workgroup differ in {what}", lanes[differ.argmax()], kind="non-uniform")
+            )
+
+    # Once they have run
+
+    def outputs(self, per_primitive: bool) -> Values:
+        """Each slot is shaped (vertices or primitives, workgroups)."""
+        values: Values = {}
+        for storage, port in self.stage.ports.items():
+            if port.per_primitive == per_primitive:
+                values |= read_outputs(self, self._names.stage, storage, port, lambda cells: cells)
+        return values
+
+    def take(self, outputs: Values, slot: Slot, element: Array, group: Array, use: str) -> Array:
+        """Some cells of a slot, which must be defined. `use` says how they matter."""
+        if self.settings.check and len(group) and (origin_slot(slot) in outputs or slot not in outputs):
+            origins = np.zeros(self.lanes, np.int64)
+            own = (
+                outputs[origin_slot(slot)][element, group]
+                if slot in outputs
+                else unwritten(self, self._names.stage, None, slot)
+            )
+            np.maximum.at(origins, group * self.group, own)
+            self.require(whole(origins[None]), use)
+        return outputs[slot][element, group] if slot in outputs else np.zeros(len(group), np.uint32)
+
+    def refuse(self, group: int, what: str, kind: str) -> None:
+        """Report a fault of a whole workgroup."""
+        message = f"{self._names.group(group)} {what}"
+        self.report.fail(kind, self._names.stage, lambda: Finding(kind=kind, message=message, stage=self._names.stage))
+
+    def launches(self) -> Launches:
+        """What a task shader's workgroups have launched."""
+        counts, outputs, groups = self.asked, self.outputs(per_primitive=False), np.arange(self.count)
+        if ("TaskCountNV", 0) in outputs:
+            counts = np.ones_like(counts)
+            counts[0] = self.take(outputs, ("TaskCountNV", 0), 0 * groups, groups, "is the number of mesh workgroups")
+        payloads = [storage for storage in self.program.storages.values() if storage.mode == "task_payload"]
+        return Launches(counts, self.region(payloads[0]) if payloads else None, self._names)
+
+
+class MeshStage(CompiledStage):
+    """A task or mesh shader."""
+
+    def __init__(self, source: Source, shader: nir.Shader, program: Program, physical: AddressSpace) -> None:
+        super().__init__(source, shader, program, physical)
+        if shader.workgroup_size is None:
+            raise UsageError(f"the {shader.stage} shader has no workgroup size")
+        self.grid = Grid(
+            (1, 1, 1), shader.workgroup_size, program.lane_multiple, shader.info["derivative_group"] == "quads"
+        )
+        self.group = self.grid.lanes
+
+    def run(self, launches: Launches, bindings: Bindings) -> Iterator[MeshGroups]:
+        """Each batch of workgroups, in order, once it has run."""
+        assert self._run is not None
+        resources, totals = self.program.bind(bindings, self.physical), self._totals(launches, self._run)
+        most = self.program.groups_at_once(self.group)
+        first = first_batch(self.program.has_loops, int(totals.sum()) * self.group, most)
+        for launch, place in spread_in_windows(totals, most, first):
+            groups = MeshGroups(self, resources, self._run, launches, launch, place)
+            groups.run()
+            groups.mask, groups.instr = groups.live, None
+            yield groups
+
+    def _totals(self, launches: Launches, run: Run) -> Array:
+        """The workgroups of each launch, which the profile and the simulator both limit."""
+        stage, profile, counts = self.shader.stage, self.program.settings.profile, launches.counts
+        totals = counts.prod(axis=0, dtype=np.float64)
+
+        def too_many(launch: int, limit: str) -> str:
+            who = launches.launchers.group(launch) if launches.launchers else "the draw"
+            return f"{who} launches {' x '.join(map(str, counts[:, launch]))} {stage} workgroups, and {limit}"
+
+        sides, total = (getattr(profile.limits, f"max_{stage}_workgroup_{name}", None) for name in ("count", "total"))
+        beyond = ((sides or np.inf) < counts.T).any(axis=1) | (totals > (total or np.inf))
+        if self.program.settings.check and beyond.any():
+            allowed = " and ".join(map(str, filter(None, [sides, total and f"{total:,} in all"])))
+            run.report.refuse("limit", too_many(beyond.argmax(), f"profile {profile.name} allows {allowed}"), stage)
+        if totals.max() > MAX_LAUNCHED:
+            raise ExecutionError(too_many(totals.argmax(), f"the simulator's limit is {MAX_LAUNCHED:,} in all"))
+        return np.asarray(totals, np.int64)
