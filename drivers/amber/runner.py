@@ -22,7 +22,7 @@ from drivers.inputs.sources import Code
 from drivers.rays.pipeline import Layout, RayPipeline
 from drivers.resources import Descriptor, Image, SampledImage, Sampler, TexelBuffer
 from drivers.sim import DEFAULT_STEP_LIMIT, Simulator
-from drivers.sim.driver import SUBGROUP_SIZES, subgroup_sizes
+from drivers.sim.driver import subgroup_sizes
 from drivers.sim.raster.pipeline import SimulatedPipeline
 from drivers.sim.rays.pipeline import SimulatedRayPipeline
 from drivers.vulkan import Vulkan
@@ -30,7 +30,6 @@ from vtn import errors
 from vtn.glslang import Defines, IncludeDirs
 
 _MAX_FAILURES = 10
-_SIMULATED_SUBGROUP_SIZES = (4, 128)
 _ROBUST = {"robustBufferAccess": "buffers", "robustImageAccess": "images"}
 
 
@@ -102,7 +101,7 @@ def _at_each_subgroup_size(path: str, options: Options, data: bytes | None) -> R
     """The first result that is no pass, or else the last."""
     profile, device = caps.load_caps(options.caps), options.device and open_device(options.device, options.robust)
     lowest, highest = device.subgroup_sizes if device else (0, 0)
-    for size in [size for size in SUBGROUP_SIZES if lowest <= size <= highest] or subgroup_sizes(profile):
+    for size in [size for size in caps.SUBGROUP_SIZES if lowest <= size <= highest] or subgroup_sizes(profile):
         result = run_script(path, replace(options, caps=profile, subgroup_size=size), data)
         if result.status == "FAIL":
             result.reasons = [f"with subgroups of {size}: {reason}" for reason in result.reasons]
@@ -197,17 +196,13 @@ class _Run:
             self.execute(command.commands)
 
     def subgroup_size(self, wanted: int | str | None) -> int | None:
-        limits, chosen = self.profile.limits, self.options.subgroup_size
-        usual = limits.subgroup_size
-        lowest, highest = limits.min_subgroup_size or usual, limits.max_subgroup_size or usual
-        if self.device:
-            lowest, highest = self.device.subgroup_sizes
-        lowest, highest = (max(size, _SIMULATED_SUBGROUP_SIZES[0]) for size in (lowest, highest))
+        chosen = self.options.subgroup_size
+        lowest, highest = self.device.subgroup_sizes if self.device else self.profile.limits.subgroup_size_range
         assert chosen != "all"
         if not isinstance(wanted, int):
             return chosen or {"MIN": lowest, "MAX": highest}.get(wanted or "")
         if self.profile.unrestricted and not self.device:
-            lowest, highest = _SIMULATED_SUBGROUP_SIZES
+            lowest, highest = caps.SUBGROUP_SIZES[0], caps.SUBGROUP_SIZES[-1]
         if not lowest <= wanted <= highest:
             raise Unsupported(f"the script needs subgroups of {wanted}, and the sizes are {lowest} to {highest}")
         return wanted

@@ -10,7 +10,7 @@ from numbers import Integral
 from typing import Any, Self, TypeVar
 
 import nir
-from caps import Profile, load_caps
+from caps import SUBGROUP_SIZES, Profile, load_caps
 from drivers.api import Driver
 from drivers.errors import KINDS, ExecutionError, Finding, Unsupported, UsageError
 from drivers.formats import Array
@@ -35,7 +35,6 @@ from drivers.sim.stages.opencl import OpenCLKernel
 from vtn import SpirvWarning
 
 DEFAULT_STEP_LIMIT = 3_000_000
-SUBGROUP_SIZES = (4, 8, 16, 32, 64, 128)
 _STAGE_KINDS: dict[str, type[CompiledStage]] = {
     **dict.fromkeys(("vertex", "tess_ctrl", "tess_eval", "geometry", "fragment"), GraphicsStage),
     **dict.fromkeys(("task", "mesh"), MeshStage),
@@ -76,7 +75,7 @@ class Simulator(Driver):
     ) -> None:
         self.caps = load_caps(caps)
         self.optimize = optimize
-        usual = max(self.caps.limits.subgroup_size, SUBGROUP_SIZES[0])  # files of requirements say 1, for "any"
+        usual = self.caps.limits.usual_subgroup_size
         subgroup_size = usual if subgroup_size is None else subgroup_size
         if subgroup_size not in SUBGROUP_SIZES:
             raise UsageError(f"the subgroup size is {subgroup_size!r}, expected a power of two from 4 to 128")
@@ -216,11 +215,11 @@ class Simulator(Driver):
 def subgroup_sizes(profile: Profile) -> list[int]:
     """Those that a pipeline can ask for."""
     limits = profile.limits
-    lowest, highest = (size or limits.subgroup_size for size in (limits.min_subgroup_size, limits.max_subgroup_size))
+    lowest, highest = limits.subgroup_size_range
     says_nothing = profile.unrestricted and limits.min_subgroup_size is None
     if says_nothing or highest == 1:  # Files of requirements say 1, for "any".
         return list(SUBGROUP_SIZES)
-    return [size for size in SUBGROUP_SIZES if lowest <= size <= max(highest, SUBGROUP_SIZES[0])]
+    return [size for size in SUBGROUP_SIZES if lowest <= size <= highest]
 
 
 @lru_cache(maxsize=16)
