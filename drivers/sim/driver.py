@@ -217,7 +217,7 @@ def subgroup_sizes(profile: Profile) -> list[int]:
     limits = profile.limits
     lowest, highest = limits.subgroup_size_range
     says_nothing = profile.unrestricted and limits.min_subgroup_size is None
-    if says_nothing or highest == 1:  # Files of requirements say 1, for "any".
+    if says_nothing or (limits.max_subgroup_size or limits.subgroup_size) == 1:  # Requirements say 1, for "any".
         return list(SUBGROUP_SIZES)
     return [size for size in SUBGROUP_SIZES if lowest <= size <= highest]
 

@@ -12,6 +12,7 @@ import yaml
 import caps
 from caps import ProfileError, load_caps
 from caps.features import FEATURES
+from drivers.sim.driver import subgroup_sizes
 from vtn.spirv.generated.enums import Capability
 from vtn.spirv.stages import STAGES
 
@@ -230,3 +231,16 @@ def test_damaged_text_gives_a_profile_or_a_profile_error(load):
         except ProfileError as error:
             assert str(error).isprintable()
     assert loaded
+
+
+@pytest.mark.parametrize(
+    ("limits", "usual", "sizes"),
+    [
+        ({"subgroup_size": 64, "min_subgroup_size": 32}, 64, [32, 64]),
+        ({"subgroup_size": 8}, 8, [8]),
+        ({"subgroup_size": 1}, 4, [4, 8, 16, 32, 64, 128]),  # a file of requirements, which allows any size
+    ],
+)
+def test_subgroup_sizes(limits, usual, sizes):
+    profile = load_caps({"limits": limits})
+    assert (profile.limits.usual_subgroup_size, subgroup_sizes(profile)) == (usual, sizes)
