@@ -54,7 +54,6 @@ def main():
     assert vtn.COMPILED, "install the package, and run this from outside the checkout"
     warnings.simplefilter("ignore")
     jobs = [
-        nir.optimize,
         nir.PASSES["lower_explicit_io"],
         nir.PASSES["lower_io"],
         read_opcodes,

@@ -25,9 +25,9 @@ from nir.shader import Shader
 
 Def: TypeAlias = i64
 
-BOOL: Final = 1 | 1 << 8
-B32: Final = 32 | 1 << 8
-B64: Final = 64 | 1 << 8
+BOOL: Final = 1 | (1 << 8)
+B32: Final = 32 | (1 << 8)
+B64: Final = 64 | (1 << 8)
 FROM_TEXT: Final = 1 << 31
 IDENTITY: Final = -0x123456789ABCDF0  # the swizzle 0xfedcba9876543210: four bits a component
 MAX_NODES: Final = 1 << 22
@@ -37,7 +37,7 @@ _HANDLE: Final = 0x7FFFFFFF
 _SWIZZLED: Final = 1 << 39
 _SMALL_INTS: Final = 8
 _RESULTS: Final = vec[i64](
-    [op.RESULTS[i] | op.RESULTS[i + 1] << 8 | op.RESULTS[i + 2] << 16 for i in range(0, len(op.RESULTS), 3)]
+    [op.RESULTS[i] | (op.RESULTS[i + 1] << 8) | (op.RESULTS[i + 2] << 16) for i in range(0, len(op.RESULTS), 3)]
 )
 _VEC_OPS: Final = vec[i64](
     [0, op.mov, op.vec2, op.vec3, op.vec4, op.vec5, 0, 0, op.vec8, 0, 0, 0, 0, 0, 0, 0, op.vec16]
@@ -46,7 +46,7 @@ _build: Final[Any] = lib.nir_build
 
 
 def shape(bits: i64, components: i64) -> i64:
-    return bits | components << 8
+    return bits | (components << 8)
 
 
 def shape_of(value: Def) -> i64:
@@ -54,7 +54,7 @@ def shape_of(value: Def) -> i64:
 
 
 def bits_of(value: Def) -> i64:
-    return value >> 32 & 255
+    return (value >> 32) & 255
 
 
 def components_of(value: Def) -> i64:
@@ -70,8 +70,8 @@ def result_shape(opcode: i64, a: Def, b: Def, c: Def) -> i64:
     rule = _RESULTS[opcode]
     bits = rule & 255
     if bits == 0:
-        bits = bits_of(a if rule < 1 << 16 else b if rule < 2 << 16 else c)
-    components = rule >> 8 & 255
+        bits = bits_of(a if rule < (1 << 16) else b if rule < (2 << 16) else c)
+    components = (rule >> 8) & 255
     if components == 0:
         widest = a if a > b else b
         components = components_of(widest if widest > c else c)
@@ -117,20 +117,20 @@ class Builder:
     # Commands
 
     def _start(self, kind: i64, opcode: i64, result: i64, flags: i64, count: i64) -> Def:
-        write_i64_le(self.buffer, kind | opcode << 5 | result << 16 | flags << 31 | count << 40)
+        write_i64_le(self.buffer, kind | (opcode << 5) | (result << 16) | (flags << 31) | (count << 40))
         handle = self.next
         self.next = handle + 1
-        return handle | result << 32
+        return handle | (result << 32)
 
     def _edit(self, kind: i64, opcode: i64, node: Def, flags: i64 = 0) -> None:
-        write_i64_le(self.buffer, kind | opcode << 5 | flags << 31 | handle_of(node) << 40)
+        write_i64_le(self.buffer, kind | (opcode << 5) | (flags << 31) | (handle_of(node) << 40))
 
     def source(self, value: Def) -> None:
         """The next source of the instruction that a `start_` method began."""
         write_i32_le(self.buffer, i32(value & _HANDLE))
 
     def _two_sources(self, a: Def, b: Def) -> None:
-        write_i64_le(self.buffer, a & _HANDLE | (b & _HANDLE) << 32)
+        write_i64_le(self.buffer, (a & _HANDLE) | ((b & _HANDLE) << 32))
 
     def swizzled(self, value: Def, swizzle: i64) -> None:
         """The next source after `start_alu`."""
@@ -149,7 +149,7 @@ class Builder:
             self.word(words[start])
 
     def _two_words(self, first: i64, second: i64) -> None:
-        write_i64_le(self.buffer, first & 0xFFFFFFFF | ((second & 0xFFFFFFFF ^ 1 << 31) - (1 << 31)) << 32)
+        write_i64_le(self.buffer, (first & 0xFFFFFFFF) | ((((second & 0xFFFFFFFF) ^ (1 << 31)) - (1 << 31)) << 32))
 
     def _words(self, words: list[int]) -> None:
         for word in words:
@@ -166,8 +166,8 @@ class Builder:
         made = self.start_constant(result, pooled)
         for value in values:
             self.word(value & 0xFFFFFFFF)
-            if result & 255 == 64:
-                self.word(value >> 32 & 0xFFFFFFFF)
+            if (result & 255) == 64:
+                self.word((value >> 32) & 0xFFFFFFFF)
         return made
 
     def splat(self, result: i64, value: i64) -> Def:
@@ -175,7 +175,7 @@ class Builder:
         made = self.start_constant(result)
         for _component in range(result >> 8):
             self.word(value)
-            if result & 255 == 64:
+            if (result & 255) == 64:
                 self.word(value >> 32)
         return made
 
@@ -224,7 +224,7 @@ class Builder:
 
     def start_alu(self, opcode: i64, result: i64, count: i64) -> Def:
         """`count` calls of `swizzled` follow."""
-        return self._start(Kind.alu, opcode, result, self.fp | _SWIZZLED >> 31, count)
+        return self._start(Kind.alu, opcode, result, self.fp | (_SWIZZLED >> 31), count)
 
     def start_vec(self, result: i64) -> Def:
         """A call of `swizzled` for each component follows."""
@@ -455,7 +455,7 @@ class Builder:
         """Insert an instruction like that one, with the same sources."""
         self._edit(Kind.copy, 0, instr)
         self.next += 1
-        return self.next - 1 | shape_of(instr) << 32
+        return (self.next - 1) | (shape_of(instr) << 32)
 
     def rewrite_uses(self, old: Def, new: Def) -> None:
         self._edit(Kind.rewrite_uses, 0, old)

@@ -1,6 +1,6 @@
 /* Which accesses may reach the same memory. In doubt, they may.
  *
- * Any two buffers may be one, unless an access says `restrict`. A texel buffer may be one of them too. */
+ * Any two buffers may be one, unless an access says `restrict`. So may a texel buffer, and an Aliased image. */
 #include "optimizer.h"
 
 enum { MAX_PATH = 16 };
@@ -106,6 +106,12 @@ static bool may_alias(const nir_shader *s, handle h, handle deref, handle access
     return roots_may_alias(s, a.root, b.root, mode, is_restrict);
 }
 
+static bool is_said_to_alias(const nir_shader *s, handle image)
+{
+    handle variable = variable_of(s, image);
+    return !variable || (field(s, variable, NIR_VAR_FIELD_FLAGS) & NIR_VAR_FLAG_MAY_ALIAS);
+}
+
 bool may_touch(const nir_shader *s, handle h, touch how, handle access)
 {
     unsigned op = N(h)->op;
@@ -116,7 +122,7 @@ bool may_touch(const nir_shader *s, handle h, touch how, handle access)
     if (op == NIR_INTR_BARRIER && is_own_memory(s, deref_mode(s, DEF(access, 0))))
         return false;
     bool is_image = nir_intr_infos[op].nindex && nir_intr_infos[op].indices[0].format == &nir_format_dim;
-    if (is_image && DATA(h)[0] != NIR_DIM_BUF)
+    if (is_image && DATA(h)[0] != NIR_DIM_BUF && !is_said_to_alias(s, DEF(h, 0)))
         return false;
     if (!(nir_intr_infos[op].flags & NIR_OPERANDS_ONLY) && !is_private(deref_mode(s, DEF(access, 0))))
         return true;

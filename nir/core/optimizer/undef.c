@@ -27,12 +27,13 @@ static bool trim_store(nir_shader *s, handle h)
 /* Whether one undefined operand lets the result be anything, whatever the others are. */
 static bool passes_undefined_on(const nir_shader *s, handle h)
 {
+    bool is_fast = !(N(h)->flags & NIR_FP_STRICT);
     switch (N(h)->op) {
     case NIR_OP_IADD: case NIR_OP_ISUB: case NIR_OP_INEG: case NIR_OP_IXOR: case NIR_OP_INOT: case NIR_OP_IEQ:
     case NIR_OP_INE:
         return true;
-    case NIR_OP_FADD: case NIR_OP_FSUB: case NIR_OP_FNEG: return !N(h)->flags;
-    case NIR_OP_FLRP: return !N(h)->flags && is_undef(s, DEF(h, 2));
+    case NIR_OP_FADD: case NIR_OP_FSUB: case NIR_OP_FNEG: return is_fast;
+    case NIR_OP_FLRP: return is_fast && is_undef(s, DEF(h, 2));
     default: return false;
     }
 }
