@@ -1,4 +1,4 @@
-"""`nir.optimize` beside a Mesa driver's usual loop, on folders of .spv files: what each leaves, and the time that it takes.
+"""`nir.optimize` beside a Mesa driver's usual loop, on folders of .spv files: what each leaves, and how long it takes.
 
     python benchmarks/optimize.py [--every N] FOLDER...
 
