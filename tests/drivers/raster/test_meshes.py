@@ -150,3 +150,53 @@ def test_faults(tool, task, mesh, message):
         void main() {{ uint n = gl_LocalInvocationIndex; {mesh} }}"""
     with pytest.raises(drivers.ExecutionError, match=message):
         drivers.Simulator(check=True).compile_mesh(source(mesh), task=source(task)).draw(size=(4, 4))
+
+
+@pytest.mark.parametrize(
+    ("kind", "use", "right", "wrong"),
+    [
+        ("uninitialised", "reaches a pixel", "payload[n] = 1;", "if (n == 0) payload[n] = 1;"),
+        ("uninitialised", "reaches a pixel", "color[n] = payload[n];", "if (n == 0) color[n] = 1;"),
+        ("uninitialised", "position of a vertex", "gl_Position = vec4(n - 0.5, 0, 0, 1);", "gl_Position.x = 0;"),
+        ("uninitialised", "index of a vertex", "IndicesEXT[n] = n;", "IndicesEXT[n] += n;"),
+        ("race", "write of payload", "payload[n] = 1;", "payload[0] = payload[1] = n;"),
+        ("race", "write of color", "color[n] = payload[n];", "color[0] = color[1] = n;"),
+        ("barrier", "1 of 2 invocations", "barrier();", "if (n == 0) barrier();"),
+        ("mismatch", "mesh shader's output color", "out float color", "out double color"),
+    ],
+)
+def test_the_checks_follow_values_from_task_to_pixel(tool, kind, use, right, wrong):
+    tool("glslang")
+    start = "layout(local_size_x = 2) in; taskPayloadSharedEXT float payload[2]; uint n = gl_LocalInvocationIndex;"
+    stages = {
+        "task": start + "void main() { payload[n] = 1; barrier(); EmitMeshTasksEXT(1, 1, 1); }",
+        "mesh": start + """
+            layout(points, max_vertices = 2, max_primitives = 2) out; layout(location = 0) out float color[];
+            void main() {
+                SetMeshOutputsEXT(2, 2);
+                gl_MeshVerticesEXT[n].gl_Position = vec4(n - 0.5, 0, 0, 1);
+                gl_MeshVerticesEXT[n].gl_PointSize = 1;
+                gl_PrimitivePointIndicesEXT[n] = n;
+                color[n] = payload[n];
+            }""",
+        "fragment": "layout(location = 0) in float color; layout(location = 0) out float c; void main() { c = color; }",
+    }  # fmt: skip
+
+    def draw(change):
+        target = np.zeros((1, 2), np.float32)
+        changed = {stage: source(text.replace(right, change)) for stage, text in stages.items()}
+        drivers.Simulator(seed=1).compile_mesh(**changed).draw(drivers.Image.of(target))
+        return target.tolist()
+
+    if kind == "barrier":  # The shaders that are right are the same in each case.
+        assert draw(right) == [[1, 1]]
+    with pytest.raises(drivers.ExecutionError, match=use) as raised:
+        draw(wrong)
+    assert raised.value.kind == kind
+
+
+def test_a_launch_obeys_the_profile(tool):
+    tool("glslang")
+    mesh = source("layout(points, max_vertices = 1, max_primitives = 1) out; void main() {}")
+    with pytest.raises(drivers.ExecutionError, match="launches 65537 x 1 x 1 mesh workgroups, and profile lavapipe"):
+        drivers.Simulator("lavapipe").compile_mesh(mesh).draw(groups=65537, size=(1, 1))

@@ -130,3 +130,12 @@ def test_what_is_not_modelled_is_refused_by_name(words):
         layout(override_coverage) out int gl_SampleMask[]; void main() { gl_SampleMask[0] = 1; }"""
     with pytest.raises(drivers.Unsupported, match="fragment shader has OverrideCoverageNV"):
         drivers.Simulator().compile_graphics(words("void main() {}", "vertex"), words(fragment, "fragment"))
+
+
+def test_feedback_of_an_unwritten_output_is_a_fault(words):
+    vertex = "layout(location = 0, xfb_buffer = 1, xfb_offset = 0) out vec2 v; void main() { v.x = 1; }"
+    pipeline, data = drivers.Simulator().compile_graphics(words(vertex, "vertex")), np.zeros(6, np.float32)
+    with pytest.raises(drivers.ExecutionError, match="is captured in feedback buffer 1"):
+        pipeline.draw(count=3, size=(1, 1), feedback={1: data})
+    with pytest.raises(drivers.UsageError, match="no output is captured in feedback buffer 0"):
+        pipeline.draw(count=3, size=(1, 1), feedback={0: data})

@@ -189,3 +189,56 @@ def test_wrong_calls(driver, source):
             pipeline.trace(1, {0: scene, 1: results}, records=records)
     with pytest.raises(drivers.UsageError, match="miss is a bytes, expected a list"):
         driver.compile_rays(raygen, miss=raygen)
+
+
+HIT = IN + "hitAttributeEXT vec3 a; layout(binding = 2) buffer S { float slots[]; } all_[2];"
+
+
+@pytest.mark.parametrize("optimize", [False, True])
+@pytest.mark.parametrize(
+    ("kind", "stage", "wrong", "right"),
+    [
+        ("uninitialised", "raygen", "float x; p = x;", "p = 1;"),
+        ("uninitialised", "raygen", "vec3 b = a; p = b.z;", "vec3 b = a; p = b.y;"),
+        ("race", "closest_hit", "results[2] = gl_LaunchIDEXT.x;", "results[gl_LaunchIDEXT.x] = 5;"),
+        ("out-of-bounds", "closest_hit", "results[gl_PrimitiveID + 3] = 1;", ""),
+        ("non-uniform", "closest_hit", "p = all_[gl_LaunchIDEXT.x].slots[0];", "p = all_[gl_InstanceID].slots[0];"),
+    ],
+)
+def test_the_checks_follow_a_ray_from_shader_to_shader(source, optimize, kind, stage, wrong, right):
+    def trace(body):
+        simulator = drivers.Simulator(optimize=optimize)
+        pipeline = simulator.compile_rays(
+            source(RAYGEN), hit=[source(f"{HIT} void main() {{ {body} }}")], defines={"FLAGS": 0}
+        )
+        pipeline.trace(2, {0: TopLevel(wall(1)), 1: np.zeros(3, np.float32), 2: list(np.zeros((2, 1), np.float32))})
+
+    trace(right)
+    with pytest.raises(drivers.ExecutionError) as raised:
+        trace(wrong)
+    assert (raised.value.kind, raised.value.stage, raised.value.line) == (kind, stage, 1)
+
+
+def test_what_a_query_has_not_hit_is_undefined(simulator, source):
+    ask = QUERY + "float x = rayQueryGetIntersectionBarycentricsEXT(q, true).x;"
+    resources = {0: BOX, 1: np.zeros(1, np.float32)}
+    simulator.compile(source(f"void main() {{ {ask} results[0] = results[0] > 0 ? x : 1; }}")).dispatch(1, resources)
+    with pytest.raises(drivers.ExecutionError, match="without a committed hit that has barycentrics"):
+        simulator.compile(source(f"void main() {{ {ask} results[0] = x; }}")).dispatch(1, resources)
+
+
+def test_a_seed_varies_the_order_of_candidates_and_not_the_closest_hit(source):
+    group = HitGroup(
+        source(IN + "void main() { p = gl_HitTEXT; }"),
+        source("void main() { if (results[1] == 0) results[1] = gl_HitTEXT; }"),
+    )
+    scene = TopLevel([wall(4), wall(3, opaque=True), wall(2), wall(1)])
+    assert traced(drivers.Simulator(), source(RAYGEN), scene, hit=[group]) == [1, 1]
+    found = {tuple(traced(drivers.Simulator(seed=seed), source(RAYGEN), scene, hit=[group])) for seed in range(3)}
+    assert found == {(1, 1), (1, 2)}
+
+
+def test_an_endless_loop_of_rays_reaches_the_step_limit(source):
+    raygen = source(OUT + f"void main() {{ while (results[0] == 0) traceRayEXT(scene, 0, 255, 0, 0, 0, {RAY}, 0); }}")
+    with pytest.raises(drivers.ExecutionError, match="limit of 20,000 steps"):
+        traced(drivers.Simulator(step_limit=20_000), raygen, TopLevel([]), 1 << 16, miss=[None])
