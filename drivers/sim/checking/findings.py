@@ -1,7 +1,9 @@
 """Puts findings into words: what happened, in which invocation, and at which line."""
 
+from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple, cast
 
 import nir
@@ -110,9 +112,17 @@ def place_of(instr: Place | None) -> str:
         return f"at {printable(location.file)}:{location.line}"
     if isinstance(instr, nir.If):
         return f"at `{_text(instr)}` in the NIR"
-    shader, text = cast(nir.Shader, instr.shader), _text(instr)
-    # Two instructions may read the same, so this one is told by how many such come before it.
-    handles = [other.handle for other in shader.instrs()]
-    before = sum(line.split() == text.split() for line in shader.lines(handles[: handles.index(instr.handle)]))
-    numbers = [number for number, line in enumerate(str(shader).split("\n"), 1) if line.split() == text.split()]
-    return f"at `{text}`" + "".join(f", line {number} of the NIR" for number in numbers[before : before + 1])
+    shader = cast(nir.Shader, instr.shader)
+    number = _line_numbers(shader, shader.epoch).get(instr.handle)
+    return f"at `{_text(instr)}`" + (f", line {number} of the NIR" if number else "")
+
+
+@lru_cache(maxsize=2)
+def _line_numbers(shader: nir.Shader, epoch: int) -> dict[int, int]:
+    """By each instruction's handle. Instructions that read the same are told apart by their order."""
+    numbers: defaultdict[str, deque[int]] = defaultdict(deque)
+    for number, line in enumerate(str(shader).split("\n"), 1):
+        numbers["".join(line.split())].append(number)
+    handles = [instr.handle for instr in shader.instrs()]
+    own = (numbers["".join(line.split())] for line in shader.lines(handles))
+    return {handle: lines.popleft() for handle, lines in zip(handles, own, strict=True) if lines}

@@ -137,24 +137,20 @@ class Races:
             return None, None
         cells = history.cells(touch) if cells is None else cells
         is_shared = history.add_write(touch, cells)
-        if not is_shared and not any(conflicts.values()):
+        for kind in (Kind.READ, Kind.ATOMIC_READ):
+            self._note_hazards(history, conflicts.pop(kind, None))
+        if not is_shared and not conflicts:
             return None, None
 
-        new, old = (_in_cells(each, mask, history.cell) for each in (value, region.read(touch.offsets, pattern)))
-        changed = cells[new != old]
+        new = _in_cells(value.astype(pattern.dtype, copy=False), mask, history.cell)
         differing, alike = _among_lanes(touch, cells, new) if is_shared else (None, None)
-        harmful, harmless = [conflicts.pop(Kind.ATOMIC_WRITE, None), differing], {}
-        for kind, conflict in conflicts.items():
-            if conflict:
-                changes = np.isin(conflict.cells, changed)
-                harmless[kind] = conflict.where(~changes)
-                if kind == Kind.WRITE:
-                    harmful.append(conflict.where(changes))
-                else:
-                    self._note_hazards(history, conflict.where(changes))
-        if agreed := _joined(harmless.get(Kind.WRITE), alike):
-            self._note_agreement(history, touch, agreed)
-        return _joined(*harmful), _joined(*harmless.values(), alike)
+        if earlier := conflicts.get(Kind.WRITE):
+            old = _in_cells(region.read(touch.offsets, pattern), mask, history.cell)
+            changes = np.isin(earlier.cells, cells[new != old])
+            differing, alike = _joined(differing, earlier.where(changes)), _joined(alike, earlier.where(~changes))
+        if alike:
+            self._note_agreement(history, touch, alike)
+        return _joined(differing, conflicts.get(Kind.ATOMIC_WRITE)), alike
 
     def explain(self, conflict: Conflict, lane: int, mode: str) -> tuple[str, nir.Instr]:
         """The other access of one lane's race, in words and as an instruction."""

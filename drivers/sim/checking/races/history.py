@@ -37,7 +37,7 @@ class Repeat(Exception):
 
 
 class Hazards(NamedTuple):
-    """Writes that changed what another invocation had read, with nothing to order the two."""
+    """Writes to what another invocation had read, with nothing to order the two."""
 
     starts: Array  # in bytes
     size: int

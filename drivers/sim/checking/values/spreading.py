@@ -58,6 +58,16 @@ def _compared(op: str, values: list[Array], bits: list[Array]) -> Array:
     return result
 
 
+def _ordered(op: str, values: list[Array], bits: list[Array]) -> Array:
+    """The defined bits may settle an ordering, as a defined zero does for `x < 0u`."""
+    sign = 1 << 8 * values[0].itemsize - 1 if op.startswith("i") else 0
+    (a_low, a_high), (b_low, b_high) = (
+        ((v ^ sign) & ~own, (v ^ sign) | own) for v, own in zip(values, bits, strict=True)
+    )
+    result: Array = (a_high >= b_low) & (a_low < b_high)
+    return result
+
+
 def _packed(op: str, values: list[Array], bits: list[Array]) -> Array:
     """Each float has a field of the word to itself."""
     fields = (np.concatenate(np.broadcast_arrays(*bits)) != 0) * ~DTYPES[16 if "2x16" in op else 8].type(0)
@@ -78,6 +88,7 @@ _RULES: dict[str, Rule] = {
     r"ixor|inot": _bit_by_bit,
     r"iadd|isub|ineg|imul": _carried,
     r"ieq|ine": _compared,
+    r"[iu](lt|ge)": _ordered,
     r"pack_(half|[su]norm)_.*": _packed,
     r"unpack_(half|[su]norm)_.*": _unpacked,
 }

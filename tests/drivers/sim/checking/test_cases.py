@@ -28,6 +28,7 @@ layout(binding = 4) uniform usampler2D textures[2];
 layout(binding = 5, r32ui) uniform uimage2D images[2];
 layout(push_constant) uniform Constants { uint zero; };
 shared uint s[16];
+shared bool done;
 uint i = gl_LocalInvocationIndex, id = gl_GlobalInvocationID.x;
 uint kept(bool sets) { uint x; if (sets) x = 1; return x; }
 uint kept_in_array(bool sets) { uint a[2]; if (sets) a[zero] = 1; return a[zero]; }
