@@ -152,6 +152,7 @@ bool opt_loop(nir_shader *s, handle function)
     if (needs_repair) {
         cfg g = cfg_build(s, function);
         repair_ssa(s, function, &g);
+        lower_local_initializers(s, function); /* or the shader's own locals would be promoted without them */
         lower_vars_to_ssa(s, function, true);
     }
     return progress;
