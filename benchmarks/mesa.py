@@ -80,6 +80,12 @@ class Mesa:
             run(shader)
         self._dead_variables(shader, _FUNCTION_TEMP, None)
 
+    def analyse_divergence(self, shader):
+        """The text then marks each value `con` or `div`."""
+        self._function("nir_lower_system_values", c_bool, c_void_p)(shader)
+        self._function("nir_convert_to_lcssa", c_bool, c_void_p, c_bool, c_bool)(shader, True, True)
+        self._function("nir_divergence_analysis", None, c_void_p)(shader)
+
     def text(self, shader):
         buffer, size = c_void_p(), c_size_t()
         stream = self._libc.open_memstream(ctypes.byref(buffer), ctypes.byref(size))

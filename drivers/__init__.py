@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from drivers.resources import TexelBuffer as TexelBuffer
     from drivers.sim import LocalMemory as LocalMemory
     from drivers.sim import Simulator as Simulator
+    from drivers.sim.intrinsics.users import simulates as simulates
     from drivers.sim.raster.targets import clear_depth_stencil as clear_depth_stencil
     from drivers.sim.raster.targets import resolve as resolve
     from drivers.state import Attribute as Attribute
@@ -58,6 +59,7 @@ _HOMES = {
     "TexelBuffer": "resources",
     "Simulator": "sim",
     "LocalMemory": "sim",
+    "simulates": "sim.intrinsics.users",
     "Vulkan": "vulkan",
     "MeshPipeline": "pipeline",
     "Pipeline": "pipeline",

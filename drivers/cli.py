@@ -55,6 +55,8 @@ def _parser() -> common.Parser:
     add("--caps", default="all", metavar="P", help="the profile: a built-in name or a file (default: all)")
     add("-t", "--target", metavar="ENV", help="what to compile shaders for, such as spv1.3 or vulkan1.2")
     add("-O", "--optimize", action="store_true", help="optimise the NIR before running it")
+    pass_help = "run a pass on each shader, once it is in SSA form: ours by name, FILE.py:NAME or module:NAME"
+    add("--pass", dest="passes", action="append", default=[], metavar="PASS", help=pass_help)
     sizes_help = "4 to 128, in place of the profile's; or all, to run at each size that the profile allows"
     add("--subgroup-size", type=_subgroup_size, metavar="N", help=sizes_help)
     add("--robust", action="store_true", help="accesses out of bounds read zero and write nothing, instead of failing")
@@ -75,16 +77,20 @@ def _parser() -> common.Parser:
 
 def _options(arguments: argparse.Namespace) -> Options:
     from drivers.amber import Options, shaders
+    from nir.edit.finding import find_pass
 
     names: tuple[str, ...] = ("target", "optimize", "subgroup_size", "robust", "check", "step_limit", "device")
     names += ("defines", "include_dirs", "ignore", "keep_going", "seed")
     try:
         if arguments.target is not None:
             shaders.spirv_version(arguments.target)
-    except Error as error:
+        if arguments.passes and arguments.device is not None:
+            raise ValueError("--pass is for the simulator: a real device is given the SPIR-V")
+        passes = [find_pass(name) for name in arguments.passes]  # Their files may add names that the profile uses.
+    except (Error, ValueError) as error:
         raise common.UsageError(error) from None
     profile = common.load_profile("nir-sim", arguments.caps)
-    return Options(caps=profile, **{name: getattr(arguments, name) for name in names})
+    return Options(caps=profile, passes=passes, **{name: getattr(arguments, name) for name in names})
 
 
 def _run_one(path: str, options: Options, picture: str | None) -> Result:

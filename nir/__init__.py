@@ -10,13 +10,22 @@ from nir.errors import Error, LimitError, ParseError, StaleError, ValidationErro
 from nir.passes import PASSES
 
 if TYPE_CHECKING:
+    from nir.analysis.divergence import divergence_analysis as divergence_analysis
+    from nir.analysis.lint import lint as lint
+    from nir.analysis.liveness import liveness as liveness
+    from nir.analysis.liveness import register_pressure as register_pressure
     from nir.analysis.statistics import statistics as statistics
     from nir.edit.editor import Editor as Editor
     from nir.edit.editor import instr_pass as instr_pass
     from nir.edit.registry import register_intrinsic as register_intrinsic
-    from nir.lowering.conversions import *  # noqa: F403
+    from nir.lowering.alu import *  # noqa: F403
+    from nir.lowering.booleans import *  # noqa: F403
     from nir.lowering.explicit_io import *  # noqa: F403
+    from nir.lowering.int64 import *  # noqa: F403
     from nir.lowering.io import *  # noqa: F403
+    from nir.lowering.registers import *  # noqa: F403
+    from nir.lowering.scalar import *  # noqa: F403
+    from nir.lowering.system_values import *  # noqa: F403
     from nir.options import Options as Options
     from nir.passes.optimizer import *  # noqa: F403
     from nir.passes.ssa import *  # noqa: F403
@@ -65,6 +74,10 @@ _HOMES = {
     "instr_pass": "edit.editor",
     "register_intrinsic": "edit.registry",
     "Options": "options",
+    "divergence_analysis": "analysis.divergence",
+    "lint": "analysis.lint",
+    "liveness": "analysis.liveness",
+    "register_pressure": "analysis.liveness",
     "Shader": "shader",
     "to_text": "shader",
     "validate": "shader",

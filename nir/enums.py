@@ -555,3 +555,4 @@ class Info:
     depth_replacing: Final = 84
     stencil_replacing: Final = 85
     origin_lower_left: Final = 86
+    wide_booleans: Final = 87  # an if or an intrinsic may take a boolean of 32 bits

@@ -2,7 +2,7 @@
 
 import functools
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -26,6 +26,7 @@ from drivers.sim.driver import subgroup_sizes
 from drivers.sim.raster.pipeline import SimulatedPipeline
 from drivers.sim.rays.pipeline import SimulatedRayPipeline
 from drivers.vulkan import Vulkan
+from nir.edit.finding import UserPass
 from vtn import errors
 from vtn.glslang import Defines, IncludeDirs
 
@@ -40,6 +41,7 @@ class Options:
     caps: Any = "all"
     target: str | None = None
     optimize: bool = False
+    passes: Sequence[UserPass | str] = ()
     subgroup_size: int | Literal["all"] | None = None
     robust: bool = False
     check: bool = True
@@ -255,6 +257,7 @@ class _Run:
         simulator = Simulator(
             self.profile,
             optimize=options.optimize,
+            passes=options.passes,
             subgroup_size=subgroup_size,
             robust=self.robust,
             check=options.check,

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import nir
 from drivers.amber.model import Shader
 from drivers.errors import ScriptError, UsageError
 from drivers.rays.pipeline import STAGES as RAY_STAGES
-from nir.errors import LimitError
 from vtn import errors
 from vtn.glslang import Defines, IncludeDirs, compile_source
 from vtn.spirv.words import as_module
@@ -90,7 +90,7 @@ def placing(shader: Shader) -> Iterator[None]:
         yield
     except (errors.UnsupportedFeature, errors.NotTranslatable):
         raise
-    except LimitError as error:
+    except nir.Error as error:  # A limit was passed, or a pass failed.
         raise ScriptError(shader.path, shader.line, f"shader {shader.name}: {error}") from error
     except errors.Error as error:
         location, message = error.location, error.message

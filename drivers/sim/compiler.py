@@ -19,6 +19,7 @@ from drivers.sim.memory.paths import Path
 from drivers.sim.memory.pointers import Pointers
 from drivers.sim.memory.polling import Polling
 from drivers.sim.slots import Loop, Slots
+from nir.lowering.booleans import narrow_booleans
 
 Body = list[nir.Block | nir.If | nir.Loop]
 
@@ -38,6 +39,7 @@ class Compiler(Slots):
     """What the makers of steps work with."""
 
     def __init__(self, shader: nir.Shader, settings: Settings) -> None:
+        narrow_booleans(shader)
         super().__init__(shader, settings)
         self.pointers = Pointers(self)
         self.tables = self.pointers.tables

@@ -32,6 +32,7 @@ from drivers.sim.stages.compute import ComputeKernel
 from drivers.sim.stages.graphics import GraphicsStage
 from drivers.sim.stages.meshes import MeshStage
 from drivers.sim.stages.opencl import OpenCLKernel
+from nir.edit.finding import UserPass, find_pass, run_passes
 from vtn import SpirvWarning
 
 DEFAULT_STEP_LIMIT = 3_000_000
@@ -51,6 +52,7 @@ class Simulator(Driver):
 
     `caps`           a profile, or anything that `vtn.load_caps` takes
     `optimize`       run `nir.optimize` on each module
+    `passes`         functions, or names that `spirv2nir --pass` takes, to run on each module once it is in SSA form
     `subgroup_size`  instead of the profile's
     `robust`         out-of-bounds reads give zero and writes do nothing: True, or only for "buffers" or "images"
     `check`          look for all that is undefined, and not just for accesses out of bounds
@@ -65,6 +67,7 @@ class Simulator(Driver):
         caps: Any = "all",
         *,
         optimize: bool = False,
+        passes: Iterable[UserPass | str] = (),
         subgroup_size: int | None = None,
         robust: bool | str | Iterable[str] = False,
         check: bool = True,
@@ -75,6 +78,7 @@ class Simulator(Driver):
     ) -> None:
         self.caps = load_caps(caps)
         self.optimize = optimize
+        self.passes = _found_passes(passes)
         usual = self.caps.limits.usual_subgroup_size
         subgroup_size = usual if subgroup_size is None else subgroup_size
         if subgroup_size not in SUBGROUP_SIZES:
@@ -178,7 +182,7 @@ class Simulator(Driver):
         if not settings.check:
             return make(source, self._after_passes(source), settings)
         checked = replace(settings, is_for_checking=source.translate is not None)
-        if not self.optimize:
+        if not self.optimize and not self.passes:
             return make(source, self._for_checking(source), checked)
         rehearsed = replace(settings, check=False, policy=replace(settings.policy, rehearsed=True))
         built = make(source, self._after_passes(source), rehearsed)
@@ -198,6 +202,7 @@ class Simulator(Driver):
     def _after_passes(self, source: Source) -> nir.Shader:
         shader = source.shader.clone()
         nir.to_ssa(shader)
+        run_passes(shader, self.passes)
         if self.optimize:
             nir.optimize(shader)
         return shader
@@ -233,6 +238,17 @@ def _program(shader: nir.Shader, settings: Settings) -> Program:
             raise Unsupported(f"the kernel requires subgroups of {required}, and the sizes are 4 to 128")
         settings = replace(settings, subgroup_size=required)
     return (CheckingCompiler if settings.check else Compiler)(shader, settings).compile()
+
+
+def _found_passes(passes: Iterable[UserPass | str]) -> list[UserPass]:
+    given = [passes] if isinstance(passes, str) or callable(passes) else passes
+    try:
+        found = [find_pass(each) if isinstance(each, str) else each for each in given]
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    if wrong := [each for each in found if not callable(each)]:
+        raise UsageError(f"passes has {wrong[0]!r}, expected a function that takes a shader, or the name of a pass")
+    return found
 
 
 def _chosen(what: str, given: str | Iterable[str], choices: Collection[str]) -> frozenset[str]:

@@ -30,6 +30,11 @@ inline void check_word(nir_shader *s, handle h, const nir_field *field, u32 valu
     REQUIRE(known, h, "%s cannot be %u", field->name, value);
 }
 
+static bool is_boolean(const nir_shader *s, handle value)
+{
+    return N(value)->bits == 1 || (N(value)->bits == 32 && s->info[NIR_INFO_WIDE_BOOLEANS]);
+}
+
 /* `def` is a source of intrinsic `h`, or `h` itself for its result. */
 HOT void check_operand(nir_shader *s, handle h, const nir_operand *operand, handle def, u32 *same)
 {
@@ -51,8 +56,8 @@ HOT void check_operand(nir_shader *s, handle h, const nir_operand *operand, hand
         REQUIRE((expected = type_shape(deref_type(s, DEF(h, 0)))), h, "%s needs a deref of a scalar or vector", name);
     }
     REQUIRE(n->bits, h, "the %s of %s must be a value", operand->name, name);
-    if ((expected & 255) == 1 && n->bits == 32 && operand->rule != NIR_RULE_SAME)
-        expected += 32 - 1; /* a boolean may have either width */
+    if ((expected & 255) == 1 && is_boolean(s, def) && operand->rule != NIR_RULE_SAME)
+        expected += n->bits - 1;
     REQUIRE(shape_of(s, def) == expected, h, "the %s of %s is %ux%u, expected %ux%u", operand->name, name,
             SHAPE_ARGS(def), expected & 255, expected >> 8);
 }
@@ -208,7 +213,7 @@ void check_node(nir_shader *s, handle h)
         break;
     case NIR_KIND_MARKER:
         check_flags(s, h, &nir_format_control);
-        REQUIRE(!n->nsrc || (N(DEF(h, 0))->comps == 1 && N(DEF(h, 0))->bits & (1 | 32)), h,
+        REQUIRE(!n->nsrc || (N(DEF(h, 0))->comps == 1 && is_boolean(s, DEF(h, 0))), h,
                 "a condition is %ux%u, expected one boolean",
                 SHAPE_ARGS(DEF(h, 0)));
         break;

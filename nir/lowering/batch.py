@@ -1,11 +1,14 @@
-"""What the passes that replace derefs share. They read a shader as it was, and build all that is new in one batch."""
+"""What the larger lowering passes share. They read a shader as it was, and build all that is new in one batch."""
+
+from collections.abc import Callable, Collection, Sequence
 
 from nir.builder import Builder, handle_of, shape
 from nir.edit.cursor import def_of
 from nir.generated import intr, op
 from nir.shader import Shader
 from nir.tables.intrinsics import INTRINSICS
-from nir.views.nodes import Const, Deref, Instr, Intrinsic
+from nir.views.datatypes import Vector
+from nir.views.nodes import Const, Deref, Instr, Intrinsic, Phi, Variable
 
 
 class Lowering:
@@ -48,19 +51,47 @@ class Lowering:
         number = getattr(intr, name)
         return self.b.intrinsic(number, result, srcs, [indices[index] for index in INTRINSICS[number].indices])
 
-    def stored(self, value: Instr) -> int:
-        """A boolean takes 32 bits in memory."""
-        return def_of(value) if value.bit_size > 1 else self.b.alu1(op.b2i32, def_of(value))
+    def stored(self, access: Instr) -> list[int]:
+        """The data of a store or an atomic. In memory a boolean takes 32 bits, and true is 1."""
+        data = [def_of(operand) for operand in access.operands[1:]]
+        return [self.b.alu1(op.b2i32, value) for value in data] if points_at_boolean(access) else data
 
     def loaded(self, value: int, load: Instr) -> int:
-        return value if load.bit_size > 1 else self.b.alu2(op.ine, value, self.imm(0))
+        if not points_at_boolean(load):
+            return value
+        return self.b.alu2(op.ine if load.bit_size == 1 else op.ine32, value, self.imm(0))
 
-    def replace(self, instr: Intrinsic, value: int = 0) -> None:
+    def replace(self, instr: Instr, value: int = 0) -> None:
         self._replaced[instr.handle] = value
 
-    def finish(self, derefs: list[Deref]) -> bool:
-        """Remove what was replaced, and the derefs, of which each comes after its parent."""
-        if not derefs:
+    def split_phis(
+        self,
+        parts_of: Callable[[Phi], list[int]],
+        split: Callable[[Instr, int], int],
+        join: Callable[[list[int]], int],
+    ) -> None:
+        """Replace phis by one for each of their parts, whose shapes `parts_of` gives; a phi with none stays.
+
+        `split` makes a part of a source, at the end of its predecessor. `join` makes the whole again.
+        """
+        for block in [block for function in self.shader.functions for block in function.blocks]:
+            phis = block.phis
+            for phi in phis:
+                if not (shapes := parts_of(phi)):
+                    continue
+                self.before(phi)
+                edges = phi.edges
+                parts = [self.b.phi(part, len(edges)) for part in shapes]
+                for position, (value, edge) in enumerate(edges):
+                    self.b.set_cursor(edge, before=True)
+                    for number, part in enumerate(parts):
+                        self.b.set_phi_src(part, position, split(value, number), edge)
+                self.b.set_cursor(phis[-1].handle)
+                self.replace(phi, join(parts))
+
+    def finish(self, derefs: Sequence[Deref] = ()) -> bool:
+        """Remove what was replaced, and the derefs, of which each comes after its parent. Tell if there were any."""
+        if not derefs and not self._replaced:
             return False
         for handle, value in self._replaced.items():
             if value:
@@ -74,9 +105,28 @@ class Lowering:
         return True
 
 
+def points_at_boolean(access: Instr) -> bool:
+    deref = access.operands[0]
+    return isinstance(deref, Deref) and isinstance(deref.type, Vector) and deref.type.base == "bool"
+
+
 def memory_shape(value: Instr) -> int:
     return shape(32 if value.bit_size == 1 else value.bit_size, value.num_components)
 
 
 def index_words(instr: Intrinsic) -> dict[str, int]:
     return dict(zip(instr.row.indices, instr.words, strict=True))
+
+
+def derefs_of(variable: Variable, accesses: Collection[str]) -> list[Deref]:
+    """Each comes after its parent. There are none if a pointer goes anywhere but to one of those intrinsics."""
+    derefs: list[Deref] = []
+    pending = variable.uses
+    for use in pending:
+        user = use.user
+        if isinstance(user, Deref) and user.op in ("deref_var", "deref_array", "deref_struct") and not use.position:
+            derefs.append(user)
+            pending += user.uses
+        elif not isinstance(user, Intrinsic) or user.op not in accesses or use.position:
+            return []
+    return derefs

@@ -1,16 +1,16 @@
-"""Replaces the derefs of buffers, shared memory, push constants and global memory by offsets and addresses."""
+"""Replaces the derefs of buffers, push constants, and shared, global and private memory by offsets and addresses."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from nir.builder import B32, shape
+from nir.builder import B32, B64, shape
 from nir.edit import encoding
 from nir.edit.cursor import def_of
 from nir.enums import Descriptor, Info, VarField
 from nir.errors import LimitError
 from nir.generated import intr, op
-from nir.lowering.batch import Lowering, index_words, memory_shape
-from nir.passes.ssa import propagate_invariant, split_var_copies
+from nir.lowering.batch import Lowering, derefs_of, index_words, memory_shape
+from nir.passes.ssa import lower_variable_initializers, propagate_invariant, split_var_copies
 from nir.shader import Shader
 from nir.tables import fields
 from nir.views.datatypes import Array, Matrix, Struct, Type, Vector, align, unwrap
@@ -21,7 +21,14 @@ MODES = ("ubo", "ssbo", "push_const", "shared", "task_payload", "global")
 
 _BUFFERS = ("ubo", "ssbo")
 _ALLOCATED = ("shared", "task_payload")  # this pass places their variables
+_PRIVATE = ("function_temp", "shader_temp")
 _ARENA_ALIGNMENT = 256
+_ANYWHERE = (0, 0xFFFFFFFF)  # the `range_base` and `range` of an access that has no known bounds
+_SPACES = {
+    "push_const": "push_constant",
+    **dict.fromkeys(_PRIVATE, "scratch"),
+}  # as the intrinsics name them
+_LENGTH = "deref_buffer_array_length"
 _FORMS = {
     "load_deref": "load_{}",
     "store_deref": "store_{}",
@@ -36,7 +43,34 @@ def lower_explicit_io(shader: Shader, modes: Iterable[str] = MODES) -> bool:
     if unknown := chosen - set(MODES):
         raise ValueError(f"{min(unknown)!r} is none of the modes that have offsets: {', '.join(MODES)}")
     progress = split_var_copies(shader) | propagate_invariant(shader)  # which cannot follow offsets
-    return _ExplicitIo(shader).run(chosen) or progress
+    lowering, derefs = _ExplicitIo(shader), _lowerable(shader, chosen)
+    for mode in sorted({deref.mode for deref in derefs if deref.op == "deref_var"}.intersection(_ALLOCATED)):
+        size = lowering.allocate([variable for variable in shader.variables if variable.mode == mode], 0)
+        if mode == "shared":
+            lowering.b.set_info(Info.shared_size, size)
+    return lowering.run(derefs) or progress
+
+
+def lower_vars_to_scratch(shader: Shader, size_threshold: int = 0) -> bool:
+    """Move to scratch memory each local or private variable of more bytes than that, if it is only loaded and stored.
+
+    Run `to_ssa` first, which leaves in memory just the variables that need to be.
+    """
+    steps = [lower_variable_initializers(shader), split_var_copies(shader), propagate_invariant(shader)]
+    lowering, variables, derefs = _ExplicitIo(shader), [], []
+    for variable in (*shader.variables, *(local for function in shader.functions for local in function.locals)):
+        is_plain = variable.mode in _PRIVATE and variable.initializer is None
+        if is_plain and lowering.layouts.laid_out(variable.type, variable.mode).size > size_threshold:
+            found = derefs_of(variable, ("load_deref", "store_deref"))
+            variables += [variable] if found else []
+            derefs += found
+    if variables:
+        lowering.b.set_info(Info.scratch_size, lowering.allocate(variables, shader.info["scratch_size"]))
+        lowering.run(derefs)
+        for variable in variables:
+            lowering.b.remove(variable.handle)
+        lowering.b.finish()
+    return bool(variables) or any(steps)
 
 
 class _Address(NamedTuple):
@@ -49,6 +83,7 @@ class _Address(NamedTuple):
     align_mul: int
     bias: int
     stride: int  # of pointer arithmetic
+    bounds: tuple[int, int] | None = _ANYWHERE  # the start and size of what it lies in; None if `constant` says where
 
 
 def _has_address(deref: Deref) -> bool:
@@ -81,20 +116,30 @@ def _lowerable(shader: Shader, modes: set[str]) -> list[Deref]:
                 found[deref.handle] = deref
             elif mode in _ALLOCATED:
                 stuck.add(mode)  # offsets and the driver's own addresses must not meet
-    return [deref for deref in found.values() if deref.mode not in stuck]
+    return [deref for deref in found.values() if deref.mode not in stuck and not _is_left_over(deref)]
+
+
+def _is_left_over(deref: Deref) -> bool:
+    """Whether it is a cast of an address that only instructions with no other form use, as this pass leaves them."""
+    if deref.op != "deref_cast" or isinstance(deref.parent, Deref):
+        return False
+    uses = deref.uses
+    return bool(uses) and all(
+        isinstance(use.user, Intrinsic) and _needs_deref(use) and use.user.op not in (*_FORMS, _LENGTH) for use in uses
+    )
 
 
 class _ExplicitIo(Lowering):
     def __init__(self, shader: Shader) -> None:
         super().__init__(shader)
-        self.layouts = Layouts(shader.info)
+        self.layouts, options = Layouts(shader.info), shader.options
+        self.formats = {"ubo": options.ubo_addr_format, "ssbo": options.ssbo_addr_format}
+        self.alignments = {"ubo": options.min_ubo_alignment, "ssbo": options.min_ssbo_alignment}
         self.addresses: dict[int, _Address] = {}
         self.offsets: dict[Variable, int] = {}
 
-    def run(self, modes: set[str]) -> bool:
-        derefs = _lowerable(self.shader, modes)
-        for mode in sorted({deref.mode for deref in derefs if deref.op == "deref_var"}.intersection(_ALLOCATED)):
-            self.allocate(mode)
+    def run(self, derefs: list[Deref]) -> bool:
+        """Each deref comes after its parent."""
         uses = [deref.uses for deref in derefs]
         for deref in derefs:
             self.before(deref)
@@ -104,22 +149,20 @@ class _ExplicitIo(Lowering):
                 self.give_pointer(deref, others)
         return self.finish(derefs)
 
-    def allocate(self, mode: str) -> None:
-        """Blocks that alias lie at the start, and the other variables follow in the order of their declarations."""
-        variables = [variable for variable in self.shader.variables if variable.mode == mode]
+    def allocate(self, variables: list[Variable], start: int) -> int:
+        """Blocks that alias lie at the start, and the other variables follow in their order. Gives the size of all."""
         aliased = [variable for variable in variables if "aliased" in variable.flags]
-        size = max((variable.type.size for variable in aliased), default=0)
+        size = max((variable.type.size for variable in aliased), default=start)
         for variable in variables:
-            type_, offset = self.layouts.laid_out(variable.type, mode), 0
+            type_, offset = self.layouts.laid_out(variable.type, variable.mode), 0
             if "aliased" not in variable.flags:
                 offset = align(size, max(self.layouts.alignment(type_), variable.fields["alignment"]))
                 size = offset + self.layouts.size(type_)
             if size >> 32:
-                raise LimitError(f"the {mode} variables take more than 4 GiB", variable.handle)
+                raise LimitError(f"the {variable.mode} variables take more than 4 GiB", variable.handle)
             self.offsets[variable] = offset
             self.b.set_data(variable.handle, VarField.offset, offset)
-        if mode == "shared":
-            self.b.set_info(Info.shared_size, size)
+        return size
 
     def address_of(self, deref: Deref) -> _Address:
         kind, parent, mode = deref.op, deref.parent, deref.mode
@@ -129,7 +172,10 @@ class _ExplicitIo(Lowering):
             offset = self.offsets.get(deref.variable, 0) if deref.variable else 0
             return _Address(self.layouts.laid_out(deref.type, mode), 0, 0, offset, _ARENA_ALIGNMENT, 0, 0)
         if kind == "deref_cast":
-            return self.cast(deref, self.addresses.get(parent.handle) or self.split(def_of(parent), mode))
+            is_descriptor = parent.op == "load_vulkan_descriptor"
+            return self.cast(
+                deref, self.addresses.get(parent.handle) or self.split(def_of(parent), mode, is_descriptor)
+            )
         at = self.addresses[parent.handle]
         type_, index = at.type, deref.index
         if index is None:
@@ -143,7 +189,12 @@ class _ExplicitIo(Lowering):
             step, type_ = type_.step, type_.element
         value, constant = self.advance(at.value, at.constant, index, step, deref.bit_size)
         align_mul = at.align_mul if value == at.value or not step else min(at.align_mul, step & -step)
-        return _Address(type_, at.block, value, constant, align_mul, at.bias, step)
+        bounds = at.bounds
+        if kind != "deref_array":
+            bounds = _ANYWHERE
+        elif bounds is None and value != at.value:
+            bounds = (at.constant, at.type.size) if at.type.size else _ANYWHERE
+        return _Address(type_, at.block, value, constant, align_mul, at.bias, step, bounds)
 
     def descriptor(self, path: list[Deref]) -> _Address:
         block, variable = path[0], path[-1].variable
@@ -157,11 +208,13 @@ class _ExplicitIo(Lowering):
         indices = {"desc_set": variable.descriptor_set, "binding": variable.binding, "desc_type": kind}
         resource = self.intrinsic("vulkan_resource_index", shape(32, 2), [self.add(value, constant)], indices)
         pointer = self.intrinsic("load_vulkan_descriptor", shape(32, 2), [resource], indices)
-        return self.split(pointer, block.mode)._replace(type=block.type)
+        return self.split(pointer, block.mode, True)._replace(type=block.type)
 
-    def split(self, pointer: int, mode: str) -> _Address:
-        block, value = (self.b.channel(pointer, 0), self.b.channel(pointer, 1)) if mode in _BUFFERS else (0, pointer)
-        return _Address(Vector("uint"), block, value, 0, 0, 0, 0)
+    def split(self, pointer: int, mode: str, is_descriptor: bool) -> _Address:
+        if mode not in _BUFFERS:
+            return _Address(Vector("uint"), 0, pointer, 0, 0, 0, 0)
+        at = _Address(Vector("uint"), self.b.channel(pointer, 0), self.b.channel(pointer, 1), 0, 0, 0, 0)
+        return at._replace(align_mul=self.alignments[mode], bounds=None) if is_descriptor else at
 
     def cast(self, deref: Deref, at: _Address) -> _Address:
         type_ = self.layouts.laid_out(deref.type, deref.mode)
@@ -175,7 +228,7 @@ class _ExplicitIo(Lowering):
         if not isinstance(instr, Intrinsic):
             return instr.handle in self.addresses
         at, kind, mode = self.addresses[deref.handle], instr.op, deref.mode
-        if kind == "deref_buffer_array_length" and mode == "ssbo" and isinstance(at.type, Array) and at.type.step:
+        if kind == _LENGTH and mode == "ssbo" and isinstance(at.type, Array) and at.type.step:
             self.before(instr)
             size = self.intrinsic("get_ssbo_size", B32, [at.block], index_words(instr))
             room = self.b.alu2(op.usub_sat, size, self.add(at.value, at.constant))
@@ -184,53 +237,66 @@ class _ExplicitIo(Lowering):
                 instr, length if instr.bit_size == 32 else self.b.alu1(getattr(op, f"u2u{instr.bit_size}"), length)
             )
             return True
-        name = _FORMS.get(kind, "").format("push_constant" if mode == "push_const" else mode)
-        if not hasattr(intr, name):
+        if not hasattr(intr, _FORMS.get(kind, "").format(_SPACES.get(mode, mode))):
             return False
         self.before(instr)
         assert isinstance(at.type, Vector)
-        indices, unit, bits = index_words(instr), at.type.alignment, deref.bit_size
-        # The components of a row-major matrix's column lie apart.
-        parts = [i * at.type.step for i in range(at.type.components)] if at.type.step != unit else [0]
-        if kind == "store_deref":
-            value, mask = self.stored(instr.operands[1]), indices["wrmask"]
-            if len(parts) == 1:
-                self.access(name, 0, [value], at, 0, bits, [], indices)
-            for i, part in enumerate(parts if len(parts) > 1 else []):
-                if mask >> i & 1:
-                    self.access(name, 0, [self.b.channel(value, i)], at, part, bits, [], indices | {"wrmask": 1})
-            self.replace(instr)
-            return True
-        result, data = memory_shape(instr), [self.stored(operand) for operand in instr.operands[1:]]
-        if len(parts) > 1:
-            result = shape(result & 255, 1)
-        values = []
-        for i, part in enumerate(parts):
-            operands = [self.b.channel(value, i) for value in data] if len(parts) > 1 else data
-            values.append(self.access(name, result, [], at, part, bits, operands, indices))
-        self.replace(instr, self.loaded(self.b.vec(values), instr))
+        indices, data = index_words(instr), self.stored(instr)
+        result = memory_shape(instr) if instr.bit_size else 0
+        if at.type.step == at.type.alignment:
+            value = self.access(instr, at, result, data, indices)
+        else:  # the components of a row-major matrix's column lie apart
+            scalar, parts = result and shape(result & 255, 1), []
+            for i in range(at.type.components):
+                if (indices.get("wrmask", -1) >> i) & 1:
+                    place = at._replace(type=at.type.element, constant=at.constant + i * at.type.step)
+                    operands = [self.b.channel(each, i) for each in data]
+                    parts.append(self.access(instr, place, scalar, operands, indices | {"wrmask": 1}))
+            value = self.b.vec(parts) if result else 0
+        self.replace(instr, self.loaded(value, instr) if result else 0)
         return True
 
-    def access(
-        self,
-        name: str,
-        result: int,
-        first: list[int],
-        at: _Address,
-        more: int,
-        bits: int,
-        last: list[int],
-        indices: dict[str, int],
-    ) -> int:
-        """The address stands between the sources `first` and `last`."""
-        place = [at.block] * (at.block != 0) + [self.add(at.value, at.constant + more, bits)]
-        if at.align_mul:
-            alignment = {"align_mul": at.align_mul, "align_offset": (at.constant + more + at.bias) % at.align_mul}
-        else:
-            alignment = {"align_mul": at.type.alignment, "align_offset": 0}
-        return self.intrinsic(
-            name, result, [*first, *place, *last], indices | alignment | {"range_base": 0, "range": 0xFFFFFFFF}
-        )
+    def access(self, instr: Intrinsic, at: _Address, result: int, data: list[int], indices: dict[str, int]) -> int:
+        """One intrinsic in the place of `instr`, or of a part of it."""
+        deref, form = instr.operands[0], _FORMS[instr.op]
+        assert isinstance(deref, Deref)
+        mode, offset = deref.mode, self.add(at.value, at.constant, deref.bit_size)
+        align_mul = max(at.align_mul, at.type.alignment)
+        start, size = at.bounds or (at.constant, at.type.size)
+        indices = indices | {"range_base": start, "range": size, "align_mul": align_mul}
+        indices["align_offset"] = (at.constant + at.bias) % align_mul if align_mul == at.align_mul else 0
+
+        def emit(space: str, *place: int) -> int:
+            srcs = [*data, *place] if instr.op == "store_deref" else [*place, *data]
+            return self.intrinsic(form.format(space), result, srcs, indices)
+
+        def by_address() -> int:
+            base = self.intrinsic(f"load_{mode}_address", B64, [at.block, self.imm(0)], {})
+            address = self.b.alu2(op.iadd, base, self.b.alu1(op.u2u64, offset))
+            return emit("global_constant" if mode == "ubo" else "global", address)
+
+        if mode not in _BUFFERS:
+            return emit(_SPACES.get(mode, mode), offset)
+        if self.formats[mode] == "32bit_index_offset":
+            return emit(mode, at.block, offset)
+        if self.formats[mode] == "64bit_global":
+            return by_address()
+        buffer_size = self.intrinsic(f"get_{mode}_size", B32, [at.block], indices)
+        room = self.b.alu2(op.usub_sat, buffer_size, self.imm(at.type.size - 1))
+        return self.guarded(self.b.alu2(op.ult, offset, room), by_address, result)
+
+    def guarded(self, condition: int, emit: Callable[[], int], result: int) -> int:
+        """What `emit` makes where the condition holds, and zero elsewhere."""
+        b = self.b
+        if_ = b.push_if(condition)
+        value = emit()
+        b.pop_if(if_)
+        if not result:
+            return 0
+        phi = b.phi(result, 2)
+        b.set_phi_src(phi, 0, value, if_ + 1)
+        b.set_phi_src(phi, 1, b.splat(result, 0), if_ + 2)
+        return phi
 
     def give_pointer(self, deref: Deref, uses: list[Src]) -> None:
         """Other users get the address as a value or, if they need a deref, as a cast of it."""

@@ -6,7 +6,7 @@ from nir.builder import shape
 from nir.edit import encoding
 from nir.edit.cursor import def_of
 from nir.generated import op
-from nir.lowering.batch import Lowering, index_words, memory_shape
+from nir.lowering.batch import Lowering, derefs_of, index_words, memory_shape
 from nir.passes.ssa import propagate_invariant, split_per_member_structs, split_var_copies
 from nir.shader import Shader
 from nir.tables import fields
@@ -47,7 +47,7 @@ class _Io(Lowering):
     def run(self) -> bool:
         lowered: list[Deref] = []
         for variable in self.shader.variables:
-            if variable.mode in _ACCESSES and (derefs := self.derefs_of(variable)):
+            if variable.mode in _ACCESSES and (derefs := self.lowerable(variable)):
                 self.lower(variable, derefs)
                 lowered += derefs
         return self.finish(lowered)
@@ -59,21 +59,12 @@ class _Io(Lowering):
             return (variable.component + type_.length + 3) // 4 if type_.length <= _MAX_COMPACT else _MAX_SLOTS
         return type_.slots
 
-    def derefs_of(self, variable: Variable) -> list[Deref]:
-        """Each after its parent. Empty if the variable has no slot, or a pointer to it is put to some other use."""
+    def lowerable(self, variable: Variable) -> list[Deref]:
+        """Its derefs, or none if it has no slot or a pointer to it is put to some other use."""
         is_unsplit = variable.members and "interleaved" not in variable.flags
         if variable.slot == "NONE" or is_unsplit or self.range_of(variable) >= _MAX_SLOTS:
             return []
-        derefs: list[Deref] = []
-        pending = variable.uses
-        for use in pending:
-            user = use.user
-            if isinstance(user, Deref) and user.op in ("deref_var", "deref_array", "deref_struct") and not use.position:
-                derefs.append(user)
-                pending += user.uses
-            elif not isinstance(user, Intrinsic) or user.op not in _ACCESSES[variable.mode] or use.position:
-                return []
-        return derefs
+        return derefs_of(variable, _ACCESSES[variable.mode])
 
     def lower(self, variable: Variable, derefs: list[Deref]) -> None:
         places: dict[Instr | None, _Place] = {}
@@ -151,7 +142,7 @@ class _Io(Lowering):
         place = [at.vertex, offset] if at.vertex else [offset]
         if instr.bit_size:
             return self.intrinsic(f"load_{kind}output", memory_shape(instr), place, indices)
-        return self.intrinsic(f"store_{kind}output", 0, [self.stored(instr.operands[1]), *place], indices)
+        return self.intrinsic(f"store_{kind}output", 0, [*self.stored(instr), *place], indices)
 
     def input_form(self, instr: Intrinsic, facts: dict[str, Any], at: _Place) -> tuple[str, list[int]]:
         """The intrinsic that loads an input, and its sources before the offset."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from nir._core import ffi, lib
 from nir.errors import Error
+from nir.generated import op
 from nir.passes import PASSES, Pass
 from nir.passes.machine import Machine, machine_of
 from nir.shader import Shader
@@ -25,8 +26,12 @@ def optimize(shader: Shader, extra: Sequence[Pass] = ()) -> bool:
     machine = machine_of(shader)
     if not extra and not machine.lowerings:
         return _run(shader, lib.NIR_OPTIMIZE, machine)
-    loop = _Loop(machine, [*(PASSES[name] for name in machine.lowerings if name in PASSES), *extra])
-    return loop.run(shader, lib.NIR_OPTIMIZE_EARLY) | loop.run(shader, lib.NIR_OPTIMIZE)
+    loop = _Loop(machine, [*(PASSES[name] for name in machine.lowerings), *extra])
+    progress = loop.run(shader, lib.NIR_OPTIMIZE_EARLY) | loop.run(shader, lib.NIR_OPTIMIZE)
+    counts = _opcode_counts(shader)
+    if left := sorted(name for name in shader.options.lacking if counts[getattr(op, name)]):
+        raise Error(f"the machine lacks {', '.join(left)}, and no rule lowers that; give optimize a pass that does")
+    return progress
 
 
 class _Loop:
@@ -64,8 +69,8 @@ class _Loop:
         before = _opcode_counts(shader)
         if not pass_(shader):
             return False
-        self.removals.update(op for op, count in enumerate(_opcode_counts(shader)) if count < before[op])
-        self.machine = Machine(self.machine.text, (op for op, times in self.removals.items() if times > 1))
+        self.removals.update(each for each, count in enumerate(_opcode_counts(shader)) if count < before[each])
+        self.machine = Machine(self.machine.text, (each for each, times in self.removals.items() if times > 1))
         return True
 
 

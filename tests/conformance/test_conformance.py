@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-import nir
 from drivers.amber import Options, run_script
+from nir import lowering
 
 HERE = Path(__file__).parent
 SCRIPTS = sorted(path for pattern in ("*.amber", "*.vkscript") for path in HERE.rglob(pattern))
@@ -20,10 +20,17 @@ def test_simulator(script, optimize):
 
 
 @each_script
-def test_simulator_after_lowering(script, monkeypatch):
-    passes = [nir.PASSES[name] for name in ("lower_explicit_io", "lower_io", "optimize")]
-    monkeypatch.setattr(nir, "optimize", lambda shader: [run(shader) for run in passes])
-    test_simulator(script, optimize=True)
+def test_simulator_after_lowering(script):
+    result = run_script(str(script), Options(passes=["lower_explicit_io", "lower_io"], optimize=True))
+    assert (result.status, result.reasons) == ("PASS", [])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", lowering.HOMES)
+def test_simulator_after_each_lowering_pass(name):
+    passes = ["lower_system_values", name] if name == "lower_compute_system_values" else [name]
+    results = [run_script(str(script), Options(passes=passes, check=False)) for script in SCRIPTS]
+    assert [(result.path, result.reasons) for result in results if result.status != "PASS"] == []
 
 
 @each_script

@@ -269,7 +269,7 @@ def test_each_opcode_and_intrinsic_has_a_method_of_its_own():
         assert getattr(nir.Editor, row.name).__qualname__ == f"Methods.{row.name}", "run tools/generate_nir.py"
 
 
-@pytest.mark.parametrize("page", ["nir-api.md", "passes.md"])
+@pytest.mark.parametrize("page", ["nir-api.md", "passes.md", "backend.md"])
 def test_the_examples_in_the_docs(page, capsys):
     """The Python blocks run in order. A text block that follows one is what it prints."""
     scope = {}

@@ -27,7 +27,8 @@ def parse_options(argv: list[str] | None) -> argparse.Namespace:
     add("--like", metavar="MODULE", help="the module behind NIR that Mesa printed, for what Mesa leaves out")
     add("--ssa", action="store_true", help="inline, fold, split I/O blocks and put locals in SSA form")
     add("--optimize", action="store_true", help="do what --ssa does, and last of all run the optimisation loop")
-    add("--pass", dest="passes", action="append", metavar="NAME", help="run a pass; in the order given, after --ssa")
+    pass_help = "run a pass, ours or FILE.py:NAME or module:NAME; in the order given, after --ssa"
+    add("--pass", dest="passes", action="append", metavar="NAME", help=pass_help)
     add("--list-passes", action="store_true", help="print the names of the passes")
     add("--validate", action="store_true", help="validate the NIR after translation and after each pass")
     form = parser.add_mutually_exclusive_group().add_argument
@@ -35,6 +36,7 @@ def parse_options(argv: list[str] | None) -> argparse.Namespace:
     form("--stats", action="store_true", help="print instruction counts in place of the NIR")
     form("--compare", action="store_true", help="report what changed between two FILEs from --stats --json")
     form("--interface", action="store_true", help="print all that the shader takes and gives in place of the NIR")
+    form("--lint", action="store_true", help="warn of what divergence makes undefined, in place of the NIR")
     form("--dot", action="store_true", help="print the control-flow graph for Graphviz in place of the NIR")
     add("--json", action="store_true", help="with --stats or --compare, print JSON")
     add("-o", "--output", metavar="OUT", help="write to a file, which is left alone if any input is refused")

@@ -50,7 +50,8 @@ def _main(options: Namespace) -> int:
     job = Job(options)
     paths = files.expand(options.files, _is_input_file)
     job.headings = paths != options.files or len(paths) > 1
-    with output_to(options.output, [*paths, *filter(None, [options.like])]) as output:
+    pass_files = [name.rpartition(":")[0] for name in options.passes if ".py:" in name]
+    with output_to(options.output, [*paths, *filter(None, [options.like, *pass_files])]) as output:
         status = (_count if options.stats else _print)(job, paths, output)
         if status != common.SUCCESS:
             raise Discard
@@ -100,13 +101,14 @@ def _process(job: Job, paths: list[str], deliver: Callable[[list[Outcome]], int]
 
 
 def _find_pass(name: str) -> Callable[[nir.Shader], object]:
-    found = nir.PASSES.get(name.replace("-", "_").removeprefix("nir_"))
-    if found is None:
-        from difflib import get_close_matches
+    if name in nir.PASSES:
+        return nir.PASSES[name]
+    from nir.edit.finding import find_pass
 
-        advice = "".join(f"did you mean {near}? " for near in get_close_matches(name, nir.PASSES, n=1))
-        raise common.UsageError(f"unknown pass {name!r}; {advice}--list-passes prints them all")
-    return found
+    try:
+        return find_pass(name)
+    except ValueError as error:
+        raise common.UsageError(printable(str(error))) from None
 
 
 class Outcome:
@@ -151,7 +153,9 @@ class Job:
                 run_pass(shader)
                 if self.options.validate:
                     nir.validate(shader)
-            if self.options.stats:
+            if self.options.lint:
+                outcome.messages += _lint_messages(shader, source.name or path)
+            elif self.options.stats:
                 outcome.statistics = nir.statistics(shader)
             else:
                 heading = f"// {printable(source.name or '')}\n" if self.headings else ""
@@ -217,6 +221,13 @@ class Job:
 
             return describe_interface(shader)
         return nir.dot(shader) if self.options.dot else nir.to_text(shader, locations=self.options.locations)
+
+
+def _lint_messages(shader: nir.Shader, name: str) -> Iterator[tuple[str, str]]:
+    for found in nir.lint(shader):
+        for note in found.what, *found.causes:
+            text = str(note) if note.location and note.location.file else f"{name}: {note}"
+            yield "warning" if note is found.what else "note", printable(text)
 
 
 def _is_nir(source: Input) -> bool:

@@ -23,6 +23,7 @@ from drivers.sim.intrinsics import (  # noqa: F401  (importing a topic registers
     heaps,
     images,
     kernels,
+    lowered,
     matrices,
     memory,
     meshes,

@@ -45,7 +45,9 @@ def _step_of(path: Path) -> int:
     return path.type.stride if isinstance(path.type, t.Vector) else 0
 
 
-@simulates("load_deref", "load_ubo", "load_ssbo", "load_push_constant", "load_shared", "load_global")
+@simulates(
+    "load_deref", "load_ubo", "load_ssbo", "load_push_constant", "load_shared", "load_global", "load_global_constant"
+)
 @simulates("load_task_payload")
 def load(c: Compiler, instr: nir.Intrinsic) -> Step:
     path = path_of(c, instr)
@@ -56,7 +58,7 @@ def load_step(c: Compiler, instr: nir.Intrinsic, path: Path) -> Step:
     root, bits, components = path.root, instr.bit_size, instr.num_components
     if isinstance(root, Storage) and root.mode == "system" and not path.indices and isinstance(root.type, t.Vector):
         assert root.variable is not None
-        return _system_value(c, instr, system_value_name(root.variable), path.offset // root.type.step)
+        return system_value_step(c, instr, system_value_name(root.variable), path.offset // root.type.step)
     access = c.access(path, instr.indices.get("access", frozenset()))
     pattern, dest = vector_pattern(bits, tuple(range(components)), _step_of(path)), c.define(instr)
     c.tables.load(path, instr)
@@ -68,12 +70,7 @@ def load_step(c: Compiler, instr: nir.Intrinsic, path: Path) -> Step:
     return step
 
 
-@simulates("load_subgroup_size", "load_subgroup_invocation")
-def load_system_value(c: Compiler, instr: nir.Intrinsic) -> Step:
-    return _system_value(c, instr, instr.op.removeprefix("load_"), 0)
-
-
-def _system_value(c: Compiler, instr: nir.Intrinsic, name: str, first: int) -> Step:
+def system_value_step(c: Compiler, instr: nir.Intrinsic, name: str, first: int) -> Step:
     dest, dtype, rows = c.define(instr), DTYPES[instr.bit_size], slice(first, first + instr.num_components)
 
     def step(m: Machine) -> None:
@@ -158,10 +155,10 @@ def memcpy_deref(c: Compiler, instr: nir.Intrinsic) -> Step:
     return step
 
 
-@simulates("deref_buffer_array_length", "get_ssbo_size")
+@simulates("deref_buffer_array_length", "get_ssbo_size", "get_ubo_size")
 def array_length(c: Compiler, instr: nir.Intrinsic) -> Step:
     (operand,) = instr.operands
-    path = Path(operand, "ssbo") if instr.op == "get_ssbo_size" else c.pointers.path(operand)
+    path = c.pointers.path(operand) if isinstance(operand, nir.Deref) else Path(operand, "ssbo")
     access, dest, dtype = c.access(path, instr.indices["access"]), c.define(instr), DTYPES[instr.bit_size]
     size = path.type.step if isinstance(path.type, t.Array) else 1
 

@@ -28,6 +28,8 @@ static bool promote_locals(nir_shader *s, handle function)
 static bool run_step(nir_shader *s, optimizer *o, step which)
 {
     handle function = o->function;
+    if (s->info[NIR_INFO_WIDE_BOOLEANS] && which > SWEEP && which != SHRINK)
+        return false; /* The other steps make and match booleans of one bit. */
     switch (which) {
     case SIMPLIFY: return simplify_fully(s, function, o->machine, &o->has);
     case MERGE: return opt_cse(s, function);
@@ -75,6 +77,8 @@ static bool optimize(nir_shader *s, handle function, const nir_machine *machine,
 static bool run_on_function(nir_shader *s, handle function, nir_optimization which, const nir_machine *machine)
 {
     bool progress = false;
+    if (s->info[NIR_INFO_WIDE_BOOLEANS] && which > NIR_OPT_ALGEBRAIC_LATE && which != NIR_OPT_SHRINK_VECTORS)
+        return false;
     switch (which) {
     case NIR_OPTIMIZE: return optimize(s, function, machine, true);
     case NIR_OPTIMIZE_EARLY: return optimize(s, function, machine, false);

@@ -79,7 +79,7 @@ handle fold_intrinsic(nir_shader *s, handle h)
     case NIR_INTR_QUAD_SWAP_DIAGONAL:
         return value;
     case NIR_INTR_VOTE_IEQ: case NIR_INTR_VOTE_FEQ:
-        return N(h)->op == NIR_INTR_VOTE_IEQ || is_finite(s, value) ? emit_const(s, h, SHAPE_BOOL, true) : 0;
+        return N(h)->op == NIR_INTR_VOTE_IEQ || is_finite(s, value) ? emit_const(s, h, shape_of(s, h), UINT32_MAX >> (32 - N(h)->bits)) : 0;
     case NIR_INTR_BALLOT: case NIR_INTR_INVERSE_BALLOT:
         return is_zero(s, value, false) ? emit_const(s, h, shape_of(s, h), 0) : 0;
     default: return 0;

@@ -254,6 +254,8 @@ static bool lost_a_pin(const nir_shader *s, const forest *f)
 
 bool lower_vars_to_ssa(nir_shader *s, handle function, bool clean)
 {
+    if (s->info[NIR_INFO_WIDE_BOOLEANS])
+        return false; /* A variable's type no longer tells the width of what is stored in it. */
     bool progress = false;
     for (int round = 0; round < NIR_MAX_PROMOTION_ROUNDS; round++) {
         forest f = {0};
