@@ -1,5 +1,8 @@
 """The compiler of a program that checks itself."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 import nir
@@ -13,9 +16,8 @@ from drivers.sim.checking.races.detector import Model, Site
 from drivers.sim.checking.races.history import Kind
 from drivers.sim.checking.races.ordering import SPACES, Fence, Scope
 from drivers.sim.checking.values.following import Follower, Spread
-from drivers.sim.checking.values.shadows import whole
 from drivers.sim.compiler import Compiler
-from drivers.sim.lanes import Fault, Spot, any_row, zeros
+from drivers.sim.lanes import Fault, any_row, zeros
 from drivers.sim.machine import Machine, Program, Settings, Step
 from drivers.sim.memory.access import Monitor
 from drivers.sim.memory.paths import Path, spell
@@ -32,15 +34,16 @@ _REASONS = {
 class CheckingCompiler(Compiler):
     def __init__(self, shader: nir.Shader, settings: Settings) -> None:
         super().__init__(shader, settings)
-        self._model = Model(needs_acquire=(vulkan := self.info["vulkan_memory_model"]), needs_availability=vulkan)
-        self._atomic_scope: Scope | None = None  # of the next atomic, if it is narrow
+        is_vulkan_model = self.info["vulkan_memory_model"]
+        self._model = Model(needs_acquire=is_vulkan_model, needs_availability=is_vulkan_model)
+        self._atomic_scope = Scope.DEVICE  # of the next atomic
         self._is_interlocked = False
         self._restarted: set[Storage] = set()
-        self._is_shared_written = False
+        self._can_race = False
 
     def compile(self) -> Program:
         program = super().compile()
-        if self._is_shared_written and "race" not in self.settings.policy.ignored:
+        if self._can_race and "race" not in self.settings.policy.ignored:
             program.memory_model = self._model
         return program
 
@@ -67,7 +70,8 @@ class CheckingCompiler(Compiler):
         elif op == "barrier":
             self._barrier(instr)
         else:
-            self._is_interlocked = (self._is_interlocked or "begin_inv" in op) and op != "end_invocation_interlock"
+            if op.endswith("_invocation_interlock"):
+                self._is_interlocked = op.startswith("begin")
             super().compile_instr(instr)
             if op == "undefined_if":
                 self._after([self._marked(instr)])
@@ -97,20 +101,10 @@ class CheckingCompiler(Compiler):
         self.define_constant(instr, zeros(instr.bit_size, instr.num_components))
         if stand_in is not None and all(_is_fresh_start(use.user) for use in instr.uses):
             return
-        slot, everywhere = self.carried(instr), np.ones((1, 1), bool)
-        variable = stand_in.variable if isinstance(stand_in, nir.Deref) else None
-        spot: Spot | None = spell(stand_in, {}) if stand_in and variable and variable.name else None
-        what = f"it was read from {spot.text}" if spot else "it is an OpUndef, or comes from one,"
-
-        def step(m: Machine) -> None:
-            origins = m.origins(
-                "uninitialised", everywhere, lambda lane: Fault(what, lane, kind="uninitialised", spot=spot)
-            )
-            if shadow := whole(origins.max(keepdims=True)):
-                m.shadows[slot] = shadow.fit(m.values[slot])
-
-        self.emit(step)
-        self.follower.skip()
+        is_named = isinstance(stand_in, nir.Deref) and stand_in.variable and stand_in.variable.name
+        spot = spell(stand_in, {}) if stand_in and is_named else None
+        what = f"it was read from {spot.text}" if spot else "it comes from an OpUndef"
+        self.emit(partial(_spoil_all, partial(Fault, what, kind="uninitialised", spot=spot)))
 
     def _restart(self, path: Path) -> None:
         """An inlined function's locals are new on each trip of a loop around the call."""
@@ -118,7 +112,6 @@ class CheckingCompiler(Compiler):
         if self.loop is not None and isinstance(storage, Storage) and storage not in self._restarted:
             self._restarted.add(storage)
             self.emit(lambda m: m.forget(storage))
-            self.follower.skip()
 
     def _marked(self, instr: nir.Intrinsic) -> Step:
         kind, condition = instr.indices["text"], self.slot(instr.named["condition"])
@@ -152,16 +145,17 @@ class CheckingCompiler(Compiler):
         instr, is_atomic = self.instr, "atomic" in flags or "atomic" in self.instr.op
         site = None
         if (path.mode in SPACES or path.mode == "generic") and not self._is_interlocked:
-            self._is_shared_written |= writes and (path.mode != "shader_out" or self.stage in _STAGES_WITH_BARRIERS)
+            self._can_race |= writes and (path.mode != "shader_out" or self.stage in _STAGES_WITH_BARRIERS)
             polls = self.polls(flags)
-            kind = [[Kind.READ, Kind.WRITE], [Kind.ATOMIC_READ, Kind.ATOMIC_WRITE]][is_atomic][writes]
-            reach = -1 if not is_atomic else Scope.DEVICE if self._atomic_scope is None else self._atomic_scope
-            site = Site(
-                instr, kind, is_atomic or self._is_coherent(flags), reach, polls, is_atomic and bool(instr.uses)
-            )
-            self._model = self._model._replace(signals_by_stores=True) if polls else self._model
+            if is_atomic:
+                kind = Kind.ATOMIC_WRITE if writes else Kind.ATOMIC_READ
+                site = Site(instr, kind, True, self._atomic_scope, polls, is_used=bool(instr.uses))
+            else:
+                site = Site(instr, Kind.WRITE if writes else Kind.READ, self._is_coherent(flags), polls=polls)
+            if polls:
+                self._model = self._model._replace(signals_by_stores=True)
         if is_atomic:
-            self._atomic_scope = None
+            self._atomic_scope = Scope.DEVICE
         alignment = path.deref.align_mul if path.deref and path.mode == "global" else 0
         return CheckingMonitor(site, "non-uniform" in flags, alignment)
 
@@ -176,7 +170,7 @@ class CheckingCompiler(Compiler):
     def _barrier(self, instr: nir.Intrinsic) -> None:
         fence = Fence.of(instr)
         if fence.team is None and not fence.semantics:  # Such a barrier only gives the scope of the next atomic.
-            self._atomic_scope = fence.scope
+            self._atomic_scope = fence.scope or Scope.SUBGROUP
             self._model = self._model._replace(has_narrow_atomics=True)
             return
         if len(fence.semantics & {"ACQ", "REL"}) == 1:
@@ -198,9 +192,12 @@ class CheckingCompiler(Compiler):
 
 class _CheckingFollower(Follower):
     def spread_of(self, instr: nir.Instr) -> Spread | None:
-        return (across.spread_of(self.slots, instr) if isinstance(instr, nir.Intrinsic) else None) or super().spread_of(
-            instr
-        )
+        across_lanes = across.spread_of(self.slots, instr) if isinstance(instr, nir.Intrinsic) else None
+        return across_lanes or super().spread_of(instr)
+
+
+def _spoil_all(explain: Callable[[int], Fault], m: Machine) -> None:
+    m.spoil("uninitialised", np.ones((1, 1), bool), explain)
 
 
 def _is_fresh_start(user: object) -> bool:
@@ -214,8 +211,7 @@ def _require_whole_groups(m: Machine) -> None:
         absent = int(missing.argmax())
         group = absent // m.group
         count = np.count_nonzero(here[group])
-        what = (
-            f"a barrier in non-uniform control flow is reached by {count} of {count + missing[group].sum()} invocations"
-        )
+        total = count + np.count_nonzero(missing[group])
+        what = f"a barrier in non-uniform control flow is reached by {count} of {total} invocations"
         detail = f"{m.describe(absent)} does not reach it"
         m.fail(Fault(what, group * m.group + int(here[group].argmax()), detail, kind="barrier"))

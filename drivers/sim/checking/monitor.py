@@ -81,10 +81,9 @@ class CheckingMonitor(Monitor):
         elements = np.full(m.lanes, -1)
         for element, part in parts:
             elements[part.lanes] = element
-        groups = np.arange(m.lanes) // m.group * m.group if m.has_workgroups else 0
-        within = np.arange(m.lanes) % m.group // m.settings.subgroup_size if m.has_workgroups else 0
         lanes = np.flatnonzero(elements >= 0)
-        subgroups, elements = np.broadcast_to(groups + within, m.lanes)[lanes], elements[lanes]
+        subgroups = (lanes - lanes % m.group % m.settings.subgroup_size) * m.has_workgroups  # by their first lanes
+        elements = elements[lanes]
         if len(changes := np.flatnonzero((np.diff(elements) != 0) & (np.diff(subgroups) == 0))):
             row = changes[0] + 1
             spot = replace(spots(m)(lanes[row]), index=(int(elements[row]),))
@@ -93,7 +92,7 @@ class CheckingMonitor(Monitor):
             m.fail(Fault(what, lanes[row], detail, kind="non-uniform", spot=spot))
 
     def _races(self, m: Machine, target: Target, spots: Spots) -> Races | None:
-        """The detector, if other invocations can see the memory."""
+        """The detector, if other invocations can see the memory. Every access asks, so alignment is checked here."""
         region = target.region
         if self._alignment and region.mode == "global":
             self._check_alignment(m, target, spots)

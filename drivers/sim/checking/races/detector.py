@@ -41,7 +41,7 @@ class Model(NamedTuple):
     needs_acquire: bool = False
     needs_availability: bool = False  # the Vulkan memory model
     has_narrow_atomics: bool = False
-    signals_by_stores: bool = False  # It polls with plain loads, so a coherent store counts as an atomic one.
+    signals_by_stores: bool = False  # It polls, so a coherent store counts as an atomic one.
 
 
 class Site(NamedTuple):

@@ -28,16 +28,9 @@ class Follower:
         self.slots = slots
         self._instrs: dict[Step, tuple[nir.Instr, dict[int, int]]] = {}  # with the slot of each value that it reads
         self._made: dict[Step, Step] = {}
-        self._is_skipped = False
 
     def add(self, step: Step, instr: nir.Instr, reads: dict[int, int]) -> None:
-        if not self._is_skipped:
-            self._instrs[step] = instr, reads
-        self._is_skipped = False
-
-    def skip(self) -> None:
-        """The instruction being compiled sees to its own shadow."""
-        self._is_skipped = True
+        self._instrs[step] = instr, reads
 
     def __call__(self, m: Machine, step: Step) -> None:
         follow = self._made.get(step)
