@@ -166,7 +166,10 @@ class MeshStage(CompiledStage):
             who = launches.launchers.group(launch) if launches.launchers else "the draw"
             return f"{who} launches {' x '.join(map(str, counts[:, launch]))} {stage} workgroups, and {limit}"
 
-        sides, total = (getattr(profile.limits, f"max_{stage}_workgroup_{name}", None) for name in ("count", "total"))
+        limits = profile.limits  # A profile does not limit the task workgroups of a draw.
+        sides, total = (
+            (limits.max_mesh_workgroup_count, limits.max_mesh_workgroup_total) if stage == "mesh" else (None, None)
+        )
         beyond = ((sides or np.inf) < counts.T).any(axis=1) | (totals > (total or np.inf))
         if self.program.settings.check and beyond.any():
             allowed = " and ".join(map(str, filter(None, [sides, total and f"{total:,} in all"])))

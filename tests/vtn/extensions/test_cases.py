@@ -30,7 +30,7 @@ import caps
 import drivers
 import nir
 import vtn
-from caps.features import with_implied_capabilities
+from caps.features import EXTENSIONS, with_implied_capabilities
 from vtn.glslang import compile_source
 from vtn.spirv import grammar
 from vtn.spirv.generated import op
@@ -177,3 +177,11 @@ def test_the_cases_bear_out_the_coverage_page(load):
     names = [entry.name for entry in CAPABILITIES.by_number.values()]
     shown = {n: "simulated" if n in simulated else "translated" if n in translated else "declined" for n in names}
     assert {name: status(name) for name in names} == shown
+
+
+def test_an_extension_without_capabilities_is_called_simulated_only_if_a_case_runs_it(load):
+    row = runpy.run_path(str(HERE.parents[2] / "tools/generate_coverage.py"))["extension_row"]
+    text = "".join(vtn.disassemble(module) for path in RUNNING for module in load(path).modules.values())
+    with_capabilities = {name for entry in CAPABILITIES.by_number.values() for name in entry.extensions}
+    called = {name for name in EXTENSIONS if name not in with_capabilities and row(name)[1] == "simulated"}
+    assert called <= set(re.findall(r'OpExtension "(\w+)"', text))
