@@ -39,6 +39,10 @@ if TYPE_CHECKING:
     from drivers.resources import TexelBuffer as TexelBuffer
     from drivers.sim import LocalMemory as LocalMemory
     from drivers.sim import Simulator as Simulator
+    from drivers.sim.debug.coverage import Coverage as Coverage
+    from drivers.sim.debug.tracing import Trace as Trace
+    from drivers.sim.debug.watching import Frame as Frame
+    from drivers.sim.debug.watching import Watch as Watch
     from drivers.sim.intrinsics.users import simulates as simulates
     from drivers.sim.raster.targets import clear_depth_stencil as clear_depth_stencil
     from drivers.sim.raster.targets import resolve as resolve
@@ -60,6 +64,10 @@ _HOMES = {
     "Simulator": "sim",
     "LocalMemory": "sim",
     "simulates": "sim.intrinsics.users",
+    "Coverage": "sim.debug.coverage",
+    "Trace": "sim.debug.tracing",
+    "Watch": "sim.debug.watching",
+    "Frame": "sim.debug.watching",
     "Vulkan": "vulkan",
     "MeshPipeline": "pipeline",
     "Pipeline": "pipeline",

@@ -7,12 +7,15 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+import drivers
 from drivers.errors import KINDS, Error
 from vtn.cli import common, files
 from vtn.cli.colour import paint, wants_colour
 from vtn.cli.options import add_source_options, parse_jobs
+from vtn.cli.output import output_to
 from vtn.cli.workers import run_in_order, usual_jobs
 from vtn.errors import printable
 
@@ -68,6 +71,7 @@ def _parser() -> common.Parser:
     add("--seed", type=_seed, metavar="N", help="vary the order of workgroups, subgroups and atomics")
     add("--step-limit", type=_positive, metavar="N", help="stop a shader that runs longer than this")
     add("--png", metavar="DIR", help="save each script's last framebuffer in this folder")
+    add("--coverage", metavar="FILE", help="write how often each line and branch ran, as lcov, and show the hottest")
     add("--device", metavar="NAME", help="use a real Vulkan device, by its index or a part of its name")
     jobs_help = "run this many scripts at once; 0 is one for each core (default: up to 8, for many scripts)"
     add("-j", "--jobs", type=parse_jobs, metavar="N", help=jobs_help)
@@ -86,11 +90,14 @@ def _options(arguments: argparse.Namespace) -> Options:
             shaders.spirv_version(arguments.target)
         if arguments.passes and arguments.device is not None:
             raise ValueError("--pass is for the simulator: a real device is given the SPIR-V")
+        if arguments.coverage is not None and (arguments.passes or arguments.device is not None):
+            raise ValueError("--coverage simulates shaders as they are translated, without --pass or --device")
         passes = [find_pass(name) for name in arguments.passes]  # Their files may add names that the profile uses.
     except (Error, ValueError) as error:
         raise common.UsageError(error) from None
     profile = common.load_profile("nir-sim", arguments.caps)
-    return Options(caps=profile, passes=passes, **{name: getattr(arguments, name) for name in names})
+    given = {name: getattr(arguments, name) for name in names}
+    return Options(caps=profile, passes=passes, coverage=arguments.coverage is not None, **given)
 
 
 def _run_one(path: str, options: Options, picture: str | None) -> Result:
@@ -140,6 +147,18 @@ def _print(result: Result, coloured: bool) -> None:
         print("    " + printable(reason), file=sys.stderr)
 
 
+@contextmanager
+def _coverage_to(path: str | None, scripts: list[str]) -> Iterator[drivers.Coverage | None]:
+    """The file is opened first, so that a wrong name is refused before any script runs."""
+    if path is None:
+        yield None
+        return
+    with output_to(path, scripts) as stream:
+        yield (coverage := drivers.Coverage())
+        stream.write(coverage.lcov())
+    print(coverage, file=sys.stderr)
+
+
 def _command(argv: list[str] | None) -> int:
     arguments = _parser().parse_with_files(argv)
     paths = files.expand(arguments.scripts, lambda path: path.lower().endswith(files.SCRIPT_SUFFIXES), "scripts")
@@ -147,9 +166,12 @@ def _command(argv: list[str] | None) -> int:
         if path != "-" and not os.path.exists(path):
             raise common.UsageError(f"{printable(path)}: there is no such file or folder")
     counts: Counter[str] = Counter()
-    for result in _results(paths, arguments):
-        _print(result, wants_colour(sys.stdout))
-        counts[result.status] += 1
+    with _coverage_to(arguments.coverage, paths) as coverage:
+        for result in _results(paths, arguments):
+            _print(result, wants_colour(sys.stdout))
+            counts[result.status] += 1
+            if coverage is not None and result.coverage is not None:
+                coverage.merge(result.coverage)
     print(f"{counts['PASS']} passed, {counts['FAIL']} failed, {counts['SKIP']} skipped")
     return common.REFUSED if counts["FAIL"] else common.SUCCESS if counts["PASS"] else common.NOTHING_RAN
 

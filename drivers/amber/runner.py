@@ -22,7 +22,9 @@ from drivers.inputs.sources import Code
 from drivers.rays.pipeline import Layout, RayPipeline
 from drivers.resources import Descriptor, Image, SampledImage, Sampler, TexelBuffer
 from drivers.sim import DEFAULT_STEP_LIMIT, Simulator
+from drivers.sim.debug.coverage import Coverage
 from drivers.sim.driver import subgroup_sizes
+from drivers.sim.printf import with_origin
 from drivers.sim.raster.pipeline import SimulatedPipeline
 from drivers.sim.rays.pipeline import SimulatedRayPipeline
 from drivers.vulkan import Vulkan
@@ -52,6 +54,7 @@ class Options:
     device: str | None = None
     defines: Defines = None
     include_dirs: IncludeDirs = ()
+    coverage: bool = False
 
 
 @dataclass
@@ -63,6 +66,7 @@ class Result:
     reasons: list[str] = field(default_factory=list)
     output: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)  # the faults and warnings of its shaders
+    coverage: Coverage | None = None  # if the options ask for it; at the script's own lines
     framebuffer: Image | None = None  # the first colour target of the last draw or clear
 
 
@@ -84,7 +88,7 @@ def run_script(path: str, options: Options | None = None, data: bytes | None = N
     options = options or Options()
     if options.subgroup_size == "all":
         return _at_each_subgroup_size(path, options, data)
-    result = Result(path)
+    result = Result(path, coverage=Coverage() if options.coverage else None)
     try:
         with warnings.catch_warnings(action="ignore", category=errors.SpirvWarning):
             _Run(parse_script(path, data, options.defines), options, result).run()
@@ -103,8 +107,12 @@ def _at_each_subgroup_size(path: str, options: Options, data: bytes | None) -> R
     """The first result that is no pass, or else the last."""
     profile, device = caps.load_caps(options.caps), options.device and open_device(options.device, options.robust)
     lowest, highest = device.subgroup_sizes if device else (0, 0)
+    coverage = Coverage() if options.coverage else None
     for size in [size for size in caps.SUBGROUP_SIZES if lowest <= size <= highest] or subgroup_sizes(profile):
         result = run_script(path, replace(options, caps=profile, subgroup_size=size), data)
+        if coverage and result.coverage:
+            coverage.merge(result.coverage)
+            result.coverage = coverage
         if result.status == "FAIL":
             result.reasons = [f"with subgroups of {size}: {reason}" for reason in result.reasons]
         if result.status != "PASS":
@@ -157,6 +165,8 @@ class _Run:
         check_requirements(self.script, self.profile, self.device)
         how = self.options.target, self.options.defines, self.options.include_dirs
         self.modules = {shader: shaders.build(shader, *how) for shader in self.script.shaders.values()}
+        if self.options.coverage:
+            self.modules = {shader: shaders.with_assembly_lines(shader, own) for shader, own in self.modules.items()}
         with self.collecting:
             self.execute(self.script.commands)
 
@@ -227,7 +237,7 @@ class _Run:
                 if self.device:
                     full = stages["compute"].full_subgroups
                     return self.device.compile(**codes["compute"]._asdict(), subgroup_size=size, full_subgroups=full)
-                return self.simulator(size).compile(**codes["compute"]._asdict())
+                return self.simulator(size, stages["compute"].shader).compile(**codes["compute"]._asdict())
         if self.device:
             return self.device.link(codes)
         compiled = {stage: self.compile_stage(stages[stage].shader, stage, code, size) for stage, code in codes.items()}
@@ -236,7 +246,7 @@ class _Run:
     def compile_stage(self, shader: model.Shader, stage: str, code: Code, subgroup_size: int | None) -> Any:
         """The stages of a pipeline are compiled one at a time, so that an error is placed in its own shader."""
         with shaders.placing(shader):
-            return self.simulator(subgroup_size).compile_stage(stage=stage, **code._asdict())
+            return self.simulator(subgroup_size, shader).compile_stage(stage=stage, **code._asdict())
 
     def compile_rays(self, command: model.TraceRays) -> RayPipeline:
         used = list(
@@ -252,7 +262,7 @@ class _Run:
             layout, [self.compile_stage(own, *given, size) for own, given in zip(used, layout.shaders, strict=True)]
         )
 
-    def simulator(self, subgroup_size: int | None) -> Simulator:
+    def simulator(self, subgroup_size: int | None, shader: model.Shader) -> Simulator:
         options = self.options
         simulator = Simulator(
             self.profile,
@@ -263,11 +273,14 @@ class _Run:
             check=options.check,
             ignore=options.ignore,
             seed=options.seed,
-            printf=self.result.output.append,
+            printf=lambda message: self.result.output.append(with_origin(message)),
             step_limit=options.step_limit or DEFAULT_STEP_LIMIT,
         )
         if options.keep_going:
             self.collecting.enter_context(simulator.collect(self.collected))
+        if self.result.coverage is not None:
+            counts = self.collecting.enter_context(simulator.coverage())
+            self.collecting.callback(self.result.coverage.merge, counts, functools.partial(shaders.script_line, shader))
         return simulator
 
     def dispatch(self, command: model.Dispatch) -> None:

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import nir
-from drivers.amber.model import Shader
+from drivers.amber.model import PASSTHROUGH, Shader
 from drivers.errors import ScriptError, UsageError
 from drivers.rays.pipeline import STAGES as RAY_STAGES
+from drivers.sim.debug.listing import Line
+from drivers.sim.debug.spirv import with_lines
 from vtn import errors
 from vtn.glslang import Defines, IncludeDirs, compile_source
 from vtn.spirv.words import as_module
@@ -69,6 +71,26 @@ def _compile(shader: Shader, source: str, target: str | None, defines: Defines, 
                 _compiled.clear()
             _compiled[key] = module
     return module
+
+
+def with_assembly_lines(shader: Shader, module: bytes) -> bytes:
+    """Coverage needs lines, and those of assembly are the lines of its instructions."""
+    if shader.language != "SPIRV-ASM" or shader.source == PASSTHROUGH:
+        return module
+    from vtn.spirv.text.source_map import SourceMap
+
+    source_map = SourceMap(str(shader.source))
+
+    def line_of(word: int) -> int:
+        source_map.place(location := errors.Location(word=word))
+        return location.line or 0
+
+    return with_lines(module, line_of)
+
+
+def script_line(shader: Shader, line: Line) -> Line:
+    """Where a line of a shader stands in its script or its own file."""
+    return Line(shader.path, shader.line + line.number) if line.file.startswith("<source") else line
 
 
 def _from_hex(source: str, size: int) -> bytes:

@@ -179,7 +179,7 @@ class Signature:
         except (ValueError, OverflowError) as error:
             raise UsageError(f"NumPy cannot describe {key!r}: {error}") from None
         if len(found) > 1:
-            raise UsageError(f"{key!r} has {len(found)} layouts in the shader, so name one as 'Block.member'")
+            raise UsageError(f"{key!r} has {len(found)} layouts in the shader, so give a binding or 'Block.member'")
         return found[0]
 
     def _types(self, key: str | int | Place) -> list[nir.Type]:

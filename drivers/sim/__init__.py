@@ -7,6 +7,7 @@ stages/       supplies the invocations of dispatches, OpenCL launches and draws
 memory/       variables, buffers, and the pointers into them
 raster/       the fixed functions of a draw; sampler.py filters textures
 rays/         acceleration structures, ray queries and ray pipelines
+debug/        traces, watches and coverage
 checking/     finds undefined behaviour
 """
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from numbers import Integral
 from typing import Any, Self, TypeVar
 
@@ -22,8 +22,10 @@ from drivers.sim.checking.compiler import CheckingCompiler
 from drivers.sim.checking.preparing import prepare
 from drivers.sim.checking.report import Policy
 from drivers.sim.compiler import Compiler
-from drivers.sim.machine import Program, Settings, print_to_stderr
+from drivers.sim.debug.session import Debugger
+from drivers.sim.machine import Probes, Program, Settings
 from drivers.sim.memory.arrays import HostArrays
+from drivers.sim.printf import print_to_stderr
 from drivers.sim.raster.pipeline import SimulatedMeshPipeline, SimulatedPipeline
 from drivers.sim.rays.pipeline import SimulatedRayPipeline
 from drivers.sim.rays.scene import address_of_top_level
@@ -47,7 +49,7 @@ _T = TypeVar("_T")
 _Built = TypeVar("_Built", ComputeKernel, CompiledStage)
 
 
-class Simulator(Driver):
+class Simulator(Debugger, Driver):
     """Runs shaders with no GPU, as the device that a profile describes.
 
     `caps`           a profile, or anything that `vtn.load_caps` takes
@@ -76,6 +78,7 @@ class Simulator(Driver):
         step_limit: int = DEFAULT_STEP_LIMIT,
         printf: Callable[[str], None] | None = None,
     ) -> None:
+        super().__init__()
         self.caps = load_caps(caps)
         self.optimize = optimize
         self.passes = _found_passes(passes)
@@ -157,12 +160,12 @@ class Simulator(Driver):
     def load(self, shader: nir.Shader) -> ComputeKernel:
         """Compile a copy of a compute shader or kernel as it is, in any form. No pass runs."""
         source = _loaded(shader)
-        return self._kernel(source, source.shader.clone(), self._settings)
+        return self._observable(self._kernel(source, source.shader.clone(), self._settings), source, self._kernel)
 
     def load_stage(self, shader: nir.Shader) -> Any:
         """`load`, for a shader of a pipeline."""
         source = _loaded(shader)
-        return self._stage(source, source.shader.clone(), self._settings)
+        return self._observable(self._stage(source, source.shader.clone(), self._settings), source, self._stage)
 
     def address_of(self, array: Array | TopLevel) -> int:
         """The address is valid for as long as the caller keeps the array, or any view of its memory."""
@@ -179,15 +182,32 @@ class Simulator(Driver):
     def _build(self, source: Source, make: Callable[[Source, nir.Shader, Settings], _Built]) -> _Built:
         """Passes may hide what is undefined, so the checks run on a shader that none has touched."""
         settings = self._settings
+        if settings.check and not self.optimize and not self.passes:
+            built = make(source, self._for_checking(source), replace(settings, is_for_checking=bool(source.translate)))
+        else:
+            built = self._rehearsed(source, make, self._after_passes(source))
+        if self.passes:
+            built.twin = self._refuse_observers
+            return built
+        return self._observable(built, source, make)
+
+    def _rehearsed(
+        self, source: Source, make: Callable[..., _Built], shader: nir.Shader, probes: Probes | None = None
+    ) -> _Built:
+        """A changed form of the source's shader. If there are checks, a rehearsal of the unchanged one makes them."""
+        settings = self._settings
+        own = replace(settings, probes=probes) if probes else settings
         if not settings.check:
-            return make(source, self._after_passes(source), settings)
-        checked = replace(settings, is_for_checking=source.translate is not None)
-        if not self.optimize and not self.passes:
-            return make(source, self._for_checking(source), checked)
-        rehearsed = replace(settings, check=False, policy=replace(settings.policy, rehearsed=True))
-        built = make(source, self._after_passes(source), rehearsed)
-        rehearsal = replace(checked, policy=replace(settings.policy, rehearsal=True))
-        built.rehearsal = make(source, self._for_checking(source), rehearsal)
+            return make(source, shader, own)
+        built = make(source, shader, replace(own, check=False, policy=replace(settings.policy, rehearsed=True)))
+        checked = replace(
+            settings, is_for_checking=bool(source.translate), policy=replace(settings.policy, rehearsal=True)
+        )
+        built.rehearsal = make(source, self._for_checking(source), checked)
+        return built
+
+    def _observable(self, built: _Built, source: Source, make: Callable[..., _Built]) -> _Built:
+        built.twin = partial(self._twin, source, partial(self._rehearsed, source, make))
         return built
 
     def _for_checking(self, source: Source) -> nir.Shader:

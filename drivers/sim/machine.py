@@ -5,14 +5,13 @@ So lanes that diverge meet again at the first block that they share, which is ma
 needed. A loop's back edges lead to a block at its end, so that the lanes of one iteration stay together.
 """
 
-import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from heapq import heappop, heappush
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -32,6 +31,7 @@ from drivers.sim.resources import Resources
 from drivers.sim.stages.interface import Port
 
 Step = Callable[["Machine"], None]
+Probes = Mapping[int, Callable[[Any], Step | None]]  # what makes the step of each debug_break, from the compiler
 Copies = list[tuple[int, int]]  # the slots to and from which values move
 
 RESULT = -1  # the key in `Machine.shadows` of what the running step has found undefined in its result
@@ -48,10 +48,6 @@ _LANE_MASKS: dict[str, np.ufunc] = {
 }
 
 
-def print_to_stderr(message: str) -> None:
-    print(message, file=sys.stderr, end="" if message.endswith("\n") else "\n")
-
-
 @dataclass(frozen=True)
 class Settings:
     """What a `Simulator` was asked for."""
@@ -65,6 +61,7 @@ class Settings:
     policy: Policy
     seed: int | None
     is_for_checking: bool = False  # The shader was translated with `keep_undefined`, and no pass has rewritten it.
+    probes: Probes = field(default_factory=dict)  # see drivers.sim.debug
 
 
 class Block:

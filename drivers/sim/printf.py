@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from collections.abc import Callable
 
 from drivers.formats import Array
@@ -12,6 +13,20 @@ _CONVERSION = re.compile(
     r"(?:u(?=l))?(?P<length>hh|hl|ll|h|l|)(?P<kind>[diouxXfFeEgGaAcsp]|(?<=ul))"  # DebugPrintf's %ul has no kind
 )
 _NARROW = {"hh": "u1", "h": "u2"}
+
+
+class Message(str):
+    """The text of a DebugPrintf. `origin` names its invocation and its line."""
+
+    origin: str = ""
+
+
+def with_origin(message: str) -> str:
+    return f"{message.origin}: {message}" if isinstance(message, Message) else message
+
+
+def print_to_stderr(message: str) -> None:
+    print(with_origin(message), file=sys.stderr, end="" if message.endswith("\n") else "\n")
 
 
 def format_message(text: str, arguments: list[Array], string: Callable[[int], str], separator: str) -> str:

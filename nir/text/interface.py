@@ -1,5 +1,6 @@
 """All that a shader takes and gives, as text for a person who is about to run it."""
 
+from array import array
 from collections.abc import Iterator
 
 from nir.shader import Shader
@@ -37,8 +38,10 @@ def _escaped(line: str) -> str:
 
 
 def _spec_constant(constant: SpecConstant) -> str:
-    value = f"{constant.value:.9g}" if str(constant.type) == "float" else str(constant.value)
-    value = value.lower() if isinstance(constant.value, bool) else value
+    value = str(constant.value).lower()
+    if str(constant.type) == "float":  # The fewest digits that give the same float.
+        texts = (f"{constant.value:.{digits}g}" for digits in range(6, 10))
+        value = next((text for text in texts if array("f", [float(text)])[0] == constant.value), value)
     declaration = f"{constant.type} {constant.name}".rstrip()
     return f"id {constant.id}: {declaration} = {value} ({'given' if constant.given else 'default'})"
 

@@ -1,20 +1,22 @@
 """printf, for shaders and kernels, and the clock."""
 
-from functools import partial
+from functools import cache, partial
 
 import nir
+from drivers.sim.checking.findings import place_of
 from drivers.sim.compiler import Compiler, simulates
 from drivers.sim.lanes import Fault, Mask, at_lane, uniform
 from drivers.sim.machine import Machine, Step
 from drivers.sim.memory.access import Access
 from drivers.sim.memory.layout import vector_pattern
 from drivers.sim.memory.paths import Path
-from drivers.sim.printf import format_message
+from drivers.sim.printf import Message, format_message
 
 
 @simulates("printf")
 def printf(c: Compiler, instr: nir.Intrinsic) -> Step:
-    text, slots, separator = instr.indices["text"], c.slots(instr), "," if c.stage == "kernel" else ", "
+    is_kernel, place = c.stage == "kernel", cache(partial(place_of, instr))
+    text, slots, separator = instr.indices["text"], c.slots(instr), "," if is_kernel else ", "
     strings = [Access(c, Path(value, "generic")) for value in instr.operands]
     c.define_constant(instr, uniform(0))
 
@@ -24,7 +26,11 @@ def printf(c: Compiler, instr: nir.Intrinsic) -> Step:
             if not m.report.may_print():
                 continue
             arguments = [at_lane(m.values[slot], lane) for slot in slots]
-            m.settings.printf(format_message(text, arguments, partial(_string, m, strings, lane), separator))
+            message = format_message(text, arguments, partial(_string, m, strings, lane), separator)
+            if not is_kernel:  # A kernel's output is its own, to the letter.
+                message = Message(message)
+                message.origin = f"{m.describe(lane)} {place()}"
+            m.settings.printf(message)
 
     return step
 
@@ -62,5 +68,7 @@ def abort(c: Compiler, instr: nir.Intrinsic) -> Step:
 
 
 @simulates("debug_break")
-def debug_break(c: Compiler, instr: nir.Intrinsic) -> None:
-    """There is no debugger to stop for."""
+def debug_break(c: Compiler, instr: nir.Intrinsic) -> Step | None:
+    """Only those that drivers.sim.debug has put in do anything."""
+    maker = c.settings.probes.get(instr.handle)
+    return maker(c) if maker else None

@@ -87,7 +87,7 @@ def _draw(
                     feedback.record(primitives)
                     rasterizer.draw(primitives)
 
-    run_stages(compiled, call.bindings, work)
+    run_stages(compiled, call.bindings, work, (call.targets.width, call.targets.height))
 
 
 def _needed_to_rasterize(stage: CompiledStage, shades: bool, call: Rendering) -> dict[Slot, str]:

@@ -10,6 +10,7 @@ from drivers.inputs.sources import Source
 from drivers.resources import Bindings
 from drivers.sim.checking.interfaces import check_ranges
 from drivers.sim.checking.report import Report
+from drivers.sim.debug.twins import Twin, rehearse
 from drivers.sim.lanes import Dtype
 from drivers.sim.machine import Program, Run
 from drivers.sim.memory.regions import AddressSpace
@@ -24,6 +25,7 @@ class CompiledStage:
     """A shader of a pipeline that the simulator has compiled. `shader` is the NIR that it runs."""
 
     rehearsal: Self | None = None  # the stage before any pass, which runs first for its findings
+    twin: Twin | None = None
     _run: Run | None = None
 
     def __init__(self, source: Source, shader: nir.Shader, program: Program, physical: AddressSpace) -> None:
@@ -59,9 +61,15 @@ _Stage = TypeVar("_Stage", bound=CompiledStage)
 
 
 def run_stages(
-    stages: Mapping[_Key, _Stage], bindings: Bindings, work: Callable[[Mapping[_Key, _Stage], Report], None]
+    stages: Mapping[_Key, _Stage],
+    bindings: Bindings,
+    work: Callable[[Mapping[_Key, _Stage], Report], None],
+    size: tuple[int, int] | None = None,
 ) -> None:
-    """Do the work of one draw or trace, after its rehearsal if it has one. `work` may be undone and repeated."""
+    """Do the work of one draw or trace, after its rehearsal if it has one. `work` may be undone and repeated.
+
+    `size` is a draw's, for whatever observes it.
+    """
 
     def attempt(chosen: Mapping[_Key, _Stage], report: Report) -> None:
         for stage in chosen.values():
@@ -69,7 +77,12 @@ def run_stages(
                 check_ranges(report, stage.program.settings.profile, stage.shader, bindings)
         work(chosen, report)
 
-    rehearsals = {key: stage.rehearsal or stage for key, stage in stages.items()}
-    for chosen in [stages] if rehearsals == stages else [rehearsals, stages]:
+    def run(chosen: Mapping[_Key, _Stage]) -> None:
         policies = [stage.program.settings.policy for stage in chosen.values()]
         Report.run(next((policy for policy in policies if policy.rehearsal), policies[0]), partial(attempt, chosen))
+
+    running = {key: (stage.twin and stage.twin(size)) or stage for key, stage in stages.items()}
+    rehearsals = {key: stage.rehearsal or stage for key, stage in running.items()}
+    if rehearsals != running:
+        rehearse(partial(run, rehearsals), None if running == stages else partial(run, running))
+    run(running)

@@ -1,5 +1,6 @@
 """Dispatches: workgroups, a batch of them at a time."""
 
+from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Self
 
@@ -15,6 +16,7 @@ from drivers.resources import Bindings
 from drivers.sim.checking.findings import Namer
 from drivers.sim.checking.interfaces import check_dispatch, check_ranges
 from drivers.sim.checking.report import Report
+from drivers.sim.debug.twins import Twin, rehearse
 from drivers.sim.lanes import uniform
 from drivers.sim.machine import Machine, Program, Run
 from drivers.sim.memory.regions import AddressSpace
@@ -97,6 +99,7 @@ class ComputeKernel(Kernel):
     """A compute shader that the simulator has compiled. `shader` is the NIR that it runs."""
 
     rehearsal: Self | None = None  # the kernel before any pass, which runs first for its findings
+    twin: Twin | None = None
 
     def __init__(self, source: Source, shader: nir.Shader, program: Program, physical: AddressSpace) -> None:
         self.signature = Signature([source])
@@ -107,10 +110,18 @@ class ComputeKernel(Kernel):
         self._in_quads = shader.info["derivative_group"] == "quads"
 
     def run(self, groups: Triple, bindings: Bindings) -> None:
+        self._perform(lambda kernel: kernel._run_alone(groups, bindings))
+
+    def _perform(self, run: Callable[[Self], None]) -> None:
+        """Run the kernel, or its twin while something observes, after any rehearsal."""
+        kernel = (self.twin and self.twin(None)) or self
+        if kernel.rehearsal:
+            rehearse(partial(run, kernel.rehearsal), None if kernel is self else partial(run, kernel))
+        run(kernel)
+
+    def _run_alone(self, groups: Triple, bindings: Bindings) -> None:
         if self._size is None:
             raise UsageError("the shader has no workgroup size")
-        if self.rehearsal:
-            self.rehearsal.run(groups, bindings)
         program, grid = self.program, Grid(groups, self._size, self.program.lane_multiple, self._in_quads)
 
         def work(report: Report) -> None:

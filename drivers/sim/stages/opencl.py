@@ -58,15 +58,31 @@ class OpenCLKernel(ComputeKernel):
         if not all(local) or any(size % part for size, part in zip(sizes, local, strict=True)):
             raise UsageError(f"global_size {sizes} is not a multiple of local_size {local}")
         x, y, z = (size // part for size, part in zip(sizes, local, strict=True))
-        if self.rehearsal:
-            self.rehearsal.launch(global_size, *arguments, local_size=local_size, global_offset=global_offset)
-        program, resources = self._bind(arguments)
-        if x and y and z:
-            grid = Grid((x, y, z), local, program.lane_multiple, False, offset, np.size(global_size), "kernel")
-            Report.run(program.settings.policy, partial(run_grid, program, resources, grid))
-            self._globals |= {
-                key: held for key, held in resources.regions.items() if key.mode == "global" and key.variable
-            }
+        last = self
+
+        def run(kernel: OpenCLKernel) -> None:
+            nonlocal last
+            if kernel not in (self, self.rehearsal):
+                kernel._take_globals(self)
+            last, (program, resources) = kernel, kernel._bind(arguments)
+            if x and y and z:
+                grid = Grid((x, y, z), local, program.lane_multiple, False, offset, np.size(global_size), "kernel")
+                Report.run(program.settings.policy, partial(run_grid, program, resources, grid))
+                kernel._globals |= {
+                    key: held for key, held in resources.regions.items() if key.mode == "global" and key.variable
+                }
+
+        self._perform(run)
+        for own in filter(None, [self, self.rehearsal]) if last is not self else ():
+            own._take_globals(last)
+
+    def _take_globals(self, other: "OpenCLKernel") -> None:
+        """Copy the program-scope variables between a kernel and its twin."""
+        held = {(storage.name, storage.size): region for storage, region in other._globals.items()}
+        for storage in self.program.storages.values():
+            if region := held.get((storage.name, storage.size)):
+                self._globals[storage] = storage.allocate()
+                self._globals[storage].data[:] = region.data
 
     def run(self, groups: Triple, bindings: Bindings) -> None:
         """`dispatch` takes the arguments as bindings 0, 1 and so on. A workgroup is one invocation unless required."""
