@@ -19,9 +19,10 @@ HOT = """
     nir/text/flow.py nir/text/instructions.py nir/text/scanner.py nir/text/symbols.py
     nir/views/base.py nir/views/control.py nir/views/graph.py nir/views/nodes.py nir/views/owner.py nir/views/reader.py
 
-    vtn/translate.py vtn/generated/calls.py vtn/flow/[!_]*.py vtn/core/[!_s]*.py vtn/core/variables/[!_]*.py
+    vtn/translate.py vtn/generated/calls.py vtn/flow/[!_]*.py vtn/core/[!_s]*.py vtn/core/signatures.py
+    vtn/core/variables/[!_]*.py
     vtn/tables/builtins.py vtn/tables/decorations.py vtn/tables/lookup.py vtn/tables/modes.py vtn/tables/rules.py
-    vtn/tables/stages.py vtn/tables/storage.py
+    vtn/tables/enablers.py vtn/tables/stages.py vtn/tables/storage.py
     vtn/handlers/module/annotations.py vtn/handlers/module/constants.py vtn/handlers/module/debug.py
     vtn/handlers/module/functions.py vtn/handlers/module/modes.py vtn/handlers/module/preamble.py
     vtn/handlers/types/[!_]*.py vtn/handlers/stages/[!_]*.py
@@ -46,8 +47,9 @@ INLINED = r"""
     Translator___(operand_type|operand_access|define|define_deref|expect_result)
     Builder___(_start|_two_sources|_two_words|source|word|member)
     Survey___(word|id|type|skip|ceiling|read_result)
-    Type___(is_like|is_composite|reset)
+    Type___(is_composite|reset)
     builder___result_shape vectors___put lookup___look_up dispatch___(dispatch|run_row)
+    uses___(use|compute_with) matching___(match_type|expect_type) signatures___expect Enablers___of
     basic___declare_type Table___row values___(next_value|define_value|expect_pointer)
     decorations___(decorate|check_place|decoration_of|decoration_row|row_of|member_of|operands?_of|\w+_entry)
 """

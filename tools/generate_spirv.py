@@ -40,6 +40,16 @@ EXTENDED_SETS = (
 
 
 
+NO_CORE_VERSION = 7
+MOST_WORDS = 65535
+ENABLED_KINDS = (
+    *("Capability", "AddressingModel", "MemoryModel", "ExecutionModel", "ExecutionMode", "Decoration", "BuiltIn"),
+    *("StorageClass", "Dim", "ImageFormat", "ImageOperands", "MemoryAccess", "GroupOperation", "Scope"),
+)
+# Every gl_PerVertex has these built-ins. It is an access to one that needs the capability.
+USED_LATER = ("PointSize", "ClipDistance", "CullDistance")
+
+
 def preamble(source: str, summary: str) -> Iterator[str]:
     yield f"# Generated from Khronos's {source} grammar by tools/generate_spirv.py."
     yield "# fmt: off"
@@ -83,11 +93,11 @@ def emit_shapes(core: Json) -> Iterator[str]:
     yield from preamble("spirv.core", "What the translator needs of the grammar on every run.")
     yield f"LATEST_VERSION: Final = ({core['major_version']}, {core['minor_version']})"
     yield ""
-    yield "# opcode: (has a result type, has a result id, fewest words with the opcode's own)"
-    yield "SHAPES: Final[dict[int, tuple[bool, bool, int]]] = {"
+    yield "# opcode: (has a result type, has a result id, fewest words with the opcode's own, leading ids)"
+    yield "SHAPES: Final[dict[int, tuple[bool, bool, int, int]]] = {"
     for instruction in core["instructions"]:
         required = [each["kind"] for each in instruction.get("operands", ()) if "quantifier" not in each]
-        shape = ("IdResultType" in required, "IdResult" in required, 1 + len(required))
+        shape = ("IdResultType" in required, "IdResult" in required, 1 + len(required), leading_ids(instruction))
         yield f"    {instruction['opcode']}: {shape},  # {instruction['opname']}"
     yield "}"
     kinds = {kind["kind"]: kind for kind in core["operand_kinds"]}
@@ -98,6 +108,45 @@ def emit_shapes(core: Json) -> Iterator[str]:
     for each in kinds["Capability"]["enumerants"]:
         yield f"    {number(each)}: {tuple(sorted(implied(each, capabilities)))},  # {each['enumerant']}"
     yield "}"
+
+
+def emit_enablers(core: Json, extended: dict[str, Json]) -> Iterator[str]:
+    yield from preamble("spirv.core", "What a module must declare to use an instruction or an enumerant.")
+    yield "# ruff: noqa: E501"
+    yield f"# A row has the first minor version ({NO_CORE_VERSION} for none), the capabilities and the extensions."
+    yield "# The enumerants of a mask are numbered by the position of their bit."
+    yield "ENABLERS: Final[dict[str, dict[int, tuple[int, tuple[int, ...], tuple[str, ...]]]]] = {"
+    kinds = {kind["kind"]: kind for kind in core["operand_kinds"]}
+    capabilities = by_name(kinds["Capability"])
+    tables = {"Op": core["instructions"], "GLSL.std.450": extended["GLSL.std.450"]["instructions"]}
+    for kind, entries in (tables | {name: kinds[name]["enumerants"] for name in ENABLED_KINDS}).items():
+        yield f"    {kind!r}: {{"
+        for entry in entries:
+            name = entry.get("opname") or entry["enumerant"]
+            needed = () if kind == "Capability" or name in USED_LATER else entry.get("capabilities", ())
+            extensions = tuple(entry.get("extensions", ()))
+            first = (version(entry.get("version", "1.0")) or (1, NO_CORE_VERSION if extensions else 0))[1]
+            if kind in tables and needed and name != "OpTerminateInvocation":
+                first = 0  # The capability of an instruction is what needs the version or the extension.
+            value = entry["opcode"] if kind in tables else number(entry)
+            if kind in kinds and kinds[kind]["category"] == "BitEnum":
+                value = value.bit_length() - 1
+            if needed or first:
+                numbers = tuple(dict.fromkeys(number(capabilities[each]) for each in needed))
+                yield f"        {value}: {(first, numbers, extensions if first else ())},  # {name}"
+        yield "    },"
+    yield "}"
+
+
+def leading_ids(instruction: Json) -> int:
+    """How many operands after the result are ids, before the first that may be something else."""
+    count = 0
+    for operand in instruction.get("operands", ()):
+        if operand["kind"] not in ("IdResultType", "IdResult"):
+            if not operand["kind"].startswith("Id"):
+                break
+            count += MOST_WORDS if operand.get("quantifier") == "*" else 1
+    return min(count, MOST_WORDS)
 
 
 def by_name(kind: Json) -> dict[str, Json]:
@@ -187,6 +236,7 @@ def generate(grammars: Path) -> dict[str, str]:
         "op": emit_opcodes(core, "spirv.core", "The opcodes, under SPIR-V's names without their prefix.", "Op"),
         "enums": emit_enums(core),
         "shapes": emit_shapes(core),
+        "enablers": emit_enablers(core, extended),
         "grammar_data": emit_data(core, extended),
     }
     for name, source, module in EXTENDED_SETS:

@@ -39,7 +39,7 @@ ENUMERANTS = {name: list(kind.by_number.values()) for name, kind in grammar.KIND
 
 def result_at(instruction: Instruction) -> int:
     """Where an instruction has its result id, or 0."""
-    has_type, has_result, _ = SHAPES.get(instruction[0], (False, False, 0))
+    has_type, has_result, *_ = SHAPES.get(instruction[0], (False, False, 0))
     return has_type + 1 if has_result and has_type + 1 < len(instruction) else 0
 
 

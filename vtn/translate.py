@@ -21,6 +21,7 @@ from vtn.core.types import Kind
 from vtn.core.walk import run
 from vtn.errors import Error, InvalidSpirv, Location, NotTranslatable, SpirvWarning
 from vtn.flow.blocks import find_functions
+from vtn.flow.dominance import check_dominance
 from vtn.flow.kernels import wrap_kernel
 from vtn.flow.structure import translate_body
 from vtn.generated.calls import DIRECT
@@ -183,6 +184,9 @@ def _walk(t: Translator) -> None:
         raise t.invalid("the module ends before its first function: it is cut off, or holds no code")
     if t.stage == NO_STAGE:
         raise no_single_entry_point(t)
+    if not t.has_memory_model:
+        t.start = t.entry_name_at
+        raise t.invalid("the module has no OpMemoryModel")
     finish_modes(t)
     t.functions = find_functions(t, start)
     t.start = t.entry_name_at
@@ -203,4 +207,7 @@ def _walk(t: Translator) -> None:
         wrap_kernel(t, entry)
     if t.gated:
         survey(t)
+    made = t.b.next
     t.b.finish()
+    if t.b.next != made and len(t.mended) != 0 and not t.kernel:
+        check_dominance(t)

@@ -79,6 +79,13 @@ def _word(name: str) -> str:
     return f'&"\\{len(name):03o}{name}{padding}"[1]'
 
 
+def _in_order(format_: fields.Format) -> list[str]:
+    """The core finds a flag's name by the position of its bit, so a bit that is not used keeps its place."""
+    if format_.style != "flags":
+        return [name for _, name in sorted(format_.names.items())]
+    return [format_.names.get(1 << bit, "") for bit in range(max(format_.names).bit_length())]
+
+
 def _field(name: str, format_: fields.Format) -> str:
     return f"{{{_word(name)}, &nir_format_{format_.name}}}"
 
@@ -96,9 +103,10 @@ def emit_source() -> Iterator[str]:
     yield '#include "tables.h"'
     yield f"const uint8_t nir_base_bits[32] = {{{', '.join(map(str, BITS))}}};"
     for format_ in _FORMATS:
-        names = _array("char *const", (_word(name) for _, name in sorted(format_.names.items())))
+        listed = _in_order(format_)
+        names = _array("char *const", map(_word, listed))
         style = f"NIR_STYLE_{format_.style.upper()}"
-        yield f"const nir_format nir_format_{format_.name} = {{{style}, {len(format_.names)}, {names}}};"
+        yield f"const nir_format nir_format_{format_.name} = {{{style}, {len(listed)}, {names}}};"
     for name, table in ("variable", fields.VARIABLE_FIELDS), ("info", fields.INFO_FIELDS):
         yield f"const nir_field nir_{name}_fields[] = {{{', '.join(_field(*row) for row in table.items())}}};"
 

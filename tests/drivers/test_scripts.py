@@ -99,7 +99,7 @@ def test_skips_have_a_reason(text, reason):
     [
         ("OutputVertices 1", "OutputVertices 4294967295", "expected 1 to 32"),
         ("Invocations 1", "Invocations 4294967295", "at most 128 Invocations"),
-        ("OutputPoints", "InputPoints", "no output primitive"),
+        ("OutputPoints", "InputPoints", "no execution mode for its output primitive"),
         ("Isolines", "PointMode", "Triangles, Quads or Isolines"),
     ],
 )

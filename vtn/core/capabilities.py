@@ -1,4 +1,4 @@
-"""The capabilities that a module declares."""
+"""The capabilities and the extensions that a module declares."""
 
 from __future__ import annotations
 
@@ -8,10 +8,8 @@ from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
 from vtn.spirv.generated.shapes import IMPLIED_CAPABILITIES
+from vtn.tables.enablers import ALWAYS, COMMON
 from vtn.tables.lookup import indexed, look_up
-
-COMMON: Final = 63  # A capability below this is one bit of a number, and nearly all that are asked for are.
-
 
 # Each capability has the bits of the common ones that it implies. Any other number has -1.
 _COMMON_IMPLIED: Final = indexed(
@@ -27,7 +25,9 @@ def is_capability(number: i64) -> bool:
 @mypyc_attr(free_list_len=1)
 class Capabilities:
     def __init__(self) -> None:
-        self.common: i64 = 0
+        self.common: i64 = ALWAYS
+        self.extensions: Final[list[str]] = []
+        self.stored_widths: i64 = 0  # The module has a type of each of these `Width`s that it may only store.
         self._others = vec[i64]()
 
     def add(self, capability: i64) -> None:
@@ -40,3 +40,6 @@ class Capabilities:
 
     def has(self, capability: i64) -> bool:
         return ((self.common >> capability) & 1) != 0 if capability < COMMON else capability in self._others
+
+    def has_any(self, capabilities: tuple[int, ...]) -> bool:
+        return any(self.has(capability) for capability in capabilities)

@@ -12,6 +12,7 @@ from nir.builder import Def, bits_of
 from nir.enums import Mode
 from nir.generated import intr
 from vtn.core.ids import Is, Mark
+from vtn.core.matching import expect_type, is_alike
 from vtn.core.translator import Translator
 from vtn.core.types import Kind, Trait, Type, leaf_types
 
@@ -40,7 +41,8 @@ def filled(t: Translator, type_: Type, scalar: Def) -> Def:
 def construct(t: Translator) -> None:
     """The result is a matrix full of the one operand that is left."""
     scalar, type_ = t.ssa(), t.type
-    if t.more() or not t.operand_type().is_like(type_.element):
+    expect_type(t, t.operand, type_.element)
+    if t.more():
         raise t.invalid(f"a cooperative matrix is made of one value of type {type_.element.describe()}")
     if t.in_function:
         t.define(filled(t, type_, scalar))
@@ -84,7 +86,7 @@ def inserted(t: Translator, matrix: Def, type_: Type, index: Def, scalar: Def) -
 
 def point_at_element(t: Translator, matrix: Def, type_: Type, index: Def) -> None:
     """The result of an access chain. Its pointee's type tells loads and stores the matrix and the index."""
-    if t.more() or bits_of(index) != 32 or not type_.element.is_like(t.type.element):
+    if t.more() or bits_of(index) != 32 or not is_alike(t, type_.element, t.type.element):
         raise t.invalid(f"the chain does not end at an element of the cooperative matrix %{type_.id}")
     element = Type(Kind.matrix_element, type_.element.word, type_)
     details = element.add_details()

@@ -148,3 +148,13 @@ def _warn_of_place(t: Translator, id_: i64, place: i64) -> None:
             name = name_of("Decoration", decoration)
             t.warn(f"{name} does not belong on the {_PLACE_NAMES[place]} {t.describe(id_)}, and is ignored")
         entry = next_entry(t, entry)
+
+
+def decorated_members(t: Translator, id_: i64, decoration: i64) -> set[int]:
+    members: set[int] = set()
+    entry = first_entry(t, id_)
+    while entry != 0:
+        if decoration_of(t, entry) == decoration:
+            members.add(member_of(t, entry))
+        entry = next_entry(t, entry)
+    return members

@@ -13,8 +13,11 @@ from typing import Final, TypeAlias, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from vtn.core.signatures import UNCHECKED, Signature, check_signature
 from vtn.core.translator import Translator
+from vtn.core.uses import use
 from vtn.spirv.generated.shapes import SHAPES
+from vtn.tables.enablers import FREE, Enablers
 
 Handler: TypeAlias = Callable[[Translator], None]
 Interceptor: TypeAlias = Callable[[Translator, i64], bool]
@@ -47,9 +50,13 @@ _NO_CALL: Final = Call(_unhandled)
 class Row:
     """All that the walk needs to know of one instruction."""
 
-    def __init__(self, has_type: bool, has_result: bool) -> None:
+    def __init__(self, has_type: bool, has_result: bool, ids: i64 = 0) -> None:
         self.has_type: Final = has_type
         self.has_result: Final = has_result
+        self.ids: Final = ids  # This many of the operands after the result are known to be ids.
+        self.enabler = FREE
+        self.signature = UNCHECKED
+        self.is_checked = False  # It has an enabler or a signature.
         self.call = _NO_CALL
         self.argument: i64 = 0
         self.second: i64 = 0
@@ -78,12 +85,13 @@ class Table:
         self.optional: Final = optional  # An instruction without a handler means nothing, and is passed over.
         self.rows: Final = vec[Row]([NO_ROW] * size)
         self.handled: Final[dict[int, Row]] = {}
+        self._enablers: Final = Enablers(name)
 
-    def add(self, handler: Handler, *served: Served, where: int = IN_FUNCTION) -> None:
+    def add(self, handler: Handler, *served: Served, where: int = IN_FUNCTION, takes: Signature = UNCHECKED) -> None:
         """Give instructions their handler.
 
         A mapping gives each its `Translator.argument`, or a pair of that and `Translator.second`. A bare number is its
-        own argument.
+        own argument. The walk holds each against the signature that it `takes` before the handler runs.
         """
         call = Call(handler)
         for number, argument, second in _arguments(served):
@@ -91,6 +99,8 @@ class Table:
                 raise ValueError(f"instruction {number} of {self.name} has two handlers")
             row = self.row(number) if self.row(number) is not NO_ROW else Row(False, False)
             row.call, row.argument, row.second, row.where = call, argument, second, where
+            row.enabler, row.signature = self._enablers.of(number), takes
+            row.is_checked = row.enabler is not FREE or takes is not UNCHECKED
             self.rows[number] = self.handled[number] = row
 
     def row(self, number: i64) -> Row:
@@ -109,8 +119,8 @@ class Table:
 
 def _core() -> Table:
     table = Table("Op", max(SHAPES) + 1)
-    for opcode, (has_type, has_result, _) in SHAPES.items():
-        table.rows[opcode] = Row(has_type, has_result)
+    for opcode, (has_type, has_result, _, ids) in SHAPES.items():
+        table.rows[opcode] = Row(has_type, has_result, ids)
     return table
 
 
@@ -192,6 +202,9 @@ def load_late_handlers() -> None:
 
 def run_row(t: Translator, row: Row) -> None:
     """Run an instruction's own handler on the operands that are left."""
+    if row.is_checked:
+        use(t, row.enabler)
+        check_signature(t, row.signature)
     t.argument, t.second = row.argument, row.second
     row.call.run(t)
 

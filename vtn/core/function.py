@@ -11,6 +11,7 @@ from nir.builder import Def
 from vtn.core.types import Type
 
 NO_BLOCK: Final = 0
+UNPLACED: Final = 1 << 40
 DEMOTED: Final = 4  # `Translator.leaves_by` has this, which is no `Jump`, if the invocation goes on as a helper.
 
 
@@ -42,6 +43,15 @@ class Block:
         self.idom: i64 = NO_BLOCK
         self.last_pred: i64 = NO_BLOCK
         self.switch: i64 = NO_BLOCK  # This is the first switch that has it as a target.
+        self.predecessors: i64 = 0  # It counts the blocks that branch here, dead ones too.
+        self.visitor: i64 = 0  # This is the last block or phi that has counted it.
+
+        # vtn.flow.structure_rules keeps these.
+        self.construct: i64 = UNPLACED
+        self.closes: i64 = NO_BLOCK  # It is the merge block or the continue target of this header.
+        self.loop: i64 = NO_BLOCK  # In a header's construct, this is the innermost loop.
+        self.breakable: i64 = NO_BLOCK  # In a header's construct, this is the innermost loop or switch.
+        self.back_edge: i64 = NO_BLOCK
 
         # vtn.flow.graph explains these, which place it among NIR's ifs and loops.
         self.is_join = False

@@ -84,6 +84,9 @@ class Mark:
     wide: Final = 1 << 19  # It will be a 64-bit value, which a switch must know before it is defined.
     holds_derefs: Final = 1 << 20  # It is a sampled image whose two leaves are derefs, and need no cast.
     copied: Final = 1 << 21  # It is a string that the shader has, so its value is that node.
+    faulty: Final = 1 << 22  # It is a variable whose use vtn.core.variables.faults must report.
+    memory_object: Final = 1 << 23  # It is a local variable or a parameter.
+    in_uniform_block: Final = 1 << 24  # It points into a Uniform block that is no BufferBlock.
 
 
 @final

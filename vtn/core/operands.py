@@ -1,8 +1,7 @@
 """Ways of reading operands and making results that handlers of several topics share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from nir.builder import Def, components_of, shape_of
 from vtn.core import memory
@@ -10,15 +9,6 @@ from vtn.core.ids import Is
 from vtn.core.translator import Translator
 from vtn.core.types import Kind, Type
 from vtn.core.values import define_value, value_of
-
-
-def remembered(t: Translator, key: object, make: Callable[[], Any]) -> Any:
-    """What `make` gives, once in a translation."""
-    if t.remembered is None:
-        t.remembered = {}
-    if key not in t.remembered:
-        t.remembered[key] = make()
-    return t.remembered[key]
 
 
 def stand_in(t: Translator, id_: int, type_: Type, value: int) -> None:

@@ -8,12 +8,14 @@ from mypy_extensions import i64
 
 from nir.enums import Stage
 from vtn.core.translator import Translator
+from vtn.core.types import Kind, Type
 from vtn.spirv.generated.enums import Capability
 
 _GLSLANG: Final = 8
 _SHADERC: Final = 13
 _DXC: Final = 14
 _LINKER: Final = 17
+_CLSPV: Final = 21
 
 
 def _tool(t: Translator) -> i64:
@@ -46,3 +48,13 @@ def kill_demotes(t: Translator) -> bool:
 def initializes_local_memory(t: Translator) -> bool:
     """OpenCL's local memory has no initial value, but linked kernels come with one."""
     return t.kernel and (_tool(t) == _LINKER or (_tool(t) == 0 and _version(t) == _LINKER))
+
+
+def omits_workgroup_size(t: Translator) -> bool:
+    """clspv leaves the size of some kernels for its runtime to add."""
+    return _tool(t) == _CLSPV
+
+
+def omits_counter_offset(t: Translator, block: Type) -> bool:
+    """glslang gives no Offset to the hidden counter of an HLSL append buffer that is passed to a function."""
+    return _is_glslang(t) and t.from_hlsl and block.members[0].kind == Kind.scalar

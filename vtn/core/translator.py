@@ -5,7 +5,7 @@ Offsets into the module count bytes.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Final, final
 
 from librt.strings import read_u32_le
@@ -25,6 +25,7 @@ HEADER_BYTES: Final = 20
 MAX_BOUND: Final = 4_194_303  # This is the specification's universal limit.
 MAX_HELD_LEAVES: Final = 1 << 25
 MAX_WARNINGS: Final = 20
+LISTS_EVERY_VARIABLE: Final = 4  # From this minor version on, an entry point lists each global that it uses.
 NO_STAGE: Final = -1
 _SMALL_MODULE: Final = 1 << 16
 _NONE: Final[tuple[Any, ...]] = ()
@@ -63,7 +64,7 @@ class Translator:
         self.b: Final = Builder(None, module, space.buffer)
         self.last_handle: i64 = MAX_NODES  # The walk stops at the instruction that passes this.
         self.overlays: i64 = 0  # It has the bit of each `Overlay` that the module needs.
-        self.remembered: dict[Any, Any] | None = None  # See `vtn.core.operands.remembered`.
+        self.remembered: dict[Any, Any] | None = None  # See the function of this name.
 
         # What the caller asked for
         self.entry_name: bytes | None = None
@@ -90,6 +91,8 @@ class Translator:
 
         # The module and its entry point
         self.capabilities: Final = Capabilities()
+        self.version: Final[i64] = (i64(read_u32_le(module, 4)) >> 8) & 255  # This is the minor version.
+        self.has_memory_model = False
         self.entry: i64 = 0
         self.entry_name_at: i64 = 0
         self.stage: i64 = NO_STAGE
@@ -100,6 +103,10 @@ class Translator:
         self.from_hlsl = False
         self.workgroup_size: Final = vec[i64]([0] * 3)
         self.has_workgroup_constant = False  # A constant decorated WorkgroupSize overrides the execution modes.
+        self.modes = vec[i64]()  # These are the entry point's execution modes.
+        self.locations = vec[i64]()  # vtn.core.variables.locations notes here and in the next two what is taken.
+        self.built_in_inputs: i64 = 0
+        self.built_in_outputs: i64 = 0
         self.late_modes = vec[i64]()  # These are the offsets of the execution modes that wait for constants.
         self.late_stores = vec[i64]()  # These are pairs of a variable and an initializer that is not constant.
         self.float_modes: tuple[tuple[int, int, int, int], ...] = _NONE  # See vtn.core.float_controls.
@@ -119,6 +126,7 @@ class Translator:
         self.called = space.called  # These are the numbers of the functions to translate, in order.
         self.calls = vec[i64]()  # These are pairs of a caller and a callee.
         self.caller: i64 = 0
+        self.mended = vec[i64]()  # These are the numbers of the functions whose dominance the core may mend.
 
         self.gated = gated
         self.requirements: dict[tuple[Any, ...], int] = {}  # Each has the word of the first instruction with it.
@@ -128,6 +136,9 @@ class Translator:
         """After the shader is finished. A workspace that may have grown large is not kept."""
         if len(self.module) < _SMALL_MODULE and self.b.next < _SMALL_MODULE:
             self.space.release()
+
+    def has_mode(self, mode: i64) -> bool:
+        return mode in self.modes
 
     # Failure
 
@@ -152,7 +163,7 @@ class Translator:
         return self.invalid(f"the module is cut off: the instruction takes {words} words, and only {left} are left")
 
     def warn(self, message: str) -> None:
-        if len(self.warnings) < MAX_WARNINGS:
+        if len(self.warnings) < MAX_WARNINGS and (message, self.start >> 2) not in self.warnings:
             self.warnings += ((message, self.start >> 2),)
 
     def require(self, requirement: tuple[Any, ...]) -> None:
@@ -175,7 +186,7 @@ class Translator:
     def unexpected(self, id_: i64, expected: str) -> InvalidSpirv:
         sort = self.ids.sort_of(id_)
         found = sort_name(sort)
-        if sort == Is.value or sort == Is.lazy:
+        if sort == Is.value or sort == Is.lazy or sort == Is.variable or sort == Is.declared:
             found = f"of type {self.ids.type_of(id_).describe()}"
         elif sort == Is.type:
             found = f"the type {self.ids.type_of(id_).describe()}"
@@ -364,3 +375,12 @@ class Translator:
         if not self.type.is_composite() or len(self.leaves) - first != self.type.leaves:
             raise self.invalid(f"the operands do not make up a value of type {self.type.describe()}")
         self.ids.declare(self.id, Is.value, self.type, first)
+
+
+def remembered(t: Translator, key: object, make: Callable[[], Any]) -> Any:
+    """What `make` gives, once in a translation."""
+    if t.remembered is None:
+        t.remembered = {}
+    if key not in t.remembered:
+        t.remembered[key] = make()
+    return t.remembered[key]

@@ -10,6 +10,9 @@ from mypy_extensions import i64
 from nir import types
 from nir.builder import shape
 from nir.enums import Base
+from vtn.spirv.names import name_of
+from vtn.tables.lookup import indexed, look_up
+from vtn.tables.rules import NUMBERS, WIDTHS, Count, Form, Number, Width
 
 MAX_DEPTH: Final = 512
 MAX_LEAVES: Final = 1 << 20  # This limits a value. Memory may hold larger types.
@@ -76,6 +79,34 @@ class Trait:
     offsets: Final = 1 << 15  # It is or holds a pointer that is not physical, so its null value is not all zeros.
     in_heap: Final = 1 << 16  # It is an image that was loaded from a descriptor heap.
     member_access: Final = 1 << 17  # It holds a member that is Volatile or Coherent, which a whole copy would lose.
+    matrix: Final = 1 << 18
+    unsized: Final = 1 << 19  # It is or ends with a runtime array.
+    # A struct has each of the following if one of its members has.
+    has_layout: Final = 1 << 20  # It has an Offset or an ArrayStride.
+    lacks_layout: Final = 1 << 21  # It lacks an Offset, an ArrayStride or a MatrixStride.
+    bad_layout: Final = 1 << 22  # Its parts overlap, or are not aligned.
+    lacks_major: Final = 1 << 23  # It has a matrix that is decorated neither RowMajor nor ColMajor.
+    bits8: Final = 1 << 24
+    bits16: Final = 1 << 25
+
+
+LAYOUT_FAULTS: Final[i64] = Trait.lacks_layout | Trait.bad_layout
+_NOT_NUMERIC: Final[i64] = Number.none | Width.none | Count.other
+_FORMS: Final = indexed(
+    {
+        **{Kind.void: Form.void, Kind.array: Form.array, Kind.struct: Form.struct, Kind.pointer: Form.pointer},
+        **{Kind.image: Form.image, Kind.sampler: Form.sampler, Kind.sampled_image: Form.sampled_image},
+    },
+    Form.other,
+)
+_NUMBERS: Final = {
+    Base.bool: Number.bool,
+    Base.bfloat16_t: Number.bfloat16,
+    Base.e4m3fn_t: Number.e4m3,
+    Base.e5m2_t: Number.e5m2,
+}
+_WIDTHS: Final = {1: Width.none, 8: Width.bits8, 16: Width.bits16, 32: Width.bits32, 64: Width.bits64}
+_COUNTS: Final = {2: Count.two, 3: Count.three, 4: Count.four, 8: Count.eight, 16: Count.sixteen}
 
 
 @final
@@ -87,6 +118,7 @@ class Details:
         self.scope: i64 = 0
         self.rows: i64 = 0
         self.columns: i64 = 0
+        self.use: i64 = 0
         # An element of one that an access chain has chosen
         self.matrix: i64 = 0
         self.index: i64 = 0
@@ -97,6 +129,8 @@ class Details:
         self.permutation: i64 = 0  # It has four bits for each dimension.
         # A ray query or a hit object
         self.variable_flag: i64 = 0
+        # An array or a struct that has `Trait.bad_layout` through no fault of its parts
+        self.layout_fault = ""
 
 
 _NO_DETAILS: Final = Details()
@@ -119,11 +153,14 @@ class Type:
         self.base: i64 = Base.void  # This is the base of the scalars of a scalar, vector or matrix.
         self.length: i64 = 0  # It counts components, columns, elements or members.
         self.traits: i64 = 0
+        self.classes: i64 = look_up(_FORMS, kind) | _NOT_NUMERIC  # The rules of vtn.tables.rules test these.
         self.depth: i64 = 0
         self.leaves: i64 = 1
         self.slots: i64 = 1  # It takes this many locations as an input or output.
         self.size: i64 = 0  # This and the next are in bytes, as OpenCL lays the type out.
         self.align: i64 = 1
+        self.extent: i64 = 0  # This and the next are its bytes and its scalars' alignment, as decorations lay it out.
+        self.grain: i64 = 1
         self.stride: i64 = 0  # This is the ArrayStride of an array or a pointer.
         self.element: Type = self if element is None else element  # A pointee or a function's result is one too.
         self.details = _NO_DETAILS
@@ -141,8 +178,9 @@ class Type:
         """Become as new. `__init__` cannot call this, or mypyc would test at each read whether a field is set."""
         self.kind, self.word, self.held, self.base = kind, word, word, Base.void
         self.id = self.number = self.shape = self.length = self.traits = self.depth = self.size = 0
-        self.storage = self.mode = self.stride = self.format = self.access = 0
-        self.leaves = self.slots = self.align = 1
+        self.storage = self.mode = self.stride = self.format = self.access = self.extent = 0
+        self.leaves = self.slots = self.align = self.grain = 1
+        self.classes = look_up(_FORMS, kind) | _NOT_NUMERIC
         self.members, self.member_info, self.element = _NO_MEMBERS, _NO_WORDS, element
         self.details = _NO_DETAILS
 
@@ -151,6 +189,7 @@ class Type:
         made = Type(Kind.pointer, self.word, pointee)
         made.shape, made.traits, made.size, made.align = self.shape, self.traits, self.size, self.align
         made.storage, made.mode, made.stride = self.storage, self.mode, self.stride
+        made.extent, made.grain = self.extent, self.grain
         return made
 
     def is_float(self) -> bool:
@@ -165,10 +204,6 @@ class Type:
     def is_composite(self) -> bool:
         """Whether its value is a run of leaves, and not one SSA value."""
         return (self.kind >= Kind.matrix and self.kind <= Kind.struct) or self.kind == Kind.sampled_image
-
-    def is_like(self, other: Type) -> bool:
-        """Whether a value of one can stand for a value of the other. Producers repeat types under other ids."""
-        return self.shape == other.shape and self.leaves == other.leaves and self.is_composite() == other.is_composite()
 
     def part(self, index: i64) -> Type:
         return self.members[index] if self.kind == Kind.struct else self.element
@@ -208,11 +243,14 @@ class Type:
         return ((self.word >> 10) & 1) != 0
 
     def describe(self) -> str:
-        if self.id != 0:
-            return f"%{self.id} ({KIND_NAMES[self.kind]})"
         if self.kind == Kind.pointer:
-            return f"pointer to {self.element.describe()}"
-        if self.kind == Kind.function:
+            pointee = self.element.describe() if self.element.kind != Kind.pointer else "pointer"
+            return f"{name_of('StorageClass', self.storage)} pointer to {pointee}"
+        if self.kind == Kind.matrix:
+            return f"{self.length} columns of {self.element.describe()}"
+        if self.id != 0:
+            return f"%{self.id} ({KIND_NAMES[self.kind] if self.kind > Kind.vector else 'an opaque type'})"
+        if self.kind > Kind.vector:
             return KIND_NAMES[self.kind]
         return _BASE_NAMES[self.base] + (f"x{self.length}" if self.kind == Kind.vector else "")
 
@@ -285,6 +323,22 @@ def scalar_type(base: i64, bits: i64) -> Type:
     type_.shape = shape(bits, 1)
     type_.length = 1
     type_.size = type_.align = bits >> 3 if bits != 1 else i64(4)
+    type_.extent = type_.grain = type_.size
+    number = (
+        (Number.signed if type_.is_signed() else Number.unsigned)
+        if type_.is_integer()
+        else _NUMBERS.get(base, Number.float)
+    )
+    type_.classes = Form.scalar | number | _WIDTHS[bits] | Count.one
+    if base <= Base.double:
+        type_.traits = Trait.bits8 if bits == 8 else Trait.bits16 if bits == 16 else 0
+    return type_
+
+
+def opaque_scalar(bits: i64, form: i64, traits: i64) -> Type:
+    """A type that is an unsigned integer to NIR, and no number to SPIR-V."""
+    type_ = scalar_type(Base.uint64_t if bits == 64 else Base.uint, bits)
+    type_.classes, type_.traits = form | _NOT_NUMERIC, traits
     return type_
 
 
@@ -295,4 +349,6 @@ def vector_type(scalar: Type, length: i64) -> Type:
     type_.length = length
     type_.size = type_.align = types.cl_vector_size(scalar.size, length)
     type_.slots = types.vector_slots(8 * scalar.size, length)
+    type_.extent, type_.grain, type_.traits = scalar.extent * length, scalar.grain, scalar.traits
+    type_.classes = Form.vector | (scalar.classes & (NUMBERS | WIDTHS)) | _COUNTS.get(length, Count.other)
     return type_

@@ -13,6 +13,7 @@ from nir.generated import intr
 from vtn.core.dispatch import run_core
 from vtn.core.ids import FIRST_DEF, Is, Mark
 from vtn.core.leaves import fill
+from vtn.core.matching import expect_type
 from vtn.core.translator import Translator
 from vtn.core.types import Kind, Trait, Type
 from vtn.core.variables.making import counter_type, descriptor_index, descriptor_type, variable_of
@@ -42,15 +43,10 @@ def value_of(t: Translator, id_: i64) -> i64:
 
 
 def next_of_type(t: Translator, type_: Type) -> i64:
-    """The next operand, which must be laid out in leaves as `type_` is."""
+    """The next operand, which must be of this type."""
     value = next_value(t)
     expect_type(t, t.operand, type_)
     return value
-
-
-def expect_type(t: Translator, id_: i64, type_: Type) -> None:
-    if not t.ids.type_of(id_).is_like(type_):
-        raise t.unexpected(id_, f"a value of type {type_.describe()}")
 
 
 def define_value(t: Translator, value: i64) -> None:
@@ -68,7 +64,7 @@ def next_pointer(t: Translator) -> Def:
 def expect_pointer(t: Translator, id_: i64) -> Type:
     """Gives the pointer's type."""
     pointer = t.ids.type_of(id_)
-    if pointer.kind != Kind.pointer:
+    if pointer.kind != Kind.pointer or t.ids.sort_of(id_) == Is.type:
         raise t.unexpected(id_, "a pointer")
     return pointer
 
@@ -172,7 +168,6 @@ def block_deref(t: Translator, index: Def, pointer: Type, block: Type) -> Def:
 def copy_result(t: Translator, id_: i64) -> None:
     """The result is another name for the value of `id_`."""
     value = value_of(t, id_)
-    expect_type(t, id_, t.type)
     define_value(t, value)
     t.ids.add_access(t.id, t.ids.access_of(id_))
     if t.type is t.ids.type_of(id_) and (t.ids.deref_of(id_) == value):

@@ -15,7 +15,7 @@ from nir.enums import VAR_FIELDS
 from vtn.core.types import NO_TYPE, Type
 from vtn.core.vectors import zeros
 
-FIELDS_ROW: Final[i64] = VAR_FIELDS + 2  # See vtn.core.variables.fields.
+FIELDS_ROW: Final[i64] = VAR_FIELDS + 3  # See vtn.core.variables.fields.
 _KEPT_TYPES: Final = 64
 
 

@@ -8,9 +8,10 @@ from librt.strings import read_u32_le
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from vtn.core.dispatch import CORE
+from vtn.core.dispatch import CORE, EXTENDED, OPENCL
 from vtn.core.function import NONE, Block, Function
 from vtn.core.ids import Is
+from vtn.core.matching import match_type
 from vtn.core.translator import Translator, bytes_in, opcode_in
 from vtn.core.types import NO_TYPE, Kind
 from vtn.spirv.generated import op
@@ -46,10 +47,10 @@ def find_functions(t: Translator, start: i64) -> vec[Function]:
             raise t.bad_length(start)
         t.seek(start)
         if opcode == op.Function:
-            t.word()
-            id_, control, type_ = t.new_id(), t.word(), t.next_type()
+            returned, id_, control, type_ = t.next_type(), t.new_id(), t.word(), t.next_type()
             if type_.kind != Kind.function:
                 raise t.unexpected(t.operand, "a function type")
+            match_type(t, returned, type_.element, "the function's result")
             t.ids.declare(id_, Is.function, NO_TYPE, len(functions))
             function = Function(id_, start, type_, control)
             functions = append(functions, function)
@@ -63,7 +64,7 @@ def find_functions(t: Translator, start: i64) -> vec[Function]:
 def _find_blocks(t: Translator, function: Function, start: i64) -> i64:
     """Gives the offset after OpFunctionEnd."""
     size, roles, none = i64(len(t.module)), _ROLES, NONE
-    block = none
+    block, phis_end = none, start
     while start < size:
         head = i64(read_u32_le(t.module, start))
         opcode, end = opcode_in(head), start + bytes_in(head)
@@ -73,6 +74,7 @@ def _find_blocks(t: Translator, function: Function, start: i64) -> i64:
         if block is none:
             t.seek(start)
             if opcode == op.Label:
+                phis_end = end
                 block = Block(len(function.blocks), t.new_id(), end)
                 t.ids.declare(block.label, Is.label, NO_TYPE, block.number)
                 function.blocks = append(function.blocks, block)
@@ -87,6 +89,8 @@ def _find_blocks(t: Translator, function: Function, start: i64) -> i64:
             block = none
         elif role == _OTHER:
             if opcode == op.Phi:
+                _check_phi_place(t, block, phis_end, start)
+                phis_end = end
                 function.phis = append(append(function.phis, len(function.blocks) - 1), start)
             elif (opcode == op.SelectionMerge or opcode == op.LoopMerge) and block.merge_at == 0:
                 block.merge_at = start
@@ -96,6 +100,20 @@ def _find_blocks(t: Translator, function: Function, start: i64) -> i64:
         start = end
     t.start = function.start
     raise t.invalid("the module is cut off: this function has no OpFunctionEnd")
+
+
+def _check_phi_place(t: Translator, block: Block, at: i64, start: i64) -> None:
+    """`at` is the end of the block's label or of its last phi, and `start` is where this phi stands."""
+    while at < start and opcode_in(t.word_at(at)) in _BETWEEN_BLOCKS and _is_debug_info(t, at):
+        at += bytes_in(t.word_at(at))
+    if at != start or block.number == 1:
+        t.start = start
+        raise t.invalid("a phi must stand at the start of a block, and not in the first block of a function")
+
+
+def _is_debug_info(t: Translator, at: i64) -> bool:
+    t.seek(at)
+    return t.opcode() != op.ExtInst or t.ids.value_of(t.peek_id(2)) > EXTENDED.index(OPENCL)
 
 
 def _is_stray_return(t: Translator, function: Function, opcode: i64) -> bool:

@@ -21,6 +21,7 @@ from vtn.core.function import NO_BLOCK, Block, Function
 from vtn.core.ids import Is, Mark
 from vtn.core.translator import Translator, bytes_in, opcode_in
 from vtn.core.vectors import zeros
+from vtn.flow.structure_rules import check_structure
 from vtn.flow.unstructured import find_loops
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import LoopControl, SelectionControl
@@ -38,6 +39,8 @@ def analyse(t: Translator, function: Function) -> None:
         find_loops(t, function)
     order = _reverse_post_order(function)
     _find_joins(function, order)
+    if not t.kernel:
+        check_structure(t, function, order)
     for index in order:
         if function.blocks[index].is_live:
             _find_follows(function, index)
@@ -53,11 +56,15 @@ def next_block(t: Translator, function: Function) -> i64:
     return index
 
 
-def _add_target(t: Translator, function: Function) -> None:
+def _add_target(t: Translator, function: Function, block: Block) -> None:
     target = next_block(t, function)
     if target == 1:
         raise t.invalid("the first block of a function cannot be branched to")
     function.targets = append(function.targets, target)
+    successor = function.blocks[target]
+    if successor.visitor != block.number:
+        successor.visitor = block.number
+        successor.predecessors += 1
 
 
 def _has_cases(t: Translator, block: Block) -> bool:
@@ -81,18 +88,18 @@ def _read_edges(t: Translator, function: Function, block: Block) -> None:
     block.opcode = t.opcode()
     block.first_target = len(function.targets)
     if block.opcode == op.Branch:
-        _add_target(t, function)
+        _add_target(t, function, block)
     elif block.opcode == op.BranchConditional:
         t.word()
-        _add_target(t, function)
-        _add_target(t, function)
+        _add_target(t, function, block)
+        _add_target(t, function, block)
     elif block.opcode == op.Switch:
         selector = t.next_id()
         is_wide = t.ids.type_of(selector).size == 8 or t.ids.has(selector, Mark.wide)
-        _add_target(t, function)
+        _add_target(t, function, block)
         while t.more():
             t.at += 8 if is_wide else 4
-            _add_target(t, function)
+            _add_target(t, function, block)
     block.end_target = len(function.targets)
 
 

@@ -55,6 +55,7 @@ def translate_body(t: Translator, number: i64) -> None:
     emitter.emit()
     if emitter.breaks_dominance:
         b.set_flags(function.handle, function_flags(t, function) | FunctionFlag.repair)
+        t.mended = append(t.mended, number)
     t.ids.close_scope(0)
 
 

@@ -34,7 +34,8 @@ ALL_STAGES: Final[i64] = WRITES_VERTICES | FRAGMENT | WORKGROUPS | RAYS
 
 
 def has_stage(stages: i64, stage: i64) -> bool:
-    return ((stages >> stage) & 1) != 0
+    """A stage below 0 is that of a module without the chosen entry point, which is refused for that alone."""
+    return stage < 0 or ((stages >> stage) & 1) != 0
 
 
 STAGE_NAMES: Final = list(STAGES)  # by `Stage`

@@ -114,7 +114,7 @@ def with_variables(module: bytes) -> bytes:
     types: dict[int, int] = {}  # of each result
     stores = _Stores(m)
     for opcode, start, end in m.instructions:
-        has_type, has_result, _ = SHAPES.get(opcode, (False, False, 0))
+        has_type, has_result, *_ = SHAPES.get(opcode, (False, False, 0))
         result = m.words[start + 1 + has_type] if has_result else 0
         number, operands = m.debug(opcode, start, end)
         stores.follow(opcode, start, end)

@@ -2,11 +2,15 @@
 
 import re
 
+import numpy as np
 import pytest
 
 import nir
 import vtn
 from vtn.spirv import grammar
+
+# The modules declare only what their meaning needs.
+pytestmark = pytest.mark.filterwarnings("ignore::vtn.SpirvWarning")
 
 INSTRUCTIONS = [
     entry
@@ -15,13 +19,13 @@ INSTRUCTIONS = [
 ]
 # The name of an intrinsic's source, its kind, and what the grammar calls it, in lower case and without spaces.
 SOURCES = {
-    "hit": ("pointer", "hitobject"),
-    "query": ("pointer", "rayquery"),
+    "hit": ("hit_object", "hitobject"),
+    "query": ("ray_query", "rayquery"),
     "payload": ("pointer", "payload|callabledata"),
     "attributes": ("pointer", "hitobjectattributes?"),
-    "accel": ("ulong", "accel.*"),
-    "origin": ("uint3", "(ray)?origin"),
-    "direction": ("uint3", "(ray)?direction"),
+    "accel": ("address", "accel.*"),
+    "origin": ("float3", "(ray)?origin"),
+    "direction": ("float3", "(ray)?direction"),
     "barycentric": ("uint2", "barycentric"),
     "flags": ("uint", "rayflags"),
     "cull_mask": ("uint", "cullmask"),
@@ -29,10 +33,10 @@ SOURCES = {
     "sbt_stride": ("uint", "sbt(record)?stride"),
     "sbt_index": ("uint", "sbt(record)?index"),
     "miss_index": ("uint", "missindex"),
-    "tmin": ("uint", "(ray)?tmin"),
-    "tmax": ("uint", "(ray)?tmax"),
-    "time": ("uint", "(current)?time"),
-    "t": ("uint", "hitt?"),
+    "tmin": ("float", "(ray)?tmin"),
+    "tmax": ("float", "(ray)?tmax"),
+    "time": ("float", "(current)?time"),
+    "t": ("float", "hitt?"),
     "kind": ("uint", "hitkind"),
     "instance": ("uint", "instanceid"),
     "geometry": ("uint", "geometryindex"),
@@ -41,7 +45,7 @@ SOURCES = {
     "bits": ("uint", "bits"),
 }
 NUMBERS = {name: number for number, name in enumerate(SOURCES, 10)}
-RESULTS = {"Proceed|Report": "%bool", "VertexPositionNV": "%uint3", "VertexBarycentricNV": "%uint2", "": "%uint"}
+RESULTS = {"Proceed|Report": "%bool", "VertexPositionNV": "%float3", "VertexBarycentricNV": "%float2", "": "%uint"}
 
 
 def source_for(entry, operand):
@@ -64,25 +68,31 @@ def translate(entry):
             words.append(f"%{name}")
     names, declarations = [], []
     for name, (kind, _) in SOURCES.items():
-        if kind == "pointer":
-            storage = "CallableDataKHR" if "Callable" in entry.name else "RayPayloadKHR"
+        if kind in ("pointer", "hit_object", "ray_query"):
+            storage = "Private" if kind != "pointer" else "CallableDataKHR" if "Call" in entry.name else "RayPayloadKHR"
             names.append(f'OpName %{name} "{name}"')
-            declarations += [f"%{name}_p = OpTypePointer {storage} %uint", f"%{name} = OpVariable %{name}_p {storage}"]
+            declarations.append(f"%{name}_p = OpTypePointer {storage} %{kind.replace('pointer', 'uint')}")
+            declarations.append(f"%{name} = OpVariable %{name}_p {storage}")
+        elif kind == "address":
+            declarations.append(f"%address = OpConstant %ulong {NUMBERS[name]}")
         elif kind[-1].isdigit():
-            declarations.append(f"%{name}_x = OpConstant %uint {NUMBERS[name]}")
+            declarations.append(f"%{name}_x = OpConstant %{kind[:-1]} {NUMBERS[name]}")
             declarations.append(f"%{name} = OpConstantComposite %{kind}" + f" %{name}_x" * int(kind[-1]))
         else:
             declarations.append(f"%{name} = OpConstant %{kind} {NUMBERS[name]}")
     lines = [
-        'OpCapability RayTracingKHR\nOpMemoryModel Logical GLSL450\nOpEntryPoint RayGenerationKHR %main "main"'
-        " %hit %query %payload %attributes",
+        "OpCapability RayTracingKHR\nOpMemoryModel Logical GLSL450",
+        f'OpEntryPoint {"IntersectionKHR" if "Report" in entry.name else "RayGenerationKHR"} %main "main"',
         *names,
         "OpDecorate %payload Location 1",
         "%void = OpTypeVoid\n%signature = OpTypeFunction %void\n%bool = OpTypeBool\n%ulong = OpTypeInt 64 0",
-        "%uint = OpTypeInt 32 0\n%uint2 = OpTypeVector %uint 2\n%uint3 = OpTypeVector %uint 3",
+        "%uint = OpTypeInt 32 0\n%uint2 = OpTypeVector %uint 2",
+        "%float = OpTypeFloat 32\n%float2 = OpTypeVector %float 2\n%float3 = OpTypeVector %float 3",
+        "%hit_object = OpTypeHitObjectNV\n%ray_query = OpTypeRayQueryKHR\n%structure = OpTypeAccelerationStructureKHR",
         "%one = OpConstant %uint 1",
         *declarations,
         "%main = OpFunction %void None %signature\n%start = OpLabel",
+        "%accel = OpConvertUToAccelerationStructureKHR %structure %address",
         "%result = " * (entry.operands[0].kind == "IdResultType") + " ".join([entry.name, *words]),
         "OpReturn\nOpFunctionEnd",
     ]
@@ -106,7 +116,9 @@ def test_operands_reach_their_sources(entry):
             if isinstance(value, nir.Deref):
                 assert value.variable.name == name
             else:
-                assert set(value.values) == {NUMBERS[name] if name in given else 0}, name
+                number = NUMBERS[name] if name in given else 0
+                bits = int(np.float32(number).view(np.uint32)) if "float" in SOURCES[name][0] else number
+                assert set(value.values) == {bits}, name
         if asked := instr.indices.get("ray_query_value") or instr.indices.get("hit_object_value"):
             assert letters(asked) == letters(entry.name)
         if "committed" in instr.indices:

@@ -22,9 +22,9 @@ def test_constants_have_the_values_of_the_specification():
 
 
 def test_shapes():
-    assert shapes.SHAPES[op.FAdd] == (True, True, 5)
-    assert shapes.SHAPES[op.Label] == (False, True, 2)
-    assert shapes.SHAPES[op.Store] == (False, False, 3)
+    assert shapes.SHAPES[op.FAdd] == (True, True, 5, 2)
+    assert shapes.SHAPES[op.Label] == (False, True, 2, 0)
+    assert shapes.SHAPES[op.Store] == (False, False, 3, 2)
     assert shapes.SHAPES.keys() == grammar.INSTRUCTIONS.by_number.keys()
     assert grammar.KINDS["Capability"].by_number.keys() == shapes.IMPLIED_CAPABILITIES.keys()
 

@@ -14,10 +14,14 @@ from vtn.core.workspace import FIELDS_ROW
 from vtn.spirv.generated.enums import Decoration
 from vtn.tables.decorations import Does
 
-# A row has these two after the fields that NIR has.
+# A row has these after the fields that NIR has.
 BUILT_IN: Final[i64] = VAR_FIELDS  # It is one more than the built-in, so that 0 means none.
 HAS_LOCATION: Final[i64] = VAR_FIELDS + 1
+DECORATED: Final[i64] = VAR_FIELDS + 2  # It has a bit for each field that a decoration has given.
 ROW: Final[i64] = FIELDS_ROW
+
+HAS_BINDING: Final[i64] = 1 << VarField.binding
+HAS_SET: Final[i64] = 1 << VarField.descriptor_set
 
 
 def apply_decoration(t: Translator, row: i64, entry: i64) -> None:
@@ -25,6 +29,7 @@ def apply_decoration(t: Translator, row: i64, entry: i64) -> None:
     action, argument = row_of(decoration).does, row_of(decoration).argument
     if action == Does.field:
         t.fields[row + argument] = operand_of(t, entry)
+        t.fields[row + DECORATED] |= 1 << argument
         if decoration == Decoration.Location:
             t.fields[row + HAS_LOCATION] = 1
         elif decoration == Decoration.Offset and t.fields[VarField.mode] == Mode.shader_out:

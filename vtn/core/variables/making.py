@@ -15,12 +15,16 @@ from vtn.core import producers
 from vtn.core.decorations import NO_MEMBER, first_entry, is_anywhere_on, member_of, next_entry, operand_or
 from vtn.core.ids import Is, Mark
 from vtn.core.leaves import fill, leaf_of
-from vtn.core.translator import Translator
+from vtn.core.matching import expect_type
+from vtn.core.translator import LISTS_EVERY_VARIABLE, Translator
 from vtn.core.types import Kind, Trait, Type
+from vtn.core.variables.faults import report_use
 from vtn.core.variables.fields import BUILT_IN, ROW, apply_decoration, emit_variable
-from vtn.core.variables.varyings import give_slot, split_block
+from vtn.core.variables.resources import check_resource, check_storage
+from vtn.core.variables.varyings import connect_varying
 from vtn.core.vectors import cleared
 from vtn.spirv.generated.enums import Decoration, StorageClass
+from vtn.spirv.names import name_of
 
 _HAS_BINDING: Final = Trait.descriptor | Trait.opaque
 
@@ -32,7 +36,12 @@ def variable_of(t: Translator, id_: i64) -> i64:
         t.seek(t.ids.value_of(id_))
         t.at += 12  # This passes its type, its result and its storage class.
         t.ids.redeclare(id_, Is.variable, make_variable(t, id_, t.ids.type_of(id_)))
+        is_varying = t.ids.type_of(id_).mode == Mode.shader_in or t.ids.type_of(id_).mode == Mode.shader_out
+        if (is_varying or t.version >= LISTS_EVERY_VARIABLE) and not t.ids.has(id_, Mark.interface):
+            t.warn(f"the entry point uses {t.describe(id_)}, and does not list it")
         t.return_to(cursor)
+    if t.ids.has(id_, Mark.faulty):
+        report_use(t, id_)
     return t.ids.value_of(id_)
 
 
@@ -59,6 +68,8 @@ def make_variable(t: Translator, id_: i64, pointer: Type) -> i64:
     type_, mode = pointer.element, pointer.mode
     word = type_.held if mode <= Mode.shader_temp else type_.word
     entry = first_entry(t, id_)
+    if pointer.storage != StorageClass.Function:
+        check_storage(t, id_, pointer)
     if entry == 0 and mode <= Mode.shader_temp and not t.more():
         return t.b.variable(t.ids.name_of(id_), word, mode)
 
@@ -74,14 +85,16 @@ def make_variable(t: Translator, id_: i64, pointer: Type) -> i64:
     if t.more():
         t.fields[VarField.initializer] = _initializer(t, id_, pointer)
 
+    if not t.kernel and t.fields[BUILT_IN] == 0 and mode > Mode.shader_out:
+        check_resource(t, id_, pointer)
+
     if (t.stage == Stage.task or t.stage == Stage.mesh) and _is_per_task(t, id_, type_):
         t.fields[VarField.mode] = Mode.task_payload
     elif mode == Mode.shader_in or mode == Mode.shader_out or t.fields[BUILT_IN] != 0:
         if (type_.traits & Trait.qualified) != 0 and is_anywhere_on(t, type_.innermost().id, Decoration.Patch):
             t.fields[VarField.flags] |= VarFlag.patch  # glslang decorates only the members of a block.
-        give_slot(t, 0)
+        connect_varying(t, id_, type_)
         t.ids.add_access(id_, t.fields[VarField.access])
-        split_block(t, type_)
     elif pointer.storage == StorageClass.AtomicCounter:
         t.fields[VarField.type] = counter_type(t, type_)
     elif mode == Mode.image:
@@ -113,6 +126,19 @@ def _is_per_task(t: Translator, id_: i64, type_: Type) -> bool:
 def _initializer(t: Translator, id_: i64, pointer: Type) -> i64:
     value_id = t.next_id()
     ids, sort, type_ = t.ids, t.ids.sort_of(value_id), pointer.element
+    if sort == Is.value or sort == Is.lazy:
+        expect_type(t, value_id, type_)
+    if (
+        pointer.mode == Mode.shader_in
+        or pointer.mode == Mode.ubo
+        or pointer.mode == Mode.ssbo
+        or pointer.mode == Mode.push_const
+    ):
+        raise t.invalid(
+            f"a variable of the storage class {name_of('StorageClass', pointer.storage)} cannot have an initializer"
+        )
+    if pointer.mode == Mode.shared and t.vulkan and not ids.has(value_id, Mark.null):
+        t.warn("in Vulkan, the initializer of a Workgroup variable must be OpConstantNull")
     if ids.has(value_id, Mark.undef) or (pointer.mode == Mode.shared and producers.initializes_local_memory(t)):
         return 0
     if ids.has(value_id, Mark.null) and (type_.traits & Trait.offsets) != 0:
@@ -127,8 +153,6 @@ def _initializer(t: Translator, id_: i64, pointer: Type) -> i64:
             raise t.untranslatable("only a local or private variable can have an initializer that is an address")
         t.late_stores = append(append(t.late_stores, id_), value_id)
         return 0
-    if not t.ids.type_of(value_id).is_like(type_):
-        raise t.unexpected(value_id, f"an initializer of type {type_.describe()}")
     value, count = t.ids.value_of(value_id), type_.leaves
     made = t.b.start_initializer(count)
     for index in range(count):

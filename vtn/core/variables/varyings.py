@@ -12,12 +12,31 @@ from vtn.core.decorations import NO_MEMBER, first_entry, is_anywhere_on, member_
 from vtn.core.translator import Translator
 from vtn.core.types import Kind, Trait, Type
 from vtn.core.variables.fields import BUILT_IN, HAS_LOCATION, ROW, apply_decoration, emit_variable
+from vtn.core.variables.locations import check_built_in, check_varying
 from vtn.spirv.generated.enums import Capability, Decoration
 from vtn.spirv.names import name_of
 from vtn.tables.builtins import HEAPS, built_in_row
 
 
-def give_slot(t: Translator, row: i64) -> None:
+def connect_varying(t: Translator, id_: i64, type_: Type) -> None:
+    """Fill in the fields of an input, an output or a system value."""
+    _give_slot(t, 0)
+    if not _split_block(t, id_, type_):
+        is_arrayed = type_.kind == Kind.array and t.fields[BUILT_IN] == 0 and _is_per_vertex(t)
+        _check(t, id_, 0, type_.element if is_arrayed else type_)
+
+
+def _check(t: Translator, id_: i64, row: i64, type_: Type) -> None:
+    """The members of an array of blocks are checked as those of its first element."""
+    number = t.fields[row + BUILT_IN] - 1
+    built_in = built_in_row(number) if number >= 0 else None
+    if built_in is not None:
+        check_built_in(t, id_, row, type_, number, built_in)
+    elif number < 0 and not t.kernel:
+        check_varying(t, id_, row, type_)
+
+
+def _give_slot(t: Translator, row: i64) -> None:
     """Give an input or output its slot."""
     if (t.fields[row + VarField.flags] & VarFlag.sample) != 0 and t.stage == Stage.fragment:
         t.b.set_info(Info.uses_sample_shading, 1)
@@ -100,14 +119,17 @@ def _members_are_captured(t: Translator, block: Type) -> bool:
     return is_output and (block.traits & Trait.block) != 0 and is_anywhere_on(t, block.id, Decoration.Offset)
 
 
-def split_block(t: Translator, type_: Type) -> None:
-    """Give each member of an I/O block a variable of its own, which `to_ssa` puts in the block's place."""
+def _split_block(t: Translator, id_: i64, type_: Type) -> bool:
+    """Give each member of an I/O block a variable of its own, which `to_ssa` puts in the block's place.
+
+    Gives False if the variable stays whole.
+    """
     is_qualified = (type_.traits & Trait.qualified) != 0 or _members_are_captured(t, type_.innermost())
     if (type_.traits & Trait.block) == 0 and not is_qualified:
-        return
+        return False
     block = type_.element if type_.kind == Kind.array and _is_per_vertex(t) else type_
     if block.kind == Kind.array and not is_qualified:
-        return  # It stays whole, so that its elements keep their locations.
+        return False  # It stays whole, so that its elements keep their locations.
     is_arrayed = block.kind == Kind.array or (block is not type_ and t.stage == Stage.fragment)
     is_plain_block = not is_arrayed and (type_.traits & Trait.block) != 0
     is_interleaved = block.kind == Kind.array and t.fields[HAS_LOCATION] != 0
@@ -129,8 +151,8 @@ def split_block(t: Translator, type_: Type) -> None:
             t.fields[HAS_LOCATION] = t.fields[ROW + HAS_LOCATION]
         t.fields[VarField.interpolation] = t.fields[ROW + VarField.interpolation]
         t.fields[VarField.flags] |= t.fields[ROW + VarField.flags] & ~VarFlag.mediump
-        give_slot(t, 0)
-        return
+        _give_slot(t, 0)
+        return False
 
     if is_interleaved:
         t.fields[VarField.flags] |= VarFlag.interleaved
@@ -144,7 +166,11 @@ def split_block(t: Translator, type_: Type) -> None:
         if t.fields[row + BUILT_IN] == 0:
             t.fields[row + VarField.location], t.fields[row + HAS_LOCATION] = location, located
             location += block.members[index].slots
-        give_slot(t, row)
+        _give_slot(t, row)
+        _check(t, id_, row, block.members[index])
+        if t.fields[row + BUILT_IN] != 0 and (block.traits & Trait.block) == 0:
+            t.warn(f"the type {block.describe()} has built-ins as members, so it must be decorated Block")
         made = emit_variable(t, row)
         if index == 0:
             t.fields[VarField.members] = made
+    return True

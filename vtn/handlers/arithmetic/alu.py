@@ -12,11 +12,33 @@ from nir.generated import op as alu
 from vtn.core import float_controls
 from vtn.core.dispatch import CORE, GLSL
 from vtn.core.float_controls import NAN_AND_INF
+from vtn.core.matching import match_type
 from vtn.core.numbers import next_word, resize
+from vtn.core.signatures import FLOAT_BINARY, FLOAT_TERNARY, FLOAT_UNARY, INT_BINARY, INT_UNARY, Signature, expect
 from vtn.core.translator import Translator
 from vtn.handlers.arithmetic.composites import define_pair
 from vtn.handlers.arithmetic.floats import INFINITY
 from vtn.spirv.generated import glsl, op
+from vtn.tables.rules import (
+    ANY_FLOAT,
+    AS_FIRST,
+    AS_RESULT,
+    BOOL_SCALAR,
+    BOOLEAN,
+    BOOLS,
+    COUNT_OF_RESULT,
+    FLOAT,
+    FLOATS,
+    INT_SCALAR,
+    INTS,
+    SCALAR,
+    SCALARS_OF_RESULT,
+    SIZE_OF_FIRST,
+    SIZE_OF_RESULT,
+    STRUCT,
+    UINTS,
+    VECTOR,
+)
 
 SWAPPED: Final = 1  # As a row's second argument, it says that NIR's opcode takes the operands the other way round.
 
@@ -33,16 +55,10 @@ def unary(t: Translator) -> None:
     t.define(t.b.alu1(t.argument, t.ssa()))
 
 
-CORE.add(
-    unary,
-    {
-        op.SNegate: alu.ineg,
-        op.Not: alu.inot,
-        op.LogicalNot: alu.inot,
-        op.BitReverse: alu.bitfield_reverse,
-    },
-)
-GLSL.add(unary, {glsl.SAbs: alu.iabs, glsl.SSign: alu.isign})
+CORE.add(unary, {op.SNegate: alu.ineg, op.Not: alu.inot}, takes=INT_UNARY)
+CORE.add(unary, {op.BitReverse: alu.bitfield_reverse}, takes=Signature(INTS, AS_RESULT))
+CORE.add(unary, {op.LogicalNot: alu.inot}, takes=Signature(BOOLS, AS_RESULT))
+GLSL.add(unary, {glsl.SAbs: alu.iabs, glsl.SSign: alu.isign}, takes=INT_UNARY)
 
 
 def binary(t: Translator) -> None:
@@ -55,18 +71,24 @@ CORE.add(
         op.IAdd: alu.iadd,
         op.ISub: alu.isub,
         op.IMul: alu.imul,
-        op.UDiv: alu.udiv,
         op.SDiv: alu.idiv,
-        op.UMod: alu.umod,
         op.SMod: alu.imod,
         op.SRem: alu.irem,
         op.BitwiseAnd: alu.iand,
         op.BitwiseOr: alu.ior,
         op.BitwiseXor: alu.ixor,
-        op.LogicalAnd: alu.iand,
-        op.LogicalOr: alu.ior,
-        op.LogicalEqual: alu.ieq,
-        op.LogicalNotEqual: alu.ine,
+    },
+    takes=INT_BINARY,
+)
+CORE.add(binary, {op.UDiv: alu.udiv, op.UMod: alu.umod}, takes=Signature(UINTS, AS_RESULT, AS_RESULT))
+CORE.add(
+    binary,
+    {op.LogicalAnd: alu.iand, op.LogicalOr: alu.ior, op.LogicalEqual: alu.ieq, op.LogicalNotEqual: alu.ine},
+    takes=Signature(BOOLS, AS_RESULT, AS_RESULT),
+)
+CORE.add(
+    binary,
+    {
         op.IEqual: alu.ieq,
         op.INotEqual: alu.ine,
         op.ULessThan: alu.ult,
@@ -78,8 +100,9 @@ CORE.add(
         op.ULessThanEqual: (alu.uge, SWAPPED),
         op.SLessThanEqual: (alu.ige, SWAPPED),
     },
+    takes=Signature(BOOLS, INTS & COUNT_OF_RESULT, INTS & SIZE_OF_FIRST),
 )
-GLSL.add(binary, {glsl.UMin: alu.umin, glsl.SMin: alu.imin, glsl.UMax: alu.umax, glsl.SMax: alu.imax})
+GLSL.add(binary, {glsl.UMin: alu.umin, glsl.SMin: alu.imin, glsl.UMax: alu.umax, glsl.SMax: alu.imax}, takes=INT_BINARY)
 
 
 def define_binary(t: Translator, opcode: i64, left: Def, right: Def) -> None:
@@ -90,21 +113,29 @@ def shift(t: Translator) -> None:
     t.define(t.b.alu2(t.argument, t.ssa(), next_word(t)))
 
 
-CORE.add(shift, {op.ShiftLeftLogical: alu.ishl, op.ShiftRightLogical: alu.ushr, op.ShiftRightArithmetic: alu.ishr})
+CORE.add(
+    shift,
+    {op.ShiftLeftLogical: alu.ishl, op.ShiftRightLogical: alu.ushr, op.ShiftRightArithmetic: alu.ishr},
+    takes=Signature(INTS, INTS & SIZE_OF_RESULT, INTS & COUNT_OF_RESULT),
+)
 
 
 def extract_field(t: Translator) -> None:
     t.define(t.b.alu3(t.argument, t.ssa(), next_word(t), next_word(t)))
 
 
-CORE.add(extract_field, {op.BitFieldUExtract: alu.ubitfield_extract, op.BitFieldSExtract: alu.ibitfield_extract})
+CORE.add(
+    extract_field,
+    {op.BitFieldUExtract: alu.ubitfield_extract, op.BitFieldSExtract: alu.ibitfield_extract},
+    takes=Signature(INTS, AS_RESULT, INT_SCALAR, INT_SCALAR),
+)
 
 
 def insert_field(t: Translator) -> None:
     t.define(t.b.alu(alu.bitfield_insert, [t.ssa(), t.ssa(), next_word(t), next_word(t)]))
 
 
-CORE.add(insert_field, op.BitFieldInsert)
+CORE.add(insert_field, op.BitFieldInsert, takes=Signature(INTS, AS_RESULT, AS_RESULT, INT_SCALAR, INT_SCALAR))
 
 
 def count_bits(t: Translator) -> None:
@@ -114,12 +145,20 @@ def count_bits(t: Translator) -> None:
     t.define(resize(t, b.alu1(opcode, value), t.type.bits(), True))
 
 
-CORE.add(count_bits, {op.BitCount: alu.bit_count})
-GLSL.add(count_bits, {glsl.FindILsb: alu.find_lsb, glsl.FindUMsb: alu.ufind_msb, glsl.FindSMsb: alu.ifind_msb})
+CORE.add(count_bits, {op.BitCount: alu.bit_count}, takes=Signature(INTS, INTS & COUNT_OF_RESULT))
+GLSL.add(
+    count_bits,
+    {glsl.FindILsb: alu.find_lsb, glsl.FindUMsb: alu.ufind_msb, glsl.FindSMsb: alu.ifind_msb},
+    takes=Signature(INTS, INTS & COUNT_OF_RESULT),
+)
 
 
 def extended(t: Translator) -> None:
     left, right = t.ssa(), t.ssa()
+    for member in t.type.members:
+        match_type(t, member, t.operand_type(), "a member of the result")
+    if t.opcode() != op.SMulExtended:
+        expect(t, UINTS)
     define_pair(t, t.b.alu2(t.argument, left, right), t.b.alu2(t.second, left, right))
 
 
@@ -131,6 +170,7 @@ CORE.add(
         op.UMulExtended: (alu.imul, alu.umul_high),
         op.SMulExtended: (alu.imul, alu.imul_high),
     },
+    takes=Signature(STRUCT, INTS, AS_FIRST),
 )
 
 
@@ -148,7 +188,7 @@ def any_or_all(t: Translator) -> None:
         t.define(b.alu2(opcode, value, b.imm(1, 1)))
 
 
-CORE.add(any_or_all, op.Any, op.All)
+CORE.add(any_or_all, op.Any, op.All, takes=Signature(BOOL_SCALAR, VECTOR & BOOLEAN))
 
 
 # Floats
@@ -159,7 +199,7 @@ def float_unary(t: Translator) -> None:
     t.define(t.b.alu1(t.argument, t.ssa()))
 
 
-CORE.add(float_unary, {op.FNegate: alu.fneg, op.QuantizeToF16: alu.fquantize2f16})
+CORE.add(float_unary, {op.FNegate: alu.fneg, op.QuantizeToF16: alu.fquantize2f16}, takes=FLOAT_UNARY)
 GLSL.add(
     float_unary,
     {
@@ -190,6 +230,7 @@ GLSL.add(
         glsl.Sqrt: alu.fsqrt,
         glsl.InverseSqrt: alu.frsq,
     },
+    takes=FLOAT_UNARY,
 )
 
 
@@ -207,10 +248,15 @@ CORE.add(
         op.FDiv: alu.fdiv,
         op.FRem: alu.frem,
         op.FMod: alu.fmod,
-        op.VectorTimesScalar: alu.fmul,
     },
+    takes=FLOAT_BINARY,
 )
-GLSL.add(float_binary, {glsl.Pow: alu.fpow, glsl.Atan2: alu.fatan2})
+CORE.add(
+    float_binary,
+    {op.VectorTimesScalar: alu.fmul},
+    takes=Signature(VECTOR & FLOAT, AS_RESULT, SCALAR & SCALARS_OF_RESULT),
+)
+GLSL.add(float_binary, {glsl.Pow: alu.fpow, glsl.Atan2: alu.fatan2}, takes=FLOAT_BINARY)
 
 
 def float_ternary(t: Translator) -> None:
@@ -219,8 +265,8 @@ def float_ternary(t: Translator) -> None:
     t.define(t.b.alu3(t.argument, t.ssa(), t.ssa(), t.ssa()))
 
 
-CORE.add(float_ternary, {op.FmaKHR: alu.ffma})
-GLSL.add(float_ternary, {glsl.FMix: alu.flrp})
+CORE.add(float_ternary, {op.FmaKHR: alu.ffma}, takes=FLOAT_TERNARY)
+GLSL.add(float_ternary, {glsl.FMix: alu.flrp}, takes=FLOAT_TERNARY)
 
 
 def dot_product(t: Translator, left: Def, right: Def) -> Def:
@@ -241,7 +287,11 @@ def dot(t: Translator) -> None:
         t.define(dot_product(t, left, right))
 
 
-CORE.add(dot, op.Dot)
+CORE.add(dot, op.Dot, takes=Signature(SCALAR & ANY_FLOAT, VECTOR & SCALARS_OF_RESULT, AS_FIRST))
+
+
+_COMPARED: Final = FLOATS & COUNT_OF_RESULT
+_CLASSIFIES: Final = Signature(BOOLS, _COMPARED)
 
 
 def _next_compared(t: Translator) -> Def:
@@ -275,6 +325,7 @@ CORE.add(
         op.Ordered: alu.ford,
         op.Unordered: alu.funord,
     },
+    takes=Signature(BOOLS, _COMPARED, AS_FIRST),
 )
 
 
@@ -283,7 +334,7 @@ def is_nan(t: Translator) -> None:
     t.define(t.b.alu2(alu.fneu, value, value))
 
 
-CORE.add(is_nan, op.IsNan)
+CORE.add(is_nan, op.IsNan, takes=_CLASSIFIES)
 
 
 def is_infinite(t: Translator) -> None:
@@ -291,14 +342,14 @@ def is_infinite(t: Translator) -> None:
     t.define(t.b.alu2(alu.feq, t.b.alu1(alu.fabs, value), INFINITY.like(t, value)))
 
 
-CORE.add(is_infinite, op.IsInf)
+CORE.add(is_infinite, op.IsInf, takes=_CLASSIFIES)
 
 
 def classify(t: Translator) -> None:
     t.define(t.b.alu1(t.argument, _next_compared(t)))
 
 
-CORE.add(classify, {op.IsFinite: alu.fisfinite, op.IsNormal: alu.fisnormal})
+CORE.add(classify, {op.IsFinite: alu.fisfinite, op.IsNormal: alu.fisnormal}, takes=_CLASSIFIES)
 
 
 def sign_bit(t: Translator) -> None:
@@ -306,4 +357,4 @@ def sign_bit(t: Translator) -> None:
     t.define(t.b.alu2(alu.ilt, value, t.b.splat(shape_of(value), 0)))
 
 
-CORE.add(sign_bit, op.SignBitSet)
+CORE.add(sign_bit, op.SignBitSet, takes=_CLASSIFIES)

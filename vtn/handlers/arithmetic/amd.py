@@ -7,6 +7,7 @@ from nir.generated import op as alu
 from vtn.core import float_controls
 from vtn.core.dispatch import AMD_BALLOT, AMD_GCN, AMD_MINMAX, AMD_VERTEX
 from vtn.core.numbers import next_word
+from vtn.core.signatures import Signature, next_ssa
 from vtn.core.translator import Translator
 from vtn.core.values import next_pointer
 from vtn.handlers.arithmetic.conversions import bitcast
@@ -14,6 +15,20 @@ from vtn.spirv.generated import amd_gcn_shader as gcn
 from vtn.spirv.generated import amd_shader_ballot as ballot
 from vtn.spirv.generated import amd_trinary_minmax as minmax
 from vtn.spirv.generated import amd_vertex_parameter as vertex
+from vtn.tables.rules import (
+    AS_RESULT,
+    FLOAT32,
+    FLOATS,
+    INT32,
+    INT_SCALAR,
+    INTEGER,
+    INTS,
+    SIZE_OF_RESULT,
+    VALUES,
+    VEC2,
+    VEC3,
+    VECTOR,
+)
 
 _HALF = 0x3F000000
 
@@ -22,7 +37,7 @@ def cube_face(t: Translator) -> None:
     t.define(t.b.channel(t.b.alu1(alu.cube_amd, t.ssa()), 3))
 
 
-AMD_GCN.add(cube_face, gcn.CubeFaceIndexAMD)
+AMD_GCN.add(cube_face, gcn.CubeFaceIndexAMD, takes=Signature(FLOAT32, VEC3))
 
 
 def cube_coordinates(t: Translator) -> None:
@@ -33,7 +48,7 @@ def cube_coordinates(t: Translator) -> None:
     t.define(b.alu2(alu.fadd, centred, b.imm(_HALF)))
 
 
-AMD_GCN.add(cube_coordinates, gcn.CubeFaceCoordAMD)
+AMD_GCN.add(cube_coordinates, gcn.CubeFaceCoordAMD, takes=Signature(VEC2, VEC3))
 
 
 def time(t: Translator) -> None:
@@ -58,27 +73,33 @@ def swizzle(t: Translator) -> None:
     t.define(t.b.intrinsic(intrinsic, shape_of(value), [value], [mask]))
 
 
-AMD_BALLOT.add(swizzle, ballot.SwizzleInvocationsAMD, ballot.SwizzleInvocationsMaskedAMD)
+AMD_BALLOT.add(
+    swizzle,
+    ballot.SwizzleInvocationsAMD,
+    ballot.SwizzleInvocationsMaskedAMD,
+    takes=Signature(VALUES, AS_RESULT, VECTOR & INTEGER),
+)
 
 
 def write_invocation(t: Translator) -> None:
     t.define(t.b.intrinsic(intr.write_invocation_amd, t.type.shape, [t.ssa(), t.ssa(), next_word(t)]))
 
 
-AMD_BALLOT.add(write_invocation, ballot.WriteInvocationAMD)
+AMD_BALLOT.add(write_invocation, ballot.WriteInvocationAMD, takes=Signature(VALUES, AS_RESULT, AS_RESULT, INT32))
 
 
 def count_lower_bits(t: Translator) -> None:
     t.define(t.b.intrinsic(intr.mbcnt_amd, B32, [t.ssa(), t.b.imm(0)]))
 
 
-AMD_BALLOT.add(count_lower_bits, ballot.MbcntAMD)
+AMD_BALLOT.add(count_lower_bits, ballot.MbcntAMD, takes=Signature(INT32, INT_SCALAR))
 
 
 def _three(t: Translator, opcode: int) -> tuple[int, int, int]:
     if opcode in (alu.fmin, alu.fmax):
         float_controls.apply(t, t.type)
-    return t.ssa(), t.ssa(), t.ssa()
+    rule = (FLOATS if opcode in (alu.fmin, alu.fmax) else INTS) & SIZE_OF_RESULT
+    return next_ssa(t, rule), next_ssa(t, rule), next_ssa(t, rule)
 
 
 def extreme(t: Translator) -> None:

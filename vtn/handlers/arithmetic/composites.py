@@ -13,13 +13,18 @@ from vtn.core.access import FOLLOWS_POINTERS
 from vtn.core.dispatch import CORE
 from vtn.core.ids import Is, Mark
 from vtn.core.leaves import add_leaves, null_leaf, value_from
+from vtn.core.matching import expect_type, is_alike, match_type
+from vtn.core.signatures import Signature, next_ssa
 from vtn.core.translator import Translator
 from vtn.core.types import Kind, Trait, Type
 from vtn.core.undefined import undefined_if
-from vtn.core.values import copy_result, define_value, expect_type, next_of_type, next_value
+from vtn.core.uses import compute_with, use_version, vary_pointer
+from vtn.core.values import copy_result, define_value, next_of_type, next_value
 from vtn.spirv.generated import op
+from vtn.tables.rules import ANY, AS_RESULT, BOOLS, INT_SCALAR, SCALAR, SCALARS_OF_RESULT, VECTOR
 
 _UNDEFINED_LANE: Final = 0xFFFFFFFF
+_COMPONENTS: Final = (SCALAR | VECTOR) & SCALARS_OF_RESULT
 
 
 def _next_part(t: Translator, type_: Type) -> i64:
@@ -38,7 +43,7 @@ def construct_from(t: Translator) -> None:
     if type_.kind == Kind.coopmat:
         coopmat.construct(t)
         return
-    if not type_.is_composite() or t.remaining() != type_.length:
+    if not type_.is_composite() or type_.kind == Kind.sampled_image or t.remaining() != type_.length:
         raise t.invalid(f"{t.remaining()} operands cannot make up a value of type {type_.describe()}")
     # Reading an operand may add leaves of its own, so all are read before the first is copied.
     operands = t.at
@@ -54,9 +59,13 @@ def construct_from(t: Translator) -> None:
 
 def _construct_vector(t: Translator) -> None:
     b, left = t.b, t.type.length
+    scalar = t.type.element.number
+    if t.in_function and t.remaining() == 1 and t.ids.type_number_of(t.peek_id()) == t.type.number:
+        t.warn("a vector must be made of two operands or more")
+    compute_with(t, t.type)
     made = b.start_vec(t.type.shape)
     while t.more():
-        value = t.ssa()
+        value = next_ssa(t, _COMPONENTS) if t.ids.type_number_of(t.peek_id()) != scalar else t.ssa()
         left -= components_of(value)
         for component in range(components_of(value)):
             b.swizzled(value, component)
@@ -68,7 +77,7 @@ def _construct_vector(t: Translator) -> None:
 def replicate_from(t: Translator) -> None:
     type_ = t.type
     if type_.kind == Kind.vector:
-        t.define(t.b.swizzle(t.ssa(), 0, type_.length))
+        t.define(t.b.swizzle(next_of_type(t, type_.element), 0, type_.length))
         return
     if type_.kind == Kind.coopmat:
         coopmat.construct(t)
@@ -107,8 +116,8 @@ def extract(t: Translator) -> None:
         else:
             index = _next_index(t, type_)
             value, type_ = value_from(t, type_.part(index), value + type_.first_leaf(index)), type_.part(index)
-    if not type_.is_like(t.type):
-        raise t.invalid(f"the part is of type {type_.describe()}, but the result of {t.type.describe()}")
+    match_type(t, t.type, type_, "the result")
+    compute_with(t, type_)
     define_value(t, value)
 
 
@@ -187,14 +196,18 @@ def shuffle(t: Translator) -> None:
     t.define(made)
 
 
-CORE.add(shuffle, op.VectorShuffle)
+CORE.add(
+    shuffle,
+    op.VectorShuffle,
+    takes=Signature(VECTOR, VECTOR & SCALARS_OF_RESULT, VECTOR & SCALARS_OF_RESULT, more=True),
+)
 
 
 def extract_dynamic(t: Translator) -> None:
     t.define(select_component(t, t.ssa(), t.ssa()))
 
 
-CORE.add(extract_dynamic, op.VectorExtractDynamic)
+CORE.add(extract_dynamic, op.VectorExtractDynamic, takes=Signature(SCALAR, VECTOR & SCALARS_OF_RESULT, INT_SCALAR))
 
 
 def select_component(t: Translator, vector: Def, index: Def) -> Def:
@@ -220,15 +233,27 @@ def insert_dynamic(t: Translator) -> None:
     t.define(_if_within(t, b.alu3(alu.bcsel, b.alu2(alu.ieq, index, lanes), scalar, vector), index, count))
 
 
-CORE.add(insert_dynamic, op.VectorInsertDynamic)
+CORE.add(
+    insert_dynamic, op.VectorInsertDynamic, takes=Signature(VECTOR, AS_RESULT, SCALAR & SCALARS_OF_RESULT, INT_SCALAR)
+)
+
+
+def _check_logical_copy(t: Translator, source: Type) -> None:
+    if not is_alike(t, source, t.type):
+        raise t.unexpected(t.operand, f"a value with the same parts as {t.type.describe()}")
+    if source is t.type:
+        t.warn("OpCopyLogical must give another type than its operand's")
 
 
 def copy(t: Translator) -> None:
     id_ = t.next_id()
+    if t.argument == op.CopyLogical:
+        _check_logical_copy(t, t.ids.type_of(id_))
+    else:
+        expect_type(t, id_, t.type)
     if t.ids.sort_of(id_) != Is.texel:
         copy_result(t, id_)
         return
-    expect_type(t, id_, t.type)
     t.ids.declare(t.id, Is.texel, t.ids.type_of(id_), t.ids.value_of(id_))
     t.ids.add_access(t.id, t.ids.access_of(id_))
 
@@ -236,25 +261,37 @@ def copy(t: Translator) -> None:
 CORE.add(copy, op.CopyObject, op.CopyLogical, op.ExpectKHR)
 
 
+def _check_unusual_choice(t: Translator, condition: Def) -> None:
+    """The condition has not one component for each of the result's."""
+    if shape_of(condition) != BOOL:
+        raise t.invalid(
+            f"the condition has {components_of(condition)} components, and cannot choose a {t.type.describe()}"
+        )
+    if t.type.kind == Kind.pointer:
+        vary_pointer(t, t.type)
+    elif t.in_function and t.type.kind <= Kind.struct:
+        use_version(t, 4, "one condition for a whole composite")
+
+
 def select(t: Translator) -> None:
     type_, b = t.type, t.b
     condition, if_true, access, if_false = t.ssa(), next_of_type(t, type_), t.operand_access(), next_of_type(t, type_)
     t.ids.add_access(t.id, (access | t.operand_access()) & FOLLOWS_POINTERS)
+    if type_.kind > Kind.vector or components_of(condition) != type_.length:
+        _check_unusual_choice(t, condition)
     if (type_.traits & Trait.matrices) != 0:
         _select_matrices(t, condition, if_true, if_false)
         return
     if not type_.is_composite():
         t.define(b.alu3(alu.bcsel, condition, if_true, if_false))
         return
-    if shape_of(condition) != BOOL:
-        raise t.invalid("the condition that chooses between composites must be one boolean")
     first = t.start_leaves(type_)
     for index in range(type_.leaves):
         t.add_leaf(b.alu3(alu.bcsel, condition, t.leaves[if_true + index], t.leaves[if_false + index]))
     t.define_leaves(first)
 
 
-CORE.add(select, op.Select)
+CORE.add(select, op.Select, takes=Signature(ANY, BOOLS, ANY, ANY))
 
 
 def _select_matrices(t: Translator, condition: Def, if_true: i64, if_false: i64) -> None:

@@ -15,11 +15,26 @@ from vtn.core import decorations, float_controls
 from vtn.core.dispatch import CORE
 from vtn.core.ids import Mark
 from vtn.core.numbers import by_width, resize, resize_float
+from vtn.core.signatures import Signature
 from vtn.core.translator import Translator
-from vtn.core.types import Kind, Type
+from vtn.core.types import Kind, Trait, Type
 from vtn.core.values import next_value
 from vtn.spirv.generated import op
-from vtn.spirv.generated.enums import Decoration, FPRoundingMode
+from vtn.spirv.generated.enums import Decoration, FPRoundingMode, StorageClass
+from vtn.tables.rules import (
+    ANY_FLOAT,
+    COUNT_OF_RESULT,
+    INT_SCALAR,
+    INTS,
+    POINTER,
+    SCALAR,
+    UINTS,
+    UNSIGNED,
+    VALUES,
+    VECTOR,
+    Number,
+    Rule,
+)
 
 DEFAULT_ROUNDING: Final = -1
 _SIGNED_SOURCE: Final = 1
@@ -48,34 +63,33 @@ def _named(name: str) -> i64:
     return opcode
 
 
-def _check_classes(t: Translator, source: Type, source_is_float: bool, result_is_float: bool) -> None:
-    if not (source.is_float() if source_is_float else source.is_integer()):
-        raise t.unexpected(t.operand, "floats" if source_is_float else "integers")
-    if not (t.type.is_float() if result_is_float else t.type.is_integer()):
-        raise t.invalid(
-            f"the result's type is {t.type.describe()}, expected {'floats' if result_is_float else 'integers'}"
-        )
+def _warn_if_idle(t: Translator, is_idle: bool) -> None:
+    if is_idle and t.in_function:
+        t.warn(f"a conversion must change the width, and its operand is of type {t.operand_type().describe()} already")
 
 
 def integer_to_integer(t: Translator) -> None:
     value, source = t.ssa(), t.operand_type()
-    _check_classes(t, source, False, False)
     signed = (t.argument & _SIGNED_SOURCE) != 0
     if (t.argument & _SATURATES) != 0 or _is_decorated(t, Decoration.SaturatedConversion):
         dest = _with_sign(t.type, (t.argument & _SIGNED_RESULT) != 0)
         t.define(convert_with_intrinsic(t, value, _with_sign(source, signed), dest, DEFAULT_ROUNDING, True))
     else:
+        _warn_if_idle(t, source.bits() == t.type.bits())
         t.define(resize(t, value, t.type.bits(), signed))
 
 
+_FROM_INTS: Final = INTS & COUNT_OF_RESULT
+_FROM_FLOATS: Final = VALUES & ANY_FLOAT & COUNT_OF_RESULT
+CORE.add(integer_to_integer, {op.UConvert: 0}, takes=Signature(UINTS, _FROM_INTS))
 CORE.add(
     integer_to_integer,
     {
-        op.UConvert: 0,
         op.SConvert: _SIGNED_SOURCE | _SIGNED_RESULT,
         op.SatConvertSToU: _SIGNED_SOURCE | _SATURATES,
         op.SatConvertUToS: _SIGNED_RESULT | _SATURATES,
     },
+    takes=Signature(INTS, _FROM_INTS),
 )
 
 
@@ -97,7 +111,6 @@ def _widened(t: Translator, value: Def, base: i64) -> Def:
 
 def float_to_integer(t: Translator) -> None:
     value, source, b = t.ssa(), t.operand_type(), t.b
-    _check_classes(t, source, True, False)
     float_controls.apply_mixed(t, source, t.type)
     value, bits, rounding = _widened(t, value, source.base), t.type.bits(), rounding_of(t)
     saturate, signed = _is_decorated(t, Decoration.SaturatedConversion), t.argument != 0
@@ -110,7 +123,8 @@ def float_to_integer(t: Translator) -> None:
         t.define(b.alu1(by_width(bits, alu.f2u8, alu.f2u16, alu.f2u32, alu.f2u64), value))
 
 
-CORE.add(float_to_integer, {op.ConvertFToU: 0, op.ConvertFToS: _SIGNED_RESULT})
+CORE.add(float_to_integer, {op.ConvertFToU: 0}, takes=Signature(UINTS, _FROM_FLOATS))
+CORE.add(float_to_integer, {op.ConvertFToS: _SIGNED_RESULT}, takes=Signature(INTS, _FROM_FLOATS))
 
 
 def _to_float(t: Translator, value: Def, source: str, bits: i64, rounding: i64) -> Def:
@@ -149,7 +163,7 @@ def _to_small_float(t: Translator, value: Def, source: str, rounding: i64) -> De
 def to_float(t: Translator) -> None:
     value, type_ = t.ssa(), t.operand_type()
     source = "f" if t.argument == op.FConvert else "i" if t.argument == op.ConvertSToF else "u"
-    _check_classes(t, type_, t.argument == op.FConvert, True)
+    _warn_if_idle(t, type_.base == t.type.base)
     float_controls.apply_mixed(t, type_, t.type)
     value = _widened(t, value, type_.base)
     if t.type.base > Base.double:
@@ -161,7 +175,8 @@ def to_float(t: Translator) -> None:
         t.define(_to_float(t, value, source, t.type.bits(), rounding_of(t)))
 
 
-CORE.add(to_float, op.FConvert, op.ConvertSToF, op.ConvertUToF)
+CORE.add(to_float, op.FConvert, takes=Signature(VALUES & ANY_FLOAT, _FROM_FLOATS))
+CORE.add(to_float, op.ConvertSToF, op.ConvertUToF, takes=Signature(VALUES & ANY_FLOAT, _FROM_INTS))
 
 
 def bitcast(t: Translator, value: Def, result: i64) -> Def:
@@ -213,10 +228,26 @@ _PACKS: Final = {
 }
 
 
+def _check_pointer_cast(t: Translator, side: Type, other: Type) -> None:
+    if side.kind == Kind.pointer:
+        if (
+            side.storage != StorageClass.PhysicalStorageBuffer
+            and not t.kernel
+            and (side.traits & Trait.untyped) == 0
+            and other.kind != Kind.pointer
+        ):
+            raise t.invalid(f"a {side.describe()} has no address, so it cannot be cast")
+        if other.kind == Kind.pointer and other.storage != side.storage:
+            raise t.invalid(f"a cast cannot change a {other.describe()} to a {side.describe()}")
+    elif not side.is_integer():
+        raise t.invalid(f"a pointer is cast to or from {side.describe()}, expected integers")
+
+
 def _next_bits(t: Translator) -> Def:
     value = next_value(t)
-    if t.operand_type().shape == 0 or t.type.shape == 0:
-        raise t.invalid("only scalars, vectors and pointers can be cast")
+    if t.type.kind == Kind.pointer or t.operand_type().kind == Kind.pointer:
+        _check_pointer_cast(t, t.type, t.operand_type())
+        _check_pointer_cast(t, t.operand_type(), t.type)
     t.ids.add_access(t.id, t.operand_access())
     return value
 
@@ -229,14 +260,14 @@ def cast_bits(t: Translator) -> None:
     t.define(value)
 
 
-CORE.add(cast_bits, op.Bitcast)
+_BITS: Final = (SCALAR | VECTOR | POINTER) & Rule(Number.bool)
+CORE.add(cast_bits, op.Bitcast, takes=Signature(_BITS, _BITS))
 
 
 def convert_pointer(t: Translator) -> None:
     value = _next_bits(t)
-    if (t.type if t.argument == op.ConvertUToPtr else t.operand_type()).kind != Kind.pointer:
-        raise t.invalid("one side of the conversion must be a pointer")
     t.define(resize(t, value, t.type.bits(), False))
 
 
-CORE.add(convert_pointer, op.ConvertPtrToU, op.ConvertUToPtr)
+CORE.add(convert_pointer, op.ConvertPtrToU, takes=Signature(SCALAR & UNSIGNED, POINTER))
+CORE.add(convert_pointer, op.ConvertUToPtr, takes=Signature(POINTER, INT_SCALAR))

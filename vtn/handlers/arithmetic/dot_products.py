@@ -10,8 +10,10 @@ from nir.builder import B32, Def, bits_of, components_of, shape, shape_of
 from nir.generated import op as alu
 from vtn.core.dispatch import CORE
 from vtn.core.numbers import resize
+from vtn.core.signatures import Signature, next_ssa
 from vtn.core.translator import Translator
 from vtn.spirv.generated import op
+from vtn.tables.rules import AS_RESULT, INT_SCALAR, INTS, SIZE_OF_FIRST
 
 LEFT_SIGNED: Final = 1
 RIGHT_SIGNED: Final = 2
@@ -41,7 +43,7 @@ OF_HALVES: Final = [
 def dot(t: Translator) -> None:
     form, bits, b = t.argument, t.type.bits(), t.b
     left, right = t.ssa(), t.ssa()
-    accumulator = t.ssa() if (form & ACCUMULATES) != 0 else i64(0)
+    accumulator = next_ssa(t, AS_RESULT) if (form & ACCUMULATES) != 0 else i64(0)
     each = shape_of(left)
     if each != shape_of(right) or not t.operand_type().is_integer() or not t.type.is_integer():
         raise t.invalid("a dot product takes two integer vectors of one size, and gives an integer")
@@ -63,7 +65,7 @@ def dot(t: Translator) -> None:
         _define_total(t, resize(t, total, bits, (form & LEFT_SIGNED) != 0), accumulator)
 
 
-CORE.add(dot, FORMS)
+CORE.add(dot, FORMS, takes=Signature(INT_SCALAR, INTS, INTS & SIZE_OF_FIRST, more=True))
 
 
 def _scalars(t: Translator, vector: Def) -> list[int]:

@@ -12,7 +12,9 @@ from nir.generated import op as alu
 from vtn.core import float_controls, memory
 from vtn.core.dispatch import GLSL
 from vtn.core.float_controls import NAN_AND_INF
+from vtn.core.matching import match_type
 from vtn.core.numbers import resize, resize_float
+from vtn.core.signatures import FLOAT_BINARY, FLOAT_TERNARY, FLOAT_UNARY, INT_TERNARY, Signature, expect_part
 from vtn.core.translator import Translator
 from vtn.core.types import Kind
 from vtn.core.undefined import undefined_if
@@ -21,6 +23,26 @@ from vtn.handlers.arithmetic import floats
 from vtn.handlers.arithmetic.alu import dot_product
 from vtn.handlers.arithmetic.composites import define_pair
 from vtn.spirv.generated import glsl
+from vtn.tables.rules import (
+    AS_FIRST,
+    AS_RESULT,
+    BITS_64,
+    COUNT_OF_RESULT,
+    FLOAT,
+    FLOAT_SCALAR,
+    FLOATS,
+    INT32,
+    INTS,
+    IVEC2,
+    OF_3,
+    POINTER,
+    SCALARS_OF_RESULT,
+    STRUCT,
+    VEC2,
+    VEC4,
+    VECTOR,
+    Rule,
+)
 
 KEEPS_NAN: Final = 1  # This is a row's second argument.
 _YZX: Final = 0x021
@@ -41,6 +63,7 @@ def min_or_max(t: Translator) -> None:
 GLSL.add(
     min_or_max,
     {glsl.FMin: alu.fmin, glsl.FMax: alu.fmax, glsl.NMin: (alu.fmin, KEEPS_NAN), glsl.NMax: (alu.fmax, KEEPS_NAN)},
+    takes=FLOAT_BINARY,
 )
 
 
@@ -58,14 +81,14 @@ def float_clamp(t: Translator) -> None:
     define_clamp(t, alu.fmax, alu.fmin)
 
 
-GLSL.add(float_clamp, {glsl.FClamp: 0, glsl.NClamp: (0, KEEPS_NAN)})
+GLSL.add(float_clamp, {glsl.FClamp: 0, glsl.NClamp: (0, KEEPS_NAN)}, takes=FLOAT_TERNARY)
 
 
 def integer_clamp(t: Translator) -> None:
     define_clamp(t, t.argument, t.second)
 
 
-GLSL.add(integer_clamp, {glsl.UClamp: (alu.umax, alu.umin), glsl.SClamp: (alu.imax, alu.imin)})
+GLSL.add(integer_clamp, {glsl.UClamp: (alu.umax, alu.umin), glsl.SClamp: (alu.imax, alu.imin)}, takes=INT_TERNARY)
 
 
 def multiply_add(t: Translator) -> None:
@@ -74,7 +97,7 @@ def multiply_add(t: Translator) -> None:
     t.define(t.b.alu3(alu.ffma if fused else alu.ffma_weak, t.ssa(), t.ssa(), t.ssa()))
 
 
-GLSL.add(multiply_add, glsl.Fma)
+GLSL.add(multiply_add, glsl.Fma, takes=FLOAT_TERNARY)
 
 
 def next_float(t: Translator, forced: i64 = 0) -> Def:
@@ -88,7 +111,7 @@ def convert_angle(t: Translator) -> None:
     t.define(t.b.alu2(alu.fmul, angle, scale.like(t, angle)))
 
 
-GLSL.add(convert_angle, {glsl.Radians: 0, glsl.Degrees: 1})
+GLSL.add(convert_angle, {glsl.Radians: 0, glsl.Degrees: 1}, takes=FLOAT_UNARY)
 
 
 def step(t: Translator) -> None:
@@ -97,7 +120,7 @@ def step(t: Translator) -> None:
     t.define(b.alu3(alu.bcsel, b.alu2(alu.flt, x, edge), floats.ZERO.like(t, x), floats.ONE.like(t, x)))
 
 
-GLSL.add(step, glsl.Step)
+GLSL.add(step, glsl.Step, takes=FLOAT_BINARY)
 
 
 def smooth_step(t: Translator) -> None:
@@ -110,18 +133,18 @@ def smooth_step(t: Translator) -> None:
     t.define(smooth)
 
 
-GLSL.add(smooth_step, glsl.SmoothStep)
+GLSL.add(smooth_step, glsl.SmoothStep, takes=FLOAT_TERNARY)
 
 
-def define_with_second(t: Translator, first: Def, second: Def) -> None:
-    """The second result is the other member of a struct, or goes through the next operand."""
-    if t.type.kind == Kind.struct:
-        bits = t.type.members[-1].bits() if t.type.length != 0 else i64(0)
-        define_pair(t, first, resize(t, second, bits, True))
+def define_with_second(t: Translator, first: Def, second: Def, rule: Rule) -> None:
+    """The second result, whose type has this rule, is the other member of a struct or goes through the next operand."""
+    if t.type.kind == Kind.struct and t.type.length == 2:
+        match_type(t, t.type.members[0], t.operand_type(), "the first member of the result")
+        expect_part(t, t.type.members[1], rule, "the second member of the result")
+        define_pair(t, first, resize(t, second, t.type.members[1].bits(), True))
         return
     deref, pointee = next_pointer(t), t.operand_type().element
-    if pointee.shape == 0:
-        raise t.unexpected(t.operand, "a pointer to a scalar or vector")
+    expect_part(t, pointee, rule, "what the last operand points at")
     memory.store(t, deref, pointee, resize(t, second, pointee.bits(), True), t.operand_access())
     t.define(first)
 
@@ -131,18 +154,20 @@ def split_fraction(t: Translator) -> None:
     x, b = next_float(t, Fp.preserve_inf | Fp.preserve_signed_zero), t.b
     whole = b.alu1(alu.ftrunc, x)
     fraction = b.alu3(alu.bcsel, b.alu2(alu.feq, x, whole), floats.ZERO.like(t, x), b.alu2(alu.fsub, x, whole))
-    define_with_second(t, b.alu2(alu.fcopysign, fraction, x), whole)
+    define_with_second(t, b.alu2(alu.fcopysign, fraction, x), whole, FLOATS)
 
 
-GLSL.add(split_fraction, glsl.Modf, glsl.ModfStruct)
+GLSL.add(split_fraction, glsl.Modf, takes=Signature(FLOATS, AS_RESULT, POINTER))
+GLSL.add(split_fraction, glsl.ModfStruct, takes=Signature(STRUCT, FLOATS))
 
 
 def split_exponent(t: Translator) -> None:
     x = next_float(t)
-    define_with_second(t, t.b.alu1(alu.frexp_sig, x), t.b.alu1(alu.frexp_exp, x))
+    define_with_second(t, t.b.alu1(alu.frexp_sig, x), t.b.alu1(alu.frexp_exp, x), INTS)
 
 
-GLSL.add(split_exponent, glsl.Frexp, glsl.FrexpStruct)
+GLSL.add(split_exponent, glsl.Frexp, takes=Signature(FLOATS, AS_RESULT, POINTER))
+GLSL.add(split_exponent, glsl.FrexpStruct, takes=Signature(STRUCT, FLOATS))
 
 
 def scale_by_exponent(t: Translator) -> None:
@@ -152,7 +177,7 @@ def scale_by_exponent(t: Translator) -> None:
     t.define(b.alu2(alu.ldexp, x, resize(t, exponent, 32, True)))
 
 
-GLSL.add(scale_by_exponent, glsl.Ldexp)
+GLSL.add(scale_by_exponent, glsl.Ldexp, takes=Signature(FLOATS, AS_RESULT, INTS & COUNT_OF_RESULT))
 
 
 def pack(t: Translator) -> None:
@@ -162,22 +187,33 @@ def pack(t: Translator) -> None:
 
 
 GLSL.add(
+    pack, {glsl.PackSnorm4x8: alu.pack_snorm_4x8, glsl.PackUnorm4x8: alu.pack_unorm_4x8}, takes=Signature(INT32, VEC4)
+)
+GLSL.add(
     pack,
     {
-        glsl.PackSnorm4x8: alu.pack_snorm_4x8,
-        glsl.PackUnorm4x8: alu.pack_unorm_4x8,
         glsl.PackSnorm2x16: alu.pack_snorm_2x16,
         glsl.PackUnorm2x16: alu.pack_unorm_2x16,
         glsl.PackHalf2x16: alu.pack_half_2x16,
-        glsl.PackDouble2x32: alu.pack_64_2x32,
-        glsl.UnpackSnorm4x8: alu.unpack_snorm_4x8,
-        glsl.UnpackUnorm4x8: alu.unpack_unorm_4x8,
+    },
+    takes=Signature(INT32, VEC2),
+)
+GLSL.add(pack, {glsl.PackDouble2x32: alu.pack_64_2x32}, takes=Signature(FLOAT_SCALAR & BITS_64, IVEC2))
+GLSL.add(
+    pack,
+    {glsl.UnpackSnorm4x8: alu.unpack_snorm_4x8, glsl.UnpackUnorm4x8: alu.unpack_unorm_4x8},
+    takes=Signature(VEC4, INT32),
+)
+GLSL.add(
+    pack,
+    {
         glsl.UnpackSnorm2x16: alu.unpack_snorm_2x16,
         glsl.UnpackUnorm2x16: alu.unpack_unorm_2x16,
         glsl.UnpackHalf2x16: alu.unpack_half_2x16,
-        glsl.UnpackDouble2x32: alu.unpack_64_2x32,
     },
+    takes=Signature(VEC2, INT32),
 )
+GLSL.add(pack, {glsl.UnpackDouble2x32: alu.unpack_64_2x32}, takes=Signature(IVEC2, FLOAT_SCALAR & BITS_64))
 
 
 # Geometry
@@ -193,14 +229,14 @@ def length(t: Translator) -> None:
     t.define(length_of(t, next_float(t)))
 
 
-GLSL.add(length, glsl.Length)
+GLSL.add(length, glsl.Length, takes=Signature(FLOAT_SCALAR, FLOATS & SCALARS_OF_RESULT))
 
 
 def distance(t: Translator) -> None:
     t.define(length_of(t, t.b.alu2(alu.fsub, next_float(t), t.ssa())))
 
 
-GLSL.add(distance, glsl.Distance)
+GLSL.add(distance, glsl.Distance, takes=Signature(FLOAT_SCALAR, FLOATS & SCALARS_OF_RESULT, AS_FIRST))
 
 
 def normalize(t: Translator) -> None:
@@ -208,7 +244,7 @@ def normalize(t: Translator) -> None:
     t.define(t.b.alu2(alu.fdiv, vector, length_of(t, vector)))
 
 
-GLSL.add(normalize, glsl.Normalize)
+GLSL.add(normalize, glsl.Normalize, takes=FLOAT_UNARY)
 
 
 def cross_product(t: Translator, left: Def, right: Def) -> Def:
@@ -226,7 +262,7 @@ def cross(t: Translator) -> None:
     t.define(cross_product(t, next_float(t), t.ssa()))
 
 
-GLSL.add(cross, glsl.Cross)
+GLSL.add(cross, glsl.Cross, takes=Signature(VECTOR & FLOAT & OF_3, AS_RESULT, AS_RESULT))
 
 
 def face_forward(t: Translator) -> None:
@@ -235,7 +271,7 @@ def face_forward(t: Translator) -> None:
     t.define(b.alu3(alu.bcsel, facing, normal, b.alu1(alu.fneg, normal)))
 
 
-GLSL.add(face_forward, glsl.FaceForward)
+GLSL.add(face_forward, glsl.FaceForward, takes=FLOAT_TERNARY)
 
 
 def reflect(t: Translator) -> None:
@@ -244,7 +280,7 @@ def reflect(t: Translator) -> None:
     t.define(b.alu2(alu.fsub, incident, b.alu2(alu.fmul, twice, normal)))
 
 
-GLSL.add(reflect, glsl.Reflect)
+GLSL.add(reflect, glsl.Reflect, takes=FLOAT_BINARY)
 
 
 def refract(t: Translator) -> None:
@@ -258,4 +294,4 @@ def refract(t: Translator) -> None:
     t.define(b.alu3(alu.bcsel, b.alu2(alu.flt, k, zero), zero, refracted))
 
 
-GLSL.add(refract, glsl.Refract)
+GLSL.add(refract, glsl.Refract, takes=Signature(FLOATS, AS_RESULT, AS_RESULT, FLOAT_SCALAR))

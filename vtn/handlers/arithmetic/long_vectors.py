@@ -15,8 +15,8 @@ from vtn.core import float_controls, memory
 from vtn.core.dispatch import EXTENDED, GLSL, run_core
 from vtn.core.ids import Is
 from vtn.core.numbers import resize_float
-from vtn.core.operands import Restoring, define_parts, is_list, next_scalars, remembered, scalars_of, stand_in
-from vtn.core.translator import Translator
+from vtn.core.operands import Restoring, define_parts, is_list, next_scalars, scalars_of, stand_in
+from vtn.core.translator import Translator, remembered
 from vtn.core.types import NO_TYPE, Kind, Trait, Type
 from vtn.core.values import deref_of, value_of
 from vtn.handlers.arithmetic import dot_products
@@ -85,6 +85,7 @@ def _components(t: Translator, id_: int) -> tuple[Type, Callable[[int], Def]]:
 def per_component(t: Translator, opcode: int) -> bool:
     type_ = t.type
     if _is_long(type_):
+        opcode = op.FMul if opcode == op.VectorTimesScalar else opcode
         define_parts(t, _each_component(t, opcode, type_.element, type_.length))
         return True
     if opcode == op.Select or len(type_.members) != 2 or not all(map(_is_long, type_.members)):

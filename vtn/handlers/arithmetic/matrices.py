@@ -10,11 +10,13 @@ from nir.builder import IDENTITY, Def, bits_of, components_of, shape, shape_of
 from nir.generated import op as alu
 from vtn.core import float_controls
 from vtn.core.dispatch import CORE, GLSL
+from vtn.core.signatures import Signature
 from vtn.core.translator import Translator
 from vtn.core.types import Kind
 from vtn.core.values import next_value
 from vtn.handlers.arithmetic.alu import dot_product
 from vtn.spirv.generated import glsl, op
+from vtn.tables.rules import AS_RESULT, FLOAT, FLOAT_SCALAR, MATRIX, SCALAR, SCALARS_OF_RESULT, SIZE_OF_FIRST, VECTOR
 
 _EACH_LANE: Final = 0x1111  # A component's number times this is the swizzle that spreads it.
 
@@ -61,7 +63,11 @@ def matrix_times_vector(t: Translator) -> None:
     t.define(_times_vector(t, _next_columns(t), t.ssa()))
 
 
-CORE.add(matrix_times_vector, op.MatrixTimesVector)
+CORE.add(
+    matrix_times_vector,
+    op.MatrixTimesVector,
+    takes=Signature(VECTOR & FLOAT, MATRIX & SCALARS_OF_RESULT, VECTOR & SCALARS_OF_RESULT),
+)
 
 
 def matrix_times_matrix(t: Translator) -> None:
@@ -70,7 +76,11 @@ def matrix_times_matrix(t: Translator) -> None:
     _define_columns(t, [_times_vector(t, left, column) for column in _next_columns(t)])
 
 
-CORE.add(matrix_times_matrix, op.MatrixTimesMatrix)
+CORE.add(
+    matrix_times_matrix,
+    op.MatrixTimesMatrix,
+    takes=Signature(MATRIX, MATRIX & SCALARS_OF_RESULT, MATRIX & SCALARS_OF_RESULT),
+)
 
 
 def vector_times_matrix(t: Translator) -> None:
@@ -79,7 +89,11 @@ def vector_times_matrix(t: Translator) -> None:
     t.define(t.b.vec([dot_product(t, vector, column) for column in _next_columns(t)]))
 
 
-CORE.add(vector_times_matrix, op.VectorTimesMatrix)
+CORE.add(
+    vector_times_matrix,
+    op.VectorTimesMatrix,
+    takes=Signature(VECTOR & FLOAT, VECTOR & SCALARS_OF_RESULT, MATRIX & SIZE_OF_FIRST),
+)
 
 
 def matrix_times_scalar(t: Translator) -> None:
@@ -88,7 +102,7 @@ def matrix_times_scalar(t: Translator) -> None:
     _define_columns(t, [t.b.alu2(alu.fmul, column, scalar) for column in columns])
 
 
-CORE.add(matrix_times_scalar, op.MatrixTimesScalar)
+CORE.add(matrix_times_scalar, op.MatrixTimesScalar, takes=Signature(MATRIX, AS_RESULT, SCALAR & SCALARS_OF_RESULT))
 
 
 def outer_product(t: Translator) -> None:
@@ -97,7 +111,9 @@ def outer_product(t: Translator) -> None:
     _define_columns(t, [_scaled(t, column, row, index, 0) for index in range(min(components_of(row), 5))])
 
 
-CORE.add(outer_product, op.OuterProduct)
+CORE.add(
+    outer_product, op.OuterProduct, takes=Signature(MATRIX, VECTOR & SCALARS_OF_RESULT, VECTOR & SCALARS_OF_RESULT)
+)
 
 
 def transpose(t: Translator) -> None:
@@ -110,7 +126,7 @@ def transpose(t: Translator) -> None:
     _define_columns(t, rows)
 
 
-CORE.add(transpose, op.Transpose)
+CORE.add(transpose, op.Transpose, takes=Signature(MATRIX, MATRIX & SCALARS_OF_RESULT))
 
 
 def _next_square(t: Translator) -> list[list[int]]:
@@ -141,7 +157,7 @@ def determinant(t: Translator) -> None:
     t.define(_determinant(t, _next_square(t)))
 
 
-GLSL.add(determinant, glsl.Determinant)
+GLSL.add(determinant, glsl.Determinant, takes=Signature(FLOAT_SCALAR, MATRIX & SCALARS_OF_RESULT))
 
 
 def inverse(t: Translator) -> None:
@@ -159,4 +175,4 @@ def inverse(t: Translator) -> None:
     _define_columns(t, columns)
 
 
-GLSL.add(inverse, glsl.MatrixInverse)
+GLSL.add(inverse, glsl.MatrixInverse, takes=Signature(MATRIX, AS_RESULT))

@@ -8,14 +8,17 @@ from vtn.core import decorations, float_controls
 from vtn.core.dispatch import CORE, IN_MODULE
 from vtn.core.ids import Mark
 from vtn.core.leaves import leaf_of
+from vtn.core.matching import expect_type
 from vtn.core.numbers import resize
 from vtn.core.operands import define_parts, is_list
+from vtn.core.signatures import INT_BINARY, Signature
 from vtn.core.specialisation import specialised_bytes
 from vtn.core.translator import Translator
 from vtn.core.types import Kind, Trait
-from vtn.core.values import copy_result, expect_type, value_of
+from vtn.core.values import copy_result, value_of
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Decoration
+from vtn.tables.rules import ANY_FLOAT, AS_RESULT, COUNT_OF_RESULT, INT32, INTS, VALUES
 
 
 def integer_function(t: Translator) -> None:
@@ -38,6 +41,7 @@ CORE.add(
         op.IMul32x16INTEL: alu.imul_32x16,
         op.UMul32x16INTEL: alu.umul_32x16,
     },
+    takes=INT_BINARY,
 )
 
 
@@ -50,7 +54,9 @@ def count_zeros(t: Translator) -> None:
     t.define(resize(t, count, t.type.bits(), False))
 
 
-CORE.add(count_zeros, op.UCountLeadingZerosINTEL, op.UCountTrailingZerosINTEL)
+CORE.add(
+    count_zeros, op.UCountLeadingZerosINTEL, op.UCountTrailingZerosINTEL, takes=Signature(INTS, INTS & COUNT_OF_RESULT)
+)
 
 
 def bitwise_function(t: Translator) -> None:
@@ -66,7 +72,7 @@ def bitwise_function(t: Translator) -> None:
     t.define(terms[0])
 
 
-CORE.add(bitwise_function, op.BitwiseFunctionINTEL)
+CORE.add(bitwise_function, op.BitwiseFunctionINTEL, takes=Signature(INTS, AS_RESULT, AS_RESULT, AS_RESULT, INT32))
 
 
 def convert_bfloat16(t: Translator) -> None:
@@ -114,16 +120,16 @@ def fence(t: Translator) -> None:
     t.define(t.b.intrinsic(intr.arithmetic_fence, t.type.shape, [t.ssa()]))
 
 
-CORE.add(fence, op.ArithmeticFenceEXT)
+CORE.add(fence, op.ArithmeticFenceEXT, takes=Signature(VALUES & ANY_FLOAT, AS_RESULT))
 
 
 def freeze(t: Translator) -> None:
     """Each use of an undef may see other bits. No pass looks through a fence, so all uses of its result agree."""
     id_, type_ = t.next_id(), t.type
+    expect_type(t, id_, type_)
     if type_.kind == Kind.pointer or type_.traits & (Trait.matrices | Trait.opaque):
         copy_result(t, id_)
         return
-    expect_type(t, id_, type_)
     value = value_of(t, id_)
     leaves = [leaf_of(t, value, index) for index in range(type_.leaves)]
     frozen = [t.b.intrinsic(intr.arithmetic_fence, shape_of(leaf), [leaf]) for leaf in leaves]

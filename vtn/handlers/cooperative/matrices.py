@@ -6,13 +6,15 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from nir.builder import B32, BOOL, Def, shape_of
+from nir.builder import B32, BOOL, Def
 from nir.enums import MatrixLayout, MatrixSigned, MatrixUse, Scope
 from nir.generated import intr
 from nir.generated import op as alu
 from vtn.core import coopmat, decorations, float_controls
 from vtn.core.coopmat import new_matrix
 from vtn.core.dispatch import CORE, IN_MODULE, Overlay
+from vtn.core.matching import expect_type, is_alike
+from vtn.core.signatures import expect_part, next_ssa
 from vtn.core.translator import Translator
 from vtn.core.types import Kind, Trait, Type
 from vtn.core.values import next_pointer, next_value
@@ -22,6 +24,7 @@ from vtn.handlers.memory.operands import MemoryOperands
 from vtn.handlers.types.basic import define_type
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import CooperativeMatrixLayout, CooperativeMatrixOperands, Decoration
+from vtn.tables.rules import ANY_FLOAT, INT_SCALAR, INTEGER
 
 # Arithmetic on matrices uses the opcodes of scalars. Few modules have matrices of integers, so the two are apart.
 _FLOATS: Final = Overlay(is_late=False)
@@ -33,6 +36,7 @@ _LAYOUTS: Final = {
     CooperativeMatrixLayout.RowBlockedInterleavedARM: MatrixLayout.row_blocked_interleaved,
     CooperativeMatrixLayout.ColumnBlockedInterleavedARM: MatrixLayout.col_blocked_interleaved,
 }
+_FLOAT_OPCODES: Final = (alu.fneg, alu.fadd, alu.fsub, alu.fmul, alu.fdiv)
 _ALL_SIGNED: Final = 15
 _STRIDE_FIRST: Final = 1  # As a row's second argument, it says that the operands come in NVIDIA's order.
 
@@ -53,7 +57,7 @@ def matrix_type(t: Translator) -> None:
     type_.shape = t.pointer
     type_.traits = Trait.matrices
     details = type_.add_details()
-    details.scope, details.rows, details.columns = scope, rows, columns
+    details.scope, details.rows, details.columns, details.use = scope, rows, columns, use
     define_type(t, type_)
     (_FLOATS if element.is_float() else _INTEGERS).apply(t)
 
@@ -99,10 +103,10 @@ def transfer(t: Translator) -> None:
     loads = t.argument == intr.cmat_load
     matrix = define_matrix(t) if loads else next_matrix(t)
     if t.second == _STRIDE_FIRST:
-        stride, layout = t.ssa(), _next_layout(t)  # The layout is a boolean, true for column-major.
+        stride, layout = next_ssa(t, INT_SCALAR), _next_layout(t)  # The layout is a boolean, true for column-major.
     else:
         layout = _next_layout(t)
-        stride = t.ssa() if t.more() else b.imm(0)
+        stride = next_ssa(t, INT_SCALAR) if t.more() else b.imm(0)
     operands = MemoryOperands(t)
     memory = operands.aligned(t, memory, pointer)
     operands.before_read(t, pointer)
@@ -171,7 +175,7 @@ def length(t: Translator) -> None:
     size = type_.details
     invocations = int(t.workgroup_size[0]) * int(t.workgroup_size[1]) * int(t.workgroup_size[2])
     if size.scope == Scope.subgroup:
-        invocations = t.options.profile.limits.subgroup_size
+        invocations = t.options.profile.limits.usual_subgroup_size
     elif invocations == 0:
         raise t.untranslatable("the length of a workgroup's matrix is a constant only once the workgroup has a size")
     t.define(b.imm(-(-int(size.rows) * int(size.columns) // invocations) & 0xFFFFFFFF))
@@ -183,6 +187,7 @@ CORE.add(length, op.CooperativeMatrixLengthKHR, op.CooperativeMatrixLengthNV)
 def arithmetic(t: Translator, opcode: i64) -> bool:
     if t.type.kind != Kind.coopmat:
         return False
+    expect_part(t, t.type.element, ANY_FLOAT if opcode in _FLOAT_OPCODES else INTEGER, "each element")
     made, first = define_matrix(t), _next_of_result_type(t)
     _apply_float_controls(t, t.type, t.type)
     if opcode == alu.fneg or opcode == alu.ineg:
@@ -220,7 +225,9 @@ _INTEGERS.add(
 
 def _next_of_result_type(t: Translator) -> Def:
     matrix = next_like_result(t)
-    if t.operand_type().element.shape != t.type.element.shape:
+    if t.operand_type().element.shape != t.type.element.shape or (
+        t.opcode() != op.Bitcast and not is_alike(t, t.operand_type().element, t.type.element)
+    ):
         raise t.unexpected(t.operand, f"a matrix with the elements of the result's type %{t.type.id}")
     return matrix
 
@@ -229,8 +236,7 @@ def scale(t: Translator, _: i64) -> bool:
     if t.type.kind != Kind.coopmat:
         return False
     made, matrix, scalar = define_matrix(t), _next_of_result_type(t), t.ssa()
-    if shape_of(scalar) != t.type.element.shape:
-        raise t.unexpected(t.operand, f"a scalar of type {t.type.element.describe()}")
+    expect_type(t, t.operand, t.type.element)
     _apply_float_controls(t, t.type, t.type)
     coopmat.start(t, intr.cmat_scalar_op, made, matrix, 1)
     t.b.source(scalar)

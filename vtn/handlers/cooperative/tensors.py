@@ -17,9 +17,10 @@ from vtn.core import coopmat
 from vtn.core.dispatch import CORE, IN_MODULE
 from vtn.core.function import Function
 from vtn.core.leaves import add_leaves, leaf_of
+from vtn.core.matching import expect_type, is_alike
 from vtn.core.translator import Translator
 from vtn.core.types import Kind, Trait, Type, scalar_type, vector_type
-from vtn.core.values import expect_type, next_of_type, next_pointer, next_value
+from vtn.core.values import next_of_type, next_pointer, next_value
 from vtn.handlers.cooperative.matrices import define_matrix, next_like_result, next_matrix
 from vtn.handlers.memory.operands import MemoryOperands
 from vtn.handlers.module.functions import next_callee
@@ -177,7 +178,7 @@ CORE.add(
 def _next_function(t: Translator, matrix: Type, parameters: i64) -> Function:
     """The next operand is a function that gives an element of the matrix."""
     function = next_callee(t)
-    if not function.type.element.is_like(matrix.element) or len(function.type.members) != parameters:
+    if not is_alike(t, function.type.element, matrix.element) or len(function.type.members) != parameters:
         raise t.unexpected(t.operand, f"a function of {parameters} parameters that gives {matrix.element.describe()}")
     return function
 
@@ -249,7 +250,7 @@ def reduce(t: Translator) -> None:
         fits = given.rows == 2 * wanted.rows and given.columns == 2 * wanted.columns
     else:
         fits = mode == (CooperativeMatrixReduce.Row | CooperativeMatrixReduce.Column)
-    if not fits or given.scope != wanted.scope or not source.element.is_like(t.type.element):
+    if not fits or given.scope != wanted.scope or not is_alike(t, source.element, t.type.element):
         raise t.invalid(f"reduction {mode} of the type %{source.id} cannot give the type %{t.type.id}")
     function = _next_function(t, source, 2)
     _expect_parameter(t, function, 0, source.element.shape)
@@ -268,7 +269,7 @@ def per_element(t: Translator) -> None:
     sources: list[int] = [made, matrix, function.handle]
     for parameter in function.type.members[3:]:
         value = next_value(t)
-        if t.operand_type().kind == Kind.coopmat and parameter.is_like(t.operand_type().element):
+        if t.operand_type().kind == Kind.coopmat and is_alike(t, parameter, t.operand_type().element):
             t.at -= 4
             sources.append(next_like_result(t))
         else:

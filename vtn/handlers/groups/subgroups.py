@@ -13,13 +13,38 @@ from nir.generated import op as alu
 from vtn.core import float_controls
 from vtn.core.dispatch import CORE
 from vtn.core.numbers import next_word, resize
+from vtn.core.signatures import Signature, next_ssa
 from vtn.core.translator import Translator
+from vtn.core.uses import use
 from vtn.handlers.groups.workgroups import broadcast, combine
 from vtn.handlers.memory.barriers import next_scope
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import GroupOperation
+from vtn.tables.enablers import Enablers
+from vtn.tables.rules import (
+    ANY,
+    AS_RESULT,
+    BITS_32,
+    BOOL_SCALAR,
+    BOOLS,
+    FLOATS,
+    INT32,
+    INT_SCALAR,
+    INTS,
+    IVEC4,
+    OF_4,
+    SCALAR,
+    UINTS,
+    UNSIGNED,
+    VALUES,
+    VECTOR,
+)
 
 _UNSCOPED: Final = 1  # As a row's second argument, it says that the instruction has no scope operand.
+_OPERATIONS: Final = Enablers("GroupOperation")
+_SCOPE: Final = INT32
+_BALLOT: Final = VECTOR & UNSIGNED & BITS_32 & OF_4
+_LANE: Final = SCALAR & UNSIGNED
 QUAD_SWAPS: Final = [intr.quad_swap_horizontal, intr.quad_swap_vertical, intr.quad_swap_diagonal]
 BIT_COUNTS: Final = [intr.ballot_bit_count_reduce, intr.ballot_bit_count_inclusive, intr.ballot_bit_count_exclusive]
 
@@ -60,7 +85,7 @@ def elect(t: Translator) -> None:
     t.define(t.b.start_intrinsic(_start(t), BOOL, 0))
 
 
-CORE.add(elect, {op.GroupNonUniformElect: intr.elect})
+CORE.add(elect, {op.GroupNonUniformElect: intr.elect}, takes=Signature(BOOL_SCALAR, _SCOPE))
 
 
 def of_value(t: Translator) -> None:
@@ -77,16 +102,31 @@ CORE.add(
         op.GroupNonUniformAny: intr.vote_any,
         op.GroupAll: intr.vote_all,
         op.GroupAny: intr.vote_any,
+    },
+    takes=Signature(BOOL_SCALAR, _SCOPE, BOOL_SCALAR),
+)
+CORE.add(
+    of_value,
+    {
         op.SubgroupAllKHR: (intr.vote_all, _UNSCOPED),
         op.SubgroupAnyKHR: (intr.vote_any, _UNSCOPED),
         op.GroupNonUniformQuadAllKHR: (intr.quad_vote_all, _UNSCOPED),
         op.GroupNonUniformQuadAnyKHR: (intr.quad_vote_any, _UNSCOPED),
-        op.GroupNonUniformBallot: intr.ballot,
-        op.SubgroupBallotKHR: (intr.ballot, _UNSCOPED),
-        op.GroupNonUniformInverseBallot: intr.inverse_ballot,
-        op.GroupNonUniformBroadcastFirst: intr.read_first_invocation,
-        op.SubgroupFirstInvocationKHR: (intr.read_first_invocation, _UNSCOPED),
     },
+    takes=Signature(BOOL_SCALAR, BOOL_SCALAR),
+)
+CORE.add(of_value, {op.GroupNonUniformBallot: intr.ballot}, takes=Signature(_BALLOT, _SCOPE, BOOL_SCALAR))
+CORE.add(of_value, {op.SubgroupBallotKHR: (intr.ballot, _UNSCOPED)}, takes=Signature(IVEC4, BOOL_SCALAR))
+CORE.add(
+    of_value, {op.GroupNonUniformInverseBallot: intr.inverse_ballot}, takes=Signature(BOOL_SCALAR, _SCOPE, _BALLOT)
+)
+CORE.add(
+    of_value, {op.GroupNonUniformBroadcastFirst: intr.read_first_invocation}, takes=Signature(VALUES, _SCOPE, AS_RESULT)
+)
+CORE.add(
+    of_value,
+    {op.SubgroupFirstInvocationKHR: (intr.read_first_invocation, _UNSCOPED)},
+    takes=Signature(VALUES, AS_RESULT),
 )
 
 
@@ -96,7 +136,8 @@ def all_equal(t: Translator) -> None:
     t.define(_across(t, intr.vote_feq if t.operand_type().is_float() else intr.vote_ieq, BOOL, value))
 
 
-CORE.add(all_equal, {op.GroupNonUniformAllEqual: 0, op.SubgroupAllEqualKHR: (0, _UNSCOPED)})
+CORE.add(all_equal, op.GroupNonUniformAllEqual, takes=Signature(BOOL_SCALAR, _SCOPE, VALUES))
+CORE.add(all_equal, {op.SubgroupAllEqualKHR: (0, _UNSCOPED)}, takes=Signature(BOOL_SCALAR, VALUES))
 
 
 def of_value_and_lane(t: Translator) -> None:
@@ -113,17 +154,28 @@ CORE.add(
     of_value_and_lane,
     {
         op.GroupNonUniformBroadcast: intr.read_invocation,
-        op.GroupBroadcast: intr.read_invocation,
-        op.SubgroupReadInvocationKHR: (intr.read_invocation, _UNSCOPED),
         op.GroupNonUniformShuffle: intr.shuffle,
         op.GroupNonUniformShuffleXor: intr.shuffle_xor,
         op.GroupNonUniformShuffleUp: intr.shuffle_up,
         op.GroupNonUniformShuffleDown: intr.shuffle_down,
+        op.GroupNonUniformQuadBroadcast: intr.quad_broadcast,
+    },
+    takes=Signature(VALUES, _SCOPE, AS_RESULT, _LANE),
+)
+CORE.add(of_value_and_lane, {op.GroupBroadcast: intr.read_invocation}, takes=Signature(VALUES, _SCOPE, AS_RESULT, INTS))
+CORE.add(
+    of_value_and_lane,
+    {
+        op.SubgroupReadInvocationKHR: (intr.read_invocation, _UNSCOPED),
         op.SubgroupShuffleINTEL: (intr.shuffle, _UNSCOPED),
         op.SubgroupShuffleXorINTEL: (intr.shuffle_xor, _UNSCOPED),
-        op.GroupNonUniformQuadBroadcast: intr.quad_broadcast,
-        op.GroupNonUniformBallotBitExtract: intr.ballot_bitfield_extract,
     },
+    takes=Signature(VALUES, AS_RESULT, INT_SCALAR),
+)
+CORE.add(
+    of_value_and_lane,
+    {op.GroupNonUniformBallotBitExtract: intr.ballot_bitfield_extract},
+    takes=Signature(BOOL_SCALAR, _SCOPE, _BALLOT, _LANE),
 )
 
 
@@ -141,7 +193,7 @@ def quad_swap(t: Translator) -> None:
     t.define(_across(t, QUAD_SWAPS[direction], shape_of(value), value))
 
 
-CORE.add(quad_swap, {op.GroupNonUniformQuadSwap: 0})
+CORE.add(quad_swap, {op.GroupNonUniformQuadSwap: 0}, takes=Signature(VALUES, _SCOPE, AS_RESULT, INT_SCALAR))
 
 
 def _next_cluster_size(t: Translator) -> i64:
@@ -158,7 +210,9 @@ def rotate(t: Translator) -> None:
     t.b.word(cluster_size)
 
 
-CORE.add(rotate, {op.GroupNonUniformRotateKHR: intr.rotate})
+CORE.add(
+    rotate, {op.GroupNonUniformRotateKHR: intr.rotate}, takes=Signature(VALUES, _SCOPE, AS_RESULT, _LANE, INT_SCALAR)
+)
 
 
 def count_ballot(t: Translator) -> None:
@@ -173,39 +227,35 @@ def count_ballot(t: Translator) -> None:
 
 CORE.add(
     count_ballot,
-    {
-        op.GroupNonUniformBallotFindLSB: intr.ballot_find_lsb,
-        op.GroupNonUniformBallotFindMSB: intr.ballot_find_msb,
-        op.GroupNonUniformBallotBitCount: intr.ballot_bit_count_reduce,
-    },
+    {op.GroupNonUniformBallotFindLSB: intr.ballot_find_lsb, op.GroupNonUniformBallotFindMSB: intr.ballot_find_msb},
+    takes=Signature(_LANE, _SCOPE, _BALLOT),
+)
+CORE.add(
+    count_ballot,
+    {op.GroupNonUniformBallotBitCount: intr.ballot_bit_count_reduce},
+    takes=Signature(_LANE, _SCOPE, ANY, _BALLOT),
 )
 
 
-_REDUCTIONS: Final = {
-    alu.iadd: [op.GroupNonUniformIAdd, op.GroupIAdd, op.GroupIAddNonUniformAMD],
-    alu.fadd: [op.GroupNonUniformFAdd, op.GroupFAdd, op.GroupFAddNonUniformAMD],
-    alu.imul: [op.GroupNonUniformIMul, op.GroupIMulKHR],
-    alu.fmul: [op.GroupNonUniformFMul, op.GroupFMulKHR],
-    alu.imin: [op.GroupNonUniformSMin, op.GroupSMin, op.GroupSMinNonUniformAMD],
-    alu.umin: [op.GroupNonUniformUMin, op.GroupUMin, op.GroupUMinNonUniformAMD],
-    alu.fmin: [op.GroupNonUniformFMin, op.GroupFMin, op.GroupFMinNonUniformAMD],
-    alu.imax: [op.GroupNonUniformSMax, op.GroupSMax, op.GroupSMaxNonUniformAMD],
-    alu.umax: [op.GroupNonUniformUMax, op.GroupUMax, op.GroupUMaxNonUniformAMD],
-    alu.fmax: [op.GroupNonUniformFMax, op.GroupFMax, op.GroupFMaxNonUniformAMD],
-    alu.iand: [
-        op.GroupNonUniformBitwiseAnd,
-        op.GroupNonUniformLogicalAnd,
-        op.GroupBitwiseAndKHR,
-        op.GroupLogicalAndKHR,
-    ],
-    alu.ior: [op.GroupNonUniformBitwiseOr, op.GroupNonUniformLogicalOr, op.GroupBitwiseOrKHR, op.GroupLogicalOrKHR],
-    alu.ixor: [
-        op.GroupNonUniformBitwiseXor,
-        op.GroupNonUniformLogicalXor,
-        op.GroupBitwiseXorKHR,
-        op.GroupLogicalXorKHR,
-    ],
-}
+# Each has the rule for its values, NIR's opcode, and the instructions that reduce with it.
+_REDUCTIONS: Final = [
+    (INTS, alu.iadd, [op.GroupNonUniformIAdd, op.GroupIAdd, op.GroupIAddNonUniformAMD]),
+    (FLOATS, alu.fadd, [op.GroupNonUniformFAdd, op.GroupFAdd, op.GroupFAddNonUniformAMD]),
+    (INTS, alu.imul, [op.GroupNonUniformIMul, op.GroupIMulKHR]),
+    (FLOATS, alu.fmul, [op.GroupNonUniformFMul, op.GroupFMulKHR]),
+    (INTS, alu.imin, [op.GroupNonUniformSMin, op.GroupSMin, op.GroupSMinNonUniformAMD]),
+    (UINTS, alu.umin, [op.GroupNonUniformUMin, op.GroupUMin, op.GroupUMinNonUniformAMD]),
+    (FLOATS, alu.fmin, [op.GroupNonUniformFMin, op.GroupFMin, op.GroupFMinNonUniformAMD]),
+    (INTS, alu.imax, [op.GroupNonUniformSMax, op.GroupSMax, op.GroupSMaxNonUniformAMD]),
+    (UINTS, alu.umax, [op.GroupNonUniformUMax, op.GroupUMax, op.GroupUMaxNonUniformAMD]),
+    (FLOATS, alu.fmax, [op.GroupNonUniformFMax, op.GroupFMax, op.GroupFMaxNonUniformAMD]),
+    (INTS, alu.iand, [op.GroupNonUniformBitwiseAnd, op.GroupBitwiseAndKHR]),
+    (INTS, alu.ior, [op.GroupNonUniformBitwiseOr, op.GroupBitwiseOrKHR]),
+    (INTS, alu.ixor, [op.GroupNonUniformBitwiseXor, op.GroupBitwiseXorKHR]),
+    (BOOLS, alu.iand, [op.GroupNonUniformLogicalAnd, op.GroupLogicalAndKHR]),
+    (BOOLS, alu.ior, [op.GroupNonUniformLogicalOr, op.GroupLogicalOrKHR]),
+    (BOOLS, alu.ixor, [op.GroupNonUniformLogicalXor, op.GroupLogicalXorKHR]),
+]
 
 
 PARTITIONED: Final = {
@@ -219,12 +269,14 @@ def _reduce_partitioned(t: Translator, operation: i64, reduction: i64, value: De
     """The next operand is the ballot of the invocation's partition."""
     if operation not in PARTITIONED:
         raise t.invalid(f"unknown group operation {operation}")
-    t.define(t.b.intrinsic(PARTITIONED[operation], shape_of(value), [value, t.ssa()], [reduction]))
+    t.define(t.b.intrinsic(PARTITIONED[operation], shape_of(value), [value, next_ssa(t, IVEC4)], [reduction]))
 
 
 def reduce(t: Translator) -> None:
     spans_workgroup = _spans_workgroup(t)
     reduction, operation, value = t.argument if spans_workgroup else _start(t), t.word(), t.ssa()
+    if operation >= GroupOperation.ClusteredReduce:
+        use(t, _OPERATIONS.of(operation))
     if reduction == alu.fadd or reduction == alu.fmul:
         float_controls.apply(t, t.type)
     elif reduction == alu.fmin or reduction == alu.fmax:
@@ -246,4 +298,5 @@ def reduce(t: Translator) -> None:
     t.b.word(cluster_size)
 
 
-CORE.add(reduce, {opcode: reduction for reduction, opcodes in _REDUCTIONS.items() for opcode in opcodes})
+for _values, _reduction, _opcodes in _REDUCTIONS:
+    CORE.add(reduce, dict.fromkeys(_opcodes, _reduction), takes=Signature(_values, _SCOPE, ANY, AS_RESULT, more=True))

@@ -4,10 +4,12 @@ from nir.enums import Scope, Semantics
 from nir.generated import intr
 from vtn.core.dispatch import CORE
 from vtn.core.numbers import next_word
+from vtn.core.signatures import Signature
 from vtn.core.translator import Translator
 from vtn.core.values import next_pointer
 from vtn.handlers.memory.barriers import modes_of, next_scope, ordering_of
 from vtn.spirv.generated import op
+from vtn.tables.rules import AS_RESULT, INT32, IVEC4, VALUES
 
 
 def partition(t: Translator) -> None:
@@ -17,7 +19,7 @@ def partition(t: Translator) -> None:
     )
 
 
-CORE.add(partition, op.GroupNonUniformPartitionEXT)
+CORE.add(partition, op.GroupNonUniformPartitionEXT, takes=Signature(IVEC4, VALUES))
 
 
 def shuffle_across_two(t: Translator) -> None:
@@ -27,6 +29,7 @@ def shuffle_across_two(t: Translator) -> None:
 CORE.add(
     shuffle_across_two,
     {op.SubgroupShuffleUpINTEL: intr.shuffle_up_intel, op.SubgroupShuffleDownINTEL: intr.shuffle_down_intel},
+    takes=Signature(VALUES, AS_RESULT, AS_RESULT, INT32),
 )
 
 

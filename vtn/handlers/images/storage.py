@@ -2,24 +2,38 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
 from nir.builder import B32, BOOL, Def, bits_of, components_of, shape
-from nir.enums import Dim, Mode, TexOp
+from nir.enums import Dim, Mode, Stage, TexOp
 from nir.generated import intr
 from nir.generated import op as alu
 from vtn.core.dispatch import CORE
-from vtn.core.ids import Is
+from vtn.core.ids import Is, Mark
+from vtn.core.matching import match_type
 from vtn.core.numbers import resize
+from vtn.core.signatures import Signature, next_ssa
 from vtn.core.translator import Translator
 from vtn.core.types import Kind, Trait, Type
+from vtn.core.uses import use_capability
 from vtn.core.values import cast, is_held, next_pointer
-from vtn.handlers.images.operands import Image, Operands, axes, define_texel, size_components, texel_type, trimmed
+from vtn.handlers.images.operands import (
+    Image,
+    Operands,
+    axes,
+    define_texel,
+    is_multisampled,
+    size_components,
+    texel_type,
+    trimmed,
+)
 from vtn.handlers.images.textures import query_texture
 from vtn.handlers.memory.barriers import make_available, make_visible
 from vtn.spirv.generated import op
+from vtn.spirv.generated.enums import Capability, ImageFormat, StorageClass
+from vtn.tables.rules import ANY, BOOL_SCALAR, IMAGE, INT_SCALAR, INTS, VALUES
 
 
 @final
@@ -110,7 +124,13 @@ CORE.add(texel_pointer, op.ImageTexelPointer)
 def define_texel_pointer(t: Translator, deref: Def, image: Type, access: i64) -> None:
     """The next operands are the coordinate and the sample."""
     t.expect_result(Kind.pointer)
-    texel = _texel_at(t, deref, image, t.ssa(), t.ssa())
+    if t.type.storage != StorageClass.Image:
+        raise t.invalid(f"the result is a {t.type.describe()}, expected one of the storage class Image")
+    if (t.type.traits & Trait.untyped) == 0 and t.type.element.kind != Kind.vector:
+        match_type(t, t.type.element, image.element, "what the result points at")
+    texel = _texel_at(t, deref, image, next_ssa(t, INTS), next_ssa(t, INT_SCALAR))
+    if not is_multisampled(image) and t.ids.literal_or(t.operand, 1) != 0 and not t.ids.has(t.operand, Mark.null):
+        t.warn("the image is not multisampled, so the sample must be the constant 0")
     t.ids.declare(t.id, Is.texel, t.type, t.start_leaves(t.type))
     t.ids.add_access(t.id, access)
     t.add_leaf(deref)
@@ -132,10 +152,42 @@ def _offset(t: Translator, coordinate: Def, operands: Operands) -> Def:
     return t.b.alu2(alu.iadd, coordinate, resize(t, operands.offset, bits_of(coordinate), True))
 
 
+def _next_storage_image(t: Translator) -> Image:
+    image = Image(t)
+    if (image.type.traits & Trait.storage_image) == 0:
+        raise t.unexpected(t.operand, "a storage image or a subpass input")
+    if t.kernel:
+        return image
+    dim = image.type.dim()
+    if dim >= Dim.subpass and t.stage != Stage.fragment:
+        raise t.invalid("only a fragment shader can read a subpass input")
+    needed = _STORAGE_DIMS.get(dim) if dim != Dim.ms or image.type.is_arrayed() else None
+    if needed is not None:
+        use_capability(t, needed, "a storage image of this kind")
+    return image
+
+
+_STORAGE_DIMS: Final = {
+    Dim.d1: Capability.Image1D,
+    Dim.rect: Capability.ImageRect,
+    Dim.buf: Capability.ImageBuffer,
+    Dim.ms: Capability.ImageMSArray,
+}
+
+
+def _use_without_format(t: Translator, image: Type, capability: i64) -> None:
+    if image.format == ImageFormat.Unknown and image.dim() < Dim.subpass and t.vulkan:
+        use_capability(t, capability, "an image without a format")
+
+
 def read(t: Translator) -> None:
-    image, coordinate, operands, sparse = Image(t), t.ssa(), Operands(t), t.argument != 0
+    image, coordinate, sparse = _next_storage_image(t), t.ssa(), t.argument != 0
+    operands = Operands(t, image.type, INT_SCALAR)
+    _use_without_format(t, image.type, Capability.StorageImageReadWithoutFormat)
     type_ = texel_type(t, sparse)
-    base = operands.texel_base(t, type_)
+    base = operands.texel_base(t, type_, image.type)
+    if type_.length != 4 and t.vulkan:
+        t.warn(f"the texel is of type {type_.describe()}, and Vulkan wants four components")
     texel = _texel_at(t, image.deref, image.type, _offset(t, coordinate, operands), operands.sample)
     if operands.visible >= 0:
         make_visible(t, operands.visible, Mode.image)
@@ -153,26 +205,30 @@ def read(t: Translator) -> None:
     define_texel(t, value, sparse)
 
 
-CORE.add(read, {op.ImageRead: 0, op.ImageSparseRead: 1})
+CORE.add(read, {op.ImageRead: 0, op.ImageSparseRead: 1}, takes=Signature(ANY, IMAGE, INTS, more=True))
 
 
 def write(t: Translator) -> None:
-    image, coordinate, value, type_, operands = Image(t), t.ssa(), t.ssa(), t.operand_type(), Operands(t)
+    image, coordinate, value, type_ = _next_storage_image(t), t.ssa(), t.ssa(), t.operand_type()
+    operands = Operands(t, image.type, INT_SCALAR)
+    if image.type.dim() >= Dim.subpass:
+        raise t.invalid("a subpass input cannot be written")
+    _use_without_format(t, image.type, Capability.StorageImageWriteWithoutFormat)
     texel = _texel_at(t, image.deref, image.type, _offset(t, coordinate, operands), operands.sample)
     lod = operands.lod if operands.lod != 0 else t.b.imm(0)
-    store_texel(t, texel, value, operands.texel_base(t, type_), lod, image.access | operands.access())
+    store_texel(t, texel, value, operands.texel_base(t, type_, image.type), lod, image.access | operands.access())
     if operands.available >= 0:
         make_available(t, operands.available, Mode.image)
 
 
-CORE.add(write, op.ImageWrite)
+CORE.add(write, op.ImageWrite, takes=Signature(ANY, IMAGE, INTS, VALUES, more=True))
 
 
 def texels_resident(t: Translator) -> None:
     t.define(t.b.intrinsic(intr.is_sparse_texels_resident, BOOL, [t.ssa()]))
 
 
-CORE.add(texels_resident, op.ImageSparseTexelsResident)
+CORE.add(texels_resident, op.ImageSparseTexelsResident, takes=Signature(BOOL_SCALAR, INT_SCALAR))
 
 
 def _query(t: Translator, image: Image, intrinsic: i64, components: i64, lod: Def) -> Def:
@@ -192,6 +248,9 @@ def _define_count(t: Translator, count: Def) -> None:
 
 def query_size(t: Translator) -> None:
     image = Image(t)
+    has_levels = image.type.dim() < Dim.rect and (image.type.traits & Trait.storage_image) == 0
+    if has_levels != (t.argument != 0) and not t.kernel:
+        t.warn("an image that has levels is asked for its size with OpImageQuerySizeLod, and no other is")
     lod, components = t.ssa() if t.argument != 0 else i64(0), size_components(image.type)
     if (image.type.traits & Trait.storage_image) != 0:
         _define_count(t, _query(t, image, intr.image_deref_size, components, lod if lod != 0 else t.b.imm(0)))
@@ -199,7 +258,7 @@ def query_size(t: Translator) -> None:
         _define_count(t, query_texture(t, image, TexOp.txs, components, lod))
 
 
-CORE.add(query_size, {op.ImageQuerySize: 0, op.ImageQuerySizeLod: 1})
+CORE.add(query_size, {op.ImageQuerySize: 0, op.ImageQuerySizeLod: 1}, takes=Signature(INTS, IMAGE, INT_SCALAR))
 
 
 def query(t: Translator) -> None:
@@ -221,4 +280,5 @@ CORE.add(
         op.ImageQueryFormat: intr.image_deref_format,
         op.ImageQueryOrder: intr.image_deref_order,
     },
+    takes=Signature(INT_SCALAR, IMAGE),
 )

@@ -13,12 +13,33 @@ from nir.generated import op as alu
 from vtn.core.dispatch import CORE
 from vtn.core.float_controls import precision_of
 from vtn.core.ids import Mark
+from vtn.core.matching import is_alike, match_type
 from vtn.core.numbers import resize_float
+from vtn.core.signatures import Signature, expect, next_ssa
 from vtn.core.translator import Translator
-from vtn.core.types import Kind
-from vtn.core.values import deref_of, next_value, value_of
+from vtn.core.types import Kind, Trait, Type
+from vtn.core.uses import expect_quads, use_capability
+from vtn.core.values import deref_of, value_of
 from vtn.handlers.images.operands import Image, Operands, axes, define_texel, texel_type, trimmed
 from vtn.spirv.generated import op
+from vtn.spirv.generated.enums import Capability
+from vtn.spirv.names import name_of
+from vtn.tables.rules import (
+    FLOAT,
+    FLOAT_SCALAR,
+    FLOATS,
+    IMAGE,
+    INT32,
+    INT_SCALAR,
+    INTS,
+    IVEC2,
+    OF_2,
+    SAMPLED_IMAGE,
+    SAMPLER,
+    VALUES,
+    VECTOR,
+    WIDTHS,
+)
 
 # A row has a `TexOp` and then these flags.
 DREF: Final = 1
@@ -63,13 +84,16 @@ class Tex:
         return made
 
 
+def _expect_same_image(t: Translator, image: Type, expected: Type) -> None:
+    """The two may have different ids, since their Depth operands may differ."""
+    if image is not expected and not (is_alike(t, image, expected) and image.element is expected.element):
+        match_type(t, image, expected, "the image")
+
+
 def sampled_image(t: Translator) -> None:
-    t.expect_result(Kind.sampled_image)
     image = Image(t)
-    next_value(t)
-    if t.operand_type().kind != Kind.sampler:
-        raise t.unexpected(t.operand, "a sampler")
-    sampler = deref_of(t, t.operand)
+    _expect_same_image(t, image.type, t.type.element)
+    sampler = deref_of(t, t.next_id())
     first = t.start_leaves(t.type)
     t.add_leaf(image.deref)
     t.add_leaf(sampler)
@@ -78,16 +102,16 @@ def sampled_image(t: Translator) -> None:
     t.ids.add_access(t.id, image.access | (t.operand_access() & Access.non_uniform))
 
 
-CORE.add(sampled_image, op.SampledImage)
+CORE.add(sampled_image, op.SampledImage, takes=Signature(SAMPLED_IMAGE, IMAGE, SAMPLER))
 
 
 def image_of(t: Translator) -> None:
-    t.expect_result(Kind.image)
     image = Image(t)
+    match_type(t, t.type, image.type, "the result")
     t.define_deref(image.deref, image.access)
 
 
-CORE.add(image_of, op.Image)
+CORE.add(image_of, op.Image, takes=Signature(IMAGE, SAMPLED_IMAGE))
 
 
 def query_texture(t: Translator, image: Image, operation: i64, components: i64, lod: Def) -> Def:
@@ -99,15 +123,33 @@ def query_texture(t: Translator, image: Image, operation: i64, components: i64, 
 def query_lod(t: Translator) -> None:
     tex = Tex(t, Image(t), TexOp.lod)
     tex.add_sampler(t)
+    expect_quads(t)
     tex.add(TexSrc.coord, trimmed(t, t.ssa(), axes(tex.image.type)))
     t.define(resize_float(t, tex.emit(t, shape(32, 2), Base.float), t.type.bits()))
 
 
-CORE.add(query_lod, op.ImageQueryLod)
+CORE.add(query_lod, op.ImageQueryLod, takes=Signature(VECTOR & FLOAT & OF_2, SAMPLED_IMAGE, FLOATS))
+
+
+def _check_image(t: Translator, image: Type, operation: i64) -> None:
+    dim = image.dim()
+    if operation == TexOp.txf:
+        if t.operand_type().kind != Kind.image:
+            t.warn("a fetch takes an image, and is given a sampled image")
+        is_wrong = dim == Dim.cube or ((image.traits & Trait.storage_image) != 0 and not t.kernel)
+    elif operation == TexOp.tg4:
+        is_wrong = dim != Dim.d2 and dim != Dim.cube and dim != Dim.rect
+    else:
+        is_wrong = dim >= Dim.buf or ((t.second & PROJ) != 0 and (dim == Dim.cube or image.is_arrayed()))
+    if is_wrong or ((t.second & DREF) != 0 and dim == Dim.d3):
+        raise t.unexpected(t.operand, f"an image of a kind that {name_of('Op', t.opcode())} can read")
+    if operation == TexOp.tex:
+        expect_quads(t)
 
 
 def _add_coordinate(t: Translator, tex: Tex) -> None:
-    coordinate, image = t.ssa(), tex.image.type
+    rule = INTS if tex.operation == TexOp.txf else VALUES if t.kernel else FLOATS
+    coordinate, image = next_ssa(t, rule), tex.image.type
     count = axes(image) + (1 if image.is_arrayed() else 0)
     if (t.second & PROJ) != 0:
         tex.add(TexSrc.projector, t.b.channel(trimmed(t, coordinate, count + 1), count))
@@ -121,18 +163,22 @@ def sample(t: Translator) -> None:
     tex, sparse = Tex(t, Image(t), t.argument), (t.second & SPARSE) != 0
     if tex.operation != TexOp.txf:
         tex.add_sampler(t)
+    _check_image(t, tex.image.type, tex.operation)
     _add_coordinate(t, tex)
     if (t.second & DREF) != 0:
-        tex.add(TexSrc.comparator, t.ssa())
+        tex.add(TexSrc.comparator, next_ssa(t, FLOAT_SCALAR))
         tex.flags |= TexFlag.shadow
     elif tex.operation == TexOp.tg4:
         tex.component = t.literal()
-    operands = Operands(t)
+        expect(t, INT32)
+    operands = Operands(t, tex.image.type, INT_SCALAR if tex.operation == TexOp.txf else FLOAT_SCALAR)
     _add_operands(t, tex, operands)
     type_ = texel_type(t, sparse)
-    base = operands.texel_base(t, type_)
+    base = operands.texel_base(t, type_, tex.image.type)
     # A comparison gives one number. The rest give four, of which a kernel's depth read takes the first.
     components: i64 = 1 if (t.second & DREF) != 0 and tex.operation != TexOp.tg4 else 4
+    if type_.length != components and not t.kernel:
+        raise t.invalid(f"the texel is of type {type_.describe()}, expected {components} components")
     if sparse:
         tex.flags |= TexFlag.sparse
     result = shape(type_.bits(), components + (1 if sparse else 0))
@@ -177,17 +223,19 @@ def _add_operands(t: Translator, tex: Tex, operands: Operands) -> None:
         tex.operation = TexOp.txd
     elif operation == TexOp.txf and (dim == Dim.ms or dim == Dim.subpass_ms):
         tex.operation = TexOp.txf_ms
-    if (tex.operation == TexOp.txl and operands.lod == 0) or (tex.operation == TexOp.txf_ms and operands.sample == 0):
-        raise t.invalid(
-            "the instruction lacks its Lod or Grad operand" if operation == TexOp.txl else "Sample is missing"
-        )
+    if tex.operation == TexOp.txl and operands.lod == 0:
+        raise t.invalid("the instruction lacks its Lod or Grad operand")
+    if operands.bias != 0 and operation != TexOp.tex and operation != TexOp.tg4:
+        raise t.invalid("only an implicit-lod instruction can have a Bias")
+    if operation == TexOp.tg4 and (operands.bias != 0 or operands.lod != 0):
+        use_capability(t, Capability.ImageGatherBiasLodAMD, "a gather with a Bias or a Lod")
     if (operation == TexOp.tex and operands.lod != 0) or (operands.ddx != 0 and tex.operation != TexOp.txd):
         raise t.invalid("only an explicit-lod instruction can have a Lod or Grad operand")
     tex.add(TexSrc.bias, operands.bias)
     tex.add(TexSrc.lod, operands.lod)
     tex.add(TexSrc.ddx, operands.ddx)
     tex.add(TexSrc.ddy, operands.ddy)
-    tex.add(TexSrc.offset, trimmed(t, operands.offset, axes(tex.image.type)) if operands.offset != 0 else i64(0))
+    tex.add(TexSrc.offset, operands.offset)
     tex.add(TexSrc.ms_index, operands.sample)
     tex.add(TexSrc.min_lod, operands.min_lod)
 
@@ -195,10 +243,13 @@ def _add_operands(t: Translator, tex: Tex, operands: Operands) -> None:
 def _gather_each(t: Translator, tex: Tex, id_: i64, result: i64, base: i64) -> Def:
     """A gather with an offset for each of its four texels."""
     first, type_, b = value_of(t, id_), t.ids.type_of(id_), t.b
-    if tex.operation != TexOp.tg4 or type_.kind != Kind.array or type_.length != 4 or type_.element.length != 2:
+    if (
+        tex.operation != TexOp.tg4
+        or type_.kind != Kind.array
+        or type_.length != 4
+        or (type_.element.classes & IVEC2.forbidden & ~WIDTHS) != 0
+    ):
         raise t.unexpected(id_, "an array of four offsets, for a gather")
-    if type_.element.kind != Kind.vector:
-        raise t.unexpected(id_, "an array of vectors")
     offsets = [t.leaves[first + index] for index in range(4)]
     if t.ids.has(id_, Mark.constant):
         packed = bytes([(b.constant_value(offset, axis) or 0) & 255 for offset in offsets for axis in range(2)])

@@ -13,6 +13,7 @@ from vtn.core.types import Kind
 from vtn.handlers.images.operands import Image, Operands, axes, trimmed
 from vtn.handlers.images.textures import Tex
 from vtn.spirv.generated import op
+from vtn.tables.rules import FLOAT_SCALAR
 
 
 def _start(t: Translator, sampled: bool) -> Tex:
@@ -86,7 +87,7 @@ CORE.add(
 def footprint(t: Translator) -> None:
     image, b = Image(t), t.b
     coordinate = trimmed(t, t.ssa(), axes(image.type))
-    granularity, coarse, operands = next_word(t), t.literal(), Operands(t)
+    granularity, coarse, operands = next_word(t), t.literal(), Operands(t, image.type, FLOAT_SCALAR)
     if image.sampler == 0 or operands.offset or operands.offsets or operands.sample:
         raise t.invalid("a footprint needs a sampled image, and can have no offset or sample")
     operation, levels = TexOp.tex, list[Def]()

@@ -7,14 +7,17 @@ from typing import Final, final
 from mypy_extensions import i64, mypyc_attr
 
 from nir.builder import Def, bits_of
-from nir.enums import Access, Atomic, Mode, Scope
+from nir.enums import Access, Atomic, Base, Mode, Scope
 from nir.generated import intr
 from nir.generated import op as alu
 from vtn.core.dispatch import CORE
 from vtn.core.ids import Is
+from vtn.core.matching import match_type
+from vtn.core.signatures import Signature
 from vtn.core.translator import Translator
 from vtn.core.types import Kind
-from vtn.core.values import deref_of
+from vtn.core.uses import use_capability
+from vtn.core.values import deref_of, next_of_type
 from vtn.handlers.images.storage import load_texel, start_texel_access, store_texel, texel_of
 from vtn.handlers.memory.barriers import (
     ACQUIRING,
@@ -27,8 +30,10 @@ from vtn.handlers.memory.barriers import (
     own_modes,
 )
 from vtn.handlers.memory.counters import update_counter
+from vtn.handlers.memory.operands import expect_writable
 from vtn.spirv.generated import op
-from vtn.spirv.generated.enums import MemorySemantics, StorageClass
+from vtn.spirv.generated.enums import Capability, MemorySemantics, StorageClass
+from vtn.tables.rules import ANY, AS_RESULT, FLOAT, FLOATS, INT32, INT_SCALAR, INTEGER, POINTER, SCALAR, VALUES
 
 # A row has an `Atomic` and then one of these, which say how its data comes.
 _GIVEN: Final = 0
@@ -47,6 +52,14 @@ class _Target:
         pointer = t.ids.type_of(id_)
         if pointer.kind != Kind.pointer or pointer.element.shape == 0:
             raise t.unexpected(id_, "a pointer to a scalar or vector")
+        if (pointer.storage == StorageClass.Function and not t.kernel) or pointer.storage == StorageClass.Private:
+            t.warn(f"an atomic cannot work on a {pointer.describe()}, which only one invocation sees")
+        if t.opcode() != op.AtomicLoad:
+            expect_writable(t, id_, pointer)
+        if pointer.element.is_integer() and pointer.element.bits() == 64:
+            use_capability(t, Capability.Int64Atomics, "an atomic on 64 bits")
+        if t.id != 0 and t.type.base != Base.bool:
+            match_type(t, t.type, pointer.element, "the result")
         self.id = id_
         self.type = pointer.element
         self.is_counter = pointer.storage == StorageClass.AtomicCounter
@@ -117,18 +130,38 @@ def load(t: Translator) -> None:
     target.acquire(t)
 
 
-CORE.add(load, op.AtomicLoad)
+CORE.add(load, op.AtomicLoad, takes=Signature(SCALAR & (INTEGER | FLOAT), POINTER, INT32, INT32))
 
 
 def store(t: Translator) -> None:
-    _Target(t).store(t, t.ssa())
+    target = _Target(t)
+    target.store(t, next_of_type(t, target.type))
 
 
-CORE.add(store, op.AtomicStore)
+CORE.add(store, op.AtomicStore, takes=Signature(ANY, POINTER, INT32, INT32, SCALAR & (INTEGER | FLOAT)))
+
+
+_FLOAT_ADDS: Final = {
+    16: Capability.AtomicFloat16AddEXT,
+    32: Capability.AtomicFloat32AddEXT,
+    64: Capability.AtomicFloat64AddEXT,
+}
+_FLOAT_EXTREMES: Final = {
+    16: Capability.AtomicFloat16MinMaxEXT,
+    32: Capability.AtomicFloat32MinMaxEXT,
+    64: Capability.AtomicFloat64MinMaxEXT,
+}
+
+
+def _use_float_atomic(t: Translator) -> None:
+    needed = (_FLOAT_ADDS if t.argument == Atomic.fadd else _FLOAT_EXTREMES)[t.type.bits()]
+    use_capability(t, Capability.AtomicFloat16VectorNV if t.type.kind == Kind.vector else needed, "this atomic")
 
 
 def update(t: Translator) -> None:
     target, form = _Target(t), t.second
+    if t.type.is_float() and t.argument != Atomic.xchg:
+        _use_float_atomic(t)
     if form == _GIVEN:
         data = t.ssa()
     elif form == _NEGATED:
@@ -138,10 +171,11 @@ def update(t: Translator) -> None:
     t.define(target.update(t, t.argument, 0, data))
 
 
+_UPDATES: Final = (POINTER, INT32, INT32, AS_RESULT)
+CORE.add(update, {op.AtomicExchange: Atomic.xchg}, takes=Signature(VALUES & (INTEGER | FLOAT), *_UPDATES))
 CORE.add(
     update,
     {
-        op.AtomicExchange: Atomic.xchg,
         op.AtomicIAdd: Atomic.iadd,
         op.AtomicISub: (Atomic.iadd, _NEGATED),
         op.AtomicIIncrement: (Atomic.iadd, _ONE),
@@ -153,10 +187,13 @@ CORE.add(
         op.AtomicAnd: Atomic.iand,
         op.AtomicOr: Atomic.ior,
         op.AtomicXor: Atomic.ixor,
-        op.AtomicFAddEXT: Atomic.fadd,
-        op.AtomicFMinEXT: Atomic.fmin,
-        op.AtomicFMaxEXT: Atomic.fmax,
     },
+    takes=Signature(INT_SCALAR, *_UPDATES),
+)
+CORE.add(
+    update,
+    {op.AtomicFAddEXT: Atomic.fadd, op.AtomicFMinEXT: Atomic.fmin, op.AtomicFMaxEXT: Atomic.fmax},
+    takes=Signature(FLOATS, *_UPDATES),
 )
 
 
@@ -167,7 +204,12 @@ def compare_exchange(t: Translator) -> None:
     t.define(target.update(t, Atomic.cmpxchg, compare, data))
 
 
-CORE.add(compare_exchange, op.AtomicCompareExchange, op.AtomicCompareExchangeWeak)
+CORE.add(
+    compare_exchange,
+    op.AtomicCompareExchange,
+    op.AtomicCompareExchangeWeak,
+    takes=Signature(INT_SCALAR, POINTER, INT32, INT32, INT32, AS_RESULT, AS_RESULT),
+)
 
 
 def set_flag(t: Translator) -> None:

@@ -65,10 +65,5 @@ def store_array(t: Translator, id_: int, value: int, operands: MemoryOperands) -
 
 
 def copy_array(t: Translator, target: int, source: int) -> None:
-    pointers = t.ids.type_of(target), t.ids.type_of(source)
-    if any(pointer.kind != Kind.pointer for pointer in pointers) or not pointers[0].element.is_like(
-        pointers[1].element
-    ):
-        raise t.invalid(f"{t.describe(source)} cannot be copied to {t.describe(target)}")
     written = MemoryOperands(t)
     store_array(t, target, load_array(t, source, MemoryOperands(t) if t.more() else written), written)

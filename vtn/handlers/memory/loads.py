@@ -14,13 +14,14 @@ from vtn.core import memory
 from vtn.core.access import pass_access, receive_access
 from vtn.core.dispatch import CORE
 from vtn.core.ids import Mark
+from vtn.core.matching import expect_type, match_type
+from vtn.core.signatures import next_ssa
 from vtn.core.translator import Translator
 from vtn.core.types import UNCOUNTED, Kind, Trait, Type
 from vtn.core.values import (
     define_value,
     deref_of,
     expect_pointer,
-    expect_type,
     is_held,
     load_descriptor,
     next_of_type,
@@ -29,8 +30,10 @@ from vtn.core.values import (
     value_of,
 )
 from vtn.handlers.memory.block_arrays import copy_array, is_block_array, load_array, store_array
-from vtn.handlers.memory.operands import MemoryOperands
+from vtn.handlers.memory.operands import MemoryOperands, expect_writable, warn_of_alignment
 from vtn.spirv.generated import op
+from vtn.spirv.generated.enums import StorageClass
+from vtn.tables.rules import INT_SCALAR
 
 _COPIED_BY_LEAF: Final = Trait.opaque | Trait.matrices | Trait.member_access
 
@@ -42,8 +45,9 @@ def _forced_access(t: Translator, pointer: Type) -> i64:
 def load(t: Translator) -> None:
     id_, type_ = t.next_id(), t.type
     pointer = expect_pointer(t, id_)
-    if type_ is not pointer.element and not type_.is_like(pointer.element):
-        raise t.invalid(f"the pointer is to {pointer.element.describe()}, but the result is {type_.describe()}")
+    match_type(t, type_, pointer.element, "the result")
+    if not t.more() and pointer.storage == StorageClass.PhysicalStorageBuffer:
+        warn_of_alignment(t)
     if is_block_array(pointer):
         define_value(t, load_array(t, id_, MemoryOperands(t)))
         return
@@ -73,6 +77,7 @@ CORE.add(load, op.Load)
 def store(t: Translator) -> None:
     id_ = t.next_id()
     pointer = expect_pointer(t, id_)
+    expect_writable(t, id_, pointer)
     if is_block_array(pointer):
         store_array(t, id_, next_of_type(t, pointer.element), MemoryOperands(t))
         return
@@ -84,6 +89,8 @@ def store(t: Translator) -> None:
     if t.operand_type() is not type_:
         value = _stored_as(t, value, type_)
     if not t.more():
+        if pointer.storage == StorageClass.PhysicalStorageBuffer:
+            warn_of_alignment(t)
         memory.store(t, deref, type_, value, access)
         return
     operands = MemoryOperands(t)
@@ -105,13 +112,16 @@ def _stored_as(t: Translator, value: i64, type_: Type) -> i64:
 
 def copy_memory(t: Translator) -> None:
     to, from_ = t.next_id(), t.next_id()
+    expect_writable(t, to, expect_pointer(t, to))
+    if t.argument == op.CopyMemory:
+        match_type(t, expect_pointer(t, from_).element, t.ids.type_of(to).element, "what is copied")
     if t.argument == op.CopyMemory and (is_block_array(t.ids.type_of(to)) or is_block_array(t.ids.type_of(from_))):
         copy_array(t, to, from_)
         return
     t.at -= 8
     target, target_type, target_access = next_pointer(t), t.operand_type(), t.operand_access()
     source, source_type, source_access = next_pointer(t), t.operand_type(), t.operand_access()
-    size = t.ssa() if t.argument == op.CopyMemorySized else i64(0)
+    size = next_ssa(t, INT_SCALAR) if t.argument == op.CopyMemorySized else i64(0)
     written = MemoryOperands(t)
     read = MemoryOperands(t) if t.more() else written
     target, source = written.aligned(t, target, target_type), read.aligned(t, source, source_type)
@@ -121,8 +131,6 @@ def copy_memory(t: Translator) -> None:
     read.before_read(t, source_type)
     if size != 0:
         t.b.intrinsic(intr.memcpy_deref, 0, [target, source, size], [target_access, source_access])
-    elif not type_.is_like(target_type.element):
-        raise t.invalid(f"a value of type {type_.describe()} cannot be copied to {target_type.element.describe()}")
     elif type_ is target_type.element and (type_.traits & _COPIED_BY_LEAF) == 0 and type_.leaves < UNCOUNTED:
         t.b.intrinsic(intr.copy_deref, 0, [target, source], [target_access, source_access])
     else:

@@ -6,23 +6,28 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from nir.builder import B32, Def, bits_of, components_of, shape_of
+from nir.builder import B32, Def, bits_of, components_of
 from nir.enums import IN_BOUNDS, Access, Deref, Mode
 from nir.generated import intr
 from nir.generated import op as alu
 from vtn.core import coopmat
 from vtn.core.dispatch import CORE
-from vtn.core.ids import Is
+from vtn.core.ids import Is, Mark
+from vtn.core.matching import expect_type, match_type
 from vtn.core.numbers import resize
+from vtn.core.signatures import Signature, expect, next_ssa
 from vtn.core.translator import Translator
 from vtn.core.types import UNCOUNTED, Kind, Trait, Type
+from vtn.core.uses import vary_pointer
 from vtn.core.values import (
     block_deref,
     deref_of,
+    expect_pointer,
     next_pointer,
 )
 from vtn.core.variables.making import descriptor_index, descriptor_type
 from vtn.spirv.generated import op
+from vtn.tables.rules import ANY, BOOL_SCALAR, INT_SCALAR, POINTER, SCALAR, UNSIGNED
 
 _STEPS_POINTER: Final = (
     1  # A chain's row has the flags of its array derefs, and then this if it has an Element operand.
@@ -34,7 +39,7 @@ _STEPS_POINTER: Final = (
 
 def next_index(t: Translator, bits: i64) -> Def:
     """An array index, sign-extended to the width of the pointer."""
-    index = t.ssa()
+    index = next_ssa(t, INT_SCALAR)
     t.ids.add_access(t.id, t.operand_access() & Access.non_uniform)
     if bits_of(index) == bits:
         return index
@@ -77,19 +82,40 @@ def _descriptor_chain(t: Translator, base: i64, pointer: Type) -> None:
     if t.more():
         walk_chain(t, block_deref(t, resource, pointer, type_), type_)
     elif (t.type.traits & Trait.descriptor) != 0:
+        match_type(t, t.type.element, type_, "what the result points at")
         t.define(resource)
     else:
         raise t.invalid(f"the chain ends at {type_.describe()}, and the result does not point at that")
 
 
+def _check_step(t: Translator, pointer: Type) -> None:
+    if t.kernel or (pointer.traits & Trait.untyped) != 0:
+        return
+    vary_pointer(t, pointer)
+    is_laid_out = pointer.mode == Mode.ssbo or pointer.mode == Mode.global_ or pointer.mode == Mode.ubo
+    if (
+        is_laid_out
+        and pointer.stride == 0
+        and (pointer.traits & Trait.descriptor) == 0
+        and t.ids.literal_or(t.peek_id(), 1) != 0
+    ):
+        raise t.invalid(f"the chain steps a {pointer.describe()}, whose type has no ArrayStride")
+
+
 def access_chain(t: Translator) -> None:
     base = t.next_id()
-    pointer = t.ids.type_of(base)
-    if pointer.kind != Kind.pointer or t.ids.sort_of(base) == Is.type:
-        raise t.unexpected(base, "a pointer")
+    pointer = expect_pointer(t, base)
     t.expect_result(Kind.pointer)
+    if t.type.storage != pointer.storage:
+        raise t.invalid(f"the result is a {t.type.describe()}, expected the storage class of the {pointer.describe()}")
     t.ids.add_access(t.id, t.ids.access_of(base))
     steps = t.second == _STEPS_POINTER
+    if steps:
+        _check_step(t, pointer)
+    if pointer.mode == Mode.ubo and (
+        (pointer.element.traits & Trait.block) != 0 or t.ids.has(base, Mark.in_uniform_block)
+    ):
+        t.ids.mark(t.id, Mark.in_uniform_block)
     is_descriptor = (pointer.traits & Trait.descriptor) != 0 and t.ids.deref_of(base) != t.ids.value_of(base)
     if is_descriptor and (steps or pointer.element.kind != Kind.struct or not t.more()):
         _descriptor_chain(t, base, pointer)
@@ -126,6 +152,9 @@ def walk_chain(t: Translator, deref: Def, type_: Type) -> None:
     while t.more():
         if type_.kind == Kind.struct:
             member = t.literal()
+            expect(t, INT_SCALAR)
+            if t.ids.has(t.operand, Mark.specialised):
+                t.warn(f"a member cannot be chosen by the specialisation constant {t.describe(t.operand)}")
             if member >= type_.length:
                 raise t.invalid(f"the struct %{type_.id} has {type_.length} members, and no member {member}")
             deref = b.deref_struct(deref, member)
@@ -139,43 +168,52 @@ def walk_chain(t: Translator, deref: Def, type_: Type) -> None:
             return
         else:
             raise t.invalid(f"the chain has an index too many: the type {type_.describe()} has no parts")
-    if type_ is not t.type.element and not type_.is_like(t.type.element):
-        raise t.invalid(f"the chain ends at {type_.describe()}, but the result points at {t.type.element.describe()}")
+    match_type(t, t.type.element, type_, "what the result points at")
     t.define_deref(deref, access)
 
 
 def array_length(t: Translator) -> None:
     block, type_, access = next_pointer(t), t.operand_type().element, t.operand_access()
     member = t.word()
-    if type_.kind != Kind.struct or member >= type_.length or type_.members[member].kind != Kind.array:
-        raise t.invalid(f"member {member} of the type {type_.describe()} is not an array")
+    if (
+        type_.kind != Kind.struct
+        or member >= type_.length
+        or type_.members[member].kind != Kind.array
+        or (type_.members[member].traits & Trait.unsized) == 0
+    ):
+        raise t.invalid(f"member {member} of the type {type_.describe()} is not a runtime array")
     array = t.b.deref_struct(block, member)
     length = t.b.intrinsic(intr.deref_buffer_array_length, B32, [array], [access & Access.non_uniform])
     t.define(resize(t, length, t.type.bits(), False))
 
 
-CORE.add(array_length, op.ArrayLength)
+CORE.add(array_length, op.ArrayLength, takes=Signature(SCALAR & UNSIGNED, POINTER, ANY))
 
 
 # Pointers as numbers
 
 
+def _next_two_pointers(t: Translator) -> tuple[Def, Def]:
+    first, type_, second = next_pointer(t), t.operand_type(), next_pointer(t)
+    expect_type(t, t.operand, type_)
+    vary_pointer(t, type_)
+    return first, second
+
+
 def compare_pointers(t: Translator) -> None:
-    first, second = next_pointer(t), next_pointer(t)
+    first, second = _next_two_pointers(t)
     if components_of(first) == 1:
         t.define(t.b.alu2(alu.ine if t.argument != 0 else alu.ieq, first, second))
     else:
         t.define(t.b.alu2(alu.bany_inequal2 if t.argument != 0 else alu.ball_iequal2, first, second))
 
 
-CORE.add(compare_pointers, {op.PtrEqual: 0, op.PtrNotEqual: 1})
+CORE.add(compare_pointers, {op.PtrEqual: 0, op.PtrNotEqual: 1}, takes=Signature(BOOL_SCALAR, POINTER, POINTER))
 
 
 def pointer_difference(t: Translator) -> None:
-    first, second, b = next_pointer(t), next_pointer(t), t.b
-    pointer = t.operand_type()
-    if shape_of(first) != shape_of(second):
-        raise t.invalid("the two pointers are of different storage classes")
+    first, second = _next_two_pointers(t)
+    pointer, b = t.operand_type(), t.b
     offset = components_of(first) - 1
     distance = b.alu2(alu.isub, b.channel(first, offset), b.channel(second, offset))
     stride = pointer.stride if pointer.stride != 0 else pointer.element.size
@@ -192,4 +230,4 @@ def pointer_difference(t: Translator) -> None:
     t.define(resize(t, b.alu2(alu.idiv, distance, size), t.type.bits(), True))
 
 
-CORE.add(pointer_difference, op.PtrDiff)
+CORE.add(pointer_difference, op.PtrDiff, takes=Signature(INT_SCALAR, POINTER, POINTER))

@@ -12,8 +12,9 @@ from vtn.core import decorations
 from vtn.core.dispatch import ANYWHERE, CORE, IN_MODULE, Overlay, run_core
 from vtn.core.ids import Is, Mark
 from vtn.core.numbers import resize
-from vtn.core.operands import Restoring, remembered, stand_in
-from vtn.core.translator import Translator
+from vtn.core.operands import Restoring, stand_in
+from vtn.core.signatures import Signature
+from vtn.core.translator import LISTS_EVERY_VARIABLE, Translator, remembered
 from vtn.core.types import NO_TYPE, Kind, Trait, Type, scalar_type, vector_type
 from vtn.core.values import cast, deref_of, expect_pointer, next_pointer
 from vtn.handlers.images.storage import define_texel_pointer
@@ -23,13 +24,13 @@ from vtn.handlers.types.pointers import point_at, pointer_type
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Capability, Decoration, RawAccessChainOperands, StorageClass
 from vtn.tables.builtins import HEAPS
+from vtn.tables.rules import ANY, INT32, INT_SCALAR, POINTER
 
 _UNTYPED = Overlay(is_late=True)
 _HEAP_MODES = (Mode.resource_heap, Mode.sampler_heap)
 _BUFFER = shape(32, 2)
 _BYTE = scalar_type(Base.uint8_t, 8)
 _UINT = scalar_type(Base.uint, 32)
-_LISTS_EVERY_VARIABLE = 0x10400  # From this version on, an entry point's interface does.
 
 
 def untyped_pointer(t: Translator) -> None:
@@ -102,7 +103,7 @@ def variable(t: Translator) -> None:
     storage, data = t.word(), t.next_type() if t.more() else NO_TYPE
     if storage != t.type.storage:
         raise t.invalid("the variable's storage class is not that of its type")
-    if not t.in_function and t.word_at(4) >= _LISTS_EVERY_VARIABLE and not t.ids.has(t.id, Mark.interface):
+    if not t.in_function and t.version >= LISTS_EVERY_VARIABLE and not t.ids.has(t.id, Mark.interface):
         t.ids.declare(t.id, Is.other, NO_TYPE, 0)
         return
     heap = HEAPS.get(decorations.operand_or(t, t.id, Decoration.BuiltIn, -1), 0)
@@ -323,7 +324,8 @@ CORE.add(texel_pointer, op.UntypedImageTexelPointerEXT)
 
 def raw_access_chain(t: Translator) -> None:
     """Checking each component's bounds is also a right way to check each element's."""
-    t.expect_result(Kind.pointer)
+    if not t.ids.has(t.peek_id(1), Mark.constant):
+        t.warn("the stride of a raw access chain must be a constant")
     base, mode, access, b = next_pointer(t), t.operand_type().mode, t.operand_access(), t.b
     stride, index, offset = (resize(t, t.ssa(), bits_of(base), False) for _ in range(3))
     robustness = t.word() if t.more() else 0
@@ -333,7 +335,7 @@ def raw_access_chain(t: Translator) -> None:
     t.define_deref(cast_at_offset(t, base, mode, offset, t.type.element, 0 if robustness else IN_BOUNDS), access)
 
 
-CORE.add(raw_access_chain, op.RawAccessChainNV)
+CORE.add(raw_access_chain, op.RawAccessChainNV, takes=Signature(POINTER, POINTER, INT_SCALAR, INT32, INT32, ANY))
 
 
 def cast_at_offset(t: Translator, base: Def, mode: int, offset: Def, type_: Type, flags: int) -> Def:

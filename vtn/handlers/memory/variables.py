@@ -9,10 +9,13 @@ from nir.enums import Mode
 from vtn.core import decorations, memory
 from vtn.core.dispatch import ANYWHERE, CORE
 from vtn.core.ids import Is, Mark
-from vtn.core.translator import Translator
-from vtn.core.types import Kind, Type
-from vtn.core.values import deref_of, expect_type, value_of
+from vtn.core.matching import expect_type
+from vtn.core.translator import LISTS_EVERY_VARIABLE, Translator
+from vtn.core.types import Kind, Trait, Type
+from vtn.core.uses import compute_with, vary_pointer
+from vtn.core.values import deref_of, value_of
 from vtn.core.variables.making import make_variable
+from vtn.core.variables.resources import check_unlaid
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import StorageClass
 from vtn.tables.decorations import Place
@@ -34,7 +37,13 @@ def define_variable(t: Translator) -> None:
     if (type_.storage == StorageClass.Function) != t.in_function:
         raise t.invalid("a variable has the Function storage class if, and only if, it is inside a function")
     decorations.check_place(t, id_, Place.variable)
+    check_unlaid(t, type_)
+    if type_.element.kind == Kind.function:
+        raise t.invalid(f"a variable cannot be of type {type_.element.describe()}")
+    if type_.mode <= Mode.shader_temp:
+        _check_held(t, type_.element)
     if t.in_function:
+        t.ids.mark(id_, Mark.memory_object)
         t.define_deref(t.b.deref_var(make_variable(t, id_, type_), type_.shape), 0)
         store_late_initializers(t)
     elif _is_interface(t, type_) or (t.more() and not t.ids.has(t.peek_id(), Mark.constant)):
@@ -43,9 +52,24 @@ def define_variable(t: Translator) -> None:
         t.ids.declare(id_, Is.declared, type_, t.start)
 
 
+def _check_held(t: Translator, type_: Type) -> None:
+    """These rules are for the type of a local or private variable."""
+    if (type_.traits & Trait.unsized) != 0 and not t.kernel:
+        t.warn(f"only a buffer can be of type {type_.describe()}, which has no size")
+    compute_with(t, type_)
+    vary_pointer(t, type_)
+
+
 def _is_interface(t: Translator, pointer: Type) -> bool:
     """A ray stage has one hit attribute and one incoming payload, but producers list unused ones too."""
     is_listed = t.ids.has(t.id, Mark.interface)
+    if (
+        is_listed
+        and t.version < LISTS_EVERY_VARIABLE
+        and pointer.storage != StorageClass.Input
+        and pointer.storage != StorageClass.Output
+    ):
+        t.warn(f"before SPIR-V 1.4 an entry point lists only inputs and outputs, and {t.describe(t.id)} is neither")
     return is_listed and pointer.mode != Mode.ray_hit_attrib and pointer.mode != Mode.shader_call_data
 
 

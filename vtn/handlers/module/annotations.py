@@ -11,10 +11,15 @@ from vtn.core.dispatch import CORE, IN_MODULE
 from vtn.core.ids import Is
 from vtn.core.translator import Translator
 from vtn.core.types import NO_TYPE
+from vtn.core.uses import use
 from vtn.spirv.generated import op
+from vtn.spirv.generated.enums import Decoration
 from vtn.tables.decorations import decoration_row
+from vtn.tables.enablers import Enablers
 
 MAX_MEMBERS: Final = 16383
+_DECORATIONS: Final = Enablers("Decoration")
+_BUILT_INS: Final = Enablers("BuiltIn")
 
 
 def _next_member(t: Translator) -> i64:
@@ -31,6 +36,9 @@ def _read_decoration(t: Translator, target: i64, member: i64) -> None:
         raise t.refuse("Decoration", decoration)
     if t.remaining() < row.operands:
         raise t.invalid("the instruction ends before the decoration's operands do")
+    use(t, _DECORATIONS.of(decoration))
+    if decoration == Decoration.BuiltIn:
+        use(t, _BUILT_INS.of(t.word_at(t.at)))
     decorate(t, target, member, decoration, row, t.at)
 
 

@@ -15,9 +15,11 @@ from vtn.core.leaves import null_leaf
 from vtn.core.specialisation import specialised_bits
 from vtn.core.translator import Translator
 from vtn.core.types import Kind, Trait
+from vtn.core.uses import compute_with, vary_pointer
 from vtn.handlers.arithmetic.composites import construct_from, replicate_from
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import BuiltIn, Decoration
+from vtn.spirv.names import name_of
 from vtn.tables.decorations import Place
 
 _SPECIALISED: Final[i64] = Mark.constant | Mark.specialised
@@ -30,8 +32,11 @@ def _finish(t: Translator, marks: i64) -> None:
         decorations.check_place(t, id_, Place.constant)
         if t.ids.has(id_, Mark.float_decorated):
             float_controls.check_decorations(t)
-        if decorations.operand_or(t, id_, Decoration.BuiltIn, -1) == BuiltIn.WorkgroupSize:
+        built_in = decorations.operand_or(t, id_, Decoration.BuiltIn, -1)
+        if built_in == BuiltIn.WorkgroupSize:
             _set_workgroup_size(t)
+        elif built_in >= 0:
+            raise t.invalid(f"a constant cannot be the built-in {name_of('BuiltIn', built_in)}")
 
 
 def _set_workgroup_size(t: Translator) -> None:
@@ -43,6 +48,8 @@ def _set_workgroup_size(t: Translator) -> None:
     t.at = t.start + 12
     for axis in range(3):
         size = t.literal() if is_listed else i64((t.b.constant_value(t.ids.value_of(t.id), axis) or 0) & 0xFFFFFFFF)
+        if size == 0 and opcode == op.ConstantComposite:
+            raise t.invalid("a workgroup cannot have a size of 0")
         t.workgroup_size[axis] = size
 
 
@@ -68,6 +75,9 @@ def number(t: Translator) -> None:
     type_ = t.type
     if type_.kind != Kind.scalar or type_.base == Base.bool:
         raise t.invalid(f"the constant's type is {type_.describe()}, expected an integer or a float")
+    if t.remaining() != (2 if type_.size == 8 else 1):
+        raise t.invalid(f"the constant has {t.remaining()} words, which is wrong for the type {type_.describe()}")
+    compute_with(t, type_)
     _define_scalar(t, t.word(), t.word() if type_.size == 8 else i64(0))
 
 
@@ -95,6 +105,14 @@ CORE.add(false, {op.ConstantFalse: Mark.constant, op.SpecConstantFalse: _SPECIAL
 
 
 def composite(t: Translator) -> None:
+    for index in range(t.remaining()):
+        part = t.peek_id(index)
+        if not t.ids.has(part, Mark.constant | Mark.undef) and not t.kernel:
+            raise t.unexpected(part, "a constant")
+    if t.type.kind == Kind.vector and t.remaining() != t.type.length:
+        raise t.invalid(
+            f"the constant has {t.remaining()} operands, expected one for each component of {t.type.describe()}"
+        )
     construct_from(t)
     _finish_composite(t)
 
@@ -135,6 +153,9 @@ def _check_has_values(t: Translator) -> None:
 
 def null(t: Translator) -> None:
     _check_has_values(t)
+    if (t.type.traits & (Trait.opaque | Trait.unsized)) != 0 and not t.kernel:
+        raise t.invalid(f"the type {t.type.describe()} has no null value")
+    vary_pointer(t, t.type)
     _define_blank(t, null_leaf(t, t.type) if t.type.shape != 0 else i64(0))
     _finish(t, Mark.constant | Mark.null)
 

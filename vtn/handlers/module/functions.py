@@ -17,13 +17,15 @@ from vtn.core import decorations, memory
 from vtn.core.access import pass_access, receive_access
 from vtn.core.dispatch import CORE
 from vtn.core.function import Function
-from vtn.core.ids import Is
+from vtn.core.ids import Is, Mark
 from vtn.core.leaves import leaf_of
+from vtn.core.matching import match_type
 from vtn.core.translator import Translator, bytes_in
 from vtn.core.types import NO_TYPE, Kind, Type, leaf_types
+from vtn.core.uses import vary_pointer
 from vtn.core.values import cast, define_value, next_of_type
 from vtn.spirv.generated import op
-from vtn.spirv.generated.enums import Decoration, FunctionControl, FunctionParameterAttribute
+from vtn.spirv.generated.enums import Decoration, FunctionControl, FunctionParameterAttribute, StorageClass
 from vtn.tables.decorations import Place
 from vtn.tables.stages import STAGE_NAMES
 
@@ -112,8 +114,8 @@ def define_parameters(t: Translator, function: Function) -> None:
     for index, type_ in enumerate(function.type.members):
         t.seek(function.parameters[index])
         t.type, t.id = t.next_type(), t.new_id()
-        if not t.type.is_like(type_):
-            raise t.invalid(f"the parameter is of type {t.type.describe()}, and the function's has {type_.describe()}")
+        match_type(t, t.type, type_, "the parameter")
+        t.ids.mark(t.id, Mark.memory_object)
         if t.ids.is_misplaced(t.id, Place.variable):
             decorations.check_place(t, t.id, Place.value)
         if type_.is_composite():
@@ -161,19 +163,32 @@ def next_callee(t: Translator) -> Function:
     return declare(t, number)
 
 
+def _check_pointer_argument(t: Translator, pointer: Type) -> None:
+    """Without variable pointers, a logical one must be a whole variable or a parameter, and not into a buffer."""
+    storage = pointer.storage
+    if storage == StorageClass.StorageBuffer:
+        vary_pointer(t, pointer)
+    elif t.ids.sort_of(t.operand) == Is.value and not t.ids.has(t.operand, Mark.memory_object):
+        if storage == StorageClass.Workgroup:
+            vary_pointer(t, pointer)
+        elif (storage == StorageClass.Function or storage == StorageClass.Private) and not t.kernel:
+            t.warn(f"the argument {t.describe(t.operand)} must be a variable or a parameter, and points into one")
+
+
 def call(t: Translator) -> None:
     callee = next_callee(t)
     returned = callee.type.element
     if t.remaining() != len(callee.type.members):
         raise t.invalid(f"the function takes {len(callee.type.members)} arguments, and is given {t.remaining()}")
-    if not t.type.is_like(returned):
-        raise t.invalid(f"the function returns {returned.describe()}, but the result is {t.type.describe()}")
+    match_type(t, t.type, returned, "the call's result")
     arguments = vec[i64](capacity=8)
     result = memory.temporary(t, returned, t.b.string(b"return_tmp")) if returned.kind != Kind.void else i64(0)
     if result != 0:
         arguments = append(arguments, result)
     for index, parameter in enumerate(callee.type.members):
         value = next_of_type(t, parameter)
+        if parameter.kind == Kind.pointer:
+            _check_pointer_argument(t, parameter)
         pass_access(t, t.operand, parameter_id(t, callee, index))
         for leaf in range(parameter.leaves):
             arguments = append(arguments, leaf_of(t, value, leaf))
@@ -201,6 +216,7 @@ def return_value(t: Translator) -> None:
         raise t.invalid("a function that returns void cannot return a value")
     memory.store(t, t.result, t.result_type, next_of_type(t, t.result_type), 0)
     pass_access(t, t.operand, 0)
+    vary_pointer(t, t.result_type)
 
 
 CORE.add(return_value, op.ReturnValue)

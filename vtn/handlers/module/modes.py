@@ -2,19 +2,38 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from librt.vecs import append
 from mypy_extensions import i64
 
-from nir.enums import Info
-from vtn.core import float_controls
+from nir.enums import Info, Stage
+from vtn.core import float_controls, producers
 from vtn.core.dispatch import CORE, IN_MODULE
 from vtn.core.translator import Translator
+from vtn.core.uses import use
 from vtn.handlers.module.debug import string_node
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import ExecutionMode
 from vtn.spirv.names import name_of
+from vtn.tables.enablers import Enablers
 from vtn.tables.modes import ROWS_OF_MODE, Effect, ModeRow
-from vtn.tables.stages import WORKGROUPS, has_stage
+from vtn.tables.stages import STAGE_NAMES, WORKGROUPS, has_stage
+
+_MODES: Final = Enablers("ExecutionMode")
+# A stage has no meaning unless its modes give each of these fields a value.
+_NEEDED: Final = {
+    Stage.geometry: {
+        Info.input_primitive: "its input primitive",
+        Info.output_primitive: "its output primitive",
+        Info.vertices_out: "OutputVertices",
+    },
+    Stage.mesh: {
+        Info.primitive_type: "its output primitive",
+        Info.max_vertices_out: "OutputVertices",
+        Info.max_primitives_out: "OutputPrimitivesEXT",
+    },
+}
 
 
 def execution_mode(t: Translator) -> None:
@@ -35,13 +54,50 @@ def finish_modes(t: Translator) -> None:
         t.seek(offset)
         t.word()
         _read_mode(t)
+    t.start = t.entry_name_at - 12
+    if len(t.modes) > 1 or t.stage == Stage.geometry or t.stage == Stage.mesh:
+        _check_together(t)
+    has_origin = t.has_mode(ExecutionMode.OriginUpperLeft) or (
+        not t.vulkan and t.has_mode(ExecutionMode.OriginLowerLeft)
+    )
+    if t.stage == Stage.fragment and not has_origin:
+        t.warn("a fragment shader needs the execution mode OriginUpperLeft, or in OpenGL OriginLowerLeft")
     if not has_stage(WORKGROUPS, t.stage):
         return
     if t.workgroup_size[0] == 0:
+        _check_unsized(t)
         t.b.set_info(Info.workgroup_size_variable, 1)
     for axis in range(len(t.workgroup_size)):
         if t.workgroup_size[axis] != 0:
             t.b.set_info(Info.workgroup_size_x + axis, t.workgroup_size[axis])
+
+
+def _check_together(t: Translator) -> None:
+    """No two modes may give one field different values, and some stages need a value in some fields."""
+    givers: dict[int, ModeRow] = {}
+    for row in [row for mode in t.modes for row in ROWS_OF_MODE[mode] if has_stage(row.stages, t.stage)]:
+        for field in [*row.sets, *row.reads]:
+            other = givers.setdefault(field, row)
+            if other.sets.get(field) != row.sets.get(field):
+                names = name_of("ExecutionMode", other.mode), name_of("ExecutionMode", row.mode)
+                raise t.invalid(f"the execution modes {names[0]} and {names[1]} contradict each other")
+    for field, name in _NEEDED.get(t.stage, {}).items():
+        if field not in givers:
+            raise t.invalid(f"the {STAGE_NAMES[t.stage]} shader has no execution mode for {name}")
+
+
+def _check_unsized(t: Translator) -> None:
+    if (
+        t.kernel
+        or t.has_workgroup_constant
+        or t.has_mode(ExecutionMode.LocalSizeId)
+        or t.has_mode(ExecutionMode.TileShadingRateQCOM)
+    ):
+        return
+    message = "the shader has no workgroup size: expected LocalSize, LocalSizeId or a constant decorated WorkgroupSize"
+    if not producers.omits_workgroup_size(t):
+        raise t.invalid(message)
+    t.warn(message)
 
 
 def _read_mode(t: Translator) -> None:
@@ -51,6 +107,9 @@ def _read_mode(t: Translator) -> None:
         raise t.refuse("ExecutionMode", mode)
     for row in rows:
         if has_stage(row.stages, t.stage):
+            use(t, _MODES.of(mode))
+            if not t.has_mode(mode):
+                t.modes = append(t.modes, mode)
             _apply(t, row)
             return
     # One function may be the entry point of several stages, and then has the modes of all.
@@ -87,5 +146,7 @@ def _next_number(t: Translator) -> i64:
 def _read_local_size(t: Translator) -> None:
     for axis in range(3):
         size = _next_number(t)
+        if size == 0 and not t.has_workgroup_constant and t.opcode() == op.ExecutionMode:
+            raise t.invalid("a workgroup cannot have a size of 0")
         if not t.has_workgroup_constant:
             t.workgroup_size[axis] = size

@@ -5,8 +5,9 @@ from nir.enums import Jump
 from nir.generated import intr
 from vtn.core import memory
 from vtn.core.dispatch import CORE, DEBUG_BREAK, DEBUG_PRINTF
+from vtn.core.matching import is_alike
 from vtn.core.translator import Translator
-from vtn.core.values import next_of_type
+from vtn.core.values import next_value
 from vtn.handlers.module.debug import string_node
 from vtn.spirv.generated import debug_printf, op
 
@@ -32,7 +33,10 @@ DEBUG_BREAK.add(debug_break, DEBUG_BREAK_NUMBER)
 def abort(t: Translator) -> None:
     """The local's type says how the message is laid out for the client."""
     type_ = t.next_type()
-    value, message = next_of_type(t, type_), memory.temporary(t, type_, t.b.string(b"abort_message"))
+    value = next_value(t)
+    if not is_alike(t, t.operand_type(), type_):
+        raise t.unexpected(t.operand, f"a value with the same parts as {type_.describe()}")
+    message = memory.temporary(t, type_, t.b.string(b"abort_message"))
     memory.store(t, message, type_, value, 0)
     t.b.intrinsic(intr.abort, 0, [message])
     t.leaves_by = Jump.halt

@@ -1,55 +1,85 @@
 """The arithmetic of OpenCL.std."""
 
+from functools import partial
+
 from nir.builder import Def, bits_of, components_of, shape_of
 from nir.enums import FP_PRESERVE
 from nir.generated import op as alu
 from vtn.core import float_controls
 from vtn.core.dispatch import OPENCL, Handler
 from vtn.core.numbers import resize
+from vtn.core.signatures import FLOAT_BINARY, FLOAT_TERNARY, FLOAT_UNARY, INT_BINARY, INT_TERNARY, INT_UNARY, Signature
 from vtn.core.translator import Translator
 from vtn.handlers.arithmetic import alu as simple
 from vtn.handlers.arithmetic import floats, glsl
 from vtn.handlers.arithmetic.composites import select_component
 from vtn.spirv.generated import opencl as cl
+from vtn.tables.rules import (
+    AS_FIRST,
+    AS_RESULT,
+    COUNT_OF_RESULT,
+    FLOAT,
+    FLOAT_SCALAR,
+    FLOATS,
+    INTEGER,
+    INTS,
+    OF_3,
+    OF_4,
+    POINTER,
+    SCALARS_OF_RESULT,
+    SIZE_OF_FIRST,
+    SIZE_OF_RESULT,
+    VALUES,
+    VECTOR,
+)
 
 _SAME_NAME = """acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi erf erfc exp exp2 exp10
 expm1 floor lgamma log log2 log10 log1p logb sin sinh sinpi sqrt tan tanh tanpi tgamma trunc"""
 _APPROXIMATE = "cos exp exp2 exp10 log log2 log10 sin sqrt tan"
 
 
-def _serve(handler: Handler, **opcodes: int | tuple[int, int]) -> None:
+def _serve(handler: Handler, takes: Signature, **opcodes: int | tuple[int, int]) -> None:
     """The keywords are OpenCL's names, and their values the handler's arguments."""
-    OPENCL.add(handler, {getattr(cl, name): argument for name, argument in opcodes.items()})
+    OPENCL.add(handler, {getattr(cl, name): argument for name, argument in opcodes.items()}, takes=takes)
 
 
-_serve(simple.float_unary, **{name: getattr(alu, f"f{name}") for name in _SAME_NAME.split()})
-_serve(simple.float_unary, fabs=alu.fabs, rint=alu.fround_even, round=alu.fround_away, rsqrt=alu.frsq, sign=alu.fsign)
+_unary = partial(_serve, simple.float_unary, FLOAT_UNARY)
+_binary = partial(_serve, simple.float_binary, FLOAT_BINARY)
+_integers = partial(_serve, simple.binary, INT_BINARY)
+_LENGTH = Signature(FLOAT_SCALAR, FLOATS & SCALARS_OF_RESULT, AS_FIRST)
+_WITH_SECOND = Signature(FLOATS, AS_RESULT, POINTER)
+
+_unary(**{name: getattr(alu, f"f{name}") for name in _SAME_NAME.split()})
+_unary(fabs=alu.fabs, rint=alu.fround_even, round=alu.fround_away, rsqrt=alu.frsq, sign=alu.fsign)
 for _prefix in ("half_", "native_"):
-    _unary = {name: getattr(alu, f"f{name}") for name in _APPROXIMATE.split()} | {"recip": alu.frcp, "rsqrt": alu.frsq}
-    _serve(simple.float_unary, **{_prefix + name: opcode for name, opcode in _unary.items()})
-    _serve(simple.float_binary, **{f"{_prefix}divide": alu.fdiv, f"{_prefix}powr": alu.fpowr})
-_serve(simple.float_binary, atan2=alu.fatan2, atan2pi=alu.fatan2pi, copysign=alu.fcopysign, fdim=alu.fdim)
-_serve(simple.float_binary, fmax=alu.fmax, fmin=alu.fmin, fmax_common=alu.fmax, fmin_common=alu.fmin, fmod=alu.frem)
-_serve(simple.float_binary, hypot=alu.fhypot, nextafter=alu.fnextafter, remainder=alu.fremainder, ldexp=alu.ldexp)
-_serve(simple.float_binary, pow=alu.fpow, pown=alu.fpown, powr=alu.fpowr, rootn=alu.frootn)
-_serve(simple.float_ternary, fma=alu.ffma, mad=alu.ffma_weak, mix=alu.flrp)
-_serve(simple.unary, s_abs=alu.iabs, u_abs=alu.mov)
-_serve(simple.count_bits, popcount=alu.bit_count)
-_serve(simple.shift, rotate=alu.urol)
-_serve(simple.binary, s_abs_diff=alu.uabs_isub, u_abs_diff=alu.uabs_usub)
+    _opcodes = {name: getattr(alu, f"f{name}") for name in _APPROXIMATE.split()} | {
+        "recip": alu.frcp,
+        "rsqrt": alu.frsq,
+    }
+    _unary(**{_prefix + name: opcode for name, opcode in _opcodes.items()})
+    _binary(**{f"{_prefix}divide": alu.fdiv, f"{_prefix}powr": alu.fpowr})
+_binary(atan2=alu.fatan2, atan2pi=alu.fatan2pi, copysign=alu.fcopysign, fdim=alu.fdim)
+_binary(fmax=alu.fmax, fmin=alu.fmin, fmax_common=alu.fmax, fmin_common=alu.fmin, fmod=alu.frem)
+_binary(hypot=alu.fhypot, nextafter=alu.fnextafter, remainder=alu.fremainder, pow=alu.fpow, powr=alu.fpowr)
+_serve(simple.float_binary, Signature(FLOATS, AS_RESULT, INTS), ldexp=alu.ldexp, pown=alu.fpown, rootn=alu.frootn)
+_serve(simple.float_ternary, FLOAT_TERNARY, fma=alu.ffma, mad=alu.ffma_weak, mix=alu.flrp)
+_serve(simple.unary, INT_UNARY, s_abs=alu.iabs, u_abs=alu.mov)
+_serve(simple.count_bits, INT_UNARY, popcount=alu.bit_count)
+_serve(simple.shift, INT_BINARY, rotate=alu.urol)
+_integers(s_abs_diff=alu.uabs_isub, u_abs_diff=alu.uabs_usub)
 for _name, _opcode in {"max": "max", "min": "min", "mul_hi": "mul_high", "mul24": "mul24_relaxed"}.items():
-    _serve(simple.binary, **{f"s_{_name}": getattr(alu, f"i{_opcode}"), f"u_{_name}": getattr(alu, f"u{_opcode}")})
+    _integers(**{f"s_{_name}": getattr(alu, f"i{_opcode}"), f"u_{_name}": getattr(alu, f"u{_opcode}")})
 for _name in ("add_sat", "sub_sat", "hadd", "rhadd"):
-    _serve(simple.binary, **{f"s_{_name}": getattr(alu, f"i{_name}"), f"u_{_name}": getattr(alu, f"u{_name}")})
-_serve(glsl.integer_clamp, s_clamp=(alu.imax, alu.imin), u_clamp=(alu.umax, alu.umin))
-_serve(glsl.float_clamp, fclamp=0)
-_serve(glsl.convert_angle, radians=0, degrees=1)
-_serve(glsl.step, step=0)
-_serve(glsl.smooth_step, smoothstep=0)
-_serve(glsl.split_fraction, modf=0)
-_serve(glsl.split_exponent, frexp=0)
-_serve(glsl.length, fast_length=0)
-_serve(glsl.distance, fast_distance=0)
+    _integers(**{f"s_{_name}": getattr(alu, f"i{_name}"), f"u_{_name}": getattr(alu, f"u{_name}")})
+_serve(glsl.integer_clamp, INT_TERNARY, s_clamp=(alu.imax, alu.imin), u_clamp=(alu.umax, alu.umin))
+_serve(glsl.float_clamp, FLOAT_TERNARY, fclamp=0)
+_serve(glsl.convert_angle, FLOAT_UNARY, radians=0, degrees=1)
+_serve(glsl.step, FLOAT_BINARY, step=0)
+_serve(glsl.smooth_step, FLOAT_TERNARY, smoothstep=0)
+_serve(glsl.split_fraction, _WITH_SECOND, modf=0)
+_serve(glsl.split_exponent, _WITH_SECOND, frexp=0)
+_serve(glsl.length, _LENGTH, fast_length=0)
+_serve(glsl.distance, _LENGTH, fast_distance=0)
 
 _QUIET_NANS = {16: 0x7E00, 32: 0x7FC00000, 64: 0x7FF8 << 48}
 
@@ -63,7 +93,7 @@ def exponent(t: Translator) -> None:
     t.define(t.b.alu1(alu.filogb, _next_float(t)))
 
 
-OPENCL.add(exponent, cl.ilogb)
+OPENCL.add(exponent, cl.ilogb, takes=Signature(INTS, FLOATS & COUNT_OF_RESULT))
 
 
 def make_nan(t: Translator) -> None:
@@ -74,7 +104,7 @@ def make_nan(t: Translator) -> None:
     t.define(t.b.alu2(alu.ior, resize(t, t.ssa(), bits, False), t.b.imm(_QUIET_NANS[bits], bits)))
 
 
-OPENCL.add(make_nan, cl.nan)
+OPENCL.add(make_nan, cl.nan, takes=Signature(FLOATS, INTS & COUNT_OF_RESULT))
 
 
 def fraction(t: Translator) -> None:
@@ -85,26 +115,28 @@ def fraction(t: Translator) -> None:
     result = b.alu2(alu.fmin, b.alu2(alu.fsub, x, whole), below_one)
     is_special = b.alu2(alu.ior, b.alu2(alu.feq, x, zero), b.alu1(alu.inot, b.alu1(alu.fisfinite, x)))
     special = b.alu3(alu.bcsel, b.alu2(alu.fneu, x, x), x, b.alu2(alu.fcopysign, zero, x))
-    glsl.define_with_second(t, b.alu3(alu.bcsel, is_special, special, result), whole)
+    glsl.define_with_second(t, b.alu3(alu.bcsel, is_special, special, result), whole, FLOATS)
 
 
-OPENCL.add(fraction, cl.fract)
+OPENCL.add(fraction, cl.fract, takes=_WITH_SECOND)
 
 
 def two_results(t: Translator) -> None:
     x = _next_float(t)
-    glsl.define_with_second(t, t.b.alu1(t.argument, x), t.b.alu1(t.second, x))
+    glsl.define_with_second(t, t.b.alu1(t.argument, x), t.b.alu1(t.second, x), FLOATS if t.second == alu.fcos else INTS)
 
 
-OPENCL.add(two_results, {cl.sincos: (alu.fsin, alu.fcos), cl.lgamma_r: (alu.flgamma, alu.flgamma_sign)})
+OPENCL.add(
+    two_results, {cl.sincos: (alu.fsin, alu.fcos), cl.lgamma_r: (alu.flgamma, alu.flgamma_sign)}, takes=_WITH_SECOND
+)
 
 
 def remainder_and_quotient(t: Translator) -> None:
     x, y = _next_float(t), t.ssa()
-    glsl.define_with_second(t, t.b.alu2(alu.fremainder, x, y), t.b.alu2(alu.fremquo_quo, x, y))
+    glsl.define_with_second(t, t.b.alu2(alu.fremainder, x, y), t.b.alu2(alu.fremquo_quo, x, y), INTS)
 
 
-OPENCL.add(remainder_and_quotient, cl.remquo)
+OPENCL.add(remainder_and_quotient, cl.remquo, takes=Signature(FLOATS, AS_RESULT, AS_RESULT, POINTER))
 
 
 def by_magnitude(t: Translator) -> None:
@@ -115,7 +147,7 @@ def by_magnitude(t: Translator) -> None:
     t.define(b.alu3(alu.bcsel, b.alu2(alu.flt, size_x, size_y), if_x_is_less, otherwise))
 
 
-OPENCL.add(by_magnitude, {cl.maxmag: alu.fmax, cl.minmag: alu.fmin})
+OPENCL.add(by_magnitude, {cl.maxmag: alu.fmax, cl.minmag: alu.fmin}, takes=FLOAT_BINARY)
 
 
 # Geometry
@@ -129,7 +161,7 @@ def cross(t: Translator) -> None:
     t.define(product)
 
 
-OPENCL.add(cross, cl.cross)
+OPENCL.add(cross, cl.cross, takes=Signature(VECTOR & FLOAT & (OF_3 | OF_4), AS_RESULT, AS_RESULT))
 
 
 def _fold(t: Translator, opcode: int, vector: Def) -> Def:
@@ -145,7 +177,7 @@ def length(t: Translator) -> None:
     t.define(_fold(t, alu.fhypot, t.b.alu2(alu.fsub, vector, t.ssa()) if t.argument == cl.distance else vector))
 
 
-OPENCL.add(length, cl.length, cl.distance)
+OPENCL.add(length, cl.length, cl.distance, takes=_LENGTH)
 
 
 def normalize(t: Translator) -> None:
@@ -162,7 +194,7 @@ def normalize(t: Translator) -> None:
     t.define(b.alu3(alu.bcsel, is_zero, vector, b.alu2(alu.fdiv, scaled, glsl.length_of(t, scaled))))
 
 
-OPENCL.add(normalize, cl.normalize, cl.fast_normalize)
+OPENCL.add(normalize, cl.normalize, cl.fast_normalize, takes=FLOAT_UNARY)
 
 
 # Integers
@@ -178,7 +210,7 @@ def count_zeros(t: Translator) -> None:
     t.define(resize(t, count, bits, False))
 
 
-OPENCL.add(count_zeros, cl.clz, cl.ctz)
+OPENCL.add(count_zeros, cl.clz, cl.ctz, takes=INT_UNARY)
 
 
 def multiply_add(t: Translator) -> None:
@@ -193,6 +225,7 @@ OPENCL.add(
         cl.s_mad24: alu.imul24_relaxed,
         cl.u_mad24: alu.umul24_relaxed,
     },
+    takes=INT_TERNARY,
 )
 
 
@@ -213,7 +246,7 @@ def multiply_add_saturated(t: Translator) -> None:
     t.define(b.alu3(alu.bcsel, b.alu2(alu.ieq, high, sign(total)), total, limit))
 
 
-OPENCL.add(multiply_add_saturated, cl.s_mad_sat, cl.u_mad_sat)
+OPENCL.add(multiply_add_saturated, cl.s_mad_sat, cl.u_mad_sat, takes=INT_TERNARY)
 
 
 def upsample(t: Translator) -> None:
@@ -222,7 +255,7 @@ def upsample(t: Translator) -> None:
     t.define(b.alu2(alu.ior, shifted, resize(t, low, bits, False)))
 
 
-OPENCL.add(upsample, cl.s_upsample, cl.u_upsample)
+OPENCL.add(upsample, cl.s_upsample, cl.u_upsample, takes=Signature(INTS, INTS & COUNT_OF_RESULT, SIZE_OF_FIRST & INTS))
 
 
 # Choosing
@@ -233,7 +266,7 @@ def select_bits(t: Translator) -> None:
     t.define(t.b.alu3(alu.bitfield_select, t.ssa(), if_set, if_clear))
 
 
-OPENCL.add(select_bits, cl.bitselect)
+OPENCL.add(select_bits, cl.bitselect, takes=Signature(VALUES, AS_RESULT, AS_RESULT, AS_RESULT))
 
 
 def select(t: Translator) -> None:
@@ -243,7 +276,7 @@ def select(t: Translator) -> None:
     t.define(b.alu3(alu.bcsel, chosen, if_true, if_false))
 
 
-OPENCL.add(select, cl.select)
+OPENCL.add(select, cl.select, takes=Signature(VALUES, AS_RESULT, AS_RESULT, INTS & SIZE_OF_RESULT))
 
 
 def shuffle(t: Translator) -> None:
@@ -262,4 +295,6 @@ def shuffle(t: Translator) -> None:
     t.define(b.vec(picked))
 
 
-OPENCL.add(shuffle, cl.shuffle, cl.shuffle2)
+OPENCL.add(
+    shuffle, cl.shuffle, cl.shuffle2, takes=Signature(VECTOR, VECTOR & SCALARS_OF_RESULT, VECTOR, VECTOR & INTEGER)
+)

@@ -14,8 +14,7 @@ from nir.enums import VAR_FIELDS, Mode, VarField
 from nir.generated import intr
 from vtn.core.dispatch import CORE, IN_MODULE, OPENCL
 from vtn.core.ids import Is, Mark
-from vtn.core.operands import remembered
-from vtn.core.translator import HEADER_BYTES, Translator
+from vtn.core.translator import HEADER_BYTES, Translator, remembered
 from vtn.core.types import Kind
 from vtn.core.values import next_value
 from vtn.spirv.generated import op, opencl

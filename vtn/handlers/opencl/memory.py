@@ -12,7 +12,7 @@ from vtn.core.ids import Is
 from vtn.core.leaves import null_leaf
 from vtn.core.numbers import resize, resize_float
 from vtn.core.translator import Translator
-from vtn.core.types import NO_TYPE, Kind, Type, scalar_type
+from vtn.core.types import NO_TYPE, Kind, Type, opaque_scalar
 from vtn.core.values import next_pointer
 from vtn.handlers.arithmetic.conversions import DEFAULT_ROUNDING, convert_with_intrinsic
 from vtn.handlers.groups.workgroups import counted_loop, expect_workgroup_scope, system_value
@@ -21,6 +21,7 @@ from vtn.handlers.types.basic import define_type
 from vtn.spirv.generated import op
 from vtn.spirv.generated import opencl as cl
 from vtn.spirv.generated.enums import FPRoundingMode, MemorySemantics
+from vtn.tables.rules import Form
 
 _HALVES = 1  # The memory holds halves.
 _ALIGNED = 2  # A vector of three takes the room of four.
@@ -159,8 +160,7 @@ CORE.add(opaque, op.TypeOpaque, where=IN_MODULE)
 
 def event(t: Translator) -> None:
     """A copy is done when it is started, so an event holds nothing. It has the size of a pointer."""
-    bits = t.pointer & 255
-    define_type(t, scalar_type(Base.uint64_t if bits == 64 else Base.uint, bits))
+    define_type(t, opaque_scalar(t.pointer & 255, Form.other, 0))
 
 
 CORE.add(event, op.TypeEvent, where=IN_MODULE)

@@ -13,15 +13,24 @@ from nir.generated import op as alu
 from vtn.core import float_controls, producers
 from vtn.core.dispatch import CORE, GLSL
 from vtn.core.function import DEMOTED
+from vtn.core.matching import match_type
+from vtn.core.signatures import Signature
 from vtn.core.translator import Translator
+from vtn.core.uses import expect_quads
 from vtn.core.values import next_pointer
 from vtn.handlers.memory.barriers import barrier
 from vtn.spirv.generated import glsl, op
+from vtn.spirv.generated.enums import ExecutionMode, StorageClass
+from vtn.tables.rules import ANY, AS_RESULT, BOOL_SCALAR, FLOAT, FLOATS, INT32, INT_SCALAR, OF_2, POINTER, VECTOR
+from vtn.tables.stages import FRAGMENT, GEOMETRY
 
 _INTERLOCKED: Final = (1 << Mode.image) | (1 << Mode.ssbo) | (1 << Mode.global_)
+_DERIVES: Final = Signature(FLOATS, AS_RESULT)
+_IN_FRAGMENTS: Final = Signature(ANY, stages=FRAGMENT)
 
 
 def _derivative(t: Translator, intrinsic: i64, value: Def) -> Def:
+    expect_quads(t)
     made = t.b.start_intrinsic(intrinsic, shape_of(value), 1)
     t.b.source(value)
     return made
@@ -42,6 +51,7 @@ CORE.add(
         op.DPdxCoarse: intr.ddx_coarse,
         op.DPdyCoarse: intr.ddy_coarse,
     },
+    takes=_DERIVES,
 )
 
 
@@ -59,11 +69,15 @@ CORE.add(
         op.FwidthFine: (intr.ddx_fine, intr.ddy_fine),
         op.FwidthCoarse: (intr.ddx_coarse, intr.ddy_coarse),
     },
+    takes=_DERIVES,
 )
 
 
 def interpolate(t: Translator) -> None:
     sources: list[int] = [next_pointer(t)]
+    if t.operand_type().storage != StorageClass.Input:
+        raise t.unexpected(t.operand, "a pointer to an input")
+    match_type(t, t.type, t.operand_type().element, "the result")
     if t.argument != intr.interp_deref_at_centroid:
         sources.append(t.ssa())
     t.define(t.b.intrinsic(t.argument, t.type.shape, sources))
@@ -71,11 +85,18 @@ def interpolate(t: Translator) -> None:
 
 GLSL.add(
     interpolate,
-    {
-        glsl.InterpolateAtCentroid: intr.interp_deref_at_centroid,
-        glsl.InterpolateAtSample: intr.interp_deref_at_sample,
-        glsl.InterpolateAtOffset: intr.interp_deref_at_offset,
-    },
+    {glsl.InterpolateAtCentroid: intr.interp_deref_at_centroid},
+    takes=Signature(FLOATS, POINTER, stages=FRAGMENT),
+)
+GLSL.add(
+    interpolate,
+    {glsl.InterpolateAtSample: intr.interp_deref_at_sample},
+    takes=Signature(FLOATS, POINTER, INT32, stages=FRAGMENT),
+)
+GLSL.add(
+    interpolate,
+    {glsl.InterpolateAtOffset: intr.interp_deref_at_offset},
+    takes=Signature(FLOATS, POINTER, VECTOR & FLOAT & OF_2, stages=FRAGMENT),
 )
 
 
@@ -83,16 +104,21 @@ def demote(t: Translator) -> None:
     t.b.start_intrinsic(intr.demote, 0, 0)
 
 
-CORE.add(demote, op.DemoteToHelperInvocation)
+CORE.add(demote, op.DemoteToHelperInvocation, takes=_IN_FRAGMENTS)
 
 
 def begin_interlock(t: Translator) -> None:
     """A critical section sees what the one before it wrote."""
+    if not any(
+        t.has_mode(mode)
+        for mode in range(ExecutionMode.PixelInterlockOrderedEXT, ExecutionMode.ShadingRateInterlockUnorderedEXT + 1)
+    ):
+        raise t.invalid("a critical section needs an execution mode that says what it is interlocked with")
     t.b.start_intrinsic(intr.begin_invocation_interlock, 0, 0)
     barrier(t, Scope.none, Scope.device, Semantics.acq, _INTERLOCKED)
 
 
-CORE.add(begin_interlock, op.BeginInvocationInterlockEXT)
+CORE.add(begin_interlock, op.BeginInvocationInterlockEXT, takes=_IN_FRAGMENTS)
 
 
 def end_interlock(t: Translator) -> None:
@@ -100,14 +126,14 @@ def end_interlock(t: Translator) -> None:
     t.b.start_intrinsic(intr.end_invocation_interlock, 0, 0)
 
 
-CORE.add(end_interlock, op.EndInvocationInterlockEXT)
+CORE.add(end_interlock, op.EndInvocationInterlockEXT, takes=_IN_FRAGMENTS)
 
 
 def is_helper(t: Translator) -> None:
     t.define(t.b.start_intrinsic(intr.is_helper_invocation, BOOL, 0))
 
 
-CORE.add(is_helper, op.IsHelperInvocationEXT)
+CORE.add(is_helper, op.IsHelperInvocationEXT, takes=Signature(BOOL_SCALAR, stages=FRAGMENT))
 
 
 def kill(t: Translator) -> None:
@@ -118,7 +144,7 @@ def kill(t: Translator) -> None:
     t.leaves_by = DEMOTED if demotes else Jump.halt
 
 
-CORE.add(kill, op.Kill, op.TerminateInvocation)
+CORE.add(kill, op.Kill, op.TerminateInvocation, takes=_IN_FRAGMENTS)
 
 
 def emit(t: Translator) -> None:
@@ -133,4 +159,5 @@ CORE.add(
         op.EmitStreamVertex: intr.emit_vertex,
         op.EndStreamPrimitive: intr.end_primitive,
     },
+    takes=Signature(ANY, INT_SCALAR, stages=GEOMETRY),
 )

@@ -1,5 +1,7 @@
 """Task and mesh shaders, and the nodes of work graphs."""
 
+from typing import Final
+
 from nir import types
 from nir.builder import B32, BOOL, Def
 from nir.enums import Base, Info, Jump, Mode, VarField, VarFlag
@@ -10,9 +12,9 @@ from vtn.core import decorations
 from vtn.core.dispatch import CORE, IN_MODULE, run_core
 from vtn.core.ids import Is, Mark
 from vtn.core.numbers import next_word
-from vtn.core.operands import remembered
+from vtn.core.signatures import Signature
 from vtn.core.specialisation import specialised_bytes
-from vtn.core.translator import Translator, bytes_in, opcode_in
+from vtn.core.translator import Translator, bytes_in, opcode_in, remembered
 from vtn.core.types import NO_TYPE, Kind, Type
 from vtn.core.values import cast, deref_of, next_pointer
 from vtn.core.variables.making import variable_of
@@ -21,13 +23,17 @@ from vtn.handlers.module.debug import string_node
 from vtn.handlers.types.pointers import SPECIAL_VARIABLES
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import BuiltIn, Decoration, ExecutionMode, StorageClass
+from vtn.tables.rules import ANY, INT32, POINTER, UNSIGNED
+from vtn.tables.stages import MESH, TASK
+
+_COUNT: Final = INT32 & UNSIGNED
 
 
 def set_outputs(t: Translator) -> None:
     t.b.intrinsic(intr.set_vertex_and_primitive_count, 0, [next_word(t), next_word(t), t.b.undef(B32)], [0])
 
 
-CORE.add(set_outputs, op.SetMeshOutputsEXT)
+CORE.add(set_outputs, op.SetMeshOutputsEXT, takes=Signature(ANY, _COUNT, _COUNT, stages=MESH))
 
 
 def launch(t: Translator) -> None:
@@ -39,7 +45,7 @@ def launch(t: Translator) -> None:
     t.leaves_by = Jump.halt
 
 
-CORE.add(launch, op.EmitMeshTasksEXT)
+CORE.add(launch, op.EmitMeshTasksEXT, takes=Signature(ANY, _COUNT, _COUNT, _COUNT, POINTER, stages=TASK))
 
 
 def _primitive_indices(t: Translator) -> int:

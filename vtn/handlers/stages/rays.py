@@ -2,65 +2,70 @@
 
 from nir import types
 from nir.builder import B32, B64, BOOL, Def
-from nir.enums import Base, Jump, Mode, VarFlag
+from nir.enums import Jump, Mode, VarFlag
 from nir.generated import intr
 from nir.tables import fields
 from vtn.core import decorations
 from vtn.core.dispatch import CORE, IN_MODULE
 from vtn.core.ids import Is
 from vtn.core.numbers import next_word_or_zero
-from vtn.core.operands import define_parts, remembered
-from vtn.core.translator import Translator
-from vtn.core.types import Trait, scalar_type
+from vtn.core.operands import define_parts
+from vtn.core.signatures import Signature, next_ssa
+from vtn.core.translator import Translator, remembered
+from vtn.core.types import Kind, Trait, opaque_scalar
 from vtn.core.values import deref_of, next_pointer
 from vtn.handlers.arithmetic.conversions import bitcast
 from vtn.handlers.types.basic import define_type
 from vtn.handlers.types.pointers import SPECIAL_VARIABLES
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Decoration, StorageClass
+from vtn.tables.rules import ACCELERATION_STRUCTURE, ANY, BOOL_SCALAR, FLOAT32, INT32, INTS, IVEC2, VEC3, Form
+from vtn.tables.stages import ANY_HIT, INTERSECTION
 
 _VALUES = {name: number for number, name in fields.RAY_VALUE.names.items()}
 _MOST_PARTS = 4
 _PAYLOADS = (StorageClass.RayPayloadKHR, StorageClass.IncomingRayPayloadKHR)
 _CALLABLE_DATA = (StorageClass.CallableDataKHR, StorageClass.IncomingCallableDataKHR)
 
-# The operands of instructions that are one intrinsic, a letter for each source. `v` is a value and `p` a pointer;
-# `r` and `c` are the Location of a ray payload and of callable data; `0` is a zero that the instruction implies.
-_RAY = "vvvv"
-_TRACE = "vvvvvv" + _RAY
+# The operands of instructions that are one intrinsic, a letter for each source. `r` and `c` are the Location
+# of a ray payload and of callable data, `0` is a zero that the instruction implies, and `p` is a pointer and `q` one to
+# a ray query or a hit object. The others are values.
+_RULES = {"a": ACCELERATION_STRUCTURE, "i": INT32, "f": FLOAT32, "v": VEC3, "b": IVEC2}
+_RAY = "vfvf"
+_TRACE = "aiiiii" + _RAY
 _FORMS = {
     op.TraceRayKHR: (intr.trace_ray, _TRACE + "p"),
     op.TraceNV: (intr.trace_ray, _TRACE + "r"),
-    op.TraceRayMotionNV: (intr.trace_ray_motion, _TRACE + "vp"),
-    op.TraceMotionNV: (intr.trace_ray_motion, _TRACE + "vr"),
-    op.ExecuteCallableKHR: (intr.execute_callable, "vp"),
-    op.ExecuteCallableNV: (intr.execute_callable, "vc"),
-    op.RayQueryInitializeKHR: (intr.rq_initialize, "pvvv" + _RAY),
-    op.RayQueryTerminateKHR: (intr.rq_terminate, "p"),
-    op.RayQueryGenerateIntersectionKHR: (intr.rq_generate_intersection, "pv"),
-    op.RayQueryConfirmIntersectionKHR: (intr.rq_confirm_intersection, "p"),
-    op.HitObjectTraceRayNV: (intr.hit_object_trace_ray, f"p{_TRACE}0p"),
-    op.HitObjectTraceRayEXT: (intr.hit_object_trace_ray, f"p{_TRACE}0p"),
-    op.HitObjectTraceRayMotionNV: (intr.hit_object_trace_ray, f"p{_TRACE}vp"),
-    op.HitObjectTraceRayMotionEXT: (intr.hit_object_trace_ray, f"p{_TRACE}vp"),
-    op.HitObjectRecordHitNV: (intr.hit_object_record_hit, f"pvvvvvvv{_RAY}0p"),
-    op.HitObjectRecordHitMotionNV: (intr.hit_object_record_hit, f"pvvvvvvv{_RAY}vp"),
-    op.HitObjectRecordHitWithIndexNV: (intr.hit_object_record_hit_with_index, f"pvvvvvv{_RAY}0p"),
-    op.HitObjectRecordHitWithIndexMotionNV: (intr.hit_object_record_hit_with_index, f"pvvvvvv{_RAY}vp"),
-    op.HitObjectRecordMissNV: (intr.hit_object_record_miss, f"p0v{_RAY}0"),
-    op.HitObjectRecordMissMotionNV: (intr.hit_object_record_miss, f"p0v{_RAY}v"),
-    op.HitObjectRecordMissEXT: (intr.hit_object_record_miss, f"pvv{_RAY}0"),
-    op.HitObjectRecordMissMotionEXT: (intr.hit_object_record_miss, f"pvv{_RAY}v"),
-    op.HitObjectRecordFromQueryEXT: (intr.hit_object_record_from_query, "ppvp"),
-    op.HitObjectRecordEmptyNV: (intr.hit_object_record_empty, "p"),
-    op.HitObjectRecordEmptyEXT: (intr.hit_object_record_empty, "p"),
-    op.HitObjectSetShaderBindingTableRecordIndexEXT: (intr.hit_object_set_sbt_index, "pv"),
-    op.HitObjectExecuteShaderNV: (intr.hit_object_execute_shader, "pp"),
-    op.HitObjectExecuteShaderEXT: (intr.hit_object_execute_shader, "pp"),
-    op.HitObjectGetAttributesNV: (intr.hit_object_get_attributes, "pp"),
-    op.HitObjectGetAttributesEXT: (intr.hit_object_get_attributes, "pp"),
-    op.ReorderThreadWithHintNV: (intr.reorder_thread, "vv"),
-    op.ReorderThreadWithHintEXT: (intr.reorder_thread, "vv"),
+    op.TraceRayMotionNV: (intr.trace_ray_motion, _TRACE + "fp"),
+    op.TraceMotionNV: (intr.trace_ray_motion, _TRACE + "fr"),
+    op.ExecuteCallableKHR: (intr.execute_callable, "ip"),
+    op.ExecuteCallableNV: (intr.execute_callable, "ic"),
+    op.RayQueryInitializeKHR: (intr.rq_initialize, "qaii" + _RAY),
+    op.RayQueryTerminateKHR: (intr.rq_terminate, "q"),
+    op.RayQueryGenerateIntersectionKHR: (intr.rq_generate_intersection, "qf"),
+    op.RayQueryConfirmIntersectionKHR: (intr.rq_confirm_intersection, "q"),
+    op.HitObjectTraceRayNV: (intr.hit_object_trace_ray, f"q{_TRACE}0p"),
+    op.HitObjectTraceRayEXT: (intr.hit_object_trace_ray, f"q{_TRACE}0p"),
+    op.HitObjectTraceRayMotionNV: (intr.hit_object_trace_ray, f"q{_TRACE}fp"),
+    op.HitObjectTraceRayMotionEXT: (intr.hit_object_trace_ray, f"q{_TRACE}fp"),
+    op.HitObjectRecordHitNV: (intr.hit_object_record_hit, f"qaiiiiii{_RAY}0p"),
+    op.HitObjectRecordHitMotionNV: (intr.hit_object_record_hit, f"qaiiiiii{_RAY}fp"),
+    op.HitObjectRecordHitWithIndexNV: (intr.hit_object_record_hit_with_index, f"qaiiiii{_RAY}0p"),
+    op.HitObjectRecordHitWithIndexMotionNV: (intr.hit_object_record_hit_with_index, f"qaiiiii{_RAY}fp"),
+    op.HitObjectRecordMissNV: (intr.hit_object_record_miss, f"q0i{_RAY}0"),
+    op.HitObjectRecordMissMotionNV: (intr.hit_object_record_miss, f"q0i{_RAY}f"),
+    op.HitObjectRecordMissEXT: (intr.hit_object_record_miss, f"qii{_RAY}0"),
+    op.HitObjectRecordMissMotionEXT: (intr.hit_object_record_miss, f"qii{_RAY}f"),
+    op.HitObjectRecordFromQueryEXT: (intr.hit_object_record_from_query, "qqip"),
+    op.HitObjectRecordEmptyNV: (intr.hit_object_record_empty, "q"),
+    op.HitObjectRecordEmptyEXT: (intr.hit_object_record_empty, "q"),
+    op.HitObjectSetShaderBindingTableRecordIndexEXT: (intr.hit_object_set_sbt_index, "qi"),
+    op.HitObjectExecuteShaderNV: (intr.hit_object_execute_shader, "qp"),
+    op.HitObjectExecuteShaderEXT: (intr.hit_object_execute_shader, "qp"),
+    op.HitObjectGetAttributesNV: (intr.hit_object_get_attributes, "qp"),
+    op.HitObjectGetAttributesEXT: (intr.hit_object_get_attributes, "qp"),
+    op.ReorderThreadWithHintNV: (intr.reorder_thread, "ii"),
+    op.ReorderThreadWithHintEXT: (intr.reorder_thread, "ii"),
 }
 _QUERY_VALUES = {
     op.RayQueryGetRayTMinKHR: "tmin",
@@ -125,8 +130,8 @@ _HIT_VALUES = {
 
 def traversal_type(t: Translator) -> None:
     """The driver chooses what its variables hold. Until then they are 64 bits, with the row's flag."""
-    type_ = scalar_type(Base.uint64_t, 64)
-    type_.traits, type_.add_details().variable_flag = Trait.traversal, t.argument
+    type_ = opaque_scalar(64, Form.other, Trait.traversal)
+    type_.add_details().variable_flag = t.argument
     define_type(t, type_)
     SPECIAL_VARIABLES.apply(t)
 
@@ -146,7 +151,7 @@ def from_address(t: Translator) -> None:
     t.define(bitcast(t, t.ssa(), B64))
 
 
-CORE.add(from_address, op.ConvertUToAccelerationStructureKHR)
+CORE.add(from_address, op.ConvertUToAccelerationStructureKHR, takes=Signature(ACCELERATION_STRUCTURE, INTS))
 
 
 def _located(t: Translator, storages: tuple[int, int]) -> Def:
@@ -159,18 +164,25 @@ def _located(t: Translator, storages: tuple[int, int]) -> Def:
         return {decorations.operand_or(t, id_, Decoration.Location, -1): id_ for id_ in found}
 
     location, known = t.literal(), remembered(t, storages, locations)
-    if location not in known:
-        what = "ray payload" if storages is _PAYLOADS else "callable data"
-        t.warn(f"no {what} has Location {location}, so the shader that is called gets none")
+    if location not in known:  # glslang drops a payload that the shader never touches.
         return t.b.deref_var(t.b.variable(0, types.UINT, Mode.shader_temp))
     return deref_of(t, known[location])
+
+
+def _next_traversal(t: Translator) -> Def:
+    deref = next_pointer(t)
+    if (t.operand_type().element.traits & Trait.traversal) == 0 or t.operand_type().element.kind == Kind.array:
+        raise t.unexpected(t.operand, "a pointer to a ray query or a hit object")
+    return deref
 
 
 def _sources(t: Translator, letters: str) -> list[int]:
     def source(letter: str) -> Def:
         if letter in "rc":
             return _located(t, _PAYLOADS if letter == "r" else _CALLABLE_DATA)
-        return t.ssa() if letter == "v" else next_pointer(t) if letter == "p" else t.b.imm(0)
+        if letter == "q":
+            return _next_traversal(t)
+        return next_pointer(t) if letter == "p" else t.b.imm(0) if letter == "0" else next_ssa(t, _RULES[letter])
 
     return [source(letter) for letter in letters]
 
@@ -184,21 +196,21 @@ CORE.add(plain, *_FORMS)
 
 
 def report(t: Translator) -> None:
-    t.define(t.b.intrinsic(intr.report_ray_intersection, BOOL, _sources(t, "vv")))
+    t.define(t.b.intrinsic(intr.report_ray_intersection, BOOL, _sources(t, "fi")))
 
 
-CORE.add(report, op.ReportIntersectionKHR)
+CORE.add(report, op.ReportIntersectionKHR, takes=Signature(BOOL_SCALAR, more=True, stages=INTERSECTION))
 
 
 def proceed(t: Translator) -> None:
-    t.define(t.b.intrinsic(intr.rq_proceed, BOOL, _sources(t, "p")))
+    t.define(t.b.intrinsic(intr.rq_proceed, BOOL, _sources(t, "q")))
 
 
 CORE.add(proceed, op.RayQueryProceedKHR)
 
 
 def fetch_micro_triangle(t: Translator) -> None:
-    t.define(t.b.intrinsic(t.argument, t.type.shape, _sources(t, "vvvvv")))
+    t.define(t.b.intrinsic(t.argument, t.type.shape, _sources(t, "aiiib")))
 
 
 CORE.add(
@@ -215,7 +227,11 @@ def end_any_hit(t: Translator) -> None:
     t.leaves_by = Jump.halt
 
 
-CORE.add(end_any_hit, {op.IgnoreIntersectionKHR: intr.ignore_ray_intersection, op.TerminateRayKHR: intr.terminate_ray})
+CORE.add(
+    end_any_hit,
+    {op.IgnoreIntersectionKHR: intr.ignore_ray_intersection, op.TerminateRayKHR: intr.terminate_ray},
+    takes=Signature(ANY, stages=ANY_HIT),
+)
 
 
 def end_any_hit_within_block(t: Translator) -> None:
@@ -230,6 +246,7 @@ def end_any_hit_within_block(t: Translator) -> None:
 CORE.add(
     end_any_hit_within_block,
     {op.IgnoreIntersectionNV: intr.ignore_ray_intersection, op.TerminateRayNV: intr.terminate_ray},
+    takes=Signature(ANY, stages=ANY_HIT),
 )
 
 
@@ -246,14 +263,14 @@ def _define_loaded(t: Translator, intrinsic: int, deref: Def, indices: list[int]
 
 
 def ask_query(t: Translator) -> None:
-    _define_loaded(t, intr.rq_load, next_pointer(t), [t.argument, t.literal() if t.more() else 0])
+    _define_loaded(t, intr.rq_load, _next_traversal(t), [t.argument, t.literal() if t.more() else 0])
 
 
 CORE.add(ask_query, {opcode: _VALUES[name] for opcode, name in _QUERY_VALUES.items()})
 
 
 def ask_hit_object(t: Translator) -> None:
-    _define_loaded(t, intr.hit_object_load, next_pointer(t), [t.argument])
+    _define_loaded(t, intr.hit_object_load, _next_traversal(t), [t.argument])
 
 
 CORE.add(ask_hit_object, {opcode: _VALUES[name] for name, opcodes in _HIT_VALUES.items() for opcode in opcodes})
@@ -265,7 +282,7 @@ def _reorder(t: Translator, hit: Def) -> None:
 
 
 def reorder(t: Translator) -> None:
-    _reorder(t, next_pointer(t))
+    _reorder(t, _next_traversal(t))
 
 
 CORE.add(reorder, op.ReorderThreadWithHitObjectNV, op.ReorderThreadWithHitObjectEXT)
@@ -273,9 +290,9 @@ CORE.add(reorder, op.ReorderThreadWithHitObjectNV, op.ReorderThreadWithHitObject
 
 def reorder_and_execute(t: Translator) -> None:
     if t.argument == op.HitObjectReorderExecuteShaderEXT:
-        sources = _sources(t, "pp")
+        sources = _sources(t, "qp")
     else:
-        sources = _sources(t, f"p{_TRACE}{'0' if t.argument == op.HitObjectTraceReorderExecuteEXT else 'v'}p")
+        sources = _sources(t, f"q{_TRACE}{'0' if t.argument == op.HitObjectTraceReorderExecuteEXT else 'f'}p")
         t.b.intrinsic(intr.hit_object_trace_ray, 0, sources)
     _reorder(t, sources[0])
     t.b.intrinsic(intr.hit_object_execute_shader, 0, [sources[0], sources[-1]])

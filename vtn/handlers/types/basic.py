@@ -11,6 +11,7 @@ from nir.enums import Base
 from vtn.core import decorations
 from vtn.core.dispatch import CORE, IN_MODULE, Overlay
 from vtn.core.ids import Is, Mark
+from vtn.core.layout import measure_array
 from vtn.core.translator import Translator
 from vtn.core.types import (
     MAX_DEPTH,
@@ -26,12 +27,25 @@ from vtn.core.types import (
     value_number,
     vector_type,
 )
+from vtn.core.uses import use_capability
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Capability, Decoration, FPEncoding
 from vtn.tables.decorations import Place
+from vtn.tables.rules import FORMS, NUMBERS, WIDTHS, Count, Form, Width
 
 MAX_COMPONENTS: Final = 4096
 LONG_VECTORS: Final = Overlay(is_late=True)  # See vtn.handlers.arithmetic.long_vectors.
+# These let a module declare types of 8 and of 16 bits, and keep them in memory.
+_STORAGE_8: Final = (
+    Capability.StorageBuffer8BitAccess,
+    Capability.StoragePushConstant8,
+    Capability.WorkgroupMemoryExplicitLayout8BitAccessKHR,
+)
+_STORAGE_16: Final = (
+    *(Capability.StorageBuffer16BitAccess, Capability.StoragePushConstant16, Capability.StorageInputOutput16),
+    *(Capability.WorkgroupMemoryExplicitLayout16BitAccessKHR, Capability.Float16Buffer),
+)
+_AMD_TYPES: Final = {Capability.Float16: "SPV_AMD_gpu_shader_half_float", Capability.Int16: "SPV_AMD_gpu_shader_int16"}
 _ONE_PART: Final = [NO_TYPE]
 _ENCODINGS: Final = {
     (16, FPEncoding.BFloat16KHR): Base.bfloat16_t,
@@ -90,12 +104,23 @@ def boolean(t: Translator) -> None:
 CORE.add(boolean, op.TypeBool, where=IN_MODULE)
 
 
+def _use_width(t: Translator, capability: i64, bits: i64) -> None:
+    if t.capabilities.has(capability) or _AMD_TYPES.get(capability) in t.capabilities.extensions:
+        return
+    if bits == 64 or not t.capabilities.has_any(_STORAGE_8 if bits == 8 else _STORAGE_16):
+        use_capability(t, capability, f"a {bits}-bit type")
+    elif not t.kernel:
+        t.capabilities.stored_widths |= Width.bits8 if bits == 8 else Width.bits16
+
+
 def integer(t: Translator) -> None:
     bits, signed = t.word(), t.word()
     if bits != 32 and bits != 64 and bits != 16 and bits != 8:
         raise t.untranslatable(f"an integer has {bits} bits, expected 8, 16, 32 or 64")
     base = Base.int if bits == 32 else Base.int64_t if bits == 64 else Base.int16_t if bits == 16 else Base.int8_t
     t.has_int64 = t.has_int64 or bits == 64
+    if bits != 32:
+        _use_width(t, Capability.Int64 if bits == 64 else Capability.Int16 if bits == 16 else Capability.Int8, bits)
     _declare_scalar(t, base if signed != 0 else base + 1, bits)
 
 
@@ -109,6 +134,10 @@ def floating(t: Translator) -> None:
         base = _ENCODINGS.get((int(bits), int(t.word())), Base.void)
     if base == Base.void:
         raise t.invalid(f"there is no {bits}-bit float of this encoding")
+    if base > Base.double:
+        use_capability(t, Capability.BFloat16TypeKHR if bits == 16 else Capability.Float8EXT, "this encoding")
+    elif bits != 32:
+        _use_width(t, Capability.Float64 if bits == 64 else Capability.Float16, bits)
     _declare_scalar(t, base, bits)
 
 
@@ -121,6 +150,8 @@ def vector(t: Translator) -> None:
         raise t.unexpected(t.operand, "a scalar type")
     length = t.word() if t.argument == op.TypeVector else t.literal()
     if length in VECTOR_LENGTHS:
+        if length > 4 and t.argument == op.TypeVector and not t.capabilities.has(Capability.LongVectorEXT):
+            use_capability(t, Capability.Vector16, f"a vector of {length} components")
         _declare_vector(t, scalar, length)
     elif t.argument == op.TypeVector and not t.capabilities.has(Capability.LongVectorEXT):
         raise t.invalid(f"a vector has {length} components, expected 2, 3, 4, 8 or 16")
@@ -143,7 +174,9 @@ def _declare_long_vector(t: Translator, scalar: Type, length: i64) -> None:
     if length > MAX_COMPONENTS:
         raise t.untranslatable(f"a vector has {length} components, and the limit is {MAX_COMPONENTS}")
     type_ = repeated(t, Kind.array, t.b.array_type(scalar.word, length, scalar.size), scalar, length)
-    type_.stride, type_.traits = scalar.size, Trait.long_vector
+    type_.stride, type_.traits = scalar.size, Trait.long_vector | scalar.traits
+    type_.classes = Form.vector | (scalar.classes & (NUMBERS | WIDTHS)) | Count.other
+    type_.extent, type_.grain = length * scalar.extent, scalar.grain
     define_type(t, type_)
     LONG_VECTORS.apply(t)
 
@@ -158,6 +191,8 @@ def repeated(t: Translator, kind: i64, word: i64, element: Type, length: i64) ->
     type_.slots = min(count * element.slots, UNCOUNTED)
     type_.size = min(count * element.size, UNCOUNTED)
     type_.align = element.align
+    if element.kind <= Kind.vector:
+        type_.classes = (type_.classes & FORMS) | (element.classes & ~FORMS)
     return type_
 
 
@@ -169,7 +204,9 @@ def matrix(t: Translator) -> None:
     if columns < 2 or columns > 4:
         raise t.invalid(f"a matrix has {columns} columns, expected 2, 3 or 4")
     type_ = repeated(t, Kind.matrix, types.matrix(column.base, column.length, columns), column, columns)
-    type_.base = column.base
+    type_.base, type_.grain = column.base, column.grain
+    type_.classes = Form.matrix | (column.classes & ~FORMS)
+    type_.traits |= Trait.matrix
     define_type(t, type_)
 
 
@@ -191,6 +228,15 @@ def array(t: Translator) -> None:
         stride = decorations.constant_or(t, t.id, Decoration.ArrayStrideIdEXT, 0)
     type_ = repeated(t, Kind.array, t.b.array_type(element.word, length, stride), element, length)
     type_.stride = stride
+    if (element.traits & Trait.unsized) != 0 and (element.traits & Trait.block) == 0 and not t.kernel:
+        t.warn(f"the elements of an array cannot be of type {element.describe()}, which has no size")
+    if t.argument == op.TypeRuntimeArray:
+        type_.traits |= Trait.unsized
+    if stride != 0 and not t.kernel:
+        type_.traits |= Trait.has_layout
+        if (element.traits & Trait.block) != 0:
+            t.warn("an array of blocks has no layout, so its ArrayStride is ignored")
+    measure_array(type_)
     if element.held != element.word:
         type_.held = t.b.array_type(element.held, length, stride)
     define_type(t, type_)

@@ -10,12 +10,18 @@ from nir import types
 from nir.enums import Access, Base, Dim
 from vtn.core.dispatch import CORE, IN_MODULE
 from vtn.core.translator import Translator
-from vtn.core.types import NO_TYPE, Kind, Trait, Type, scalar_type, unsigned
+from vtn.core.types import NO_TYPE, Kind, Trait, Type, opaque_scalar, unsigned
+from vtn.core.uses import imply_capability, use, use_capability
 from vtn.handlers.types.basic import define_type, repeated
 from vtn.spirv.generated import enums, op
-from vtn.spirv.generated.enums import AccessQualifier, ImageFormat
+from vtn.spirv.generated.enums import AccessQualifier, Capability, ImageFormat
+from vtn.spirv.names import name_of
+from vtn.tables.enablers import Enablers
 from vtn.tables.lookup import indexed, look_up
+from vtn.tables.rules import FORMS, Form
 
+_DIM_ENABLERS: Final = Enablers("Dim")
+_FORMATS: Final = Enablers("ImageFormat")
 _DIMS: Final = indexed(
     {
         enums.Dim.Dim1D: Dim.d1,
@@ -56,6 +62,10 @@ def image(t: Translator) -> None:
         raise t.invalid(
             f"unknown image format {format_}" if sampled <= 2 else f"Sampled is {sampled}, expected 0, 1 or 2"
         )
+    use(t, _DIM_ENABLERS.of(spirv_dim))
+    use(t, _FORMATS.of(format_))
+    if not t.kernel:
+        _check_image(t, texel, dim, arrayed != 0, sampled, format_)
     word = types.image(Base.texture if sampled == 1 else Base.image, dim, arrayed != 0, texel.base)
     type_ = _opaque_type(t, Kind.image, word, texel)
     type_.format = format_
@@ -69,6 +79,28 @@ def image(t: Translator) -> None:
 
 
 CORE.add(image, op.TypeImage, where=IN_MODULE)
+
+
+def _check_image(t: Translator, texel: Type, dim: i64, arrayed: bool, sampled: i64, format_: i64) -> None:
+    if t.vulkan and (sampled == 0 or texel.kind == Kind.void):
+        t.warn("in Vulkan, an image type must give its sampled type and say whether it is sampled")
+    if texel.is_integer() and texel.bits() == 64:
+        use_capability(t, Capability.Int64ImageEXT, "an image of 64-bit integers")
+    elif t.vulkan and texel.kind == Kind.scalar and texel.bits() != 32 and not t.capabilities.extensions:
+        t.warn(f"the sampled type is {texel.describe()}, expected one of 32 bits")
+    is_integral = format_ >= ImageFormat.Rgba32i
+    is_wide = format_ == ImageFormat.R64i or format_ == ImageFormat.R64ui
+    if (
+        t.vulkan
+        and format_ != ImageFormat.Unknown
+        and (texel.is_integer() != is_integral or (texel.bits() == 64) != is_wide)
+    ):
+        t.warn(f"the format {name_of('ImageFormat', format_)} does not hold texels of type {texel.describe()}")
+    is_storage = sampled == 2
+    if dim == Dim.cube and arrayed:
+        imply_capability(t, Capability.ImageCubeArray if is_storage else Capability.SampledCubeArray)
+    elif dim == Dim.ms and is_storage:
+        use_capability(t, Capability.StorageImageMultisample, "a multisampled storage image")
 
 
 def sampler(t: Translator) -> None:
@@ -85,7 +117,7 @@ def sampled_image(t: Translator) -> None:
         raise t.unexpected(t.operand, "an image type")
     type_ = repeated(t, Kind.sampled_image, (image_type.word & ~31) | Base.sampler, image_type, 2)
     type_.held = t.b.array_type(image_type.held, 2)
-    type_.traits = Trait.opaque
+    type_.traits, type_.classes = Trait.opaque, (image_type.classes & ~FORMS) | Form.sampled_image
     define_type(t, type_)
 
 
@@ -94,9 +126,7 @@ CORE.add(sampled_image, op.TypeSampledImage, where=IN_MODULE)
 
 def acceleration_structure(t: Translator) -> None:
     """Its value is its address."""
-    type_ = scalar_type(Base.uint64_t, 64)
-    type_.traits = Trait.acceleration_structure
-    define_type(t, type_)
+    define_type(t, opaque_scalar(64, Form.acceleration_structure, Trait.acceleration_structure))
 
 
 CORE.add(acceleration_structure, op.TypeAccelerationStructureKHR, where=IN_MODULE)

@@ -10,8 +10,10 @@ from nir.builder import B32, B64, shape
 from nir.enums import Mode
 from vtn.core import decorations
 from vtn.core.dispatch import CORE, IN_MODULE, Overlay
+from vtn.core.layout import layout_fault
 from vtn.core.translator import Translator
 from vtn.core.types import (
+    LAYOUT_FAULTS,
     NO_TYPE,
     SHARED,
     SHARED_CLASSES,
@@ -23,11 +25,14 @@ from vtn.core.types import (
     share,
     unsigned,
 )
+from vtn.core.uses import use
 from vtn.handlers.types.basic import declare_type, define_type
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Decoration, StorageClass
+from vtn.tables.enablers import Enablers
 from vtn.tables.storage import storage_row
 
+_STORAGE_CLASSES: Final = Enablers("StorageClass")
 _INDEX_AND_OFFSET: Final = shape(32, 2)
 
 SPECIAL_VARIABLES: Final = Overlay(is_late=True)  # See vtn.handlers.memory.storage.
@@ -47,7 +52,7 @@ def pointer_type(t: Translator, storage: i64) -> Type:
     type_.shape = address
     type_.storage = storage
     type_.mode = i64(Mode.constant) if t.kernel and storage == StorageClass.UniformConstant else mode
-    type_.size = type_.align = 4 if address == B32 else 8
+    type_.size = type_.align = type_.extent = type_.grain = 4 if address == B32 else 8
     if type_.mode >= Mode.global_ and type_.mode <= Mode.generic:
         type_.traits = Trait.physical | (Trait.indirect if mode == Mode.constant else 0)
     else:
@@ -66,6 +71,7 @@ CORE.add(forward_pointer, op.TypeForwardPointer, where=IN_MODULE)
 
 def pointer(t: Translator) -> None:
     storage, pointee = t.word(), t.next_type()
+    use(t, _STORAGE_CLASSES.of(storage))
     is_plain = t.ids.first_decoration(t.id) == 0 and t.kernel == (t.pointer == B64) and not t.forward_pointers
     if is_plain and pointee.number < SHARED_VALUES and storage < SHARED_CLASSES:
         number = pointer_number(storage, pointee, t.kernel)
@@ -81,6 +87,8 @@ def pointer(t: Translator) -> None:
     elif type_.storage != storage:
         raise t.invalid("the pointer's storage class is not the one that OpTypeForwardPointer gave")
     type_.stride = decorations.operand_or(t, t.id, Decoration.ArrayStride, pointee.size if t.kernel else i64(0))
+    if storage == StorageClass.PhysicalStorageBuffer and (pointee.traits & LAYOUT_FAULTS) != 0:
+        raise t.invalid(layout_fault(t, pointee))
     point_at(t, type_, pointee)
     define_type(t, type_)
 

@@ -10,12 +10,13 @@ from mypy_extensions import i64
 from nir import types
 from nir.builder import FROM_TEXT
 from nir.enums import Access, StructFlag
-from vtn.core import decorations
+from vtn.core import decorations, producers
 from vtn.core.access import FOLLOWS_POINTERS
 from vtn.core.decorations import MEMBER_NAME, NO_MEMBER, row_of
 from vtn.core.dispatch import CORE, IN_MODULE
+from vtn.core.layout import check_overlaps, measure_member
 from vtn.core.translator import Translator
-from vtn.core.types import NO_TYPE, UNCOUNTED, Kind, Trait, Type
+from vtn.core.types import LAYOUT_FAULTS, NO_TYPE, UNCOUNTED, Kind, Trait, Type
 from vtn.core.vectors import zeros
 from vtn.handlers.module.annotations import MAX_MEMBERS
 from vtn.handlers.types.basic import define_type, remaining_parts
@@ -42,7 +43,13 @@ _OFFSET: Final = 1  # It is one more than the offset, so that 0 means none.
 _STRIDE: Final = 2
 _ROW_MAJOR: Final = 3
 _WORD: Final = 4
-_GATHERED: Final = 5
+_EXTENT: Final = 5
+_HAS_MAJOR: Final = 6
+_GATHERED: Final = 7
+
+_OF_MEMBERS: Final[i64] = (
+    Trait.opaque | Trait.matrices | Trait.offsets | Trait.member_access | Trait.unsized | Trait.bits8 | Trait.bits16
+) | (Trait.has_layout | Trait.lacks_major | LAYOUT_FAULTS)
 
 
 def struct(t: Translator) -> None:
@@ -55,6 +62,14 @@ def struct(t: Translator) -> None:
     type_.length = count
     gathered = zeros(_GATHERED * count)
     flags = _gather_members(t, type_, gathered)
+    if (
+        count == 1
+        and (flags & StructFlag.block) != 0
+        and gathered[_OFFSET] == 0
+        and producers.omits_counter_offset(t, type_)
+    ):
+        t.warn("the block's only member has no Offset, and is taken to be at 0")
+        gathered[_OFFSET] = 1
 
     type_.leaves = type_.slots = 0
     for index in range(count):
@@ -63,16 +78,20 @@ def struct(t: Translator) -> None:
         type_.leaves = min(type_.leaves + member.leaves, UNCOUNTED)
         type_.slots = min(type_.slots + member.slots, UNCOUNTED)
         type_.depth = max(type_.depth, member.depth + 1)
-        type_.traits |= member.traits & (Trait.opaque | Trait.matrices | Trait.offsets | Trait.member_access)
+        type_.traits |= member.traits & _OF_MEMBERS
         align = member.align if (flags & StructFlag.packed) == 0 else i64(1)
         offset = (type_.size + align - 1) & -align
         if t.kernel and gathered[row + _OFFSET] == 0:
             gathered[row + _OFFSET] = offset + 1
         type_.size = min(offset + member.size, UNCOUNTED)
         type_.align = max(type_.align, align)
+        if member.kind == Kind.array and (member.traits & Trait.matrix) != 0 and gathered[row + _OFFSET] != 0:
+            _imply_matrix_stride(t, member, gathered, row)
         stride, row_major = gathered[row + _STRIDE], gathered[row + _ROW_MAJOR] != 0
         gathered[row + _WORD] = _with_matrix_layout(t, member, stride, row_major) if stride != 0 else member.word
     type_.size = (type_.size + type_.align - 1) & -type_.align
+    if not t.kernel:
+        _measure(t, type_, gathered)
 
     type_.word = type_.held = _struct_node(t, type_, gathered, flags)
     if (type_.traits & Trait.opaque) != 0:
@@ -83,6 +102,36 @@ def struct(t: Translator) -> None:
 
 
 CORE.add(struct, op.TypeStruct, where=IN_MODULE)
+
+
+def _imply_matrix_stride(t: Translator, array: Type, gathered: vec[i64], row: i64) -> None:
+    """Some producers leave it out for an array of matrices. If the ArrayStride leaves no padding, only one fits."""
+    matrix = array.element
+    vectors = matrix.element.length if gathered[row + _ROW_MAJOR] != 0 else matrix.length
+    is_tight = matrix.kind == Kind.matrix and array.stride == matrix.length * matrix.element.extent
+    if gathered[row + _STRIDE] == 0 and is_tight and not t.kernel:
+        gathered[row + _STRIDE] = array.stride // vectors
+        t.warn(f"member {row // _GATHERED} has no MatrixStride, and is given the only one that fits its ArrayStride")
+
+
+def _measure(t: Translator, type_: Type, gathered: vec[i64]) -> None:
+    end, are_apart = i64(0), True
+    for index in range(type_.length):
+        row = _GATHERED * index
+        offset, row_major = gathered[row + _OFFSET] - 1, gathered[row + _ROW_MAJOR] != 0
+        extent = gathered[row + _EXTENT] = measure_member(type_, index, offset, gathered[row + _STRIDE], row_major)
+        if (type_.members[index].traits & Trait.matrix) != 0 and gathered[row + _HAS_MAJOR] == 0:
+            type_.traits |= Trait.lacks_major
+        are_apart, end = are_apart and offset >= end, offset + extent
+        if (type_.members[index].traits & Trait.unsized) != 0 and index != type_.length - 1:
+            raise t.invalid(f"member {index} has no size, which only the last member of a struct may lack")
+    if (type_.traits & (Trait.unsized | Trait.block)) == Trait.unsized and t.vulkan:
+        t.warn("a struct that ends with a runtime array must be decorated Block")
+    if not are_apart and (type_.traits & Trait.lacks_layout) == 0:
+        rows = range(0, _GATHERED * type_.length, _GATHERED)
+        check_overlaps(
+            type_, [(gathered[row + _OFFSET] - 1, gathered[row + _EXTENT], row // _GATHERED) for row in rows]
+        )
 
 
 def built_struct(t: Translator, name: bytes, names: list[bytes], members: list[Type]) -> Type:
@@ -127,8 +176,9 @@ def _gather_members(t: Translator, type_: Type, gathered: vec[i64]) -> i64:
             gathered[row + _OFFSET] = decorations.operand_of(t, entry) + 1
         elif decoration == Decoration.MatrixStride:
             gathered[row + _STRIDE] = decorations.operand_of(t, entry)
-        elif decoration == Decoration.RowMajor:
-            gathered[row + _ROW_MAJOR] = 1
+        elif decoration == Decoration.RowMajor or decoration == Decoration.ColMajor:
+            gathered[row + _HAS_MAJOR] = 1
+            gathered[row + _ROW_MAJOR] |= 1 if decoration == Decoration.RowMajor else 0
         elif row_of(decoration).does == Does.access:
             type_.add_member_access(member, row_of(decoration).argument & ~Access.restrict)
             if (row_of(decoration).argument & FOLLOWS_POINTERS) != 0:

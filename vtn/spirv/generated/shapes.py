@@ -6,879 +6,879 @@ from typing import Final
 
 LATEST_VERSION: Final = (1, 6)
 
-# opcode: (has a result type, has a result id, fewest words with the opcode's own)
-SHAPES: Final[dict[int, tuple[bool, bool, int]]] = {
-    0: (False, False, 1),  # OpNop
-    1: (True, True, 3),  # OpUndef
-    2: (False, False, 2),  # OpSourceContinued
-    3: (False, False, 3),  # OpSource
-    4: (False, False, 2),  # OpSourceExtension
-    5: (False, False, 3),  # OpName
-    6: (False, False, 4),  # OpMemberName
-    7: (False, True, 3),  # OpString
-    8: (False, False, 4),  # OpLine
-    10: (False, False, 2),  # OpExtension
-    11: (False, True, 3),  # OpExtInstImport
-    12: (True, True, 5),  # OpExtInst
-    14: (False, False, 3),  # OpMemoryModel
-    15: (False, False, 4),  # OpEntryPoint
-    16: (False, False, 3),  # OpExecutionMode
-    17: (False, False, 2),  # OpCapability
-    19: (False, True, 2),  # OpTypeVoid
-    20: (False, True, 2),  # OpTypeBool
-    21: (False, True, 4),  # OpTypeInt
-    22: (False, True, 3),  # OpTypeFloat
-    23: (False, True, 4),  # OpTypeVector
-    24: (False, True, 4),  # OpTypeMatrix
-    25: (False, True, 9),  # OpTypeImage
-    26: (False, True, 2),  # OpTypeSampler
-    27: (False, True, 3),  # OpTypeSampledImage
-    28: (False, True, 4),  # OpTypeArray
-    29: (False, True, 3),  # OpTypeRuntimeArray
-    30: (False, True, 2),  # OpTypeStruct
-    31: (False, True, 3),  # OpTypeOpaque
-    32: (False, True, 4),  # OpTypePointer
-    33: (False, True, 3),  # OpTypeFunction
-    34: (False, True, 2),  # OpTypeEvent
-    35: (False, True, 2),  # OpTypeDeviceEvent
-    36: (False, True, 2),  # OpTypeReserveId
-    37: (False, True, 2),  # OpTypeQueue
-    38: (False, True, 3),  # OpTypePipe
-    39: (False, False, 3),  # OpTypeForwardPointer
-    41: (True, True, 3),  # OpConstantTrue
-    42: (True, True, 3),  # OpConstantFalse
-    43: (True, True, 4),  # OpConstant
-    44: (True, True, 3),  # OpConstantComposite
-    45: (True, True, 6),  # OpConstantSampler
-    46: (True, True, 3),  # OpConstantNull
-    48: (True, True, 3),  # OpSpecConstantTrue
-    49: (True, True, 3),  # OpSpecConstantFalse
-    50: (True, True, 4),  # OpSpecConstant
-    51: (True, True, 3),  # OpSpecConstantComposite
-    52: (True, True, 4),  # OpSpecConstantOp
-    54: (True, True, 5),  # OpFunction
-    55: (True, True, 3),  # OpFunctionParameter
-    56: (False, False, 1),  # OpFunctionEnd
-    57: (True, True, 4),  # OpFunctionCall
-    59: (True, True, 4),  # OpVariable
-    60: (True, True, 6),  # OpImageTexelPointer
-    61: (True, True, 4),  # OpLoad
-    62: (False, False, 3),  # OpStore
-    63: (False, False, 3),  # OpCopyMemory
-    64: (False, False, 4),  # OpCopyMemorySized
-    65: (True, True, 4),  # OpAccessChain
-    66: (True, True, 4),  # OpInBoundsAccessChain
-    67: (True, True, 5),  # OpPtrAccessChain
-    68: (True, True, 5),  # OpArrayLength
-    69: (True, True, 4),  # OpGenericPtrMemSemantics
-    70: (True, True, 5),  # OpInBoundsPtrAccessChain
-    71: (False, False, 3),  # OpDecorate
-    72: (False, False, 4),  # OpMemberDecorate
-    73: (False, True, 2),  # OpDecorationGroup
-    74: (False, False, 2),  # OpGroupDecorate
-    75: (False, False, 2),  # OpGroupMemberDecorate
-    77: (True, True, 5),  # OpVectorExtractDynamic
-    78: (True, True, 6),  # OpVectorInsertDynamic
-    79: (True, True, 5),  # OpVectorShuffle
-    80: (True, True, 3),  # OpCompositeConstruct
-    81: (True, True, 4),  # OpCompositeExtract
-    82: (True, True, 5),  # OpCompositeInsert
-    83: (True, True, 4),  # OpCopyObject
-    84: (True, True, 4),  # OpTranspose
-    86: (True, True, 5),  # OpSampledImage
-    87: (True, True, 5),  # OpImageSampleImplicitLod
-    88: (True, True, 6),  # OpImageSampleExplicitLod
-    89: (True, True, 6),  # OpImageSampleDrefImplicitLod
-    90: (True, True, 7),  # OpImageSampleDrefExplicitLod
-    91: (True, True, 5),  # OpImageSampleProjImplicitLod
-    92: (True, True, 6),  # OpImageSampleProjExplicitLod
-    93: (True, True, 6),  # OpImageSampleProjDrefImplicitLod
-    94: (True, True, 7),  # OpImageSampleProjDrefExplicitLod
-    95: (True, True, 5),  # OpImageFetch
-    96: (True, True, 6),  # OpImageGather
-    97: (True, True, 6),  # OpImageDrefGather
-    98: (True, True, 5),  # OpImageRead
-    99: (False, False, 4),  # OpImageWrite
-    100: (True, True, 4),  # OpImage
-    101: (True, True, 4),  # OpImageQueryFormat
-    102: (True, True, 4),  # OpImageQueryOrder
-    103: (True, True, 5),  # OpImageQuerySizeLod
-    104: (True, True, 4),  # OpImageQuerySize
-    105: (True, True, 5),  # OpImageQueryLod
-    106: (True, True, 4),  # OpImageQueryLevels
-    107: (True, True, 4),  # OpImageQuerySamples
-    109: (True, True, 4),  # OpConvertFToU
-    110: (True, True, 4),  # OpConvertFToS
-    111: (True, True, 4),  # OpConvertSToF
-    112: (True, True, 4),  # OpConvertUToF
-    113: (True, True, 4),  # OpUConvert
-    114: (True, True, 4),  # OpSConvert
-    115: (True, True, 4),  # OpFConvert
-    116: (True, True, 4),  # OpQuantizeToF16
-    117: (True, True, 4),  # OpConvertPtrToU
-    118: (True, True, 4),  # OpSatConvertSToU
-    119: (True, True, 4),  # OpSatConvertUToS
-    120: (True, True, 4),  # OpConvertUToPtr
-    121: (True, True, 4),  # OpPtrCastToGeneric
-    122: (True, True, 4),  # OpGenericCastToPtr
-    123: (True, True, 5),  # OpGenericCastToPtrExplicit
-    124: (True, True, 4),  # OpBitcast
-    126: (True, True, 4),  # OpSNegate
-    127: (True, True, 4),  # OpFNegate
-    128: (True, True, 5),  # OpIAdd
-    129: (True, True, 5),  # OpFAdd
-    130: (True, True, 5),  # OpISub
-    131: (True, True, 5),  # OpFSub
-    132: (True, True, 5),  # OpIMul
-    133: (True, True, 5),  # OpFMul
-    134: (True, True, 5),  # OpUDiv
-    135: (True, True, 5),  # OpSDiv
-    136: (True, True, 5),  # OpFDiv
-    137: (True, True, 5),  # OpUMod
-    138: (True, True, 5),  # OpSRem
-    139: (True, True, 5),  # OpSMod
-    140: (True, True, 5),  # OpFRem
-    141: (True, True, 5),  # OpFMod
-    142: (True, True, 5),  # OpVectorTimesScalar
-    143: (True, True, 5),  # OpMatrixTimesScalar
-    144: (True, True, 5),  # OpVectorTimesMatrix
-    145: (True, True, 5),  # OpMatrixTimesVector
-    146: (True, True, 5),  # OpMatrixTimesMatrix
-    147: (True, True, 5),  # OpOuterProduct
-    148: (True, True, 5),  # OpDot
-    149: (True, True, 5),  # OpIAddCarry
-    150: (True, True, 5),  # OpISubBorrow
-    151: (True, True, 5),  # OpUMulExtended
-    152: (True, True, 5),  # OpSMulExtended
-    154: (True, True, 4),  # OpAny
-    155: (True, True, 4),  # OpAll
-    156: (True, True, 4),  # OpIsNan
-    157: (True, True, 4),  # OpIsInf
-    158: (True, True, 4),  # OpIsFinite
-    159: (True, True, 4),  # OpIsNormal
-    160: (True, True, 4),  # OpSignBitSet
-    161: (True, True, 5),  # OpLessOrGreater
-    162: (True, True, 5),  # OpOrdered
-    163: (True, True, 5),  # OpUnordered
-    164: (True, True, 5),  # OpLogicalEqual
-    165: (True, True, 5),  # OpLogicalNotEqual
-    166: (True, True, 5),  # OpLogicalOr
-    167: (True, True, 5),  # OpLogicalAnd
-    168: (True, True, 4),  # OpLogicalNot
-    169: (True, True, 6),  # OpSelect
-    170: (True, True, 5),  # OpIEqual
-    171: (True, True, 5),  # OpINotEqual
-    172: (True, True, 5),  # OpUGreaterThan
-    173: (True, True, 5),  # OpSGreaterThan
-    174: (True, True, 5),  # OpUGreaterThanEqual
-    175: (True, True, 5),  # OpSGreaterThanEqual
-    176: (True, True, 5),  # OpULessThan
-    177: (True, True, 5),  # OpSLessThan
-    178: (True, True, 5),  # OpULessThanEqual
-    179: (True, True, 5),  # OpSLessThanEqual
-    180: (True, True, 5),  # OpFOrdEqual
-    181: (True, True, 5),  # OpFUnordEqual
-    182: (True, True, 5),  # OpFOrdNotEqual
-    183: (True, True, 5),  # OpFUnordNotEqual
-    184: (True, True, 5),  # OpFOrdLessThan
-    185: (True, True, 5),  # OpFUnordLessThan
-    186: (True, True, 5),  # OpFOrdGreaterThan
-    187: (True, True, 5),  # OpFUnordGreaterThan
-    188: (True, True, 5),  # OpFOrdLessThanEqual
-    189: (True, True, 5),  # OpFUnordLessThanEqual
-    190: (True, True, 5),  # OpFOrdGreaterThanEqual
-    191: (True, True, 5),  # OpFUnordGreaterThanEqual
-    194: (True, True, 5),  # OpShiftRightLogical
-    195: (True, True, 5),  # OpShiftRightArithmetic
-    196: (True, True, 5),  # OpShiftLeftLogical
-    197: (True, True, 5),  # OpBitwiseOr
-    198: (True, True, 5),  # OpBitwiseXor
-    199: (True, True, 5),  # OpBitwiseAnd
-    200: (True, True, 4),  # OpNot
-    201: (True, True, 7),  # OpBitFieldInsert
-    202: (True, True, 6),  # OpBitFieldSExtract
-    203: (True, True, 6),  # OpBitFieldUExtract
-    204: (True, True, 4),  # OpBitReverse
-    205: (True, True, 4),  # OpBitCount
-    207: (True, True, 4),  # OpDPdx
-    208: (True, True, 4),  # OpDPdy
-    209: (True, True, 4),  # OpFwidth
-    210: (True, True, 4),  # OpDPdxFine
-    211: (True, True, 4),  # OpDPdyFine
-    212: (True, True, 4),  # OpFwidthFine
-    213: (True, True, 4),  # OpDPdxCoarse
-    214: (True, True, 4),  # OpDPdyCoarse
-    215: (True, True, 4),  # OpFwidthCoarse
-    218: (False, False, 1),  # OpEmitVertex
-    219: (False, False, 1),  # OpEndPrimitive
-    220: (False, False, 2),  # OpEmitStreamVertex
-    221: (False, False, 2),  # OpEndStreamPrimitive
-    224: (False, False, 4),  # OpControlBarrier
-    225: (False, False, 3),  # OpMemoryBarrier
-    227: (True, True, 6),  # OpAtomicLoad
-    228: (False, False, 5),  # OpAtomicStore
-    229: (True, True, 7),  # OpAtomicExchange
-    230: (True, True, 9),  # OpAtomicCompareExchange
-    231: (True, True, 9),  # OpAtomicCompareExchangeWeak
-    232: (True, True, 6),  # OpAtomicIIncrement
-    233: (True, True, 6),  # OpAtomicIDecrement
-    234: (True, True, 7),  # OpAtomicIAdd
-    235: (True, True, 7),  # OpAtomicISub
-    236: (True, True, 7),  # OpAtomicSMin
-    237: (True, True, 7),  # OpAtomicUMin
-    238: (True, True, 7),  # OpAtomicSMax
-    239: (True, True, 7),  # OpAtomicUMax
-    240: (True, True, 7),  # OpAtomicAnd
-    241: (True, True, 7),  # OpAtomicOr
-    242: (True, True, 7),  # OpAtomicXor
-    245: (True, True, 3),  # OpPhi
-    246: (False, False, 4),  # OpLoopMerge
-    247: (False, False, 3),  # OpSelectionMerge
-    248: (False, True, 2),  # OpLabel
-    249: (False, False, 2),  # OpBranch
-    250: (False, False, 4),  # OpBranchConditional
-    251: (False, False, 3),  # OpSwitch
-    252: (False, False, 1),  # OpKill
-    253: (False, False, 1),  # OpReturn
-    254: (False, False, 2),  # OpReturnValue
-    255: (False, False, 1),  # OpUnreachable
-    256: (False, False, 3),  # OpLifetimeStart
-    257: (False, False, 3),  # OpLifetimeStop
-    259: (True, True, 9),  # OpGroupAsyncCopy
-    260: (False, False, 4),  # OpGroupWaitEvents
-    261: (True, True, 5),  # OpGroupAll
-    262: (True, True, 5),  # OpGroupAny
-    263: (True, True, 6),  # OpGroupBroadcast
-    264: (True, True, 6),  # OpGroupIAdd
-    265: (True, True, 6),  # OpGroupFAdd
-    266: (True, True, 6),  # OpGroupFMin
-    267: (True, True, 6),  # OpGroupUMin
-    268: (True, True, 6),  # OpGroupSMin
-    269: (True, True, 6),  # OpGroupFMax
-    270: (True, True, 6),  # OpGroupUMax
-    271: (True, True, 6),  # OpGroupSMax
-    274: (True, True, 7),  # OpReadPipe
-    275: (True, True, 7),  # OpWritePipe
-    276: (True, True, 9),  # OpReservedReadPipe
-    277: (True, True, 9),  # OpReservedWritePipe
-    278: (True, True, 7),  # OpReserveReadPipePackets
-    279: (True, True, 7),  # OpReserveWritePipePackets
-    280: (False, False, 5),  # OpCommitReadPipe
-    281: (False, False, 5),  # OpCommitWritePipe
-    282: (True, True, 4),  # OpIsValidReserveId
-    283: (True, True, 6),  # OpGetNumPipePackets
-    284: (True, True, 6),  # OpGetMaxPipePackets
-    285: (True, True, 8),  # OpGroupReserveReadPipePackets
-    286: (True, True, 8),  # OpGroupReserveWritePipePackets
-    287: (False, False, 6),  # OpGroupCommitReadPipe
-    288: (False, False, 6),  # OpGroupCommitWritePipe
-    291: (True, True, 7),  # OpEnqueueMarker
-    292: (True, True, 13),  # OpEnqueueKernel
-    293: (True, True, 8),  # OpGetKernelNDrangeSubGroupCount
-    294: (True, True, 8),  # OpGetKernelNDrangeMaxSubGroupSize
-    295: (True, True, 7),  # OpGetKernelWorkGroupSize
-    296: (True, True, 7),  # OpGetKernelPreferredWorkGroupSizeMultiple
-    297: (False, False, 2),  # OpRetainEvent
-    298: (False, False, 2),  # OpReleaseEvent
-    299: (True, True, 3),  # OpCreateUserEvent
-    300: (True, True, 4),  # OpIsValidEvent
-    301: (False, False, 3),  # OpSetUserEventStatus
-    302: (False, False, 4),  # OpCaptureEventProfilingInfo
-    303: (True, True, 3),  # OpGetDefaultQueue
-    304: (True, True, 6),  # OpBuildNDRange
-    305: (True, True, 5),  # OpImageSparseSampleImplicitLod
-    306: (True, True, 6),  # OpImageSparseSampleExplicitLod
-    307: (True, True, 6),  # OpImageSparseSampleDrefImplicitLod
-    308: (True, True, 7),  # OpImageSparseSampleDrefExplicitLod
-    309: (True, True, 5),  # OpImageSparseSampleProjImplicitLod
-    310: (True, True, 6),  # OpImageSparseSampleProjExplicitLod
-    311: (True, True, 6),  # OpImageSparseSampleProjDrefImplicitLod
-    312: (True, True, 7),  # OpImageSparseSampleProjDrefExplicitLod
-    313: (True, True, 5),  # OpImageSparseFetch
-    314: (True, True, 6),  # OpImageSparseGather
-    315: (True, True, 6),  # OpImageSparseDrefGather
-    316: (True, True, 4),  # OpImageSparseTexelsResident
-    317: (False, False, 1),  # OpNoLine
-    318: (True, True, 6),  # OpAtomicFlagTestAndSet
-    319: (False, False, 4),  # OpAtomicFlagClear
-    320: (True, True, 5),  # OpImageSparseRead
-    321: (True, True, 4),  # OpSizeOf
-    322: (False, True, 2),  # OpTypePipeStorage
-    323: (True, True, 6),  # OpConstantPipeStorage
-    324: (True, True, 4),  # OpCreatePipeFromPipeStorage
-    325: (True, True, 8),  # OpGetKernelLocalSizeForSubgroupCount
-    326: (True, True, 7),  # OpGetKernelMaxNumSubgroups
-    327: (False, True, 2),  # OpTypeNamedBarrier
-    328: (True, True, 4),  # OpNamedBarrierInitialize
-    329: (False, False, 4),  # OpMemoryNamedBarrier
-    330: (False, False, 2),  # OpModuleProcessed
-    331: (False, False, 3),  # OpExecutionModeId
-    332: (False, False, 3),  # OpDecorateId
-    333: (True, True, 4),  # OpGroupNonUniformElect
-    334: (True, True, 5),  # OpGroupNonUniformAll
-    335: (True, True, 5),  # OpGroupNonUniformAny
-    336: (True, True, 5),  # OpGroupNonUniformAllEqual
-    337: (True, True, 6),  # OpGroupNonUniformBroadcast
-    338: (True, True, 5),  # OpGroupNonUniformBroadcastFirst
-    339: (True, True, 5),  # OpGroupNonUniformBallot
-    340: (True, True, 5),  # OpGroupNonUniformInverseBallot
-    341: (True, True, 6),  # OpGroupNonUniformBallotBitExtract
-    342: (True, True, 6),  # OpGroupNonUniformBallotBitCount
-    343: (True, True, 5),  # OpGroupNonUniformBallotFindLSB
-    344: (True, True, 5),  # OpGroupNonUniformBallotFindMSB
-    345: (True, True, 6),  # OpGroupNonUniformShuffle
-    346: (True, True, 6),  # OpGroupNonUniformShuffleXor
-    347: (True, True, 6),  # OpGroupNonUniformShuffleUp
-    348: (True, True, 6),  # OpGroupNonUniformShuffleDown
-    349: (True, True, 6),  # OpGroupNonUniformIAdd
-    350: (True, True, 6),  # OpGroupNonUniformFAdd
-    351: (True, True, 6),  # OpGroupNonUniformIMul
-    352: (True, True, 6),  # OpGroupNonUniformFMul
-    353: (True, True, 6),  # OpGroupNonUniformSMin
-    354: (True, True, 6),  # OpGroupNonUniformUMin
-    355: (True, True, 6),  # OpGroupNonUniformFMin
-    356: (True, True, 6),  # OpGroupNonUniformSMax
-    357: (True, True, 6),  # OpGroupNonUniformUMax
-    358: (True, True, 6),  # OpGroupNonUniformFMax
-    359: (True, True, 6),  # OpGroupNonUniformBitwiseAnd
-    360: (True, True, 6),  # OpGroupNonUniformBitwiseOr
-    361: (True, True, 6),  # OpGroupNonUniformBitwiseXor
-    362: (True, True, 6),  # OpGroupNonUniformLogicalAnd
-    363: (True, True, 6),  # OpGroupNonUniformLogicalOr
-    364: (True, True, 6),  # OpGroupNonUniformLogicalXor
-    365: (True, True, 6),  # OpGroupNonUniformQuadBroadcast
-    366: (True, True, 6),  # OpGroupNonUniformQuadSwap
-    400: (True, True, 4),  # OpCopyLogical
-    401: (True, True, 5),  # OpPtrEqual
-    402: (True, True, 5),  # OpPtrNotEqual
-    403: (True, True, 5),  # OpPtrDiff
-    4160: (True, True, 4),  # OpColorAttachmentReadEXT
-    4161: (True, True, 3),  # OpDepthAttachmentReadEXT
-    4162: (True, True, 3),  # OpStencilAttachmentReadEXT
-    4163: (False, True, 3),  # OpTypeTensorARM
-    4164: (True, True, 5),  # OpTensorReadARM
-    4165: (False, False, 4),  # OpTensorWriteARM
-    4166: (True, True, 5),  # OpTensorQuerySizeARM
-    4181: (True, True, 4),  # OpGraphConstantARM
-    4182: (False, False, 3),  # OpGraphEntryPointARM
-    4183: (True, True, 3),  # OpGraphARM
-    4184: (True, True, 4),  # OpGraphInputARM
-    4185: (False, False, 3),  # OpGraphSetOutputARM
-    4186: (False, False, 1),  # OpGraphEndARM
-    4190: (False, True, 3),  # OpTypeGraphARM
-    4416: (False, False, 1),  # OpTerminateInvocation
-    4417: (False, True, 3),  # OpTypeUntypedPointerKHR
-    4418: (True, True, 4),  # OpUntypedVariableKHR
-    4419: (True, True, 5),  # OpUntypedAccessChainKHR
-    4420: (True, True, 5),  # OpUntypedInBoundsAccessChainKHR
-    4421: (True, True, 4),  # OpSubgroupBallotKHR
-    4422: (True, True, 4),  # OpSubgroupFirstInvocationKHR
-    4423: (True, True, 6),  # OpUntypedPtrAccessChainKHR
-    4424: (True, True, 6),  # OpUntypedInBoundsPtrAccessChainKHR
-    4425: (True, True, 6),  # OpUntypedArrayLengthKHR
-    4426: (False, False, 3),  # OpUntypedPrefetchKHR
-    4427: (True, True, 6),  # OpFmaKHR
-    4428: (True, True, 4),  # OpSubgroupAllKHR
-    4429: (True, True, 4),  # OpSubgroupAnyKHR
-    4430: (True, True, 4),  # OpSubgroupAllEqualKHR
-    4431: (True, True, 6),  # OpGroupNonUniformRotateKHR
-    4432: (True, True, 5),  # OpSubgroupReadInvocationKHR
-    4433: (True, True, 5),  # OpExtInstWithForwardRefsKHR
-    4434: (True, True, 10),  # OpUntypedGroupAsyncCopyKHR
-    4445: (False, False, 12),  # OpTraceRayKHR
-    4446: (False, False, 3),  # OpExecuteCallableKHR
-    4447: (True, True, 4),  # OpConvertUToAccelerationStructureKHR
-    4448: (False, False, 1),  # OpIgnoreIntersectionKHR
-    4449: (False, False, 1),  # OpTerminateRayKHR
-    4450: (True, True, 5),  # OpSDot
-    4451: (True, True, 5),  # OpUDot
-    4452: (True, True, 5),  # OpSUDot
-    4453: (True, True, 6),  # OpSDotAccSat
-    4454: (True, True, 6),  # OpUDotAccSat
-    4455: (True, True, 6),  # OpSUDotAccSat
-    4456: (False, True, 7),  # OpTypeCooperativeMatrixKHR
-    4457: (True, True, 5),  # OpCooperativeMatrixLoadKHR
-    4458: (False, False, 4),  # OpCooperativeMatrixStoreKHR
-    4459: (True, True, 6),  # OpCooperativeMatrixMulAddKHR
-    4460: (True, True, 4),  # OpCooperativeMatrixLengthKHR
-    4461: (True, True, 4),  # OpConstantCompositeReplicateEXT
-    4462: (True, True, 4),  # OpSpecConstantCompositeReplicateEXT
-    4463: (True, True, 4),  # OpCompositeConstructReplicateEXT
-    4472: (False, True, 2),  # OpTypeRayQueryKHR
-    4473: (False, False, 9),  # OpRayQueryInitializeKHR
-    4474: (False, False, 2),  # OpRayQueryTerminateKHR
-    4475: (False, False, 3),  # OpRayQueryGenerateIntersectionKHR
-    4476: (False, False, 2),  # OpRayQueryConfirmIntersectionKHR
-    4477: (True, True, 4),  # OpRayQueryProceedKHR
-    4479: (True, True, 5),  # OpRayQueryGetIntersectionTypeKHR
-    4480: (True, True, 6),  # OpImageSampleWeightedQCOM
-    4481: (True, True, 6),  # OpImageBoxFilterQCOM
-    4482: (True, True, 8),  # OpImageBlockMatchSSDQCOM
-    4483: (True, True, 8),  # OpImageBlockMatchSADQCOM
-    4497: (True, True, 4),  # OpBitCastArrayQCOM
-    4500: (True, True, 8),  # OpImageBlockMatchWindowSSDQCOM
-    4501: (True, True, 8),  # OpImageBlockMatchWindowSADQCOM
-    4502: (True, True, 8),  # OpImageBlockMatchGatherSSDQCOM
-    4503: (True, True, 8),  # OpImageBlockMatchGatherSADQCOM
-    4540: (True, True, 4),  # OpCompositeConstructCoopMatQCOM
-    4541: (True, True, 4),  # OpCompositeExtractCoopMatQCOM
-    4542: (True, True, 5),  # OpExtractSubArrayQCOM
-    5000: (True, True, 6),  # OpGroupIAddNonUniformAMD
-    5001: (True, True, 6),  # OpGroupFAddNonUniformAMD
-    5002: (True, True, 6),  # OpGroupFMinNonUniformAMD
-    5003: (True, True, 6),  # OpGroupUMinNonUniformAMD
-    5004: (True, True, 6),  # OpGroupSMinNonUniformAMD
-    5005: (True, True, 6),  # OpGroupFMaxNonUniformAMD
-    5006: (True, True, 6),  # OpGroupUMaxNonUniformAMD
-    5007: (True, True, 6),  # OpGroupSMaxNonUniformAMD
-    5011: (True, True, 5),  # OpFragmentMaskFetchAMD
-    5012: (True, True, 6),  # OpFragmentFetchAMD
-    5056: (True, True, 4),  # OpReadClockKHR
-    5074: (True, True, 6),  # OpAllocateNodePayloadsAMDX
-    5075: (False, False, 2),  # OpEnqueueNodePayloadsAMDX
-    5076: (False, True, 3),  # OpTypeNodePayloadArrayAMDX
-    5078: (True, True, 4),  # OpFinishWritingNodePayloadAMDX
-    5090: (True, True, 4),  # OpNodePayloadArrayLengthAMDX
-    5101: (True, True, 5),  # OpIsNodePayloadValidAMDX
-    5103: (False, True, 3),  # OpConstantStringAMDX
-    5104: (False, True, 3),  # OpSpecConstantStringAMDX
-    5110: (True, True, 4),  # OpGroupNonUniformQuadAllKHR
-    5111: (True, True, 4),  # OpGroupNonUniformQuadAnyKHR
-    5115: (False, True, 3),  # OpTypeBufferEXT
-    5119: (True, True, 4),  # OpBufferPointerEXT
-    5121: (False, False, 3),  # OpAbortKHR
-    5126: (True, True, 7),  # OpUntypedImageTexelPointerEXT
-    5127: (False, False, 4),  # OpMemberDecorateIdEXT
-    5129: (True, True, 4),  # OpConstantSizeOfEXT
-    5147: (True, True, 3),  # OpConstantDataKHR
-    5148: (True, True, 3),  # OpSpecConstantDataKHR
-    5158: (True, True, 3),  # OpPoisonKHR
-    5159: (True, True, 4),  # OpFreezeKHR
-    5249: (False, False, 15),  # OpHitObjectRecordHitMotionNV
-    5250: (False, False, 14),  # OpHitObjectRecordHitWithIndexMotionNV
-    5251: (False, False, 8),  # OpHitObjectRecordMissMotionNV
-    5252: (True, True, 4),  # OpHitObjectGetWorldToObjectNV
-    5253: (True, True, 4),  # OpHitObjectGetObjectToWorldNV
-    5254: (True, True, 4),  # OpHitObjectGetObjectRayDirectionNV
-    5255: (True, True, 4),  # OpHitObjectGetObjectRayOriginNV
-    5256: (False, False, 14),  # OpHitObjectTraceRayMotionNV
-    5257: (True, True, 4),  # OpHitObjectGetShaderRecordBufferHandleNV
-    5258: (True, True, 4),  # OpHitObjectGetShaderBindingTableRecordIndexNV
-    5259: (False, False, 2),  # OpHitObjectRecordEmptyNV
-    5260: (False, False, 13),  # OpHitObjectTraceRayNV
-    5261: (False, False, 14),  # OpHitObjectRecordHitNV
-    5262: (False, False, 13),  # OpHitObjectRecordHitWithIndexNV
-    5263: (False, False, 7),  # OpHitObjectRecordMissNV
-    5264: (False, False, 3),  # OpHitObjectExecuteShaderNV
-    5265: (True, True, 4),  # OpHitObjectGetCurrentTimeNV
-    5266: (False, False, 3),  # OpHitObjectGetAttributesNV
-    5267: (True, True, 4),  # OpHitObjectGetHitKindNV
-    5268: (True, True, 4),  # OpHitObjectGetPrimitiveIndexNV
-    5269: (True, True, 4),  # OpHitObjectGetGeometryIndexNV
-    5270: (True, True, 4),  # OpHitObjectGetInstanceIdNV
-    5271: (True, True, 4),  # OpHitObjectGetInstanceCustomIndexNV
-    5272: (True, True, 4),  # OpHitObjectGetWorldRayDirectionNV
-    5273: (True, True, 4),  # OpHitObjectGetWorldRayOriginNV
-    5274: (True, True, 4),  # OpHitObjectGetRayTMaxNV
-    5275: (True, True, 4),  # OpHitObjectGetRayTMinNV
-    5276: (True, True, 4),  # OpHitObjectIsEmptyNV
-    5277: (True, True, 4),  # OpHitObjectIsHitNV
-    5278: (True, True, 4),  # OpHitObjectIsMissNV
-    5279: (False, False, 2),  # OpReorderThreadWithHitObjectNV
-    5280: (False, False, 3),  # OpReorderThreadWithHintNV
-    5281: (False, True, 2),  # OpTypeHitObjectNV
-    5283: (True, True, 7),  # OpImageSampleFootprintNV
-    5288: (False, True, 4),  # OpTypeVectorIdEXT
-    5289: (True, True, 12),  # OpCooperativeVectorMatrixMulNV
-    5290: (False, False, 7),  # OpCooperativeVectorOuterProductAccumulateNV
-    5291: (False, False, 4),  # OpCooperativeVectorReduceSumAccumulateNV
-    5292: (True, True, 15),  # OpCooperativeVectorMatrixMulAddNV
-    5293: (True, True, 4),  # OpCooperativeMatrixConvertNV
-    5294: (False, False, 4),  # OpEmitMeshTasksEXT
-    5295: (False, False, 3),  # OpSetMeshOutputsEXT
-    5296: (True, True, 4),  # OpGroupNonUniformPartitionEXT
-    5299: (False, False, 3),  # OpWritePackedPrimitiveIndices4x8NV
-    5300: (True, True, 8),  # OpFetchMicroTriangleVertexPositionNV
-    5301: (True, True, 8),  # OpFetchMicroTriangleVertexBarycentricNV
-    5302: (True, True, 5),  # OpCooperativeVectorLoadNV
-    5303: (False, False, 4),  # OpCooperativeVectorStoreNV
-    5304: (False, False, 5),  # OpHitObjectRecordFromQueryEXT
-    5305: (False, False, 8),  # OpHitObjectRecordMissEXT
-    5306: (False, False, 9),  # OpHitObjectRecordMissMotionEXT
-    5307: (True, True, 4),  # OpHitObjectGetIntersectionTriangleVertexPositionsEXT
-    5308: (True, True, 4),  # OpHitObjectGetRayFlagsEXT
-    5309: (False, False, 3),  # OpHitObjectSetShaderBindingTableRecordIndexEXT
-    5310: (False, False, 3),  # OpHitObjectReorderExecuteShaderEXT
-    5311: (False, False, 13),  # OpHitObjectTraceReorderExecuteEXT
-    5312: (False, False, 14),  # OpHitObjectTraceMotionReorderExecuteEXT
-    5313: (False, True, 2),  # OpTypeHitObjectEXT
-    5314: (False, False, 3),  # OpReorderThreadWithHintEXT
-    5315: (False, False, 2),  # OpReorderThreadWithHitObjectEXT
-    5316: (False, False, 13),  # OpHitObjectTraceRayEXT
-    5317: (False, False, 14),  # OpHitObjectTraceRayMotionEXT
-    5318: (False, False, 2),  # OpHitObjectRecordEmptyEXT
-    5319: (False, False, 3),  # OpHitObjectExecuteShaderEXT
-    5320: (True, True, 4),  # OpHitObjectGetCurrentTimeEXT
-    5321: (False, False, 3),  # OpHitObjectGetAttributesEXT
-    5322: (True, True, 4),  # OpHitObjectGetHitKindEXT
-    5323: (True, True, 4),  # OpHitObjectGetPrimitiveIndexEXT
-    5324: (True, True, 4),  # OpHitObjectGetGeometryIndexEXT
-    5325: (True, True, 4),  # OpHitObjectGetInstanceIdEXT
-    5326: (True, True, 4),  # OpHitObjectGetInstanceCustomIndexEXT
-    5327: (True, True, 4),  # OpHitObjectGetObjectRayOriginEXT
-    5328: (True, True, 4),  # OpHitObjectGetObjectRayDirectionEXT
-    5329: (True, True, 4),  # OpHitObjectGetWorldRayDirectionEXT
-    5330: (True, True, 4),  # OpHitObjectGetWorldRayOriginEXT
-    5331: (True, True, 4),  # OpHitObjectGetObjectToWorldEXT
-    5332: (True, True, 4),  # OpHitObjectGetWorldToObjectEXT
-    5333: (True, True, 4),  # OpHitObjectGetRayTMaxEXT
-    5334: (True, True, 5),  # OpReportIntersectionKHR
-    5335: (False, False, 1),  # OpIgnoreIntersectionNV
-    5336: (False, False, 1),  # OpTerminateRayNV
-    5337: (False, False, 12),  # OpTraceNV
-    5338: (False, False, 13),  # OpTraceMotionNV
-    5339: (False, False, 13),  # OpTraceRayMotionNV
-    5340: (True, True, 5),  # OpRayQueryGetIntersectionTriangleVertexPositionsKHR
-    5341: (False, True, 2),  # OpTypeAccelerationStructureKHR
-    5344: (False, False, 3),  # OpExecuteCallableNV
-    5345: (True, True, 5),  # OpRayQueryGetIntersectionClusterIdNV
-    5346: (True, True, 4),  # OpHitObjectGetClusterIdNV
-    5347: (True, True, 4),  # OpHitObjectGetRayTMinEXT
-    5348: (True, True, 4),  # OpHitObjectGetShaderBindingTableRecordIndexEXT
-    5349: (True, True, 4),  # OpHitObjectGetShaderRecordBufferHandleEXT
-    5350: (True, True, 4),  # OpHitObjectIsEmptyEXT
-    5351: (True, True, 4),  # OpHitObjectIsHitEXT
-    5352: (True, True, 4),  # OpHitObjectIsMissEXT
-    5358: (False, True, 6),  # OpTypeCooperativeMatrixNV
-    5359: (True, True, 6),  # OpCooperativeMatrixLoadNV
-    5360: (False, False, 5),  # OpCooperativeMatrixStoreNV
-    5361: (True, True, 6),  # OpCooperativeMatrixMulAddNV
-    5362: (True, True, 4),  # OpCooperativeMatrixLengthNV
-    5364: (False, False, 1),  # OpBeginInvocationInterlockEXT
-    5365: (False, False, 1),  # OpEndInvocationInterlockEXT
-    5366: (True, True, 6),  # OpCooperativeMatrixReduceNV
-    5367: (True, True, 8),  # OpCooperativeMatrixLoadTensorNV
-    5368: (False, False, 6),  # OpCooperativeMatrixStoreTensorNV
-    5369: (True, True, 5),  # OpCooperativeMatrixPerElementOpNV
-    5370: (False, True, 4),  # OpTypeTensorLayoutNV
-    5371: (False, True, 4),  # OpTypeTensorViewNV
-    5372: (True, True, 3),  # OpCreateTensorLayoutNV
-    5373: (True, True, 4),  # OpTensorLayoutSetDimensionNV
-    5374: (True, True, 4),  # OpTensorLayoutSetStrideNV
-    5375: (True, True, 4),  # OpTensorLayoutSliceNV
-    5376: (True, True, 5),  # OpTensorLayoutSetClampValueNV
-    5377: (True, True, 3),  # OpCreateTensorViewNV
-    5378: (True, True, 4),  # OpTensorViewSetDimensionNV
-    5379: (True, True, 4),  # OpTensorViewSetStrideNV
-    5380: (False, False, 1),  # OpDemoteToHelperInvocation
-    5381: (True, True, 3),  # OpIsHelperInvocationEXT
-    5382: (True, True, 8),  # OpTensorViewSetClipNV
-    5384: (True, True, 4),  # OpTensorLayoutSetBlockSizeNV
-    5390: (True, True, 4),  # OpCooperativeMatrixTransposeNV
-    5391: (True, True, 4),  # OpConvertUToImageNV
-    5392: (True, True, 4),  # OpConvertUToSamplerNV
-    5393: (True, True, 4),  # OpConvertImageToUNV
-    5394: (True, True, 4),  # OpConvertSamplerToUNV
-    5395: (True, True, 4),  # OpConvertUToSampledImageNV
-    5396: (True, True, 4),  # OpConvertSampledImageToUNV
-    5397: (False, False, 2),  # OpSamplerImageAddressingModeNV
-    5398: (True, True, 7),  # OpRawAccessChainNV
-    5427: (True, True, 5),  # OpRayQueryGetIntersectionSpherePositionNV
-    5428: (True, True, 5),  # OpRayQueryGetIntersectionSphereRadiusNV
-    5429: (True, True, 5),  # OpRayQueryGetIntersectionLSSPositionsNV
-    5430: (True, True, 5),  # OpRayQueryGetIntersectionLSSRadiiNV
-    5431: (True, True, 5),  # OpRayQueryGetIntersectionLSSHitValueNV
-    5432: (True, True, 4),  # OpHitObjectGetSpherePositionNV
-    5433: (True, True, 4),  # OpHitObjectGetSphereRadiusNV
-    5434: (True, True, 4),  # OpHitObjectGetLSSPositionsNV
-    5435: (True, True, 4),  # OpHitObjectGetLSSRadiiNV
-    5436: (True, True, 4),  # OpHitObjectIsSphereHitNV
-    5437: (True, True, 4),  # OpHitObjectIsLSSHitNV
-    5438: (True, True, 5),  # OpRayQueryIsSphereHitNV
-    5439: (True, True, 5),  # OpRayQueryIsLSSHitNV
-    5571: (True, True, 5),  # OpSubgroupShuffleINTEL
-    5572: (True, True, 6),  # OpSubgroupShuffleDownINTEL
-    5573: (True, True, 6),  # OpSubgroupShuffleUpINTEL
-    5574: (True, True, 5),  # OpSubgroupShuffleXorINTEL
-    5575: (True, True, 4),  # OpSubgroupBlockReadINTEL
-    5576: (False, False, 3),  # OpSubgroupBlockWriteINTEL
-    5577: (True, True, 5),  # OpSubgroupImageBlockReadINTEL
-    5578: (False, False, 4),  # OpSubgroupImageBlockWriteINTEL
-    5580: (True, True, 7),  # OpSubgroupImageMediaBlockReadINTEL
-    5581: (False, False, 6),  # OpSubgroupImageMediaBlockWriteINTEL
-    5585: (True, True, 4),  # OpUCountLeadingZerosINTEL
-    5586: (True, True, 4),  # OpUCountTrailingZerosINTEL
-    5587: (True, True, 5),  # OpAbsISubINTEL
-    5588: (True, True, 5),  # OpAbsUSubINTEL
-    5589: (True, True, 5),  # OpIAddSatINTEL
-    5590: (True, True, 5),  # OpUAddSatINTEL
-    5591: (True, True, 5),  # OpIAverageINTEL
-    5592: (True, True, 5),  # OpUAverageINTEL
-    5593: (True, True, 5),  # OpIAverageRoundedINTEL
-    5594: (True, True, 5),  # OpUAverageRoundedINTEL
-    5595: (True, True, 5),  # OpISubSatINTEL
-    5596: (True, True, 5),  # OpUSubSatINTEL
-    5597: (True, True, 5),  # OpIMul32x16INTEL
-    5598: (True, True, 5),  # OpUMul32x16INTEL
-    5600: (True, True, 4),  # OpConstantFunctionPointerINTEL
-    5601: (True, True, 3),  # OpFunctionPointerCallINTEL
-    5609: (False, True, 3),  # OpAsmTargetINTEL
-    5610: (True, True, 7),  # OpAsmINTEL
-    5611: (True, True, 4),  # OpAsmCallINTEL
-    5614: (True, True, 7),  # OpAtomicFMinEXT
-    5615: (True, True, 7),  # OpAtomicFMaxEXT
-    5630: (False, False, 2),  # OpAssumeTrueKHR
-    5631: (True, True, 5),  # OpExpectKHR
-    5632: (False, False, 3),  # OpDecorateString
-    5633: (False, False, 4),  # OpMemberDecorateString
-    5699: (True, True, 5),  # OpVmeImageINTEL
-    5700: (False, True, 3),  # OpTypeVmeImageINTEL
-    5701: (False, True, 2),  # OpTypeAvcImePayloadINTEL
-    5702: (False, True, 2),  # OpTypeAvcRefPayloadINTEL
-    5703: (False, True, 2),  # OpTypeAvcSicPayloadINTEL
-    5704: (False, True, 2),  # OpTypeAvcMcePayloadINTEL
-    5705: (False, True, 2),  # OpTypeAvcMceResultINTEL
-    5706: (False, True, 2),  # OpTypeAvcImeResultINTEL
-    5707: (False, True, 2),  # OpTypeAvcImeResultSingleReferenceStreamoutINTEL
-    5708: (False, True, 2),  # OpTypeAvcImeResultDualReferenceStreamoutINTEL
-    5709: (False, True, 2),  # OpTypeAvcImeSingleReferenceStreaminINTEL
-    5710: (False, True, 2),  # OpTypeAvcImeDualReferenceStreaminINTEL
-    5711: (False, True, 2),  # OpTypeAvcRefResultINTEL
-    5712: (False, True, 2),  # OpTypeAvcSicResultINTEL
-    5713: (True, True, 5),  # OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL
-    5714: (True, True, 5),  # OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL
-    5715: (True, True, 5),  # OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL
-    5716: (True, True, 5),  # OpSubgroupAvcMceSetInterShapePenaltyINTEL
-    5717: (True, True, 5),  # OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL
-    5718: (True, True, 5),  # OpSubgroupAvcMceSetInterDirectionPenaltyINTEL
-    5719: (True, True, 5),  # OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL
-    5720: (True, True, 5),  # OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL
-    5721: (True, True, 3),  # OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL
-    5722: (True, True, 3),  # OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL
-    5723: (True, True, 3),  # OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL
-    5724: (True, True, 7),  # OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL
-    5725: (True, True, 5),  # OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL
-    5726: (True, True, 3),  # OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL
-    5727: (True, True, 3),  # OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL
-    5728: (True, True, 4),  # OpSubgroupAvcMceSetAcOnlyHaarINTEL
-    5729: (True, True, 5),  # OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL
-    5730: (True, True, 5),  # OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL
-    5731: (True, True, 6),  # OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL
-    5732: (True, True, 4),  # OpSubgroupAvcMceConvertToImePayloadINTEL
-    5733: (True, True, 4),  # OpSubgroupAvcMceConvertToImeResultINTEL
-    5734: (True, True, 4),  # OpSubgroupAvcMceConvertToRefPayloadINTEL
-    5735: (True, True, 4),  # OpSubgroupAvcMceConvertToRefResultINTEL
-    5736: (True, True, 4),  # OpSubgroupAvcMceConvertToSicPayloadINTEL
-    5737: (True, True, 4),  # OpSubgroupAvcMceConvertToSicResultINTEL
-    5738: (True, True, 4),  # OpSubgroupAvcMceGetMotionVectorsINTEL
-    5739: (True, True, 4),  # OpSubgroupAvcMceGetInterDistortionsINTEL
-    5740: (True, True, 4),  # OpSubgroupAvcMceGetBestInterDistortionsINTEL
-    5741: (True, True, 4),  # OpSubgroupAvcMceGetInterMajorShapeINTEL
-    5742: (True, True, 4),  # OpSubgroupAvcMceGetInterMinorShapeINTEL
-    5743: (True, True, 4),  # OpSubgroupAvcMceGetInterDirectionsINTEL
-    5744: (True, True, 4),  # OpSubgroupAvcMceGetInterMotionVectorCountINTEL
-    5745: (True, True, 4),  # OpSubgroupAvcMceGetInterReferenceIdsINTEL
-    5746: (True, True, 6),  # OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL
-    5747: (True, True, 6),  # OpSubgroupAvcImeInitializeINTEL
-    5748: (True, True, 6),  # OpSubgroupAvcImeSetSingleReferenceINTEL
-    5749: (True, True, 7),  # OpSubgroupAvcImeSetDualReferenceINTEL
-    5750: (True, True, 5),  # OpSubgroupAvcImeRefWindowSizeINTEL
-    5751: (True, True, 7),  # OpSubgroupAvcImeAdjustRefOffsetINTEL
-    5752: (True, True, 4),  # OpSubgroupAvcImeConvertToMcePayloadINTEL
-    5753: (True, True, 5),  # OpSubgroupAvcImeSetMaxMotionVectorCountINTEL
-    5754: (True, True, 4),  # OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL
-    5755: (True, True, 5),  # OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL
-    5756: (True, True, 5),  # OpSubgroupAvcImeSetWeightedSadINTEL
-    5757: (True, True, 6),  # OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL
-    5758: (True, True, 7),  # OpSubgroupAvcImeEvaluateWithDualReferenceINTEL
-    5759: (True, True, 7),  # OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL
-    5760: (True, True, 8),  # OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL
-    5761: (True, True, 6),  # OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL
-    5762: (True, True, 7),  # OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL
-    5763: (True, True, 7),  # OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL
-    5764: (True, True, 8),  # OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL
-    5765: (True, True, 4),  # OpSubgroupAvcImeConvertToMceResultINTEL
-    5766: (True, True, 4),  # OpSubgroupAvcImeGetSingleReferenceStreaminINTEL
-    5767: (True, True, 4),  # OpSubgroupAvcImeGetDualReferenceStreaminINTEL
-    5768: (True, True, 4),  # OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL
-    5769: (True, True, 4),  # OpSubgroupAvcImeStripDualReferenceStreamoutINTEL
-    5770: (True, True, 5),  # OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL
-    5771: (True, True, 5),  # OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL
-    5772: (True, True, 5),  # OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL
-    5773: (True, True, 6),  # OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL
-    5774: (True, True, 6),  # OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL
-    5775: (True, True, 6),  # OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL
-    5776: (True, True, 5),  # OpSubgroupAvcImeGetBorderReachedINTEL
-    5777: (True, True, 4),  # OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL
-    5778: (True, True, 4),  # OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL
-    5779: (True, True, 4),  # OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL
-    5780: (True, True, 4),  # OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL
-    5781: (True, True, 10),  # OpSubgroupAvcFmeInitializeINTEL
-    5782: (True, True, 11),  # OpSubgroupAvcBmeInitializeINTEL
-    5783: (True, True, 4),  # OpSubgroupAvcRefConvertToMcePayloadINTEL
-    5784: (True, True, 4),  # OpSubgroupAvcRefSetBidirectionalMixDisableINTEL
-    5785: (True, True, 4),  # OpSubgroupAvcRefSetBilinearFilterEnableINTEL
-    5786: (True, True, 6),  # OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL
-    5787: (True, True, 7),  # OpSubgroupAvcRefEvaluateWithDualReferenceINTEL
-    5788: (True, True, 6),  # OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL
-    5789: (True, True, 7),  # OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL
-    5790: (True, True, 4),  # OpSubgroupAvcRefConvertToMceResultINTEL
-    5791: (True, True, 4),  # OpSubgroupAvcSicInitializeINTEL
-    5792: (True, True, 9),  # OpSubgroupAvcSicConfigureSkcINTEL
-    5793: (True, True, 11),  # OpSubgroupAvcSicConfigureIpeLumaINTEL
-    5794: (True, True, 14),  # OpSubgroupAvcSicConfigureIpeLumaChromaINTEL
-    5795: (True, True, 5),  # OpSubgroupAvcSicGetMotionVectorMaskINTEL
-    5796: (True, True, 4),  # OpSubgroupAvcSicConvertToMcePayloadINTEL
-    5797: (True, True, 5),  # OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL
-    5798: (True, True, 7),  # OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL
-    5799: (True, True, 5),  # OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL
-    5800: (True, True, 4),  # OpSubgroupAvcSicSetBilinearFilterEnableINTEL
-    5801: (True, True, 5),  # OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL
-    5802: (True, True, 5),  # OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL
-    5803: (True, True, 5),  # OpSubgroupAvcSicEvaluateIpeINTEL
-    5804: (True, True, 6),  # OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL
-    5805: (True, True, 7),  # OpSubgroupAvcSicEvaluateWithDualReferenceINTEL
-    5806: (True, True, 6),  # OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL
-    5807: (True, True, 7),  # OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL
-    5808: (True, True, 4),  # OpSubgroupAvcSicConvertToMceResultINTEL
-    5809: (True, True, 4),  # OpSubgroupAvcSicGetIpeLumaShapeINTEL
-    5810: (True, True, 4),  # OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL
-    5811: (True, True, 4),  # OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL
-    5812: (True, True, 4),  # OpSubgroupAvcSicGetPackedIpeLumaModesINTEL
-    5813: (True, True, 4),  # OpSubgroupAvcSicGetIpeChromaModeINTEL
-    5814: (True, True, 4),  # OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL
-    5815: (True, True, 4),  # OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL
-    5816: (True, True, 4),  # OpSubgroupAvcSicGetInterRawSadsINTEL
-    5818: (True, True, 4),  # OpVariableLengthArrayINTEL
-    5819: (True, True, 3),  # OpSaveMemoryINTEL
-    5820: (False, False, 2),  # OpRestoreMemoryINTEL
-    5840: (True, True, 9),  # OpArbitraryFloatSinCosPiALTERA
-    5841: (True, True, 9),  # OpArbitraryFloatCastALTERA
-    5842: (True, True, 9),  # OpArbitraryFloatCastFromIntALTERA
-    5843: (True, True, 9),  # OpArbitraryFloatCastToIntALTERA
-    5846: (True, True, 11),  # OpArbitraryFloatAddALTERA
-    5847: (True, True, 11),  # OpArbitraryFloatSubALTERA
-    5848: (True, True, 11),  # OpArbitraryFloatMulALTERA
-    5849: (True, True, 11),  # OpArbitraryFloatDivALTERA
-    5850: (True, True, 7),  # OpArbitraryFloatGTALTERA
-    5851: (True, True, 7),  # OpArbitraryFloatGEALTERA
-    5852: (True, True, 7),  # OpArbitraryFloatLTALTERA
-    5853: (True, True, 7),  # OpArbitraryFloatLEALTERA
-    5854: (True, True, 7),  # OpArbitraryFloatEQALTERA
-    5855: (True, True, 9),  # OpArbitraryFloatRecipALTERA
-    5856: (True, True, 9),  # OpArbitraryFloatRSqrtALTERA
-    5857: (True, True, 9),  # OpArbitraryFloatCbrtALTERA
-    5858: (True, True, 11),  # OpArbitraryFloatHypotALTERA
-    5859: (True, True, 9),  # OpArbitraryFloatSqrtALTERA
-    5860: (True, True, 9),  # OpArbitraryFloatLogINTEL
-    5861: (True, True, 9),  # OpArbitraryFloatLog2INTEL
-    5862: (True, True, 9),  # OpArbitraryFloatLog10INTEL
-    5863: (True, True, 9),  # OpArbitraryFloatLog1pINTEL
-    5864: (True, True, 9),  # OpArbitraryFloatExpINTEL
-    5865: (True, True, 9),  # OpArbitraryFloatExp2INTEL
-    5866: (True, True, 9),  # OpArbitraryFloatExp10INTEL
-    5867: (True, True, 9),  # OpArbitraryFloatExpm1INTEL
-    5868: (True, True, 9),  # OpArbitraryFloatSinINTEL
-    5869: (True, True, 9),  # OpArbitraryFloatCosINTEL
-    5870: (True, True, 9),  # OpArbitraryFloatSinCosINTEL
-    5871: (True, True, 9),  # OpArbitraryFloatSinPiINTEL
-    5872: (True, True, 9),  # OpArbitraryFloatCosPiINTEL
-    5873: (True, True, 9),  # OpArbitraryFloatASinINTEL
-    5874: (True, True, 9),  # OpArbitraryFloatASinPiINTEL
-    5875: (True, True, 9),  # OpArbitraryFloatACosINTEL
-    5876: (True, True, 9),  # OpArbitraryFloatACosPiINTEL
-    5877: (True, True, 9),  # OpArbitraryFloatATanINTEL
-    5878: (True, True, 9),  # OpArbitraryFloatATanPiINTEL
-    5879: (True, True, 11),  # OpArbitraryFloatATan2INTEL
-    5880: (True, True, 11),  # OpArbitraryFloatPowINTEL
-    5881: (True, True, 11),  # OpArbitraryFloatPowRINTEL
-    5882: (True, True, 11),  # OpArbitraryFloatPowNINTEL
-    5887: (False, False, 1),  # OpLoopControlINTEL
-    5911: (False, True, 2),  # OpAliasDomainDeclINTEL
-    5912: (False, True, 3),  # OpAliasScopeDeclINTEL
-    5913: (False, True, 2),  # OpAliasScopeListDeclINTEL
-    5923: (True, True, 9),  # OpFixedSqrtALTERA
-    5924: (True, True, 9),  # OpFixedRecipALTERA
-    5925: (True, True, 9),  # OpFixedRsqrtALTERA
-    5926: (True, True, 9),  # OpFixedSinALTERA
-    5927: (True, True, 9),  # OpFixedCosALTERA
-    5928: (True, True, 9),  # OpFixedSinCosALTERA
-    5929: (True, True, 9),  # OpFixedSinPiALTERA
-    5930: (True, True, 9),  # OpFixedCosPiALTERA
-    5931: (True, True, 9),  # OpFixedSinCosPiALTERA
-    5932: (True, True, 9),  # OpFixedLogALTERA
-    5933: (True, True, 9),  # OpFixedExpALTERA
-    5934: (True, True, 4),  # OpPtrCastToCrossWorkgroupALTERA
-    5938: (True, True, 4),  # OpCrossWorkgroupCastToPtrALTERA
-    5946: (True, True, 5),  # OpReadPipeBlockingALTERA
-    5947: (True, True, 5),  # OpWritePipeBlockingALTERA
-    5949: (True, True, 4),  # OpFPGARegALTERA
-    6016: (True, True, 4),  # OpRayQueryGetRayTMinKHR
-    6017: (True, True, 4),  # OpRayQueryGetRayFlagsKHR
-    6018: (True, True, 5),  # OpRayQueryGetIntersectionTKHR
-    6019: (True, True, 5),  # OpRayQueryGetIntersectionInstanceCustomIndexKHR
-    6020: (True, True, 5),  # OpRayQueryGetIntersectionInstanceIdKHR
-    6021: (True, True, 5),  # OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR
-    6022: (True, True, 5),  # OpRayQueryGetIntersectionGeometryIndexKHR
-    6023: (True, True, 5),  # OpRayQueryGetIntersectionPrimitiveIndexKHR
-    6024: (True, True, 5),  # OpRayQueryGetIntersectionBarycentricsKHR
-    6025: (True, True, 5),  # OpRayQueryGetIntersectionFrontFaceKHR
-    6026: (True, True, 4),  # OpRayQueryGetIntersectionCandidateAABBOpaqueKHR
-    6027: (True, True, 5),  # OpRayQueryGetIntersectionObjectRayDirectionKHR
-    6028: (True, True, 5),  # OpRayQueryGetIntersectionObjectRayOriginKHR
-    6029: (True, True, 4),  # OpRayQueryGetWorldRayDirectionKHR
-    6030: (True, True, 4),  # OpRayQueryGetWorldRayOriginKHR
-    6031: (True, True, 5),  # OpRayQueryGetIntersectionObjectToWorldKHR
-    6032: (True, True, 5),  # OpRayQueryGetIntersectionWorldToObjectKHR
-    6035: (True, True, 7),  # OpAtomicFAddEXT
-    6086: (False, True, 3),  # OpTypeBufferSurfaceINTEL
-    6090: (False, False, 1),  # OpTypeStructContinuedINTEL
-    6091: (False, False, 1),  # OpConstantCompositeContinuedINTEL
-    6092: (False, False, 1),  # OpSpecConstantCompositeContinuedINTEL
-    6096: (True, True, 3),  # OpCompositeConstructContinuedINTEL
-    6116: (True, True, 4),  # OpConvertFToBF16INTEL
-    6117: (True, True, 4),  # OpConvertBF16ToFINTEL
-    6142: (False, False, 4),  # OpControlBarrierArriveINTEL
-    6143: (False, False, 4),  # OpControlBarrierWaitINTEL
-    6145: (True, True, 4),  # OpArithmeticFenceEXT
-    6163: (True, True, 8),  # OpTaskSequenceCreateALTERA
-    6164: (False, False, 2),  # OpTaskSequenceAsyncALTERA
-    6165: (True, True, 4),  # OpTaskSequenceGetALTERA
-    6166: (False, False, 2),  # OpTaskSequenceReleaseALTERA
-    6199: (False, True, 2),  # OpTypeTaskSequenceALTERA
-    6221: (False, False, 3),  # OpSubgroupBlockPrefetchINTEL
-    6231: (False, False, 11),  # OpSubgroup2DBlockLoadINTEL
-    6232: (False, False, 11),  # OpSubgroup2DBlockLoadTransformINTEL
-    6233: (False, False, 11),  # OpSubgroup2DBlockLoadTransposeINTEL
-    6234: (False, False, 10),  # OpSubgroup2DBlockPrefetchINTEL
-    6235: (False, False, 11),  # OpSubgroup2DBlockStoreINTEL
-    6237: (True, True, 7),  # OpSubgroupMatrixMultiplyAccumulateINTEL
-    6242: (True, True, 7),  # OpBitwiseFunctionINTEL
-    6244: (True, True, 5),  # OpUntypedVariableLengthArrayINTEL
-    6248: (False, False, 3),  # OpConditionalExtensionINTEL
-    6249: (False, False, 5),  # OpConditionalEntryPointINTEL
-    6250: (False, False, 3),  # OpConditionalCapabilityINTEL
-    6251: (True, True, 4),  # OpSpecConstantTargetINTEL
-    6252: (True, True, 7),  # OpSpecConstantArchitectureINTEL
-    6253: (True, True, 3),  # OpSpecConstantCapabilitiesINTEL
-    6254: (True, True, 3),  # OpConditionalCopyObjectINTEL
-    6401: (True, True, 6),  # OpGroupIMulKHR
-    6402: (True, True, 6),  # OpGroupFMulKHR
-    6403: (True, True, 6),  # OpGroupBitwiseAndKHR
-    6404: (True, True, 6),  # OpGroupBitwiseOrKHR
-    6405: (True, True, 6),  # OpGroupBitwiseXorKHR
-    6406: (True, True, 6),  # OpGroupLogicalAndKHR
-    6407: (True, True, 6),  # OpGroupLogicalOrKHR
-    6408: (True, True, 6),  # OpGroupLogicalXorKHR
-    6426: (True, True, 4),  # OpRoundFToTF32INTEL
-    6428: (True, True, 7),  # OpMaskedGatherINTEL
-    6429: (False, False, 5),  # OpMaskedScatterINTEL
-    6529: (True, True, 4),  # OpConvertHandleToImageINTEL
-    6530: (True, True, 4),  # OpConvertHandleToSamplerINTEL
-    6531: (True, True, 4),  # OpConvertHandleToSampledImageINTEL
-    6916: (True, True, 6),  # OpFDot2MixAcc32VALVE
-    6917: (True, True, 6),  # OpFDot2MixAcc16VALVE
-    6918: (True, True, 6),  # OpFDot4MixAcc32VALVE
+# opcode: (has a result type, has a result id, fewest words with the opcode's own, leading ids)
+SHAPES: Final[dict[int, tuple[bool, bool, int, int]]] = {
+    0: (False, False, 1, 0),  # OpNop
+    1: (True, True, 3, 0),  # OpUndef
+    2: (False, False, 2, 0),  # OpSourceContinued
+    3: (False, False, 3, 0),  # OpSource
+    4: (False, False, 2, 0),  # OpSourceExtension
+    5: (False, False, 3, 1),  # OpName
+    6: (False, False, 4, 1),  # OpMemberName
+    7: (False, True, 3, 0),  # OpString
+    8: (False, False, 4, 1),  # OpLine
+    10: (False, False, 2, 0),  # OpExtension
+    11: (False, True, 3, 0),  # OpExtInstImport
+    12: (True, True, 5, 1),  # OpExtInst
+    14: (False, False, 3, 0),  # OpMemoryModel
+    15: (False, False, 4, 0),  # OpEntryPoint
+    16: (False, False, 3, 1),  # OpExecutionMode
+    17: (False, False, 2, 0),  # OpCapability
+    19: (False, True, 2, 0),  # OpTypeVoid
+    20: (False, True, 2, 0),  # OpTypeBool
+    21: (False, True, 4, 0),  # OpTypeInt
+    22: (False, True, 3, 0),  # OpTypeFloat
+    23: (False, True, 4, 1),  # OpTypeVector
+    24: (False, True, 4, 1),  # OpTypeMatrix
+    25: (False, True, 9, 1),  # OpTypeImage
+    26: (False, True, 2, 0),  # OpTypeSampler
+    27: (False, True, 3, 1),  # OpTypeSampledImage
+    28: (False, True, 4, 2),  # OpTypeArray
+    29: (False, True, 3, 1),  # OpTypeRuntimeArray
+    30: (False, True, 2, 65535),  # OpTypeStruct
+    31: (False, True, 3, 0),  # OpTypeOpaque
+    32: (False, True, 4, 0),  # OpTypePointer
+    33: (False, True, 3, 65535),  # OpTypeFunction
+    34: (False, True, 2, 0),  # OpTypeEvent
+    35: (False, True, 2, 0),  # OpTypeDeviceEvent
+    36: (False, True, 2, 0),  # OpTypeReserveId
+    37: (False, True, 2, 0),  # OpTypeQueue
+    38: (False, True, 3, 0),  # OpTypePipe
+    39: (False, False, 3, 1),  # OpTypeForwardPointer
+    41: (True, True, 3, 0),  # OpConstantTrue
+    42: (True, True, 3, 0),  # OpConstantFalse
+    43: (True, True, 4, 0),  # OpConstant
+    44: (True, True, 3, 65535),  # OpConstantComposite
+    45: (True, True, 6, 0),  # OpConstantSampler
+    46: (True, True, 3, 0),  # OpConstantNull
+    48: (True, True, 3, 0),  # OpSpecConstantTrue
+    49: (True, True, 3, 0),  # OpSpecConstantFalse
+    50: (True, True, 4, 0),  # OpSpecConstant
+    51: (True, True, 3, 65535),  # OpSpecConstantComposite
+    52: (True, True, 4, 0),  # OpSpecConstantOp
+    54: (True, True, 5, 0),  # OpFunction
+    55: (True, True, 3, 0),  # OpFunctionParameter
+    56: (False, False, 1, 0),  # OpFunctionEnd
+    57: (True, True, 4, 65535),  # OpFunctionCall
+    59: (True, True, 4, 0),  # OpVariable
+    60: (True, True, 6, 3),  # OpImageTexelPointer
+    61: (True, True, 4, 1),  # OpLoad
+    62: (False, False, 3, 2),  # OpStore
+    63: (False, False, 3, 2),  # OpCopyMemory
+    64: (False, False, 4, 3),  # OpCopyMemorySized
+    65: (True, True, 4, 65535),  # OpAccessChain
+    66: (True, True, 4, 65535),  # OpInBoundsAccessChain
+    67: (True, True, 5, 65535),  # OpPtrAccessChain
+    68: (True, True, 5, 1),  # OpArrayLength
+    69: (True, True, 4, 1),  # OpGenericPtrMemSemantics
+    70: (True, True, 5, 65535),  # OpInBoundsPtrAccessChain
+    71: (False, False, 3, 1),  # OpDecorate
+    72: (False, False, 4, 1),  # OpMemberDecorate
+    73: (False, True, 2, 0),  # OpDecorationGroup
+    74: (False, False, 2, 65535),  # OpGroupDecorate
+    75: (False, False, 2, 1),  # OpGroupMemberDecorate
+    77: (True, True, 5, 2),  # OpVectorExtractDynamic
+    78: (True, True, 6, 3),  # OpVectorInsertDynamic
+    79: (True, True, 5, 2),  # OpVectorShuffle
+    80: (True, True, 3, 65535),  # OpCompositeConstruct
+    81: (True, True, 4, 1),  # OpCompositeExtract
+    82: (True, True, 5, 2),  # OpCompositeInsert
+    83: (True, True, 4, 1),  # OpCopyObject
+    84: (True, True, 4, 1),  # OpTranspose
+    86: (True, True, 5, 2),  # OpSampledImage
+    87: (True, True, 5, 2),  # OpImageSampleImplicitLod
+    88: (True, True, 6, 2),  # OpImageSampleExplicitLod
+    89: (True, True, 6, 3),  # OpImageSampleDrefImplicitLod
+    90: (True, True, 7, 3),  # OpImageSampleDrefExplicitLod
+    91: (True, True, 5, 2),  # OpImageSampleProjImplicitLod
+    92: (True, True, 6, 2),  # OpImageSampleProjExplicitLod
+    93: (True, True, 6, 3),  # OpImageSampleProjDrefImplicitLod
+    94: (True, True, 7, 3),  # OpImageSampleProjDrefExplicitLod
+    95: (True, True, 5, 2),  # OpImageFetch
+    96: (True, True, 6, 3),  # OpImageGather
+    97: (True, True, 6, 3),  # OpImageDrefGather
+    98: (True, True, 5, 2),  # OpImageRead
+    99: (False, False, 4, 3),  # OpImageWrite
+    100: (True, True, 4, 1),  # OpImage
+    101: (True, True, 4, 1),  # OpImageQueryFormat
+    102: (True, True, 4, 1),  # OpImageQueryOrder
+    103: (True, True, 5, 2),  # OpImageQuerySizeLod
+    104: (True, True, 4, 1),  # OpImageQuerySize
+    105: (True, True, 5, 2),  # OpImageQueryLod
+    106: (True, True, 4, 1),  # OpImageQueryLevels
+    107: (True, True, 4, 1),  # OpImageQuerySamples
+    109: (True, True, 4, 1),  # OpConvertFToU
+    110: (True, True, 4, 1),  # OpConvertFToS
+    111: (True, True, 4, 1),  # OpConvertSToF
+    112: (True, True, 4, 1),  # OpConvertUToF
+    113: (True, True, 4, 1),  # OpUConvert
+    114: (True, True, 4, 1),  # OpSConvert
+    115: (True, True, 4, 1),  # OpFConvert
+    116: (True, True, 4, 1),  # OpQuantizeToF16
+    117: (True, True, 4, 1),  # OpConvertPtrToU
+    118: (True, True, 4, 1),  # OpSatConvertSToU
+    119: (True, True, 4, 1),  # OpSatConvertUToS
+    120: (True, True, 4, 1),  # OpConvertUToPtr
+    121: (True, True, 4, 1),  # OpPtrCastToGeneric
+    122: (True, True, 4, 1),  # OpGenericCastToPtr
+    123: (True, True, 5, 1),  # OpGenericCastToPtrExplicit
+    124: (True, True, 4, 1),  # OpBitcast
+    126: (True, True, 4, 1),  # OpSNegate
+    127: (True, True, 4, 1),  # OpFNegate
+    128: (True, True, 5, 2),  # OpIAdd
+    129: (True, True, 5, 2),  # OpFAdd
+    130: (True, True, 5, 2),  # OpISub
+    131: (True, True, 5, 2),  # OpFSub
+    132: (True, True, 5, 2),  # OpIMul
+    133: (True, True, 5, 2),  # OpFMul
+    134: (True, True, 5, 2),  # OpUDiv
+    135: (True, True, 5, 2),  # OpSDiv
+    136: (True, True, 5, 2),  # OpFDiv
+    137: (True, True, 5, 2),  # OpUMod
+    138: (True, True, 5, 2),  # OpSRem
+    139: (True, True, 5, 2),  # OpSMod
+    140: (True, True, 5, 2),  # OpFRem
+    141: (True, True, 5, 2),  # OpFMod
+    142: (True, True, 5, 2),  # OpVectorTimesScalar
+    143: (True, True, 5, 2),  # OpMatrixTimesScalar
+    144: (True, True, 5, 2),  # OpVectorTimesMatrix
+    145: (True, True, 5, 2),  # OpMatrixTimesVector
+    146: (True, True, 5, 2),  # OpMatrixTimesMatrix
+    147: (True, True, 5, 2),  # OpOuterProduct
+    148: (True, True, 5, 2),  # OpDot
+    149: (True, True, 5, 2),  # OpIAddCarry
+    150: (True, True, 5, 2),  # OpISubBorrow
+    151: (True, True, 5, 2),  # OpUMulExtended
+    152: (True, True, 5, 2),  # OpSMulExtended
+    154: (True, True, 4, 1),  # OpAny
+    155: (True, True, 4, 1),  # OpAll
+    156: (True, True, 4, 1),  # OpIsNan
+    157: (True, True, 4, 1),  # OpIsInf
+    158: (True, True, 4, 1),  # OpIsFinite
+    159: (True, True, 4, 1),  # OpIsNormal
+    160: (True, True, 4, 1),  # OpSignBitSet
+    161: (True, True, 5, 2),  # OpLessOrGreater
+    162: (True, True, 5, 2),  # OpOrdered
+    163: (True, True, 5, 2),  # OpUnordered
+    164: (True, True, 5, 2),  # OpLogicalEqual
+    165: (True, True, 5, 2),  # OpLogicalNotEqual
+    166: (True, True, 5, 2),  # OpLogicalOr
+    167: (True, True, 5, 2),  # OpLogicalAnd
+    168: (True, True, 4, 1),  # OpLogicalNot
+    169: (True, True, 6, 3),  # OpSelect
+    170: (True, True, 5, 2),  # OpIEqual
+    171: (True, True, 5, 2),  # OpINotEqual
+    172: (True, True, 5, 2),  # OpUGreaterThan
+    173: (True, True, 5, 2),  # OpSGreaterThan
+    174: (True, True, 5, 2),  # OpUGreaterThanEqual
+    175: (True, True, 5, 2),  # OpSGreaterThanEqual
+    176: (True, True, 5, 2),  # OpULessThan
+    177: (True, True, 5, 2),  # OpSLessThan
+    178: (True, True, 5, 2),  # OpULessThanEqual
+    179: (True, True, 5, 2),  # OpSLessThanEqual
+    180: (True, True, 5, 2),  # OpFOrdEqual
+    181: (True, True, 5, 2),  # OpFUnordEqual
+    182: (True, True, 5, 2),  # OpFOrdNotEqual
+    183: (True, True, 5, 2),  # OpFUnordNotEqual
+    184: (True, True, 5, 2),  # OpFOrdLessThan
+    185: (True, True, 5, 2),  # OpFUnordLessThan
+    186: (True, True, 5, 2),  # OpFOrdGreaterThan
+    187: (True, True, 5, 2),  # OpFUnordGreaterThan
+    188: (True, True, 5, 2),  # OpFOrdLessThanEqual
+    189: (True, True, 5, 2),  # OpFUnordLessThanEqual
+    190: (True, True, 5, 2),  # OpFOrdGreaterThanEqual
+    191: (True, True, 5, 2),  # OpFUnordGreaterThanEqual
+    194: (True, True, 5, 2),  # OpShiftRightLogical
+    195: (True, True, 5, 2),  # OpShiftRightArithmetic
+    196: (True, True, 5, 2),  # OpShiftLeftLogical
+    197: (True, True, 5, 2),  # OpBitwiseOr
+    198: (True, True, 5, 2),  # OpBitwiseXor
+    199: (True, True, 5, 2),  # OpBitwiseAnd
+    200: (True, True, 4, 1),  # OpNot
+    201: (True, True, 7, 4),  # OpBitFieldInsert
+    202: (True, True, 6, 3),  # OpBitFieldSExtract
+    203: (True, True, 6, 3),  # OpBitFieldUExtract
+    204: (True, True, 4, 1),  # OpBitReverse
+    205: (True, True, 4, 1),  # OpBitCount
+    207: (True, True, 4, 1),  # OpDPdx
+    208: (True, True, 4, 1),  # OpDPdy
+    209: (True, True, 4, 1),  # OpFwidth
+    210: (True, True, 4, 1),  # OpDPdxFine
+    211: (True, True, 4, 1),  # OpDPdyFine
+    212: (True, True, 4, 1),  # OpFwidthFine
+    213: (True, True, 4, 1),  # OpDPdxCoarse
+    214: (True, True, 4, 1),  # OpDPdyCoarse
+    215: (True, True, 4, 1),  # OpFwidthCoarse
+    218: (False, False, 1, 0),  # OpEmitVertex
+    219: (False, False, 1, 0),  # OpEndPrimitive
+    220: (False, False, 2, 1),  # OpEmitStreamVertex
+    221: (False, False, 2, 1),  # OpEndStreamPrimitive
+    224: (False, False, 4, 3),  # OpControlBarrier
+    225: (False, False, 3, 2),  # OpMemoryBarrier
+    227: (True, True, 6, 3),  # OpAtomicLoad
+    228: (False, False, 5, 4),  # OpAtomicStore
+    229: (True, True, 7, 4),  # OpAtomicExchange
+    230: (True, True, 9, 6),  # OpAtomicCompareExchange
+    231: (True, True, 9, 6),  # OpAtomicCompareExchangeWeak
+    232: (True, True, 6, 3),  # OpAtomicIIncrement
+    233: (True, True, 6, 3),  # OpAtomicIDecrement
+    234: (True, True, 7, 4),  # OpAtomicIAdd
+    235: (True, True, 7, 4),  # OpAtomicISub
+    236: (True, True, 7, 4),  # OpAtomicSMin
+    237: (True, True, 7, 4),  # OpAtomicUMin
+    238: (True, True, 7, 4),  # OpAtomicSMax
+    239: (True, True, 7, 4),  # OpAtomicUMax
+    240: (True, True, 7, 4),  # OpAtomicAnd
+    241: (True, True, 7, 4),  # OpAtomicOr
+    242: (True, True, 7, 4),  # OpAtomicXor
+    245: (True, True, 3, 0),  # OpPhi
+    246: (False, False, 4, 2),  # OpLoopMerge
+    247: (False, False, 3, 1),  # OpSelectionMerge
+    248: (False, True, 2, 0),  # OpLabel
+    249: (False, False, 2, 1),  # OpBranch
+    250: (False, False, 4, 3),  # OpBranchConditional
+    251: (False, False, 3, 2),  # OpSwitch
+    252: (False, False, 1, 0),  # OpKill
+    253: (False, False, 1, 0),  # OpReturn
+    254: (False, False, 2, 1),  # OpReturnValue
+    255: (False, False, 1, 0),  # OpUnreachable
+    256: (False, False, 3, 1),  # OpLifetimeStart
+    257: (False, False, 3, 1),  # OpLifetimeStop
+    259: (True, True, 9, 6),  # OpGroupAsyncCopy
+    260: (False, False, 4, 3),  # OpGroupWaitEvents
+    261: (True, True, 5, 2),  # OpGroupAll
+    262: (True, True, 5, 2),  # OpGroupAny
+    263: (True, True, 6, 3),  # OpGroupBroadcast
+    264: (True, True, 6, 1),  # OpGroupIAdd
+    265: (True, True, 6, 1),  # OpGroupFAdd
+    266: (True, True, 6, 1),  # OpGroupFMin
+    267: (True, True, 6, 1),  # OpGroupUMin
+    268: (True, True, 6, 1),  # OpGroupSMin
+    269: (True, True, 6, 1),  # OpGroupFMax
+    270: (True, True, 6, 1),  # OpGroupUMax
+    271: (True, True, 6, 1),  # OpGroupSMax
+    274: (True, True, 7, 4),  # OpReadPipe
+    275: (True, True, 7, 4),  # OpWritePipe
+    276: (True, True, 9, 6),  # OpReservedReadPipe
+    277: (True, True, 9, 6),  # OpReservedWritePipe
+    278: (True, True, 7, 4),  # OpReserveReadPipePackets
+    279: (True, True, 7, 4),  # OpReserveWritePipePackets
+    280: (False, False, 5, 4),  # OpCommitReadPipe
+    281: (False, False, 5, 4),  # OpCommitWritePipe
+    282: (True, True, 4, 1),  # OpIsValidReserveId
+    283: (True, True, 6, 3),  # OpGetNumPipePackets
+    284: (True, True, 6, 3),  # OpGetMaxPipePackets
+    285: (True, True, 8, 5),  # OpGroupReserveReadPipePackets
+    286: (True, True, 8, 5),  # OpGroupReserveWritePipePackets
+    287: (False, False, 6, 5),  # OpGroupCommitReadPipe
+    288: (False, False, 6, 5),  # OpGroupCommitWritePipe
+    291: (True, True, 7, 4),  # OpEnqueueMarker
+    292: (True, True, 13, 65535),  # OpEnqueueKernel
+    293: (True, True, 8, 5),  # OpGetKernelNDrangeSubGroupCount
+    294: (True, True, 8, 5),  # OpGetKernelNDrangeMaxSubGroupSize
+    295: (True, True, 7, 4),  # OpGetKernelWorkGroupSize
+    296: (True, True, 7, 4),  # OpGetKernelPreferredWorkGroupSizeMultiple
+    297: (False, False, 2, 1),  # OpRetainEvent
+    298: (False, False, 2, 1),  # OpReleaseEvent
+    299: (True, True, 3, 0),  # OpCreateUserEvent
+    300: (True, True, 4, 1),  # OpIsValidEvent
+    301: (False, False, 3, 2),  # OpSetUserEventStatus
+    302: (False, False, 4, 3),  # OpCaptureEventProfilingInfo
+    303: (True, True, 3, 0),  # OpGetDefaultQueue
+    304: (True, True, 6, 3),  # OpBuildNDRange
+    305: (True, True, 5, 2),  # OpImageSparseSampleImplicitLod
+    306: (True, True, 6, 2),  # OpImageSparseSampleExplicitLod
+    307: (True, True, 6, 3),  # OpImageSparseSampleDrefImplicitLod
+    308: (True, True, 7, 3),  # OpImageSparseSampleDrefExplicitLod
+    309: (True, True, 5, 2),  # OpImageSparseSampleProjImplicitLod
+    310: (True, True, 6, 2),  # OpImageSparseSampleProjExplicitLod
+    311: (True, True, 6, 3),  # OpImageSparseSampleProjDrefImplicitLod
+    312: (True, True, 7, 3),  # OpImageSparseSampleProjDrefExplicitLod
+    313: (True, True, 5, 2),  # OpImageSparseFetch
+    314: (True, True, 6, 3),  # OpImageSparseGather
+    315: (True, True, 6, 3),  # OpImageSparseDrefGather
+    316: (True, True, 4, 1),  # OpImageSparseTexelsResident
+    317: (False, False, 1, 0),  # OpNoLine
+    318: (True, True, 6, 3),  # OpAtomicFlagTestAndSet
+    319: (False, False, 4, 3),  # OpAtomicFlagClear
+    320: (True, True, 5, 2),  # OpImageSparseRead
+    321: (True, True, 4, 1),  # OpSizeOf
+    322: (False, True, 2, 0),  # OpTypePipeStorage
+    323: (True, True, 6, 0),  # OpConstantPipeStorage
+    324: (True, True, 4, 1),  # OpCreatePipeFromPipeStorage
+    325: (True, True, 8, 5),  # OpGetKernelLocalSizeForSubgroupCount
+    326: (True, True, 7, 4),  # OpGetKernelMaxNumSubgroups
+    327: (False, True, 2, 0),  # OpTypeNamedBarrier
+    328: (True, True, 4, 1),  # OpNamedBarrierInitialize
+    329: (False, False, 4, 3),  # OpMemoryNamedBarrier
+    330: (False, False, 2, 0),  # OpModuleProcessed
+    331: (False, False, 3, 1),  # OpExecutionModeId
+    332: (False, False, 3, 1),  # OpDecorateId
+    333: (True, True, 4, 1),  # OpGroupNonUniformElect
+    334: (True, True, 5, 2),  # OpGroupNonUniformAll
+    335: (True, True, 5, 2),  # OpGroupNonUniformAny
+    336: (True, True, 5, 2),  # OpGroupNonUniformAllEqual
+    337: (True, True, 6, 3),  # OpGroupNonUniformBroadcast
+    338: (True, True, 5, 2),  # OpGroupNonUniformBroadcastFirst
+    339: (True, True, 5, 2),  # OpGroupNonUniformBallot
+    340: (True, True, 5, 2),  # OpGroupNonUniformInverseBallot
+    341: (True, True, 6, 3),  # OpGroupNonUniformBallotBitExtract
+    342: (True, True, 6, 1),  # OpGroupNonUniformBallotBitCount
+    343: (True, True, 5, 2),  # OpGroupNonUniformBallotFindLSB
+    344: (True, True, 5, 2),  # OpGroupNonUniformBallotFindMSB
+    345: (True, True, 6, 3),  # OpGroupNonUniformShuffle
+    346: (True, True, 6, 3),  # OpGroupNonUniformShuffleXor
+    347: (True, True, 6, 3),  # OpGroupNonUniformShuffleUp
+    348: (True, True, 6, 3),  # OpGroupNonUniformShuffleDown
+    349: (True, True, 6, 1),  # OpGroupNonUniformIAdd
+    350: (True, True, 6, 1),  # OpGroupNonUniformFAdd
+    351: (True, True, 6, 1),  # OpGroupNonUniformIMul
+    352: (True, True, 6, 1),  # OpGroupNonUniformFMul
+    353: (True, True, 6, 1),  # OpGroupNonUniformSMin
+    354: (True, True, 6, 1),  # OpGroupNonUniformUMin
+    355: (True, True, 6, 1),  # OpGroupNonUniformFMin
+    356: (True, True, 6, 1),  # OpGroupNonUniformSMax
+    357: (True, True, 6, 1),  # OpGroupNonUniformUMax
+    358: (True, True, 6, 1),  # OpGroupNonUniformFMax
+    359: (True, True, 6, 1),  # OpGroupNonUniformBitwiseAnd
+    360: (True, True, 6, 1),  # OpGroupNonUniformBitwiseOr
+    361: (True, True, 6, 1),  # OpGroupNonUniformBitwiseXor
+    362: (True, True, 6, 1),  # OpGroupNonUniformLogicalAnd
+    363: (True, True, 6, 1),  # OpGroupNonUniformLogicalOr
+    364: (True, True, 6, 1),  # OpGroupNonUniformLogicalXor
+    365: (True, True, 6, 3),  # OpGroupNonUniformQuadBroadcast
+    366: (True, True, 6, 3),  # OpGroupNonUniformQuadSwap
+    400: (True, True, 4, 1),  # OpCopyLogical
+    401: (True, True, 5, 2),  # OpPtrEqual
+    402: (True, True, 5, 2),  # OpPtrNotEqual
+    403: (True, True, 5, 2),  # OpPtrDiff
+    4160: (True, True, 4, 2),  # OpColorAttachmentReadEXT
+    4161: (True, True, 3, 1),  # OpDepthAttachmentReadEXT
+    4162: (True, True, 3, 1),  # OpStencilAttachmentReadEXT
+    4163: (False, True, 3, 3),  # OpTypeTensorARM
+    4164: (True, True, 5, 2),  # OpTensorReadARM
+    4165: (False, False, 4, 3),  # OpTensorWriteARM
+    4166: (True, True, 5, 2),  # OpTensorQuerySizeARM
+    4181: (True, True, 4, 0),  # OpGraphConstantARM
+    4182: (False, False, 3, 1),  # OpGraphEntryPointARM
+    4183: (True, True, 3, 0),  # OpGraphARM
+    4184: (True, True, 4, 65535),  # OpGraphInputARM
+    4185: (False, False, 3, 65535),  # OpGraphSetOutputARM
+    4186: (False, False, 1, 0),  # OpGraphEndARM
+    4190: (False, True, 3, 0),  # OpTypeGraphARM
+    4416: (False, False, 1, 0),  # OpTerminateInvocation
+    4417: (False, True, 3, 0),  # OpTypeUntypedPointerKHR
+    4418: (True, True, 4, 0),  # OpUntypedVariableKHR
+    4419: (True, True, 5, 65535),  # OpUntypedAccessChainKHR
+    4420: (True, True, 5, 65535),  # OpUntypedInBoundsAccessChainKHR
+    4421: (True, True, 4, 1),  # OpSubgroupBallotKHR
+    4422: (True, True, 4, 1),  # OpSubgroupFirstInvocationKHR
+    4423: (True, True, 6, 65535),  # OpUntypedPtrAccessChainKHR
+    4424: (True, True, 6, 65535),  # OpUntypedInBoundsPtrAccessChainKHR
+    4425: (True, True, 6, 2),  # OpUntypedArrayLengthKHR
+    4426: (False, False, 3, 5),  # OpUntypedPrefetchKHR
+    4427: (True, True, 6, 3),  # OpFmaKHR
+    4428: (True, True, 4, 1),  # OpSubgroupAllKHR
+    4429: (True, True, 4, 1),  # OpSubgroupAnyKHR
+    4430: (True, True, 4, 1),  # OpSubgroupAllEqualKHR
+    4431: (True, True, 6, 4),  # OpGroupNonUniformRotateKHR
+    4432: (True, True, 5, 2),  # OpSubgroupReadInvocationKHR
+    4433: (True, True, 5, 1),  # OpExtInstWithForwardRefsKHR
+    4434: (True, True, 10, 7),  # OpUntypedGroupAsyncCopyKHR
+    4445: (False, False, 12, 11),  # OpTraceRayKHR
+    4446: (False, False, 3, 2),  # OpExecuteCallableKHR
+    4447: (True, True, 4, 1),  # OpConvertUToAccelerationStructureKHR
+    4448: (False, False, 1, 0),  # OpIgnoreIntersectionKHR
+    4449: (False, False, 1, 0),  # OpTerminateRayKHR
+    4450: (True, True, 5, 2),  # OpSDot
+    4451: (True, True, 5, 2),  # OpUDot
+    4452: (True, True, 5, 2),  # OpSUDot
+    4453: (True, True, 6, 3),  # OpSDotAccSat
+    4454: (True, True, 6, 3),  # OpUDotAccSat
+    4455: (True, True, 6, 3),  # OpSUDotAccSat
+    4456: (False, True, 7, 5),  # OpTypeCooperativeMatrixKHR
+    4457: (True, True, 5, 3),  # OpCooperativeMatrixLoadKHR
+    4458: (False, False, 4, 4),  # OpCooperativeMatrixStoreKHR
+    4459: (True, True, 6, 3),  # OpCooperativeMatrixMulAddKHR
+    4460: (True, True, 4, 1),  # OpCooperativeMatrixLengthKHR
+    4461: (True, True, 4, 1),  # OpConstantCompositeReplicateEXT
+    4462: (True, True, 4, 1),  # OpSpecConstantCompositeReplicateEXT
+    4463: (True, True, 4, 1),  # OpCompositeConstructReplicateEXT
+    4472: (False, True, 2, 0),  # OpTypeRayQueryKHR
+    4473: (False, False, 9, 8),  # OpRayQueryInitializeKHR
+    4474: (False, False, 2, 1),  # OpRayQueryTerminateKHR
+    4475: (False, False, 3, 2),  # OpRayQueryGenerateIntersectionKHR
+    4476: (False, False, 2, 1),  # OpRayQueryConfirmIntersectionKHR
+    4477: (True, True, 4, 1),  # OpRayQueryProceedKHR
+    4479: (True, True, 5, 2),  # OpRayQueryGetIntersectionTypeKHR
+    4480: (True, True, 6, 3),  # OpImageSampleWeightedQCOM
+    4481: (True, True, 6, 3),  # OpImageBoxFilterQCOM
+    4482: (True, True, 8, 5),  # OpImageBlockMatchSSDQCOM
+    4483: (True, True, 8, 5),  # OpImageBlockMatchSADQCOM
+    4497: (True, True, 4, 1),  # OpBitCastArrayQCOM
+    4500: (True, True, 8, 5),  # OpImageBlockMatchWindowSSDQCOM
+    4501: (True, True, 8, 5),  # OpImageBlockMatchWindowSADQCOM
+    4502: (True, True, 8, 5),  # OpImageBlockMatchGatherSSDQCOM
+    4503: (True, True, 8, 5),  # OpImageBlockMatchGatherSADQCOM
+    4540: (True, True, 4, 1),  # OpCompositeConstructCoopMatQCOM
+    4541: (True, True, 4, 1),  # OpCompositeExtractCoopMatQCOM
+    4542: (True, True, 5, 2),  # OpExtractSubArrayQCOM
+    5000: (True, True, 6, 1),  # OpGroupIAddNonUniformAMD
+    5001: (True, True, 6, 1),  # OpGroupFAddNonUniformAMD
+    5002: (True, True, 6, 1),  # OpGroupFMinNonUniformAMD
+    5003: (True, True, 6, 1),  # OpGroupUMinNonUniformAMD
+    5004: (True, True, 6, 1),  # OpGroupSMinNonUniformAMD
+    5005: (True, True, 6, 1),  # OpGroupFMaxNonUniformAMD
+    5006: (True, True, 6, 1),  # OpGroupUMaxNonUniformAMD
+    5007: (True, True, 6, 1),  # OpGroupSMaxNonUniformAMD
+    5011: (True, True, 5, 2),  # OpFragmentMaskFetchAMD
+    5012: (True, True, 6, 3),  # OpFragmentFetchAMD
+    5056: (True, True, 4, 1),  # OpReadClockKHR
+    5074: (True, True, 6, 3),  # OpAllocateNodePayloadsAMDX
+    5075: (False, False, 2, 1),  # OpEnqueueNodePayloadsAMDX
+    5076: (False, True, 3, 1),  # OpTypeNodePayloadArrayAMDX
+    5078: (True, True, 4, 1),  # OpFinishWritingNodePayloadAMDX
+    5090: (True, True, 4, 1),  # OpNodePayloadArrayLengthAMDX
+    5101: (True, True, 5, 2),  # OpIsNodePayloadValidAMDX
+    5103: (False, True, 3, 0),  # OpConstantStringAMDX
+    5104: (False, True, 3, 0),  # OpSpecConstantStringAMDX
+    5110: (True, True, 4, 1),  # OpGroupNonUniformQuadAllKHR
+    5111: (True, True, 4, 1),  # OpGroupNonUniformQuadAnyKHR
+    5115: (False, True, 3, 0),  # OpTypeBufferEXT
+    5119: (True, True, 4, 1),  # OpBufferPointerEXT
+    5121: (False, False, 3, 2),  # OpAbortKHR
+    5126: (True, True, 7, 4),  # OpUntypedImageTexelPointerEXT
+    5127: (False, False, 4, 1),  # OpMemberDecorateIdEXT
+    5129: (True, True, 4, 1),  # OpConstantSizeOfEXT
+    5147: (True, True, 3, 0),  # OpConstantDataKHR
+    5148: (True, True, 3, 0),  # OpSpecConstantDataKHR
+    5158: (True, True, 3, 0),  # OpPoisonKHR
+    5159: (True, True, 4, 1),  # OpFreezeKHR
+    5249: (False, False, 15, 14),  # OpHitObjectRecordHitMotionNV
+    5250: (False, False, 14, 13),  # OpHitObjectRecordHitWithIndexMotionNV
+    5251: (False, False, 8, 7),  # OpHitObjectRecordMissMotionNV
+    5252: (True, True, 4, 1),  # OpHitObjectGetWorldToObjectNV
+    5253: (True, True, 4, 1),  # OpHitObjectGetObjectToWorldNV
+    5254: (True, True, 4, 1),  # OpHitObjectGetObjectRayDirectionNV
+    5255: (True, True, 4, 1),  # OpHitObjectGetObjectRayOriginNV
+    5256: (False, False, 14, 13),  # OpHitObjectTraceRayMotionNV
+    5257: (True, True, 4, 1),  # OpHitObjectGetShaderRecordBufferHandleNV
+    5258: (True, True, 4, 1),  # OpHitObjectGetShaderBindingTableRecordIndexNV
+    5259: (False, False, 2, 1),  # OpHitObjectRecordEmptyNV
+    5260: (False, False, 13, 12),  # OpHitObjectTraceRayNV
+    5261: (False, False, 14, 13),  # OpHitObjectRecordHitNV
+    5262: (False, False, 13, 12),  # OpHitObjectRecordHitWithIndexNV
+    5263: (False, False, 7, 6),  # OpHitObjectRecordMissNV
+    5264: (False, False, 3, 2),  # OpHitObjectExecuteShaderNV
+    5265: (True, True, 4, 1),  # OpHitObjectGetCurrentTimeNV
+    5266: (False, False, 3, 2),  # OpHitObjectGetAttributesNV
+    5267: (True, True, 4, 1),  # OpHitObjectGetHitKindNV
+    5268: (True, True, 4, 1),  # OpHitObjectGetPrimitiveIndexNV
+    5269: (True, True, 4, 1),  # OpHitObjectGetGeometryIndexNV
+    5270: (True, True, 4, 1),  # OpHitObjectGetInstanceIdNV
+    5271: (True, True, 4, 1),  # OpHitObjectGetInstanceCustomIndexNV
+    5272: (True, True, 4, 1),  # OpHitObjectGetWorldRayDirectionNV
+    5273: (True, True, 4, 1),  # OpHitObjectGetWorldRayOriginNV
+    5274: (True, True, 4, 1),  # OpHitObjectGetRayTMaxNV
+    5275: (True, True, 4, 1),  # OpHitObjectGetRayTMinNV
+    5276: (True, True, 4, 1),  # OpHitObjectIsEmptyNV
+    5277: (True, True, 4, 1),  # OpHitObjectIsHitNV
+    5278: (True, True, 4, 1),  # OpHitObjectIsMissNV
+    5279: (False, False, 2, 3),  # OpReorderThreadWithHitObjectNV
+    5280: (False, False, 3, 2),  # OpReorderThreadWithHintNV
+    5281: (False, True, 2, 0),  # OpTypeHitObjectNV
+    5283: (True, True, 7, 4),  # OpImageSampleFootprintNV
+    5288: (False, True, 4, 2),  # OpTypeVectorIdEXT
+    5289: (True, True, 12, 10),  # OpCooperativeVectorMatrixMulNV
+    5290: (False, False, 7, 7),  # OpCooperativeVectorOuterProductAccumulateNV
+    5291: (False, False, 4, 3),  # OpCooperativeVectorReduceSumAccumulateNV
+    5292: (True, True, 15, 13),  # OpCooperativeVectorMatrixMulAddNV
+    5293: (True, True, 4, 1),  # OpCooperativeMatrixConvertNV
+    5294: (False, False, 4, 4),  # OpEmitMeshTasksEXT
+    5295: (False, False, 3, 2),  # OpSetMeshOutputsEXT
+    5296: (True, True, 4, 1),  # OpGroupNonUniformPartitionEXT
+    5299: (False, False, 3, 2),  # OpWritePackedPrimitiveIndices4x8NV
+    5300: (True, True, 8, 5),  # OpFetchMicroTriangleVertexPositionNV
+    5301: (True, True, 8, 5),  # OpFetchMicroTriangleVertexBarycentricNV
+    5302: (True, True, 5, 2),  # OpCooperativeVectorLoadNV
+    5303: (False, False, 4, 3),  # OpCooperativeVectorStoreNV
+    5304: (False, False, 5, 4),  # OpHitObjectRecordFromQueryEXT
+    5305: (False, False, 8, 7),  # OpHitObjectRecordMissEXT
+    5306: (False, False, 9, 8),  # OpHitObjectRecordMissMotionEXT
+    5307: (True, True, 4, 1),  # OpHitObjectGetIntersectionTriangleVertexPositionsEXT
+    5308: (True, True, 4, 1),  # OpHitObjectGetRayFlagsEXT
+    5309: (False, False, 3, 2),  # OpHitObjectSetShaderBindingTableRecordIndexEXT
+    5310: (False, False, 3, 4),  # OpHitObjectReorderExecuteShaderEXT
+    5311: (False, False, 13, 14),  # OpHitObjectTraceReorderExecuteEXT
+    5312: (False, False, 14, 15),  # OpHitObjectTraceMotionReorderExecuteEXT
+    5313: (False, True, 2, 0),  # OpTypeHitObjectEXT
+    5314: (False, False, 3, 2),  # OpReorderThreadWithHintEXT
+    5315: (False, False, 2, 3),  # OpReorderThreadWithHitObjectEXT
+    5316: (False, False, 13, 12),  # OpHitObjectTraceRayEXT
+    5317: (False, False, 14, 13),  # OpHitObjectTraceRayMotionEXT
+    5318: (False, False, 2, 1),  # OpHitObjectRecordEmptyEXT
+    5319: (False, False, 3, 2),  # OpHitObjectExecuteShaderEXT
+    5320: (True, True, 4, 1),  # OpHitObjectGetCurrentTimeEXT
+    5321: (False, False, 3, 2),  # OpHitObjectGetAttributesEXT
+    5322: (True, True, 4, 1),  # OpHitObjectGetHitKindEXT
+    5323: (True, True, 4, 1),  # OpHitObjectGetPrimitiveIndexEXT
+    5324: (True, True, 4, 1),  # OpHitObjectGetGeometryIndexEXT
+    5325: (True, True, 4, 1),  # OpHitObjectGetInstanceIdEXT
+    5326: (True, True, 4, 1),  # OpHitObjectGetInstanceCustomIndexEXT
+    5327: (True, True, 4, 1),  # OpHitObjectGetObjectRayOriginEXT
+    5328: (True, True, 4, 1),  # OpHitObjectGetObjectRayDirectionEXT
+    5329: (True, True, 4, 1),  # OpHitObjectGetWorldRayDirectionEXT
+    5330: (True, True, 4, 1),  # OpHitObjectGetWorldRayOriginEXT
+    5331: (True, True, 4, 1),  # OpHitObjectGetObjectToWorldEXT
+    5332: (True, True, 4, 1),  # OpHitObjectGetWorldToObjectEXT
+    5333: (True, True, 4, 1),  # OpHitObjectGetRayTMaxEXT
+    5334: (True, True, 5, 2),  # OpReportIntersectionKHR
+    5335: (False, False, 1, 0),  # OpIgnoreIntersectionNV
+    5336: (False, False, 1, 0),  # OpTerminateRayNV
+    5337: (False, False, 12, 11),  # OpTraceNV
+    5338: (False, False, 13, 12),  # OpTraceMotionNV
+    5339: (False, False, 13, 12),  # OpTraceRayMotionNV
+    5340: (True, True, 5, 2),  # OpRayQueryGetIntersectionTriangleVertexPositionsKHR
+    5341: (False, True, 2, 0),  # OpTypeAccelerationStructureKHR
+    5344: (False, False, 3, 2),  # OpExecuteCallableNV
+    5345: (True, True, 5, 2),  # OpRayQueryGetIntersectionClusterIdNV
+    5346: (True, True, 4, 1),  # OpHitObjectGetClusterIdNV
+    5347: (True, True, 4, 1),  # OpHitObjectGetRayTMinEXT
+    5348: (True, True, 4, 1),  # OpHitObjectGetShaderBindingTableRecordIndexEXT
+    5349: (True, True, 4, 1),  # OpHitObjectGetShaderRecordBufferHandleEXT
+    5350: (True, True, 4, 1),  # OpHitObjectIsEmptyEXT
+    5351: (True, True, 4, 1),  # OpHitObjectIsHitEXT
+    5352: (True, True, 4, 1),  # OpHitObjectIsMissEXT
+    5358: (False, True, 6, 4),  # OpTypeCooperativeMatrixNV
+    5359: (True, True, 6, 3),  # OpCooperativeMatrixLoadNV
+    5360: (False, False, 5, 4),  # OpCooperativeMatrixStoreNV
+    5361: (True, True, 6, 3),  # OpCooperativeMatrixMulAddNV
+    5362: (True, True, 4, 1),  # OpCooperativeMatrixLengthNV
+    5364: (False, False, 1, 0),  # OpBeginInvocationInterlockEXT
+    5365: (False, False, 1, 0),  # OpEndInvocationInterlockEXT
+    5366: (True, True, 6, 1),  # OpCooperativeMatrixReduceNV
+    5367: (True, True, 8, 3),  # OpCooperativeMatrixLoadTensorNV
+    5368: (False, False, 6, 3),  # OpCooperativeMatrixStoreTensorNV
+    5369: (True, True, 5, 65535),  # OpCooperativeMatrixPerElementOpNV
+    5370: (False, True, 4, 2),  # OpTypeTensorLayoutNV
+    5371: (False, True, 4, 65535),  # OpTypeTensorViewNV
+    5372: (True, True, 3, 0),  # OpCreateTensorLayoutNV
+    5373: (True, True, 4, 65535),  # OpTensorLayoutSetDimensionNV
+    5374: (True, True, 4, 65535),  # OpTensorLayoutSetStrideNV
+    5375: (True, True, 4, 65535),  # OpTensorLayoutSliceNV
+    5376: (True, True, 5, 2),  # OpTensorLayoutSetClampValueNV
+    5377: (True, True, 3, 0),  # OpCreateTensorViewNV
+    5378: (True, True, 4, 65535),  # OpTensorViewSetDimensionNV
+    5379: (True, True, 4, 65535),  # OpTensorViewSetStrideNV
+    5380: (False, False, 1, 0),  # OpDemoteToHelperInvocation
+    5381: (True, True, 3, 0),  # OpIsHelperInvocationEXT
+    5382: (True, True, 8, 5),  # OpTensorViewSetClipNV
+    5384: (True, True, 4, 65535),  # OpTensorLayoutSetBlockSizeNV
+    5390: (True, True, 4, 1),  # OpCooperativeMatrixTransposeNV
+    5391: (True, True, 4, 1),  # OpConvertUToImageNV
+    5392: (True, True, 4, 1),  # OpConvertUToSamplerNV
+    5393: (True, True, 4, 1),  # OpConvertImageToUNV
+    5394: (True, True, 4, 1),  # OpConvertSamplerToUNV
+    5395: (True, True, 4, 1),  # OpConvertUToSampledImageNV
+    5396: (True, True, 4, 1),  # OpConvertSampledImageToUNV
+    5397: (False, False, 2, 0),  # OpSamplerImageAddressingModeNV
+    5398: (True, True, 7, 4),  # OpRawAccessChainNV
+    5427: (True, True, 5, 2),  # OpRayQueryGetIntersectionSpherePositionNV
+    5428: (True, True, 5, 2),  # OpRayQueryGetIntersectionSphereRadiusNV
+    5429: (True, True, 5, 2),  # OpRayQueryGetIntersectionLSSPositionsNV
+    5430: (True, True, 5, 2),  # OpRayQueryGetIntersectionLSSRadiiNV
+    5431: (True, True, 5, 2),  # OpRayQueryGetIntersectionLSSHitValueNV
+    5432: (True, True, 4, 1),  # OpHitObjectGetSpherePositionNV
+    5433: (True, True, 4, 1),  # OpHitObjectGetSphereRadiusNV
+    5434: (True, True, 4, 1),  # OpHitObjectGetLSSPositionsNV
+    5435: (True, True, 4, 1),  # OpHitObjectGetLSSRadiiNV
+    5436: (True, True, 4, 1),  # OpHitObjectIsSphereHitNV
+    5437: (True, True, 4, 1),  # OpHitObjectIsLSSHitNV
+    5438: (True, True, 5, 2),  # OpRayQueryIsSphereHitNV
+    5439: (True, True, 5, 2),  # OpRayQueryIsLSSHitNV
+    5571: (True, True, 5, 2),  # OpSubgroupShuffleINTEL
+    5572: (True, True, 6, 3),  # OpSubgroupShuffleDownINTEL
+    5573: (True, True, 6, 3),  # OpSubgroupShuffleUpINTEL
+    5574: (True, True, 5, 2),  # OpSubgroupShuffleXorINTEL
+    5575: (True, True, 4, 1),  # OpSubgroupBlockReadINTEL
+    5576: (False, False, 3, 2),  # OpSubgroupBlockWriteINTEL
+    5577: (True, True, 5, 2),  # OpSubgroupImageBlockReadINTEL
+    5578: (False, False, 4, 3),  # OpSubgroupImageBlockWriteINTEL
+    5580: (True, True, 7, 4),  # OpSubgroupImageMediaBlockReadINTEL
+    5581: (False, False, 6, 5),  # OpSubgroupImageMediaBlockWriteINTEL
+    5585: (True, True, 4, 1),  # OpUCountLeadingZerosINTEL
+    5586: (True, True, 4, 1),  # OpUCountTrailingZerosINTEL
+    5587: (True, True, 5, 2),  # OpAbsISubINTEL
+    5588: (True, True, 5, 2),  # OpAbsUSubINTEL
+    5589: (True, True, 5, 2),  # OpIAddSatINTEL
+    5590: (True, True, 5, 2),  # OpUAddSatINTEL
+    5591: (True, True, 5, 2),  # OpIAverageINTEL
+    5592: (True, True, 5, 2),  # OpUAverageINTEL
+    5593: (True, True, 5, 2),  # OpIAverageRoundedINTEL
+    5594: (True, True, 5, 2),  # OpUAverageRoundedINTEL
+    5595: (True, True, 5, 2),  # OpISubSatINTEL
+    5596: (True, True, 5, 2),  # OpUSubSatINTEL
+    5597: (True, True, 5, 2),  # OpIMul32x16INTEL
+    5598: (True, True, 5, 2),  # OpUMul32x16INTEL
+    5600: (True, True, 4, 1),  # OpConstantFunctionPointerINTEL
+    5601: (True, True, 3, 65535),  # OpFunctionPointerCallINTEL
+    5609: (False, True, 3, 0),  # OpAsmTargetINTEL
+    5610: (True, True, 7, 2),  # OpAsmINTEL
+    5611: (True, True, 4, 65535),  # OpAsmCallINTEL
+    5614: (True, True, 7, 4),  # OpAtomicFMinEXT
+    5615: (True, True, 7, 4),  # OpAtomicFMaxEXT
+    5630: (False, False, 2, 1),  # OpAssumeTrueKHR
+    5631: (True, True, 5, 2),  # OpExpectKHR
+    5632: (False, False, 3, 1),  # OpDecorateString
+    5633: (False, False, 4, 1),  # OpMemberDecorateString
+    5699: (True, True, 5, 2),  # OpVmeImageINTEL
+    5700: (False, True, 3, 1),  # OpTypeVmeImageINTEL
+    5701: (False, True, 2, 0),  # OpTypeAvcImePayloadINTEL
+    5702: (False, True, 2, 0),  # OpTypeAvcRefPayloadINTEL
+    5703: (False, True, 2, 0),  # OpTypeAvcSicPayloadINTEL
+    5704: (False, True, 2, 0),  # OpTypeAvcMcePayloadINTEL
+    5705: (False, True, 2, 0),  # OpTypeAvcMceResultINTEL
+    5706: (False, True, 2, 0),  # OpTypeAvcImeResultINTEL
+    5707: (False, True, 2, 0),  # OpTypeAvcImeResultSingleReferenceStreamoutINTEL
+    5708: (False, True, 2, 0),  # OpTypeAvcImeResultDualReferenceStreamoutINTEL
+    5709: (False, True, 2, 0),  # OpTypeAvcImeSingleReferenceStreaminINTEL
+    5710: (False, True, 2, 0),  # OpTypeAvcImeDualReferenceStreaminINTEL
+    5711: (False, True, 2, 0),  # OpTypeAvcRefResultINTEL
+    5712: (False, True, 2, 0),  # OpTypeAvcSicResultINTEL
+    5713: (True, True, 5, 2),  # OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL
+    5714: (True, True, 5, 2),  # OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL
+    5715: (True, True, 5, 2),  # OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL
+    5716: (True, True, 5, 2),  # OpSubgroupAvcMceSetInterShapePenaltyINTEL
+    5717: (True, True, 5, 2),  # OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL
+    5718: (True, True, 5, 2),  # OpSubgroupAvcMceSetInterDirectionPenaltyINTEL
+    5719: (True, True, 5, 2),  # OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL
+    5720: (True, True, 5, 2),  # OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL
+    5721: (True, True, 3, 0),  # OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL
+    5722: (True, True, 3, 0),  # OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL
+    5723: (True, True, 3, 0),  # OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL
+    5724: (True, True, 7, 4),  # OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL
+    5725: (True, True, 5, 2),  # OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL
+    5726: (True, True, 3, 0),  # OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL
+    5727: (True, True, 3, 0),  # OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL
+    5728: (True, True, 4, 1),  # OpSubgroupAvcMceSetAcOnlyHaarINTEL
+    5729: (True, True, 5, 2),  # OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL
+    5730: (True, True, 5, 2),  # OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL
+    5731: (True, True, 6, 3),  # OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL
+    5732: (True, True, 4, 1),  # OpSubgroupAvcMceConvertToImePayloadINTEL
+    5733: (True, True, 4, 1),  # OpSubgroupAvcMceConvertToImeResultINTEL
+    5734: (True, True, 4, 1),  # OpSubgroupAvcMceConvertToRefPayloadINTEL
+    5735: (True, True, 4, 1),  # OpSubgroupAvcMceConvertToRefResultINTEL
+    5736: (True, True, 4, 1),  # OpSubgroupAvcMceConvertToSicPayloadINTEL
+    5737: (True, True, 4, 1),  # OpSubgroupAvcMceConvertToSicResultINTEL
+    5738: (True, True, 4, 1),  # OpSubgroupAvcMceGetMotionVectorsINTEL
+    5739: (True, True, 4, 1),  # OpSubgroupAvcMceGetInterDistortionsINTEL
+    5740: (True, True, 4, 1),  # OpSubgroupAvcMceGetBestInterDistortionsINTEL
+    5741: (True, True, 4, 1),  # OpSubgroupAvcMceGetInterMajorShapeINTEL
+    5742: (True, True, 4, 1),  # OpSubgroupAvcMceGetInterMinorShapeINTEL
+    5743: (True, True, 4, 1),  # OpSubgroupAvcMceGetInterDirectionsINTEL
+    5744: (True, True, 4, 1),  # OpSubgroupAvcMceGetInterMotionVectorCountINTEL
+    5745: (True, True, 4, 1),  # OpSubgroupAvcMceGetInterReferenceIdsINTEL
+    5746: (True, True, 6, 3),  # OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL
+    5747: (True, True, 6, 3),  # OpSubgroupAvcImeInitializeINTEL
+    5748: (True, True, 6, 3),  # OpSubgroupAvcImeSetSingleReferenceINTEL
+    5749: (True, True, 7, 4),  # OpSubgroupAvcImeSetDualReferenceINTEL
+    5750: (True, True, 5, 2),  # OpSubgroupAvcImeRefWindowSizeINTEL
+    5751: (True, True, 7, 4),  # OpSubgroupAvcImeAdjustRefOffsetINTEL
+    5752: (True, True, 4, 1),  # OpSubgroupAvcImeConvertToMcePayloadINTEL
+    5753: (True, True, 5, 2),  # OpSubgroupAvcImeSetMaxMotionVectorCountINTEL
+    5754: (True, True, 4, 1),  # OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL
+    5755: (True, True, 5, 2),  # OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL
+    5756: (True, True, 5, 2),  # OpSubgroupAvcImeSetWeightedSadINTEL
+    5757: (True, True, 6, 3),  # OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL
+    5758: (True, True, 7, 4),  # OpSubgroupAvcImeEvaluateWithDualReferenceINTEL
+    5759: (True, True, 7, 4),  # OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL
+    5760: (True, True, 8, 5),  # OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL
+    5761: (True, True, 6, 3),  # OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL
+    5762: (True, True, 7, 4),  # OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL
+    5763: (True, True, 7, 4),  # OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL
+    5764: (True, True, 8, 5),  # OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL
+    5765: (True, True, 4, 1),  # OpSubgroupAvcImeConvertToMceResultINTEL
+    5766: (True, True, 4, 1),  # OpSubgroupAvcImeGetSingleReferenceStreaminINTEL
+    5767: (True, True, 4, 1),  # OpSubgroupAvcImeGetDualReferenceStreaminINTEL
+    5768: (True, True, 4, 1),  # OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL
+    5769: (True, True, 4, 1),  # OpSubgroupAvcImeStripDualReferenceStreamoutINTEL
+    5770: (True, True, 5, 2),  # OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL
+    5771: (True, True, 5, 2),  # OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL
+    5772: (True, True, 5, 2),  # OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL
+    5773: (True, True, 6, 3),  # OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL
+    5774: (True, True, 6, 3),  # OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL
+    5775: (True, True, 6, 3),  # OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL
+    5776: (True, True, 5, 2),  # OpSubgroupAvcImeGetBorderReachedINTEL
+    5777: (True, True, 4, 1),  # OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL
+    5778: (True, True, 4, 1),  # OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL
+    5779: (True, True, 4, 1),  # OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL
+    5780: (True, True, 4, 1),  # OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL
+    5781: (True, True, 10, 7),  # OpSubgroupAvcFmeInitializeINTEL
+    5782: (True, True, 11, 8),  # OpSubgroupAvcBmeInitializeINTEL
+    5783: (True, True, 4, 1),  # OpSubgroupAvcRefConvertToMcePayloadINTEL
+    5784: (True, True, 4, 1),  # OpSubgroupAvcRefSetBidirectionalMixDisableINTEL
+    5785: (True, True, 4, 1),  # OpSubgroupAvcRefSetBilinearFilterEnableINTEL
+    5786: (True, True, 6, 3),  # OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL
+    5787: (True, True, 7, 4),  # OpSubgroupAvcRefEvaluateWithDualReferenceINTEL
+    5788: (True, True, 6, 3),  # OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL
+    5789: (True, True, 7, 4),  # OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL
+    5790: (True, True, 4, 1),  # OpSubgroupAvcRefConvertToMceResultINTEL
+    5791: (True, True, 4, 1),  # OpSubgroupAvcSicInitializeINTEL
+    5792: (True, True, 9, 6),  # OpSubgroupAvcSicConfigureSkcINTEL
+    5793: (True, True, 11, 8),  # OpSubgroupAvcSicConfigureIpeLumaINTEL
+    5794: (True, True, 14, 11),  # OpSubgroupAvcSicConfigureIpeLumaChromaINTEL
+    5795: (True, True, 5, 2),  # OpSubgroupAvcSicGetMotionVectorMaskINTEL
+    5796: (True, True, 4, 1),  # OpSubgroupAvcSicConvertToMcePayloadINTEL
+    5797: (True, True, 5, 2),  # OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL
+    5798: (True, True, 7, 4),  # OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL
+    5799: (True, True, 5, 2),  # OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL
+    5800: (True, True, 4, 1),  # OpSubgroupAvcSicSetBilinearFilterEnableINTEL
+    5801: (True, True, 5, 2),  # OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL
+    5802: (True, True, 5, 2),  # OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL
+    5803: (True, True, 5, 2),  # OpSubgroupAvcSicEvaluateIpeINTEL
+    5804: (True, True, 6, 3),  # OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL
+    5805: (True, True, 7, 4),  # OpSubgroupAvcSicEvaluateWithDualReferenceINTEL
+    5806: (True, True, 6, 3),  # OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL
+    5807: (True, True, 7, 4),  # OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL
+    5808: (True, True, 4, 1),  # OpSubgroupAvcSicConvertToMceResultINTEL
+    5809: (True, True, 4, 1),  # OpSubgroupAvcSicGetIpeLumaShapeINTEL
+    5810: (True, True, 4, 1),  # OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL
+    5811: (True, True, 4, 1),  # OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL
+    5812: (True, True, 4, 1),  # OpSubgroupAvcSicGetPackedIpeLumaModesINTEL
+    5813: (True, True, 4, 1),  # OpSubgroupAvcSicGetIpeChromaModeINTEL
+    5814: (True, True, 4, 1),  # OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL
+    5815: (True, True, 4, 1),  # OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL
+    5816: (True, True, 4, 1),  # OpSubgroupAvcSicGetInterRawSadsINTEL
+    5818: (True, True, 4, 1),  # OpVariableLengthArrayINTEL
+    5819: (True, True, 3, 0),  # OpSaveMemoryINTEL
+    5820: (False, False, 2, 1),  # OpRestoreMemoryINTEL
+    5840: (True, True, 9, 1),  # OpArbitraryFloatSinCosPiALTERA
+    5841: (True, True, 9, 1),  # OpArbitraryFloatCastALTERA
+    5842: (True, True, 9, 1),  # OpArbitraryFloatCastFromIntALTERA
+    5843: (True, True, 9, 1),  # OpArbitraryFloatCastToIntALTERA
+    5846: (True, True, 11, 1),  # OpArbitraryFloatAddALTERA
+    5847: (True, True, 11, 1),  # OpArbitraryFloatSubALTERA
+    5848: (True, True, 11, 1),  # OpArbitraryFloatMulALTERA
+    5849: (True, True, 11, 1),  # OpArbitraryFloatDivALTERA
+    5850: (True, True, 7, 1),  # OpArbitraryFloatGTALTERA
+    5851: (True, True, 7, 1),  # OpArbitraryFloatGEALTERA
+    5852: (True, True, 7, 1),  # OpArbitraryFloatLTALTERA
+    5853: (True, True, 7, 1),  # OpArbitraryFloatLEALTERA
+    5854: (True, True, 7, 1),  # OpArbitraryFloatEQALTERA
+    5855: (True, True, 9, 1),  # OpArbitraryFloatRecipALTERA
+    5856: (True, True, 9, 1),  # OpArbitraryFloatRSqrtALTERA
+    5857: (True, True, 9, 1),  # OpArbitraryFloatCbrtALTERA
+    5858: (True, True, 11, 1),  # OpArbitraryFloatHypotALTERA
+    5859: (True, True, 9, 1),  # OpArbitraryFloatSqrtALTERA
+    5860: (True, True, 9, 1),  # OpArbitraryFloatLogINTEL
+    5861: (True, True, 9, 1),  # OpArbitraryFloatLog2INTEL
+    5862: (True, True, 9, 1),  # OpArbitraryFloatLog10INTEL
+    5863: (True, True, 9, 1),  # OpArbitraryFloatLog1pINTEL
+    5864: (True, True, 9, 1),  # OpArbitraryFloatExpINTEL
+    5865: (True, True, 9, 1),  # OpArbitraryFloatExp2INTEL
+    5866: (True, True, 9, 1),  # OpArbitraryFloatExp10INTEL
+    5867: (True, True, 9, 1),  # OpArbitraryFloatExpm1INTEL
+    5868: (True, True, 9, 1),  # OpArbitraryFloatSinINTEL
+    5869: (True, True, 9, 1),  # OpArbitraryFloatCosINTEL
+    5870: (True, True, 9, 1),  # OpArbitraryFloatSinCosINTEL
+    5871: (True, True, 9, 1),  # OpArbitraryFloatSinPiINTEL
+    5872: (True, True, 9, 1),  # OpArbitraryFloatCosPiINTEL
+    5873: (True, True, 9, 1),  # OpArbitraryFloatASinINTEL
+    5874: (True, True, 9, 1),  # OpArbitraryFloatASinPiINTEL
+    5875: (True, True, 9, 1),  # OpArbitraryFloatACosINTEL
+    5876: (True, True, 9, 1),  # OpArbitraryFloatACosPiINTEL
+    5877: (True, True, 9, 1),  # OpArbitraryFloatATanINTEL
+    5878: (True, True, 9, 1),  # OpArbitraryFloatATanPiINTEL
+    5879: (True, True, 11, 1),  # OpArbitraryFloatATan2INTEL
+    5880: (True, True, 11, 1),  # OpArbitraryFloatPowINTEL
+    5881: (True, True, 11, 1),  # OpArbitraryFloatPowRINTEL
+    5882: (True, True, 11, 1),  # OpArbitraryFloatPowNINTEL
+    5887: (False, False, 1, 0),  # OpLoopControlINTEL
+    5911: (False, True, 2, 1),  # OpAliasDomainDeclINTEL
+    5912: (False, True, 3, 2),  # OpAliasScopeDeclINTEL
+    5913: (False, True, 2, 65535),  # OpAliasScopeListDeclINTEL
+    5923: (True, True, 9, 1),  # OpFixedSqrtALTERA
+    5924: (True, True, 9, 1),  # OpFixedRecipALTERA
+    5925: (True, True, 9, 1),  # OpFixedRsqrtALTERA
+    5926: (True, True, 9, 1),  # OpFixedSinALTERA
+    5927: (True, True, 9, 1),  # OpFixedCosALTERA
+    5928: (True, True, 9, 1),  # OpFixedSinCosALTERA
+    5929: (True, True, 9, 1),  # OpFixedSinPiALTERA
+    5930: (True, True, 9, 1),  # OpFixedCosPiALTERA
+    5931: (True, True, 9, 1),  # OpFixedSinCosPiALTERA
+    5932: (True, True, 9, 1),  # OpFixedLogALTERA
+    5933: (True, True, 9, 1),  # OpFixedExpALTERA
+    5934: (True, True, 4, 1),  # OpPtrCastToCrossWorkgroupALTERA
+    5938: (True, True, 4, 1),  # OpCrossWorkgroupCastToPtrALTERA
+    5946: (True, True, 5, 2),  # OpReadPipeBlockingALTERA
+    5947: (True, True, 5, 2),  # OpWritePipeBlockingALTERA
+    5949: (True, True, 4, 1),  # OpFPGARegALTERA
+    6016: (True, True, 4, 1),  # OpRayQueryGetRayTMinKHR
+    6017: (True, True, 4, 1),  # OpRayQueryGetRayFlagsKHR
+    6018: (True, True, 5, 2),  # OpRayQueryGetIntersectionTKHR
+    6019: (True, True, 5, 2),  # OpRayQueryGetIntersectionInstanceCustomIndexKHR
+    6020: (True, True, 5, 2),  # OpRayQueryGetIntersectionInstanceIdKHR
+    6021: (True, True, 5, 2),  # OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR
+    6022: (True, True, 5, 2),  # OpRayQueryGetIntersectionGeometryIndexKHR
+    6023: (True, True, 5, 2),  # OpRayQueryGetIntersectionPrimitiveIndexKHR
+    6024: (True, True, 5, 2),  # OpRayQueryGetIntersectionBarycentricsKHR
+    6025: (True, True, 5, 2),  # OpRayQueryGetIntersectionFrontFaceKHR
+    6026: (True, True, 4, 1),  # OpRayQueryGetIntersectionCandidateAABBOpaqueKHR
+    6027: (True, True, 5, 2),  # OpRayQueryGetIntersectionObjectRayDirectionKHR
+    6028: (True, True, 5, 2),  # OpRayQueryGetIntersectionObjectRayOriginKHR
+    6029: (True, True, 4, 1),  # OpRayQueryGetWorldRayDirectionKHR
+    6030: (True, True, 4, 1),  # OpRayQueryGetWorldRayOriginKHR
+    6031: (True, True, 5, 2),  # OpRayQueryGetIntersectionObjectToWorldKHR
+    6032: (True, True, 5, 2),  # OpRayQueryGetIntersectionWorldToObjectKHR
+    6035: (True, True, 7, 4),  # OpAtomicFAddEXT
+    6086: (False, True, 3, 0),  # OpTypeBufferSurfaceINTEL
+    6090: (False, False, 1, 65535),  # OpTypeStructContinuedINTEL
+    6091: (False, False, 1, 65535),  # OpConstantCompositeContinuedINTEL
+    6092: (False, False, 1, 65535),  # OpSpecConstantCompositeContinuedINTEL
+    6096: (True, True, 3, 65535),  # OpCompositeConstructContinuedINTEL
+    6116: (True, True, 4, 1),  # OpConvertFToBF16INTEL
+    6117: (True, True, 4, 1),  # OpConvertBF16ToFINTEL
+    6142: (False, False, 4, 3),  # OpControlBarrierArriveINTEL
+    6143: (False, False, 4, 3),  # OpControlBarrierWaitINTEL
+    6145: (True, True, 4, 1),  # OpArithmeticFenceEXT
+    6163: (True, True, 8, 1),  # OpTaskSequenceCreateALTERA
+    6164: (False, False, 2, 65535),  # OpTaskSequenceAsyncALTERA
+    6165: (True, True, 4, 1),  # OpTaskSequenceGetALTERA
+    6166: (False, False, 2, 1),  # OpTaskSequenceReleaseALTERA
+    6199: (False, True, 2, 0),  # OpTypeTaskSequenceALTERA
+    6221: (False, False, 3, 2),  # OpSubgroupBlockPrefetchINTEL
+    6231: (False, False, 11, 10),  # OpSubgroup2DBlockLoadINTEL
+    6232: (False, False, 11, 10),  # OpSubgroup2DBlockLoadTransformINTEL
+    6233: (False, False, 11, 10),  # OpSubgroup2DBlockLoadTransposeINTEL
+    6234: (False, False, 10, 9),  # OpSubgroup2DBlockPrefetchINTEL
+    6235: (False, False, 11, 10),  # OpSubgroup2DBlockStoreINTEL
+    6237: (True, True, 7, 4),  # OpSubgroupMatrixMultiplyAccumulateINTEL
+    6242: (True, True, 7, 4),  # OpBitwiseFunctionINTEL
+    6244: (True, True, 5, 2),  # OpUntypedVariableLengthArrayINTEL
+    6248: (False, False, 3, 1),  # OpConditionalExtensionINTEL
+    6249: (False, False, 5, 1),  # OpConditionalEntryPointINTEL
+    6250: (False, False, 3, 1),  # OpConditionalCapabilityINTEL
+    6251: (True, True, 4, 0),  # OpSpecConstantTargetINTEL
+    6252: (True, True, 7, 0),  # OpSpecConstantArchitectureINTEL
+    6253: (True, True, 3, 0),  # OpSpecConstantCapabilitiesINTEL
+    6254: (True, True, 3, 65535),  # OpConditionalCopyObjectINTEL
+    6401: (True, True, 6, 1),  # OpGroupIMulKHR
+    6402: (True, True, 6, 1),  # OpGroupFMulKHR
+    6403: (True, True, 6, 1),  # OpGroupBitwiseAndKHR
+    6404: (True, True, 6, 1),  # OpGroupBitwiseOrKHR
+    6405: (True, True, 6, 1),  # OpGroupBitwiseXorKHR
+    6406: (True, True, 6, 1),  # OpGroupLogicalAndKHR
+    6407: (True, True, 6, 1),  # OpGroupLogicalOrKHR
+    6408: (True, True, 6, 1),  # OpGroupLogicalXorKHR
+    6426: (True, True, 4, 1),  # OpRoundFToTF32INTEL
+    6428: (True, True, 7, 1),  # OpMaskedGatherINTEL
+    6429: (False, False, 5, 2),  # OpMaskedScatterINTEL
+    6529: (True, True, 4, 1),  # OpConvertHandleToImageINTEL
+    6530: (True, True, 4, 1),  # OpConvertHandleToSamplerINTEL
+    6531: (True, True, 4, 1),  # OpConvertHandleToSampledImageINTEL
+    6916: (True, True, 6, 3),  # OpFDot2MixAcc32VALVE
+    6917: (True, True, 6, 3),  # OpFDot2MixAcc16VALVE
+    6918: (True, True, 6, 3),  # OpFDot4MixAcc32VALVE
 }
 
 # To declare a capability is to declare all of these.
