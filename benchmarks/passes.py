@@ -54,8 +54,9 @@ def main():
     assert vtn.COMPILED, "install the package, and run this from outside the checkout"
     warnings.simplefilter("ignore")
     jobs = [
-        nir.PASSES["lower_explicit_io"],
-        nir.PASSES["lower_io"],
+        *(nir.PASSES[name] for name in ("lower_explicit_io", "lower_io", "lower_alu_to_scalar", "convert_from_ssa")),
+        nir.divergence_analysis,
+        nir.register_pressure,
         read_opcodes,
         read_operands,
         lower_fsub,

@@ -174,7 +174,11 @@ class Simulator(Debugger, Driver):
         return self._physical.address_of_array(array)
 
     def _translate(self, *stages: tuple[str, Code]) -> list[Source]:
-        return [translate(code, stage, self.caps) for stage, code in read_stages(stages, self.caps)]
+        given = [
+            (stage, code._replace(module=code.module.source.shader) if isinstance(code.module, CompiledStage) else code)
+            for stage, code in stages
+        ]
+        return [translate(code, stage, self.caps) for stage, code in read_stages(given, self.caps)]
 
     def _stages(self, *stages: tuple[str, Code]) -> list[Any]:
         return [self._build(source, self._stage) for source in self._translate(*stages)]

@@ -1,5 +1,6 @@
 """Which values are live where, and how many registers that takes."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from nir.shader import Shader
@@ -13,7 +14,8 @@ class Liveness:
     The answers are those of the function as it was when this was made.
     """
 
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, left_out: Container[Instr] = ()) -> None:
+        self._left_out = left_out
         blocks = function.blocks
         self._values: list[Instr] = []  # those that outlive their block; a set of them is the bits of an integer
         self._numbers: dict[Instr, int] = {}
@@ -34,6 +36,8 @@ class Liveness:
         self._solve([(block, block.successors, ~defined[block]) for block in reversed(blocks)])
 
     def _bit(self, value: Instr) -> int:
+        if value in self._left_out:
+            return 0
         if value not in self._numbers:
             self._numbers[value] = len(self._values)
             self._values.append(value)
@@ -95,7 +99,8 @@ def register_pressure(code: Function | Shader) -> Pressure:
     """Of a function, or the greatest of a shader's. Constants take no registers, and nor do derefs at fixed places."""
     peak = Pressure(0, None)
     for function in [code] if isinstance(code, Function) else code.functions:
-        live_sets, sizes = Liveness(function), _sizes(function)
+        sizes = _sizes(function)
+        live_sets = Liveness(function, {value for value, size in sizes.items() if not size})
         for block in function.blocks:
             if (found := _peak_in(block, live_sets.live_out(block), sizes)).registers > peak.registers:
                 peak = found

@@ -96,3 +96,54 @@ def test_the_example_driver_passes_the_conformance_scripts():
     assert done.returncode == 0 and "PASS" in done.stdout and "SKIP" not in done.stdout, done.stdout + done.stderr
     assembly = python(TOY / "driver.py", SCALE).stdout
     assert re.search(r"if_masked v\d+\n +fmul +v", assembly), assembly
+
+
+def test_nir_and_a_loaded_stage_can_be_drawn():
+    vertex = nir.parse("""shader: vertex
+        decl_var shader_in vec4 corner (VERT_ATTRIB_GENERIC0)
+        decl_var shader_out vec4 position (VARYING_SLOT_POS)
+        impl main {
+            %corner = deref_var &corner
+            %position = deref_var &position
+            @copy_deref (%position, %corner)
+        }""")
+    fragment = nir.parse("""shader: fragment
+        decl_var system vec4 place (SYSTEM_VALUE_FRAG_COORD)
+        decl_var shader_out vec4 colour (FRAG_RESULT_DATA0)
+        impl main {
+            %place = deref_var &place
+            %colour = deref_var &colour
+            @copy_deref (%colour, %place)
+        }""")
+    simulator = drivers.Simulator(passes=["lower_system_values", "lower_io"])
+    target, corners = drivers.Image("R32G32B32A32_SFLOAT", 2, 1), [[-1, -1, 0, 1], [3, -1, 0, 1], [-1, 3, 0, 1]]
+    pipeline = simulator.compile_graphics(simulator.load_stage(vertex), fragment)
+    pipeline.draw([target], {0: np.array(corners, np.float32)})
+    assert target.read().reshape(2, 4)[:, 0].tolist() == [0.5, 1.5]
+
+
+def test_the_page_on_extending():
+    """Its Python blocks run in order, and a text block that follows one is what it prints."""
+    page = (ROOT / "docs/extending.md").read_text()
+    code, output = zip(*re.findall(r"^```python\n(.*?)^```\n\n```text\n(.*?)^```", page, re.S | re.M), strict=True)
+    done = python("-c", "".join(code * 2))
+    assert (done.stderr, done.stdout) == ("", "".join(output * 2))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("load_ssbo",), "is taken"),
+        (("fadd",), "is taken"),
+        (("Toy op",), "is no name"),
+        (("toy", {"x": "33"}), "is no size"),
+        (("toy", {}, "deref"), "is no size"),
+        (("toy", {}, None, ["a", "a"]), "must differ"),
+        (("toy", {f"x{i}": "32" for i in range(17)}), "more than 16 sources"),
+    ],
+)
+def test_a_wrong_intrinsic_is_refused(arguments, message):
+    with pytest.raises((ValueError, nir.LimitError), match=message):
+        nir.register_intrinsic(*arguments)
+    with pytest.raises(drivers.UsageError, match=r"no intrinsic|already"):
+        drivers.simulates(arguments[0])

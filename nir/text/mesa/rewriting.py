@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from nir.errors import ParseError
 from nir.shader import Shader
 from nir.tables import fields
+from nir.tables.opcodes import WIDE_BOOLEAN_OPS
 from nir.text.mesa.dump import Deref, Dump, Line, Unreadable, name_in, quoted
 from nir.text.mesa.intrinsics import rewrite_intrinsic
 from nir.text.mesa.like import Like, Type
@@ -14,6 +15,8 @@ from nir.text.mesa.types import PRIVATE_MODES, Types, printed_type
 from nir.text.mesa.variables import BUFFER_MODES, Variables, lacking
 from nir.text.mesa.wildcards import Wildcards
 
+# Mesa's header does not say that its booleans have 32 bits, so the instructions must.
+_WIDE_BOOLEAN = re.compile(rf"({'|'.join(WIDE_BOOLEAN_OPS.values())}) ")
 # The header fields that Mesa prints as numbers. Any others that we lack are only summaries of the code.
 _NUMBERED_FIELDS = {
     "primitive_mode": ["NONE", "TRIANGLES", "QUADS", "ISOLINES"],
@@ -89,6 +92,8 @@ class _Rewriter:
             names = _NUMBERED_FIELDS.get(key, [])
             if key in _HEADER_FIELDS and value not in ("", "UNKNOWN"):
                 header[key] = number, dict(zip("0123456789", names, strict=False)).get(value, value)
+        if any(_WIDE_BOOLEAN.match(line.text) for line in self.dump.lines):
+            header["wide_booleans"] = 0, "true"
         return ((f"{key}: {value}", number + 1) for key, (number, value) in header.items())
 
     def _match_types(self) -> None:

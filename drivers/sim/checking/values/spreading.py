@@ -102,7 +102,7 @@ def _rule_for(op: str) -> Rule | None:
 def alu_shadow(op: str, values: list[Array], shadows: list[Shadow | None], result: Array) -> Shadow | None:
     """Without a rule, one undefined bit of an operand spoils all of the result's component."""
     row, rule = ALU_OPS[OP_NUMBERS[op]], _rule_for(op)
-    if op.startswith("vec") or op == "bcsel" or rule:
+    if op.startswith("vec") or op in ("bcsel", "b32csel") or rule:
         given = [
             shadow or Shadow(np.zeros((len(value), 1), value.dtype), np.zeros((len(value), 1), np.int64))
             for value, shadow in zip(values, shadows, strict=True)
@@ -111,7 +111,7 @@ def alu_shadow(op: str, values: list[Array], shadows: list[Shadow | None], resul
         lanes = max(shadow.bits.shape[1] for shadow in given)
         bits, origins = (np.concatenate([widen(part, lanes) for part in parts]) for parts in zip(*given, strict=True))
         return Shadow(bits, origins) if bits.any() else None
-    if op == "bcsel":
+    if op in ("bcsel", "b32csel"):
         bits, origins = (np.where(values[0], *pair) for pair in zip(given[1], given[2], strict=True))
         return shadow_of(bits | _all_bits(given[0].bits, bits), np.maximum(origins, given[0].origins))
     if row.dest.components:
