@@ -1,5 +1,6 @@
 """What can go wrong while running a shader. Faults of the module itself are `vtn.Error`s."""
 
+import sys
 from dataclasses import dataclass
 from typing import Literal
 
@@ -79,10 +80,6 @@ class ShaderWarning(_HasFinding, UserWarning):
     """The shader broke a rule with no effect on this run, or put out a NaN that it made."""
 
 
-class ShortBuffer(UsageError, ExecutionError):
-    """A draw would read past a vertex buffer. That is a wrong call and an access out of bounds at once."""
-
-
 class Unsupported(Error):
     """The work is valid, but this driver lacks what it needs. `nir-sim` skips the script with this reason."""
 
@@ -102,3 +99,11 @@ class ScriptError(Error):
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.reason}" if self.line else f"{self.path}: {self.reason}"
+
+
+def callers_level() -> int:
+    """The `stacklevel` for a warning that points at the nearest frame outside this package."""
+    frame, level = sys._getframe(1), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("drivers."):
+        frame, level = frame.f_back, level + 1
+    return level

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 import nir
-from drivers.errors import ShortBuffer, UsageError
+from drivers.errors import MismatchError, UsageError
 from drivers.formats import Array
 from drivers.inputs.binding import Binder, PushConstants, Resources, three_counts
 from drivers.inputs.signature import Compiled, Signature
@@ -107,7 +107,7 @@ class DrawCall(Rendering):
             for index in [self.first_instance + self.instances - 1] if buffer.per_instance else vertices:
                 if not 0 <= index < buffer.count:
                     which = f"{'instance' if buffer.per_instance else 'vertex'} {index}"
-                    raise ShortBuffer(f"{which} reads {buffer.name}, whose buffer holds {buffer.count} values")
+                    raise MismatchError(f"{which} reads {buffer.name}, whose buffer holds {buffer.count} values")
 
 
 class _Drawing(Compiled):

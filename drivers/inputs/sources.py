@@ -1,18 +1,15 @@
 """Shaders as callers give them, read and translated."""
 
 import os
-import sys
-import traceback
 import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 import nir
 import vtn
 from caps import Profile
-from drivers.errors import UsageError
+from drivers.errors import UsageError, callers_level
 from drivers.formats import Array
 from vtn.errors import printable
 from vtn.spirv.inputs.reading import Input
@@ -131,7 +128,4 @@ def _check_spec_keys(keys: Iterable[object], known: set[int | str]) -> None:
 
 
 def _warn(message: str) -> None:
-    """The warning points at the caller's own line."""
-    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
-    own = takewhile(lambda frame: frame.f_globals.get("__name__", "").startswith("drivers."), frames)
-    warnings.warn(vtn.SpirvWarning(message), stacklevel=len(list(own)) + 1)
+    warnings.warn(vtn.SpirvWarning(message), stacklevel=callers_level())

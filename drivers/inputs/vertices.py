@@ -45,7 +45,7 @@ def vertex_buffers(signature: Signature, given: Mapping[Any, Attribute | Array])
     if not isinstance(given, Mapping):
         raise UsageError(f"vertices are a {type(given).__name__}, expected a dict from names or locations")
     inputs = signature.vertex_inputs
-    readers = {location: varying for varying in inputs for location in _locations(varying)}
+    readers = {location: varying for varying in inputs for location in locations_of(varying)}
     buffers = {}
     for key, value in given.items():
         for location, part in _parts(signature, key, value).items():
@@ -70,7 +70,7 @@ def _parts(signature: Signature, key: Any, value: Attribute | Array) -> dict[int
         if key in signature.declared([StorageClass.Input]):
             return {}
         raise unknown_name(key, "vertex input", (each.name for each in signature.vertex_inputs))
-    locations = _locations(varying)
+    locations = locations_of(varying)
     if len(locations) == 1:
         return {locations[0]: value}
     if not isinstance(value, np.ndarray) or value.shape[1:2] != (len(locations),):
@@ -86,7 +86,7 @@ def _vector(type_: nir.Type) -> tuple[nir.Type, int]:
     return inner, math.prod(lengths)
 
 
-def _locations(varying: Varying) -> range:
+def locations_of(varying: Varying) -> range:
     """Where each of its vectors starts. A dvec3 or a dvec4 takes two locations."""
     vector, count = _vector(varying.type)
     first, step = varying.location or 0, 2 if vector.size > 16 else 1

@@ -14,6 +14,7 @@ from drivers.resources import Image
 from drivers.state import Blend, State, Stencil
 from drivers.vulkan.binding import constant, ffi, vk
 from drivers.vulkan.device import Device
+from drivers.vulkan.matching import check_draw
 from drivers.vulkan.program import Program, Submission
 
 
@@ -24,6 +25,7 @@ class DevicePipeline(Pipeline):
         super().__init__(stages, self.program.signature, robust)
 
     def run(self, call: DrawCall) -> dict[int, int]:
+        check_draw(self.signature, call)
         with self.program.submission(call.bindings) as submission:
             feedback = _Feedback(self.device, submission.scope, call.feedback)
             with _rendering(self.program, submission, call, _vertex_input(call)) as commands, feedback.active(commands):
@@ -56,6 +58,7 @@ class DeviceMeshPipeline(MeshPipeline):
         super().__init__(stages, self.program.signature)
 
     def run(self, call: MeshCall) -> None:
+        check_draw(self.signature, call)
         if call.view_mask:
             self.device.require("multiviewMeshShader")
         with (

@@ -17,6 +17,7 @@ from drivers.rays.pipeline import STAGES as RAY_STAGES
 from drivers.resources import Bindings, Image
 from drivers.vulkan.binding import calling, constant, ffi, vk
 from drivers.vulkan.device import Device
+from drivers.vulkan.matching import check_images
 from drivers.vulkan.reflection import Reflection, Resource
 from drivers.vulkan.transfer import Transfer
 from nir.types import BITS
@@ -107,6 +108,7 @@ class Program:
             if len(given) < resource.count:
                 name = self.signature.describe(place)
                 raise UsageError(f"{name} has {len(given)} descriptors bound, expected {resource.count}")
+            check_images(self.signature, place, given)
             if resource.type.endswith("buffer"):
                 arrays += [item.data if isinstance(item, Image) else item for item in given]
         with calling("run the shaders"), ExitStack() as scope:

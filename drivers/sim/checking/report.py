@@ -4,13 +4,11 @@ A run is deterministic, so it can be undone and repeated by a checker that knows
 nothing is recorded that only a shader with a race would need.
 """
 
-import sys
-import traceback
 import warnings
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 
-from drivers.errors import ExecutionError, Finding, MismatchError, ShaderWarning
+from drivers.errors import ExecutionError, Finding, MismatchError, ShaderWarning, callers_level
 from drivers.formats import Array
 from drivers.sim.checking.findings import Event, Place, place_of, use_of
 from drivers.sim.checking.races.history import Hindsight, Repeat
@@ -65,7 +63,7 @@ class Report:
                 if all(_place(finding) != _place(other) for other in known):
                     known.append(finding)
             else:
-                warnings.warn(ShaderWarning(finding), stacklevel=_callers_level())
+                warnings.warn(ShaderWarning(finding), stacklevel=callers_level())
 
     # Findings. Putting one into words takes time, so these take a function that does.
 
@@ -117,12 +115,6 @@ class Report:
         self._prints += 1
         is_new, self._printed = self._prints > self._printed, max(self._prints, self._printed)
         return is_new and not self.policy.rehearsal
-
-
-def _callers_level() -> int:
-    """The `stacklevel` of the nearest frame outside this package."""
-    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe(1)))
-    return next((level for level, module in enumerate(modules, 1) if not module.startswith("drivers.")), 1)
 
 
 def _made_by(cause: Event, use: str, user: Place | None) -> Finding:

@@ -79,3 +79,22 @@ def test_printing_a_pipeline_shows_each_stage(driver, words):
         "location 0: vec4 pixel",
     ):
         assert line in text
+
+
+def test_floats_and_integers_do_not_mix(draw, driver, words):
+    with pytest.raises(drivers.UsageError, match="target at location 0 is R32G32B32A32_UINT"):
+        draw(INPUTS, format="R32G32B32A32_UINT")
+    with pytest.raises(drivers.UsageError, match=r"location 0.* is R32G32_SINT"):
+        draw(INPUTS | {"position": drivers.Attribute(CORNERS.astype(np.int32), "R32G32_SINT")})
+    source = """layout(binding = 0) buffer B { float f; }; layout(binding = 1) uniform sampler2D s;
+    void main() { f = textureLod(s, vec2(0), 0).x; }"""
+    texture = drivers.Image.of(np.uint32([[7]])), drivers.Sampler()
+    with pytest.raises(drivers.UsageError, match=r"s \(set 0, binding 1\) is R32_UINT"):
+        driver.compile(words(source)).dispatch(1, {"B": {"f": 0}, "s": texture})
+
+
+def test_an_input_that_no_stage_writes_is_an_error(driver, words):
+    fragment = words(FRAGMENT.replace("location = 0) in", "location = 3) in"), "fragment")
+    pipeline = driver.compile_graphics(words(VERTEX, "vertex"), fragment)
+    with pytest.raises(drivers.ExecutionError, match=r"shade.*location 3"):
+        pipeline.draw(drivers.Image("R32_SFLOAT", 2, 2), INPUTS, push_constants={"depth": 0, "light": 1})
