@@ -214,7 +214,7 @@ class Pipeline(_Drawing, ABC):
             raise UsageError(
                 f"the draw has {count:,} vertices in {instances:,} instances; the limit is {MAX_VERTICES:,}"
             )
-        targets = Targets(colors, depth_stencil, size)
+        targets = Targets(colors, depth_stencil, (1, 1) if state.rasterizer_discard else size)
         rendering = targets, state, binder.bindings, self._view_mask(state, targets)
         captured = self._feedback(feedback or {})
         call = DrawCall(*rendering, buffers, indices, count, first_vertex, instances, first_instance, captured)

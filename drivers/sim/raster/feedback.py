@@ -18,6 +18,11 @@ class Feedback:
         if unused := set(buffers) - {capture.buffer for capture in captures}:
             raise UsageError(f"no output is captured in feedback buffer {unused.pop()!r}")
         self._captures = [capture for capture in captures if capture.buffer in buffers]
+        for scalar, buffer, stride, _ in self._captures:
+            if scalar.offset + scalar.dtype.itemsize > stride:
+                raise UsageError(
+                    f"an output at byte {scalar.offset} of feedback buffer {buffer} passes its XfbStride of {stride}"
+                )
         self.buffers = buffers
         self.rewind()
 

@@ -14,6 +14,7 @@ from drivers.sim.compiler import Compiler
 from drivers.sim.lanes import Fault, Mask, bit_patterns, partition, widen
 from drivers.sim.machine import Machine
 from drivers.sim.memory.regions import Region
+from drivers.sim.raster.primitives import spread
 from drivers.sim.rays.scene import BOX, FRONT_FACING, HIT, NOTHING, RAY, TRIANGLE, Scene, scene_of, top_level_at
 from vtn.spirv.generated.enums import RayFlags
 
@@ -121,10 +122,13 @@ class Searches:
         lanes, (ray, found) = lanes[traced], scene.candidates(rays[traced], accepts_all)
         if random:
             found = found[np.lexsort((random.random(len(ray)), ray))]
-        if (self._next < self._end).any():
-            found = np.concatenate([self._pool, found])
-        bounds = len(found) - len(ray) + np.searchsorted(ray, np.arange(len(lanes) + 1))
-        self._pool, self._next[lanes], self._end[lanes], self._is_sorted = found, bounds[:-1], bounds[1:], not random
+        counts = np.maximum(self._end - self._next, 0)  # of the candidates that other lanes have yet to see
+        other, place = spread(counts)
+        self._pool, self._is_sorted = np.concatenate([self._pool[self._next[other] + place], found]), not random
+        self._end = np.cumsum(counts)
+        self._next = self._end - counts
+        bounds = len(other) + np.searchsorted(ray, np.arange(len(lanes) + 1))
+        self._next[lanes], self._end[lanes] = bounds[:-1], bounds[1:]
 
     def proceed(self, lanes: Array) -> Array:
         """Go on to each lane's next candidate that a shader must judge, and give the lanes that have one."""
@@ -214,7 +218,13 @@ class RayOperands:
         m.spend(STEPS_OF_A_RAY)
         for handle, part in partition(m.values[self._accel][0], mask):
             real = m.without_helpers(part)
-            yield _scene_at(m, handle, real.first) if real and handle else None, part.lanes
+            try:
+                scene = _scene_at(m, handle, (real or part).first) if handle else None
+            except Fault:
+                if real:
+                    raise
+                scene = None  # Helpers run on made-up inputs, so they may stray.
+            yield scene, part.lanes
 
 
 def _scene_at(m: Machine, handle: int, lane: int) -> Scene:

@@ -83,7 +83,7 @@ def test_feedback_takes_whole_primitives_in_order(compile_, room, vertices):
     )
     ids, pairs, count = np.full((20, 4), -1, np.int32), np.zeros((room, 2), np.float32), len(vertices)
     state = State(topology="triangle_strip", rasterizer_discard=True)
-    written = pipeline.draw(count=4, instances=2, size=(1, 1), state=state, feedback={0: ids, 2: pairs})
+    written = pipeline.draw(count=4, instances=2, state=state, feedback={0: ids, 2: pairs})
     assert written == {0: 16 * count, 2: 8 * count}
     assert ids[: count + 1].tolist() == [[-1, vertex, n // 6, -1] for n, vertex in enumerate(vertices)] + [[-1] * 4]
     assert pairs[:count].tolist() == [[0.5, vertex] for vertex in vertices]
@@ -139,3 +139,16 @@ def test_feedback_of_an_unwritten_output_is_a_fault(words):
         pipeline.draw(count=3, size=(1, 1), feedback={1: data})
     with pytest.raises(drivers.UsageError, match="no output is captured in feedback buffer 0"):
         pipeline.draw(count=3, size=(1, 1), feedback={0: data})
+
+
+def test_feedback_of_built_ins_and_doubles(compile_):
+    pipeline = compile_(
+        vertex="""
+        layout(xfb_buffer = 1, xfb_stride = 32) out;
+        out gl_PerVertex { layout(xfb_offset = 16) vec4 gl_Position; float gl_PointSize; };
+        layout(location = 0, xfb_offset = 8) out double wide;
+        void main() { gl_Position = vec4(gl_VertexIndex, 1, 2, 3); wide = 0.1lf * gl_VertexIndex; }"""
+    )
+    data = np.zeros(2, [("unused", "f8"), ("wide", "f8"), ("position", "f4", 4)])
+    pipeline.draw(count=3, state=State(topology="line_list", rasterizer_discard=True), feedback={1: data})
+    assert (data["wide"].tolist(), data["position"].tolist()) == ([0, 0.1], [[0, 1, 2, 3], [1, 1, 2, 3]])

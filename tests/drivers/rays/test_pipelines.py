@@ -242,3 +242,18 @@ def test_an_endless_loop_of_rays_reaches_the_step_limit(source):
     raygen = source(OUT + f"void main() {{ while (results[0] == 0) traceRayEXT(scene, 0, 255, 0, 0, 0, {RAY}, 0); }}")
     with pytest.raises(drivers.ExecutionError, match="limit of 20,000 steps"):
         traced(drivers.Simulator(step_limit=20_000), raygen, TopLevel([]), 1 << 16, miss=[None])
+
+
+def test_a_query_goes_on_while_other_lanes_start_anew(driver, source):
+    kernel = driver.compile(source(f"""
+        layout(local_size_x = 4) in;
+        void main() {{
+            {QUERY}
+            uint n = gl_LocalInvocationIndex, seen = uint(rayQueryProceedEXT(q));
+            if (n > 1) rayQueryInitializeEXT(q, scene, 0, 255, vec3(0, 0, n - 0.5), 0, vec3(0, 0, 1), 100);
+            while (rayQueryProceedEXT(q)) seen++;
+            results[n] = seen;
+        }}"""))  # fmt: skip
+    results = np.zeros(4, np.float32)
+    kernel.dispatch(1, {0: TopLevel([wall(z) for z in range(1, 6)]), 1: results})
+    assert results.tolist() == [5, 5, 5, 4]
