@@ -20,7 +20,10 @@ from nir.tables.opcodes import ALU_OPS
 Reader = Callable[[Machine, Array], Array]  # a variable in each of some lanes, which are given by number
 Root = nir.Variable | nir.Intrinsic  # a variable, or the load_param of a pointer
 
-_READABLE = ("function_temp", "shader_temp", "shared", "shader_in", "shader_out", "system", "push_const")
+_READABLE = (
+    *("function_temp", "shader_temp", "shared", "shader_in", "shader_out", "system", "push_const"),
+    *("task_payload", "shader_call_data", "ray_hit_attrib", "hit_object_attrib"),
+)
 _TEMPORARIES = ("", "param", "return_tmp")  # what glslang and the translator call their own locals
 _RESULT_BASES = {row.name: row.dest.base for row in ALU_OPS}
 

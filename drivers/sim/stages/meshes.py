@@ -23,7 +23,7 @@ from drivers.sim.resources import Resources
 from drivers.sim.stages.cells import read_outputs, unwritten
 from drivers.sim.stages.compiled import CompiledStage
 from drivers.sim.stages.compute import Workgroups
-from drivers.sim.stages.grid import Grid, unravel
+from drivers.sim.stages.grid import Grid, Triple, unravel
 from drivers.sim.stages.schedule import first_batch
 
 MAX_LAUNCHED = 1 << 22  # by a draw or by one task workgroup; every device takes that many
@@ -74,6 +74,12 @@ class MeshGroups(Workgroups):
         if name == "num_workgroups":
             return np.asarray(self._launches.counts[:, self._names.launch].repeat(self.group, axis=1), np.uint32)
         return uniform(0) if name == "draw_id" else super().make_system_value(name)
+
+    @property
+    def _global_size(self) -> Triple:
+        """That of the largest launch."""
+        x, y, z = (self._launches.counts.max(axis=1) * self.grid.size).tolist()
+        return x, y, z
 
     def fill(self, storage: Storage, region: Region) -> None:
         super().fill(storage, region)
