@@ -6,8 +6,9 @@ from itertools import repeat
 from typing import Any
 
 from nir._core import ffi, lib
+from nir.analysis.loops import repeats
 from nir.shader import Shader
-from nir.views.control import Function, If, Loop, block_at
+from nir.views.control import Function, If, Loop
 from nir.views.nodes import Alu, Call, Deref, Intrinsic, Tex
 
 _LOAD = re.compile(r"load_(?:ubo|ssbo|push_constant|shared|global|task_payload|scratch|constant)$|image_\w+_load$")
@@ -71,7 +72,7 @@ def _count(function: Function, counts: Counter[str], operations: Counter[str]) -
 def _trips(loop: Loop) -> list[int] | None:
     """How often each part of a loop's body runs at most. Those up to the exit run once more than the rest."""
     body, count = loop.body, ffi.new("uint32_t *")
-    if not any(block.reachable for block in block_at(loop.shader, loop.handle).predecessors[1:]):
+    if not repeats(loop):
         return [1] * len(body)
     exit_ = lib.nir_loop_exit(loop.shader.core, loop.handle, _MOST_TRIPS, count)
     if exit_ <= 0:  # which includes a shader that is not valid

@@ -149,6 +149,11 @@ def test_a_copy_with_wildcards_copies_each_element():
     assert copies == [["&b[0]", "&a[0][%2]"], ["&b[1]", "&a[1][%2]"]]
 
 
+def test_booleans_are_wide_where_no_value_has_one_bit():
+    shaders = [nir.parse(HEADER + body(f"{bits} %1 = @elect")) for bits in (1, 32)]
+    assert [shader.info["wide_booleans"] for shader in shaders] == [False, True]
+
+
 def test_a_part_of_a_dump_needs_no_header():
     text = "shader: vertex\ndecl_var shader_out INTERP_MODE_NONE none float[1] c (VARYING_SLOT_CLIP_DIST0.x) compact\n"
     assert nir.parse(text + body()).variables[0].flags == {"compact"}

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from nir.errors import ParseError
 from nir.shader import Shader
 from nir.tables import fields
+from nir.tables.intrinsics import INTRINSICS
 from nir.tables.opcodes import WIDE_BOOLEAN_OPS
 from nir.text.mesa.dump import Deref, Dump, Line, Unreadable, name_in, quoted
 from nir.text.mesa.intrinsics import rewrite_intrinsic
@@ -16,7 +17,9 @@ from nir.text.mesa.variables import BUFFER_MODES, Variables, lacking
 from nir.text.mesa.wildcards import Wildcards
 
 # Mesa's header does not say that its booleans have 32 bits, so the instructions must.
-_WIDE_BOOLEAN = re.compile(rf"({'|'.join(WIDE_BOOLEAN_OPS.values())}) ")
+_BOOLEAN_USERS = {"if", *WIDE_BOOLEAN_OPS.values()}
+_BOOLEAN_USERS |= {f"@{row.name}" for row in INTRINSICS if 1 in [each.bits for each in (row.dest, *row.srcs.values())]}
+_BOOLEAN_POINTEE = re.compile(r" b(?:ool|vec\d+)\)")
 # The header fields that Mesa prints as numbers. Any others that we lack are only summaries of the code.
 _NUMBERED_FIELDS = {
     "primitive_mode": ["NONE", "TRIANGLES", "QUADS", "ISOLINES"],
@@ -40,6 +43,13 @@ _GENERIC = "function_temp|shader_temp|shared|global"
 def rewrite(text: str, like: Shader | None) -> list[tuple[str, int]]:
     """Each line of the same shader in our dialect, with the number of its line in `text`."""
     return _Rewriter(Dump(text), Like(like)).run()
+
+
+def _has_wide_booleans(lines: list[Line]) -> bool:
+    """Mesa's header does not say whether booleans have been lowered to 32 bits, but then no value has one bit."""
+    if any(line.size.partition("x")[0] == "1" for line in lines):
+        return False
+    return any(line.text.partition(" ")[0] in _BOOLEAN_USERS or _BOOLEAN_POINTEE.search(line.text) for line in lines)
 
 
 @contextmanager
@@ -92,7 +102,7 @@ class _Rewriter:
             names = _NUMBERED_FIELDS.get(key, [])
             if key in _HEADER_FIELDS and value not in ("", "UNKNOWN"):
                 header[key] = number, dict(zip("0123456789", names, strict=False)).get(value, value)
-        if any(_WIDE_BOOLEAN.match(line.text) for line in self.dump.lines):
+        if _has_wide_booleans(self.dump.lines):
             header["wide_booleans"] = 0, "true"
         return ((f"{key}: {value}", number + 1) for key, (number, value) in header.items())
 
