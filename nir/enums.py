@@ -130,6 +130,7 @@ class Leaf:
     constant: Final = 513
     number: Final = 514
     width: Final = 515
+    repeat: Final = 516
 
 
 class Stage:

@@ -81,9 +81,15 @@ typedef struct {
     uint64_t values[3]; /* at up to 16 bits, at 32 and at 64 */
 } nir_number;
 
+/* What a source must be for a pattern to be worth a look. */
+typedef struct {
+    uint16_t kind;   /* an opcode, NIR_LEAF_CONSTANT, NIR_LEAF_ANY, or NIR_LEAF_REPEAT for the same as the one before */
+    uint16_t number; /* that a constant must be; 0 for any */
+} nir_filter;
+
 /* A rule, with the operands that commute in one of their orders. */
 typedef struct {
-    uint16_t first, second;     /* what the first two sources must be: an opcode, NIR_LEAF_CONSTANT or NIR_LEAF_ANY */
+    nir_filter filters[2];      /* for the first two sources */
     uint32_t pattern, to, when; /* terms; `when` is 0 for no condition */
     _Bool asks;                 /* its condition is a function in Python */
     uint8_t gives_up;

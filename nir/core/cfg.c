@@ -2,11 +2,11 @@
 #include "ir.h"
 
 /* Number the blocks, check what may stand where, and link each marker to the next by `tmp`. */
-static u32 number_blocks(nir_shader *s, handle function)
+static cfg number_blocks(nir_shader *s, handle function)
 {
     node *nodes = s->nodes, *marker = &nodes[BEGIN(function)];
-    u32 current = marker->block = 0;
-    for (handle h = marker->next;; h = nodes[h].next) {
+    u32 current = marker->block = 0, count = 1;
+    for (handle h = marker->next;; h = nodes[h].next, count++) {
         node *n = &nodes[h];
         n->seen = false;
         n->block = current;
@@ -17,7 +17,7 @@ static u32 number_blocks(nir_shader *s, handle function)
             marker = n;
             n->block = ++current;
             if (n->op == NIR_MARKER_END)
-                return current + 1;
+                return (cfg){.count = current + 1, .nodes = count};
         } else if (n->kind == NIR_KIND_JUMP) {
             const node *next = &nodes[n->next];
             REQUIRE(next->kind == NIR_KIND_MARKER && next->op != NIR_MARKER_IF && next->op != NIR_MARKER_LOOP, n->next,
@@ -117,7 +117,7 @@ static void find_dominators(cfg *g)
 
 cfg cfg_build(nir_shader *s, handle function)
 {
-    cfg g = {.count = number_blocks(s, function)};
+    cfg g = number_blocks(s, function);
     g.blocks = scratch_alloc(s, g.count, sizeof(block) + 2 * sizeof(u32));
     g.preds = (u32 *)(g.blocks + g.count);
     find_successors(s, function, &g);

@@ -66,7 +66,7 @@ static void check_intrinsic(nir_shader *s, handle h)
 {
     const node *n = N(h);
     const nir_intr_info *info = &nir_intr_infos[n->op];
-    REQUIRE(n->nsrc == info->nsrc || (info->flags & NIR_VARIADIC && n->nsrc > info->nsrc), h,
+    REQUIRE(n->nsrc == info->nsrc || ((info->flags & NIR_VARIADIC) && n->nsrc > info->nsrc), h,
             "%s takes %u sources, not %u", info->name, info->nsrc, n->nsrc);
     u32 same = 0;
     for (u32 i = 0; i < info->nsrc; i++)
@@ -109,7 +109,7 @@ static void check_tex(nir_shader *s, handle h)
     for (u32 i = 0; i < n->nsrc; i++) {
         u64 kind = SRC(h, i)->aux;
         const node *def = N(DEF(h, i));
-        REQUIRE(kind < NIR_TEX_SRC_COUNT && !(seen >> kind & 1), h, "a texture source is unknown or given twice");
+        REQUIRE(kind < NIR_TEX_SRC_COUNT && !((seen >> kind) & 1), h, "a texture source is unknown or given twice");
         seen |= 1u << kind;
         const char *name = nir_format_tex_src.names[kind];
         if (kind == NIR_TEX_SRC_TEXTURE_DEREF || kind == NIR_TEX_SRC_SAMPLER_DEREF ||
@@ -119,7 +119,7 @@ static void check_tex(nir_shader *s, handle h)
         }
         unsigned comps = kind >= NIR_TEX_SRC_REF_COORD ? 2 : 1;
         if (kind == NIR_TEX_SRC_COORD)
-            comps = dim_comps[dim] + (n->flags & NIR_TEX_FLAG_ARRAY && n->op != NIR_TEX_OP_LOD);
+            comps = dim_comps[dim] + ((n->flags & NIR_TEX_FLAG_ARRAY) && n->op != NIR_TEX_OP_LOD);
         else if (kind == NIR_TEX_SRC_OFFSET || kind == NIR_TEX_SRC_DDX || kind == NIR_TEX_SRC_DDY)
             comps = dim_comps[dim];
         REQUIRE(def->bits > 1 && def->comps == comps, h, "the %s has %u components, expected %u numbers", name,
@@ -145,7 +145,7 @@ static void check_call(nir_shader *s, handle h)
 static const u32 *check_leaves(nir_shader *s, handle h, u32 type, const u32 *leaf)
 {
     if (type_shape(type) || type_base(s, type) == NIR_BASE_COOPMAT) {
-        u32 shape = type_shape(type & TYPE_IMMEDIATE ? type : DATA(type)[TYPE_ELEMENT]);
+        u32 shape = type_shape((type & TYPE_IMMEDIATE) ? type : DATA(type)[TYPE_ELEMENT]);
         REQUIRE(shape_of(s, *leaf) == shape, h, "the initializer does not fit the variable's type");
         return leaf + 1;
     }

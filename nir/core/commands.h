@@ -19,8 +19,8 @@ typedef struct {
 
 HOT command decode(u64 header)
 {
-    return (command){.kind = header & 31, .op = header >> 5 & 0x7ff, .shape = header >> 16 & 0x7fff,
-                     .flags = header >> 31 & 255, .swizzled = header >> 39 & 1, .count = header >> 40};
+    return (command){.kind = header & 31, .op = (header >> 5) & 0x7ff, .shape = (header >> 16) & 0x7fff,
+                     .flags = (header >> 31) & 255, .swizzled = (header >> 39) & 1, .count = header >> 40};
 }
 
 /* The next `count` words, for word_at. */

@@ -33,7 +33,8 @@ unsigned alu_width(const nir_shader *s, handle h)
     return N(h)->bits;
 }
 
-bool evaluate_alu(const nir_shader *s, unsigned op, unsigned width, unsigned comps, const u64 *const *operands, u64 *values)
+bool evaluate_alu(const nir_shader *s, unsigned op, unsigned width, unsigned comps, const u64 *const *operands,
+                  u64 *values)
 {
     const nir_op_info *info = &nir_op_infos[op];
     packed vectors[MAX_COMPONENTS], result;

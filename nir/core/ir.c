@@ -98,7 +98,8 @@ typedef struct {
 
 static bool is_seed(const nir_shader *s, const void *pool)
 {
-    return (uintptr_t)pool - (uintptr_t)s < sizeof(seeded) || (uintptr_t)pool - (uintptr_t)s->first_pools < s->first_size;
+    return (uintptr_t)pool - (uintptr_t)s < sizeof(seeded) ||
+           (uintptr_t)pool - (uintptr_t)s->first_pools < s->first_size;
 }
 
 RARE void *enlarge(nir_shader *s, void *pool, u32 *room, size_t needed, size_t size, size_t limit, const char *what)

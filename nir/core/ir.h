@@ -332,7 +332,8 @@ static inline source copy_origin(const nir_shader *s, handle copy, unsigned c)
 unsigned alu_width(const nir_shader *s, handle h);
 
 /* Returns false where the opcode is not defined at that width. */
-bool evaluate_alu(const nir_shader *s, unsigned op, unsigned width, unsigned comps, const u64 *const *operands, u64 *values);
+bool evaluate_alu(const nir_shader *s, unsigned op, unsigned width, unsigned comps, const u64 *const *operands,
+                  u64 *values);
 
 /* The value of an ALU instruction, if all of its sources are constants. */
 bool fold_alu(nir_shader *s, handle h, u64 values[MAX_COMPONENTS]);
@@ -349,16 +350,16 @@ enum { TYPE_NAME = 2, TYPE_MEMBERS, MEMBER_NAME = 0, MEMBER_TYPE, MEMBER_OFFSET,
 
 static inline unsigned type_base(const nir_shader *s, u32 type)
 {
-    return type & TYPE_IMMEDIATE ? type & 31 : N(type)->op;
+    return (type & TYPE_IMMEDIATE) ? type & 31 : N(type)->op;
 }
 
-static inline unsigned type_comps(u32 type) { return type >> 5 & 31; }
-static inline unsigned type_columns(u32 type) { return type >> 10 & 7; }
-static inline bool type_row_major(u32 type) { return type >> 13 & 1; }
-static inline u32 type_stride(u32 type) { return type >> 14 & 0x1ffff; }
+static inline unsigned type_comps(u32 type) { return (type >> 5) & 31; }
+static inline unsigned type_columns(u32 type) { return (type >> 10) & 7; }
+static inline bool type_row_major(u32 type) { return (type >> 13) & 1; }
+static inline u32 type_stride(u32 type) { return (type >> 14) & 0x1ffff; }
 static inline bool type_is_numeric(u32 type)
 {
-    return type & TYPE_IMMEDIATE && (type & 31) >= NIR_BASE_BOOL && (type & 31) <= NIR_BASE_E5M2_T;
+    return (type & TYPE_IMMEDIATE) && (type & 31) >= NIR_BASE_BOOL && (type & 31) <= NIR_BASE_E5M2_T;
 }
 
 /* The shape of a scalar or vector; 0 for any other type. */
@@ -375,9 +376,10 @@ static inline const u32 *type_member(const nir_shader *s, u32 type, u32 i)
 static inline bool is_shape(u32 shape)
 {
     if (!((shape - (32 | 1 << 8)) & ~(3u << 8)))
-        return true; /* one to four words, as most are */
+        return true; /* Most values are one to four words. */
     u32 bits = shape & 255, comps = shape >> 8;
-    return bits & 0x79 && !(bits & (bits - 1)) && comps <= 16 && 0x1013e >> comps & 1; /* 1, 8, 16, 32 or 64 bits */
+    bool is_width = bits == 1 || bits == 8 || bits == 16 || bits == 32 || bits == 64;
+    return is_width && ((comps >= 1 && comps <= 5) || comps == 8 || comps == 16);
 }
 
 bool is_type(const nir_shader *s, u32 type);
@@ -439,7 +441,7 @@ typedef struct {
 typedef struct {
     block *blocks; /* the last is the empty one that `end` starts, which returns and halts lead to */
     u32 *preds;
-    u32 count;
+    u32 count, nodes; /* of blocks, and of the nodes in them */
 } cfg;
 
 /* Sets each node's `block`, spoils the markers' `tmp`, and refuses misplaced jumps and phis.
@@ -475,7 +477,7 @@ HOT void place_at_start(nir_shader *s, handle original, handle placed, handle *l
     N(original)->tmp = *last = placed;
 }
 
-static inline bool is_unplaced(const node *n) { return !n->func && is_constant(n) && n->flags & NIR_POOLED; }
+static inline bool is_unplaced(const node *n) { return !n->func && is_constant(n) && (n->flags & NIR_POOLED); }
 
 /* repair.c: give each phi a source for each of its edges, and make each definition dominate its uses again, with phis
  * or with copies of derefs. Needs a fresh `g`. */

@@ -32,7 +32,7 @@ u32 type_length(const nir_shader *s, u32 type)
 
 u32 type_leaves(const nir_shader *s, u32 type)
 {
-    return type & TYPE_IMMEDIATE ? (type_is_numeric(type) ? type_columns(type) : 1) : DATA(type)[TYPE_LEAVES];
+    return (type & TYPE_IMMEDIATE) ? (type_is_numeric(type) ? type_columns(type) : 1) : DATA(type)[TYPE_LEAVES];
 }
 
 bool types_match(const nir_shader *s, u32 a, u32 b)
@@ -52,7 +52,7 @@ bool types_match(const nir_shader *s, u32 a, u32 b)
 HOT void add_part(nir_shader *s, handle h, u32 part, u64 times)
 {
     REQUIRE(part != h && is_type(s, part), h, "a part of a type is not a type");
-    u32 *data = DATA(h), depth = part & TYPE_IMMEDIATE ? 1 : DATA(part)[TYPE_DEPTH] + 1;
+    u32 *data = DATA(h), depth = (part & TYPE_IMMEDIATE) ? 1 : DATA(part)[TYPE_DEPTH] + 1;
     u64 leaves = data[TYPE_LEAVES] + times * type_leaves(s, part);
     data[TYPE_LEAVES] = leaves < UINT32_MAX ? leaves : UINT32_MAX;
     if (depth > data[TYPE_DEPTH])

@@ -49,7 +49,7 @@ HOT void check_source(nir_shader *s, walk *w, handle h, u32 u, u32 used)
 {
     const node *def = N(s->srcs[u].def);
     if (def->func != N(h)->func) {
-        if (w->place && is_constant(def) && def->flags & NIR_POOLED)
+        if (w->place && is_constant(def) && (def->flags & NIR_POOLED))
             place_constant(s, N(h)->func, u, &w->last_placed);
         else
             REQUIRE(!def->func && (def->kind == NIR_KIND_VARIABLE || def->kind == NIR_KIND_FUNCTION), h, "%s",
@@ -91,7 +91,7 @@ static handle check_sources(nir_shader *s, handle function, const cfg *g, bool p
     walk w = {g, place, BEGIN(function), 0};
     node *nodes = s->nodes;
     const source *srcs = s->srcs;
-    for (node *n; place && is_constant(n = &nodes[nodes[w.last_placed].next]) && n->flags & NIR_POOLED;)
+    for (node *n; place && is_constant(n = &nodes[nodes[w.last_placed].next]) && (n->flags & NIR_POOLED);)
         w.last_placed = n - nodes; /* by the builder */
     for (handle h = N(BEGIN(function))->next; h != END(function);) {
         node *n = &nodes[h];

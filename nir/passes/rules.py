@@ -93,7 +93,7 @@ def _bitwise() -> Iterator[Rule]:
     yield Rule(alu.ixor(alu.ixor(x, y), y), x)
 
     for op in alu.ishl, alu.ishr, alu.ushr:
-        yield Rule(op(x, c), x, when=alu.ieq(_shift(c), 0))
+        yield Rule(op(x, 0), x)
         yield Rule(op(0, x), 0)
         yield Rule(op(op(x, c), d), op(x, alu.iadd(c, d)), when=alu.ult(alu.iadd(_shift(c), _shift(d)), WIDTH))
         yield Rule(op(x, alu.iand(y, c)), op(x, y), when=alu.ieq(_shift(alu.inot(c)), 0))

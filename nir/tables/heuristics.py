@@ -44,8 +44,11 @@ MAX_UNROLLED_BREAKS = 1
 MAX_UNROLLED_TRIPS = 1024
 MAX_UNROLLED_NODES = 1 << 16
 
+# A component that only loops within loops need takes a walk for each to find. Past this many, no vector shrinks.
+MAX_COMPONENT_WALKS = 16
+
 # A load or a store looks back past this many others for one that it repeats.
-MAX_MEMORY_SEARCH = 128
+MAX_MEMORY_SEARCH = 64
 
 # The name of a variable that is split off from another is cut to this many bytes.
 MAX_PART_NAME = 128

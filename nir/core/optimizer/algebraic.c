@@ -33,17 +33,18 @@ typedef struct {
     u64 constant[MAX_COMPONENTS];
 } result;
 
-#define FOR_OPERANDS(operand, i, term) \
-    for (u32 i = 0, operand##_at = 1; i < nir_op_infos[(term)->op].nsrc; operand##_at += (term)[operand##_at].size, i++)
-#define OPERAND(operand, term) (&(term)[operand##_at])
+/* Runs through each term under an opcode's, and its number `i`. */
+#define FOR_OPERANDS(operand, i, term)    \
+    const nir_term *operand = (term) + 1; \
+    for (u32 i = 0; i < nir_op_infos[(term)->op].nsrc; operand += operand->size, i++)
 
 static bool is_opcode(const nir_term *term) { return term->op < NIR_OP_COUNT; }
 static bool has_one_use(const nir_shader *s, handle h) { return !s->srcs[N(h)->uses].next; }
 
 /* Whether a number fits in `bits`, and its bits there. */
-static bool number_at(const match *m, const nir_term *term, unsigned bits, u64 *value)
+static bool number_at(const match *m, u32 index, unsigned bits, u64 *value)
 {
-    const nir_number *number = &m->set->numbers[term->index];
+    const nir_number *number = &m->set->numbers[index];
     *value = number->values[bits / 32] & (UINT64_MAX >> (64 - bits));
     return number->widths & bits;
 }
@@ -83,12 +84,12 @@ static bool match_term(const nir_shader *s, match *m, const nir_term *term, sele
             return false;
         if (term->op == NIR_LEAF_NUMBER) {
             u64 number;
-            bool equal = number_at(m, term, n->bits, &number);
+            bool equal = number_at(m, term->index, n->bits, &number);
             for (unsigned c = 0; equal && c < value.comps; c++)
                 equal = component(s, value, c) == number;
             return equal;
         }
-        if (m->bound >> term->index & 1)
+        if ((m->bound >> term->index) & 1)
             return are_same(s, m->variables[term->index], value);
         m->bound |= 1u << term->index;
         m->variables[term->index] = value;
@@ -106,7 +107,7 @@ static bool match_term(const nir_shader *s, match *m, const nir_term *term, sele
         const source *src = SRC(value.def, i);
         unsigned fixed = info->srcs[i].comps;
         u64 swizzle = fixed ? src->aux : compose_swizzles(src->aux, value.swizzle, value.comps);
-        if (!match_term(s, m, OPERAND(operand, term), (selection){src->def, fixed ? fixed : value.comps, swizzle}))
+        if (!match_term(s, m, operand, (selection){src->def, fixed ? fixed : value.comps, swizzle}))
             return false;
     }
     return true;
@@ -120,7 +121,7 @@ static unsigned operand_width(const nir_shader *s, const match *m, const nir_ter
     unsigned width = 0;
     FOR_OPERANDS(operand, i, term)
         if (!width && !nir_op_infos[term->op].srcs[i].bits)
-            width = width_of(s, m, OPERAND(operand, term));
+            width = width_of(s, m, operand);
     return width;
 }
 
@@ -154,7 +155,7 @@ static void build(nir_shader *s, const match *m, const nir_term *term, unsigned 
     }
     if (!is_opcode(term)) {
         u64 number = N(m->root)->bits;
-        REQUIRE(term->op == NIR_LEAF_WIDTH || number_at(m, term, bits, &number), m->root,
+        REQUIRE(term->op == NIR_LEAF_WIDTH || number_at(m, term->index, bits, &number), m->root,
                 "a number in a rule does not fit in %u bits", bits);
         for (unsigned c = 0; c < comps; c++)
             out->constant[c] = number;
@@ -168,7 +169,7 @@ static void build(nir_shader *s, const match *m, const nir_term *term, unsigned 
     const u64 *constants[MAX_COMPONENTS] = {0};
     FOR_OPERANDS(operand, i, term) {
         const nir_alu_type *type = &info->srcs[i];
-        build(s, m, OPERAND(operand, term), type->bits ? type->bits : width, type->comps ? type->comps : comps, &operands[i]);
+        build(s, m, operand, type->bits ? type->bits : width, type->comps ? type->comps : comps, &operands[i]);
         out->is_constant &= operands[i].is_constant;
         constants[i] = operands[i].constant;
     }
@@ -213,11 +214,30 @@ static bool fits(nir_shader *s, match *m, const nir_variant *variant, const nir_
     return true;
 }
 
-static unsigned source_class(const nir_shader *s, handle def)
+/* What the filters ask of a source. */
+typedef struct {
+    handle def;
+    unsigned kind, bits;
+    u64 constant; /* its first component */
+} outline;
+
+HOT outline outline_of(const nir_shader *s, source src)
 {
-    if (is_op(s, def, NIR_KIND_ALU, NIR_OP_MOV))
-        def = DEF(def, 0);
-    return N(def)->kind == NIR_KIND_ALU ? N(def)->op : is_const(s, def) ? NIR_LEAF_CONSTANT : NIR_LEAF_ANY;
+    unsigned c = swizzle_at(src.aux, 0);
+    if (is_op(s, src.def, NIR_KIND_ALU, NIR_OP_MOV))
+        c = (src = copy_origin(s, src.def, c)).aux;
+    const node *n = N(src.def);
+    if (n->kind == NIR_KIND_LOAD_CONST)
+        return (outline){src.def, NIR_LEAF_CONSTANT, n->bits, const_value(s, src.def, c)};
+    return (outline){src.def, n->kind == NIR_KIND_ALU ? n->op : NIR_LEAF_ANY};
+}
+
+HOT bool passes(const match *m, nir_filter filter, outline src, handle before)
+{
+    u64 number;
+    if (filter.kind != src.kind)
+        return filter.kind == NIR_LEAF_ANY || (filter.kind == NIR_LEAF_REPEAT && src.def == before);
+    return !filter.number || (number_at(m, filter.number, src.bits, &number) && number == src.constant);
 }
 
 /* The first variant, from number `from` on, that fits the root. */
@@ -227,10 +247,10 @@ HOT const nir_variant *find_variant(nir_shader *s, match *m, u32 from, const nir
     const nir_variant *variant = m->set->variants + from, *end = m->set->variants + m->set->starts[n->op + 1];
     if (variant >= end || !n->uses)
         return NULL;
-    unsigned first = source_class(s, DEF(m->root, 0)), second = source_class(s, DEF(m->root, n->nsrc > 1));
+    outline first = outline_of(s, *SRC(m->root, 0)), second = outline_of(s, *SRC(m->root, n->nsrc > 1));
     for (; variant < end; variant++)
-        if ((variant->first == first || variant->first == NIR_LEAF_ANY) &&
-            (variant->second == second || variant->second == NIR_LEAF_ANY) && fits(s, m, variant, machine))
+        if (passes(m, variant->filters[0], first, 0) && passes(m, variant->filters[1], second, first.def) &&
+            fits(s, m, variant, machine))
             return variant;
     return NULL;
 }
@@ -241,8 +261,8 @@ static void apply(nir_shader *s, const match *m, const nir_variant *variant)
     unsigned bits = N(root)->bits, comps = N(root)->comps;
     result to;
     build(s, m, &m->set->terms[variant->to], bits, comps, &to);
-    REQUIRE(to.bits == bits && to.value.comps == comps, root, "a rule replaces a %ux%u value by a %ux%u one", bits, comps,
-            to.bits, to.value.comps);
+    REQUIRE(to.bits == bits && to.value.comps == comps, root, "a rule replaces a %ux%u value by a %ux%u one",
+            bits, comps, to.bits, to.value.comps);
     source value = as_source(s, m, &to);
     bool is_whole = N(value.def)->comps == comps && same_swizzle(value.aux, IDENTITY_SWIZZLE, comps);
     replace_node(s, root, is_whole ? value.def : emit_alu(s, root, NIR_OP_MOV, shape_of(s, root), &value));
@@ -264,7 +284,7 @@ static void pose_question(const nir_shader *s, const match *m, nir_rewriting *ru
     run->comps = 1;
     for (u32 i = 0; i < NIR_MAX_VARIABLES; i++) {
         selection value = m->variables[i];
-        if (!(m->bound >> i & 1) || !is_const(s, value.def))
+        if (!((m->bound >> i) & 1) || !is_const(s, value.def))
             continue;
         run->comps = value.comps > run->comps ? value.comps : run->comps;
         for (unsigned c = 0; c < MAX_COMPONENTS; c++)

@@ -17,13 +17,13 @@ static u32 overlapping_modes(u32 mode)
     u32 bit = 1u << mode;
     if (mode == NIR_MODE_GENERIC)
         return UINT32_MAX;
-    return MODE(GENERIC) | (bit & DEVICE_MEMORY ? DEVICE_MEMORY : bit & PRIVATE_MEMORY ? PRIVATE_MEMORY : bit);
+    return MODE(GENERIC) | ((bit & DEVICE_MEMORY) ? DEVICE_MEMORY : is_private(mode) ? PRIVATE_MEMORY : bit);
 }
 
 typedef struct {
     handle root; /* a variable, or else the cast or pointer arithmetic that the path starts from */
     u32 length;
-    handle steps[MAX_PATH]; /* the first steps, in a ring that is filled from the last to the first */
+    handle steps[MAX_PATH]; /* A ring, filled from the last step to the first, so that a long path keeps its start. */
 } path;
 
 static void find_path(const nir_shader *s, handle deref, path *p)
@@ -95,7 +95,7 @@ static bool is_bounded(unsigned op)
 static bool may_alias(const nir_shader *s, handle h, handle deref, handle access)
 {
     u32 mode = deref_mode(s, DEF(access, 0));
-    if (!(overlapping_modes(mode) >> deref_mode(s, deref) & 1))
+    if (!((overlapping_modes(mode) >> deref_mode(s, deref)) & 1))
         return false;
     path a, b;
     find_path(s, deref, &a);
@@ -117,7 +117,8 @@ bool may_touch(const nir_shader *s, handle h, touch how, handle access)
     unsigned op = N(h)->op;
     if (N(h)->kind != NIR_KIND_INTRINSIC)
         return true;
-    if (op == NIR_INTR_DEMOTE || op == NIR_INTR_TERMINATE) /* They stop later stores, and make a helper of the invocation. */
+    /* These keep later stores from happening, and change whether the invocation is a helper. */
+    if (op == NIR_INTR_DEMOTE || op == NIR_INTR_TERMINATE)
         return (how & READS) || deref_mode(s, DEF(access, 0)) == NIR_MODE_SYSTEM;
     if (op == NIR_INTR_BARRIER && is_own_memory(s, deref_mode(s, DEF(access, 0))))
         return false;

@@ -43,7 +43,8 @@ static bool hoist(nir_shader *s, handle if_)
     for (u32 steps = 0; h && count && steps < NIR_MAX_SHARED_SEARCH; steps++) {
         handle following = next_certain(s, h);
         for (u32 i = 0; i < count; i++)
-            if (candidates[i] && N(candidates[i])->op == N(h)->op && are_equal(s, h, candidates[i]) && can_hoist(s, h)) {
+            if (candidates[i] && N(candidates[i])->op == N(h)->op && are_equal(s, h, candidates[i]) &&
+                can_hoist(s, h)) {
                 move_before(s, if_, h);
                 replace_node(s, candidates[i], h);
                 candidates[i] = 0;
@@ -70,8 +71,9 @@ static handle last_store(const nir_shader *s, handle arm)
 static bool sink_store(nir_shader *s, handle if_)
 {
     handle stores[] = {last_store(s, if_), last_store(s, if_ + 1)};
-    if (!stores[0] || !stores[1] || DEF(stores[0], 0) != DEF(stores[1], 0) || DATA(stores[0])[0] != DATA(stores[1])[0] ||
-        access_of(s, stores[0]) != access_of(s, stores[1]) || !has_one_resource(s, DEF(stores[0], 0)))
+    if (!stores[0] || !stores[1] || DEF(stores[0], 0) != DEF(stores[1], 0) ||
+        memcmp(DATA(stores[0]), DATA(stores[1]), N(stores[0])->ndata * sizeof(u32)) ||
+        !has_one_resource(s, DEF(stores[0], 0)))
         return false;
     handle phi = emit(s, N(if_ + 2)->next, new_node(s, NIR_KIND_PHI, 0, shape_of(s, DEF(stores[0], 1)), 2, 0));
     for (u32 i = 0; i < 2; i++) {

@@ -8,8 +8,8 @@ static bool is_only_accessed(const nir_shader *s, handle deref)
 {
     FOR_USES(u, deref) {
         handle user = s->srcs[u].user;
-        if (is_path(s, u) ? !is_only_accessed(s, user)
-                          : !(is_access(s, user) && is_first_source(s, u)) && !is_intrinsic(s, user, NIR_INTR_COPY_DEREF))
+        bool accesses = (is_access(s, user) && is_first_source(s, u)) || is_intrinsic(s, user, NIR_INTR_COPY_DEREF);
+        if (is_path(s, u) ? !is_only_accessed(s, user) : !accesses)
             return false;
     }
     return true;

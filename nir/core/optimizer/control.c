@@ -11,7 +11,7 @@ handle after_phis(const nir_shader *s, handle marker)
 
 handle list_end(const nir_shader *s, handle h)
 {
-    while (N(h)->kind != NIR_KIND_MARKER || construct_end(s, h) != h)
+    while (!ends_list(s, h))
         h = N(construct_end(s, h))->next;
     return h;
 }
@@ -153,8 +153,7 @@ bool remove_dead_control_flow(nir_shader *s, handle function)
         continue;
     bool progress = false;
     FOR_BODY(h, function) {
-        bool continues_construct = N(h)->kind == NIR_KIND_MARKER && construct_end(s, h) == h;
-        if (continues_construct ? !N(h - 1)->kind : !N(h)->seen) {
+        if (ends_list(s, h) ? !N(h - 1)->kind : !N(h)->seen) { /* A construct's later markers go with its first. */
             remove_node(s, h);
             progress = true;
         }

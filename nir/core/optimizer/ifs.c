@@ -1,7 +1,7 @@
 /* Simpler ifs, and what their conditions tell. */
 #include "optimizer.h"
 
-/* Give the uses of scalar `h` that `arm` dominates the value that it has there, and likewise what that value implies. */
+/* Scalar `h` has `value` wherever `arm` dominates. Put that in its uses there, and go on with what it implies. */
 static bool assume(nir_shader *s, const cfg *g, handle arm, handle h, u64 value, u32 depth)
 {
     if (N(h)->comps > 1 || is_constant(N(h)))
@@ -44,7 +44,7 @@ static bool is_choice_of_constants(const nir_shader *s, handle h, u32 *budget)
     return true;
 }
 
-/* Apply `h` to each constant that `choice` chooses among, as its source `operand`, and make the same choice of those. */
+/* Fold `h` with each constant of `choice` in turn as its source `operand`, and choose among the results alike. */
 static handle emit_choice(nir_shader *s, handle h, u32 operand, handle choice)
 {
     if (is_const(s, choice)) {
@@ -93,7 +93,7 @@ static bool drop_negation(nir_shader *s, handle if_)
     return true;
 }
 
-/* Where one arm jumps, the other's code can follow the if. That leaves each way out of a loop as shallow as it can be. */
+/* Where one arm jumps, the other's code can follow the if. That keeps the exits of a loop shallow. */
 static bool unnest_other_arm(nir_shader *s, handle if_)
 {
     handle stays = final_jump(s, if_) ? if_ + 1 : if_;
@@ -109,8 +109,8 @@ static bool replace_flags(nir_shader *s, handle if_)
 {
     bool progress = false;
     FOR_PHIS(phi, if_ + 2) {
-        if (shape_of(s, phi) != SHAPE_BOOL || N(phi)->nsrc != 2 || !is_const(s, DEF(phi, 0)) || !is_const(s, DEF(phi, 1)) ||
-            const_value(s, DEF(phi, 0), 0) == const_value(s, DEF(phi, 1), 0))
+        if (shape_of(s, phi) != SHAPE_BOOL || N(phi)->nsrc != 2 || !is_const(s, DEF(phi, 0)) ||
+            !is_const(s, DEF(phi, 1)) || const_value(s, DEF(phi, 0), 0) == const_value(s, DEF(phi, 1), 0))
             continue;
         handle true_arm = const_value(s, phi_value(s, phi, if_ + 1), 0) ? if_ : if_ + 1;
         replace_node(s, phi, emit_condition(s, if_, true_arm));
@@ -146,7 +146,8 @@ static bool merge_with_previous(nir_shader *s, handle second)
     return true;
 }
 
-#define FOR_EACH_IF(if_, g)                                                                      \
+/* Runs through the reachable ifs that the cfg was built with, and that are still there. */
+#define FOR_EACH_IF(if_, g)                                                            \
     for (handle if_, b = 1; b < (g)->count && (if_ = (g)->blocks[b].start, true); b++) \
         if (is_marker(s, if_, NIR_MARKER_IF) && (g)->blocks[b].idom != UNREACHABLE)
 

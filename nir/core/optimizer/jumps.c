@@ -7,14 +7,14 @@
 
 typedef struct {
     handle loop;
-    unsigned op;     /* of the jumps to remove: a break or a continue */
-    handle target;   /* the marker that their phis follow */
-    handle flag;     /* a deref of a variable that says whether one was taken */
+    unsigned op;   /* of the jumps to remove: a break or a continue */
+    handle target; /* the marker that their phis follow */
+    handle flag;   /* a deref of a variable that says whether one was taken */
 } removal;
 
 typedef struct {
-    u32 breaks, continues, depth; /* `depth` counts the ifs around its deepest jump */
-    u32 open_ifs;
+    u32 breaks, continues;
+    u32 open_ifs, depth; /* how many of its ifs are around the walk, and around its deepest jump */
     bool has_nested_continue;
 } loop_facts;
 
@@ -39,15 +39,14 @@ static void demote_phis(nir_shader *s, const removal *r)
     }
 }
 
-/* Remove the jumps from the list that follows `start`, and return whether it had any. NIR_MAX_JUMPS bounds the depth. */
-static bool remove_jumps(nir_shader *s, const removal *r, handle start)
+/* Remove the jumps from the list that follows `start`. NIR_MAX_JUMPS bounds the depth of the recursion. */
+static void remove_jumps(nir_shader *s, const removal *r, handle start)
 {
-    handle h = N(start)->next;
-    for (; N(h)->kind != NIR_KIND_MARKER || construct_end(s, h) != h; h = N(construct_end(s, h))->next) {
+    FOR_LIST(h, start) {
         if (is_jump(s, h, r->op)) {
             emit_store(s, h, r->flag, emit_const(s, h, SHAPE_BOOL, true), 0);
             remove_node(s, h);
-            return true;
+            return;
         }
         if (!is_marker(s, h, NIR_MARKER_IF) || !N(h)->seen)
             continue;
@@ -62,17 +61,15 @@ static bool remove_jumps(nir_shader *s, const removal *r, handle start)
         }
         remove_jumps(s, r, h);
         remove_jumps(s, r, h + 1);
-        return true;
+        return;
     }
-    return false;
 }
 
-/* Set `seen` on the ifs of a list that hold one of the jumps, and clear it on the others. Returns whether any does. */
+/* Clear `seen` on the ifs of a list that hold none of the jumps to remove. Returns whether the list holds any. */
 static bool mark_jumps(nir_shader *s, const removal *r, handle start)
 {
     bool found = false;
-    handle h = N(start)->next;
-    for (; N(h)->kind != NIR_KIND_MARKER || construct_end(s, h) != h; h = N(construct_end(s, h))->next) {
+    FOR_LIST(h, start) {
         if (is_marker(s, h, NIR_MARKER_IF))
             found |= N(h)->seen = N(h)->seen && (mark_jumps(s, r, h) | mark_jumps(s, r, h + 1));
         found |= is_jump(s, h, r->op);
@@ -90,7 +87,7 @@ static void structure(nir_shader *s, handle loop, unsigned op)
     remove_jumps(s, &r, loop);
 }
 
-/* Returns whether SSA form needs repair. */
+/* Sets `*progress` if it changes the loop, and returns whether SSA form then needs repair. */
 static bool simplify_loop(nir_shader *s, handle loop, const loop_facts *facts, bool *progress)
 {
     handle last = N(loop + 1)->prev;
@@ -152,7 +149,7 @@ bool opt_loop(nir_shader *s, handle function)
     if (needs_repair) {
         cfg g = cfg_build(s, function);
         repair_ssa(s, function, &g);
-        lower_local_initializers(s, function); /* or the shader's own locals would be promoted without them */
+        lower_local_initializers(s, function); /* The shader's own locals get promoted too. */
         lower_vars_to_ssa(s, function, true);
     }
     return progress;
@@ -183,7 +180,8 @@ bool merge_terminators(nir_shader *s, handle function, const nir_machine *machin
     for (handle loop = first_node(s, function); loop != END(function); loop = N(loop)->next) {
         if (!is_marker(s, loop, NIR_MARKER_LOOP))
             continue;
-        for (handle h = N(loop)->next, previous = 0; h != loop + 1; h = N(construct_end(s, h))->next)
+        handle previous = 0;
+        FOR_LIST(h, loop)
             if (N(h)->kind == NIR_KIND_MARKER) {
                 progress |= previous && merge_with_next(s, loop, previous, h, machine);
                 previous = h;

@@ -10,7 +10,7 @@ typedef enum {
 typedef struct {
     handle function;
     const nir_machine *machine;
-    census has; /* as of the last SIMPLIFY; the later steps make nothing of a kind that was not there */
+    census has; /* As of the last SIMPLIFY, which any change of control flow brings round again. */
 } optimizer;
 
 static bool has_locals(const nir_shader *s, handle function) { return N(END(function))->next != BEGIN(function); }
@@ -35,8 +35,8 @@ static bool run_step(nir_shader *s, optimizer *o, step which)
     case MERGE: return opt_cse(s, function);
     case SWEEP: return o->has.ifs || o->has.loops ? remove_dead_control_flow(s, function) : opt_dce(s, function);
     case PROMOTE: return (has_locals(s, function) || s->has_copies) && promote_locals(s, function);
-    case FORWARD_LOADS: return o->has.accesses > 1 && opt_copy_prop_vars(s, function, o->machine);
-    case DROP_STORES: return o->has.accesses > 1 && opt_dead_write_vars(s, function);
+    case FORWARD_LOADS: return opt_copy_prop_vars(s, function, o->machine);
+    case DROP_STORES: return opt_dead_write_vars(s, function);
     case TIDY_IFS: return o->has.ifs && opt_if(s, function);
     case FLATTEN_IFS: return o->has.ifs && opt_peephole_select(s, function, o->machine);
     case STRUCTURE_JUMPS: return o->has.loops && opt_loop(s, function);
@@ -46,32 +46,61 @@ static bool run_step(nir_shader *s, optimizer *o, step which)
     }
 }
 
-/* Run the steps in turn until none has anything to do. A shader can be written to need a round for each of its
+#define STEP(name) (1u << (name))
+enum { EVERY_STEP = STEP(STEPS) - 1 };
+
+/* The steps that may have new work once one has changed the function. The first three leave none for themselves,
+ * except that a loop's phis can, and removing dead code makes no two instructions equal. */
+static unsigned woken_by(const optimizer *o, step which)
+{
+    switch (which) {
+    case SIMPLIFY: return o->has.loops ? EVERY_STEP : EVERY_STEP & ~STEP(SIMPLIFY);
+    case MERGE: return EVERY_STEP & ~STEP(MERGE);
+    case SWEEP: return EVERY_STEP & ~(STEP(SWEEP) | STEP(MERGE));
+    default: return EVERY_STEP;
+    }
+}
+
+/* Run the `pending` steps in turn, and those that they wake. A shader can be written to need a round for each of its
  * branches, so the rounds are bounded. */
-static bool run_loop(nir_shader *s, optimizer *o)
+static bool run_loop(nir_shader *s, optimizer *o, unsigned pending)
 {
     bool progress = false;
-    for (u32 turn = 0, quiet = 0; quiet < STEPS && turn < STEPS * NIR_MAX_ROUNDS; turn++) {
+    for (u32 turn = 0; pending && turn < STEPS * NIR_MAX_ROUNDS; turn++) {
+        step which = turn % STEPS;
+        if (!(pending & STEP(which)))
+            continue;
+        pending &= ~STEP(which);
         scratch_mark mark = mark_scratch(s);
-        bool changed = run_step(s, o, turn % STEPS);
+        if (run_step(s, o, which)) {
+            pending |= woken_by(o, which);
+            progress = true;
+        }
         release_scratch(s, mark);
-        quiet = changed ? 0 : quiet + 1;
-        progress |= changed;
     }
     return progress;
+}
+
+/* Fusing leaves nothing for the other steps, unless it has made a negation, which may cancel or merge. */
+static bool has_made_negation(const nir_shader *s, handle first_new)
+{
+    for (handle h = first_new; h < s->nnodes; h++)
+        if (is_op(s, h, NIR_KIND_ALU, NIR_OP_FNEG))
+            return true;
+    return false;
 }
 
 static bool optimize(nir_shader *s, handle function, const nir_machine *machine, bool with_late_rules)
 {
     optimizer o = {function, machine};
-    bool progress = run_loop(s, &o);
-    while (with_late_rules && apply_rules(s, function, &nir_late_rules, machine)) {
-        progress = true;
-        opt_dce(s, function);
-        if (run_step(s, &o, SIMPLIFY) | run_step(s, &o, MERGE))
-            run_loop(s, &o);
-    }
-    return progress;
+    bool progress = run_loop(s, &o, EVERY_STEP);
+    handle first_new = s->nnodes;
+    if (!with_late_rules || !apply_rules(s, function, &nir_late_rules, machine))
+        return progress;
+    opt_dce(s, function);
+    if (has_made_negation(s, first_new))
+        run_loop(s, &o, STEP(SIMPLIFY) | STEP(MERGE));
+    return true;
 }
 
 static bool run_on_function(nir_shader *s, handle function, nir_optimization which, const nir_machine *machine)

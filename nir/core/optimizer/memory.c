@@ -11,9 +11,10 @@
 
 typedef struct {
     handle instr;
-    u32 earlier;        /* the link before it; 0 for none */
-    u32 scope, loops;   /* the arm or loop body that it is in, and how many loops are around it */
-    u32 events;         /* how many had happened by its end */
+    u32 earlier;      /* the link before it; 0 for none */
+    u32 mask;         /* the components of the vector that it was of when the walk passed it */
+    u32 scope, loops; /* the arm or loop body that it is in, and how many loops are around it */
+    u32 events;       /* how many had happened by its end */
 } link;
 
 typedef struct {
@@ -37,13 +38,13 @@ typedef struct {
 static bool is_store(const nir_shader *s, handle h) { return is_intrinsic(s, h, NIR_INTR_STORE_DEREF); }
 
 /* The vector that a load or store is of, or is of a known component of. */
-static handle vector_of(const nir_shader *s, handle access)
+HOT handle vector_of(const nir_shader *s, handle access)
 {
     handle deref = DEF(access, 0);
     return component_index(s, deref) && known_index(s, deref) != NO_INDEX ? DEF(deref, 0) : deref;
 }
 
-static unsigned first_component(const nir_shader *s, handle access)
+HOT unsigned first_component(const nir_shader *s, handle access)
 {
     return vector_of(s, access) == DEF(access, 0) ? 0 : known_index(s, DEF(access, 0));
 }
@@ -71,6 +72,15 @@ static bool writes_memory(const nir_shader *s, handle h)
     return (N(h)->kind == NIR_KIND_INTRINSIC || N(h)->kind == NIR_KIND_CALL) && has_side_effect(s, h);
 }
 
+/* Most shaders access each vector once, and need no history. */
+static bool repeats_a_vector(const nir_shader *s, handle function, bool by_store)
+{
+    FOR_BODY(h, function)
+        if ((by_store ? is_store(s, h) : is_access(s, h)) && s->srcs[N(vector_of(s, h))->uses].next)
+            return true;
+    return false;
+}
+
 static void start_history(nir_shader *s, history *past)
 {
     PUSH(past->links, 0);
@@ -80,7 +90,8 @@ static void start_history(nir_shader *s, history *past)
 static void add_link(nir_shader *s, history *past, handle access)
 {
     handle vector = vector_of(s, access);
-    N(vector)->tmp = PUSH(past->links, access, N(vector)->tmp, past->scope, past->loop_ends.count, past->now);
+    u32 earlier = N(vector)->tmp, loops = past->loop_ends.count;
+    N(vector)->tmp = PUSH(past->links, access, earlier, mask_of(s, access), past->scope, loops, past->now);
 }
 
 static void pass_marker(nir_shader *s, history *past, handle h)
@@ -105,8 +116,6 @@ static bool touches(const nir_shader *s, handle h, touch how, handle access, u32
 /* A loop that began after `from` can bring any of its writes round to here, from either arm of an if. */
 static bool is_overwritten(const nir_shader *s, const history *past, const link *from, handle access, u32 mask)
 {
-    if (is_read_only(deref_mode(s, DEF(access, 0))))
-        return false;
     bool is_in_loop = past->loop_ends.count > from->loops;
     u32 end = is_in_loop ? past->loop_ends.at[from->loops] : past->now;
     for (u32 i = from->events, steps = 0; i < end; steps++) {
@@ -119,36 +128,53 @@ static bool is_overwritten(const nir_shader *s, const history *past, const link 
     return false;
 }
 
-/* Find what the components `needed` of the vector hold just before `access`. */
-static bool recall(const nir_shader *s, const history *past, handle access, u32 needed, source values[MAX_COMPONENTS])
+/* The newest link that is sure to have run before `access`, and that is of component `c`; NULL if there is none. */
+static const link *last_link(const nir_shader *s, const history *past, handle access, unsigned c)
 {
     u32 at = N(vector_of(s, access))->tmp;
-    for (u32 steps = 0; at && needed && steps < MAX_COMPONENTS; at = past->links.at[at].earlier, steps++) {
+    for (u32 steps = 0; at && steps < MAX_COMPONENTS; at = past->links.at[at].earlier, steps++) {
         const link *earlier = &past->links.at[at];
-        handle h = earlier->instr;
-        u32 known = mask_of(s, h) & needed;
-        if (!known || past->scopes.at[earlier->scope].is_closed)
-            continue;
-        bool may_be_waiting = !is_store(s, h) || past->loop_ends.count > earlier->loops;
-        if ((may_be_waiting && (qualifiers(s, access) & NIR_ACCESS_COHERENT)) || is_overwritten(s, past, earlier, access, known))
-            return false;
-        for (unsigned c = 0; c < MAX_COMPONENTS; c++)
-            if (known >> c & 1)
-                values[c] = (source)SWIZZLED(is_store(s, h) ? DEF(h, 1) : h, c - first_component(s, h));
-        needed &= ~known;
+        if (((earlier->mask >> c) & 1) && !past->scopes.at[earlier->scope].is_closed)
+            return earlier;
     }
-    return !needed;
+    return NULL;
+}
+
+/* What component `c` of the vector held just after a link. */
+static source value_at(const nir_shader *s, const link *l, unsigned c)
+{
+    return (source)SWIZZLED(is_store(s, l->instr) ? DEF(l->instr, 1) : l->instr, c - first_component(s, l->instr));
+}
+
+/* Whether the components `mask` are just before `access` as they were after a link. */
+static bool still_holds(const nir_shader *s, const history *past, const link *from, handle access, u32 mask)
+{
+    bool may_be_waiting = !is_store(s, from->instr) || past->loop_ends.count > from->loops;
+    if (may_be_waiting && (qualifiers(s, access) & NIR_ACCESS_COHERENT))
+        return false;
+    return is_read_only(deref_mode(s, DEF(access, 0))) || !is_overwritten(s, past, from, access, mask);
 }
 
 static bool forward(nir_shader *s, const history *past, handle load)
 {
     source values[MAX_COMPONENTS];
-    u32 first = first_component(s, load), read = components_read(s, load);
-    if (!read || !recall(s, past, load, read << first, values))
+    u32 first = first_component(s, load), read = components_read(s, load) << first;
+    for (u32 left = read; left;) {
+        const link *from = last_link(s, past, load, __builtin_ctz(left));
+        u32 taken = 0; /* One search does for all the components that come from one link. */
+        for (unsigned c = 0; from && (left >> c); c++)
+            if (((left >> c) & 1) && last_link(s, past, load, c) == from) {
+                values[c] = value_at(s, from, c);
+                taken |= 1u << c;
+            }
+        if (!from || !still_holds(s, past, from, load, taken))
+            return false;
+        left &= ~taken;
+    }
+    if (!read)
         return false;
-    for (unsigned c = 0; c < N(load)->comps; c++)
-        if (!(read >> c & 1))
-            values[c] = values[__builtin_ctz(read)];
+    for (unsigned c = first; c < first + N(load)->comps; c++)
+        values[c] = values[(read >> c) & 1 ? c : (unsigned)__builtin_ctz(read)];
     replace_node(s, load, emit_vec(s, load, shape_of(s, load), values + first));
     return true;
 }
@@ -164,11 +190,12 @@ static bool trim_repeated(nir_shader *s, const history *past, handle store)
 {
     u32 first = first_component(s, store), before = DATA(store)[0];
     for (unsigned c = 0; c < N(DEF(store, 1))->comps; c++) {
-        source values[MAX_COMPONENTS];
-        if (!(before >> c & 1) || !recall(s, past, store, 1u << (first + c), values))
+        const link *from = (before >> c) & 1 ? last_link(s, past, store, first + c) : NULL;
+        if (!from)
             continue;
-        source old = through_copy(s, values[first + c]), new = through_copy(s, (source)SWIZZLED(DEF(store, 1), c));
-        if (old.def == new.def && old.aux == new.aux)
+        source old = through_copy(s, value_at(s, from, first + c));
+        source new = through_copy(s, (source)SWIZZLED(DEF(store, 1), c));
+        if (old.def == new.def && old.aux == new.aux && still_holds(s, past, from, store, 1u << (first + c)))
             DATA(store)[0] &= ~(1u << c);
     }
     if (!DATA(store)[0])
@@ -179,6 +206,8 @@ static bool trim_repeated(nir_shader *s, const history *past, handle store)
 /* A loop's `tmp` is how many writes have happened by its end, and an if's is the first write of its then arm. */
 bool opt_copy_prop_vars(nir_shader *s, handle function, const nir_machine *machine)
 {
+    if (!repeats_a_vector(s, function, false))
+        return false;
     history past = {0};
     FOR_BODY(h, function) {
         if (writes_memory(s, h))
@@ -220,8 +249,8 @@ static bool is_touched_since(const nir_shader *s, const history *past, const lin
 {
     if (past->now - from->events > NIR_MAX_MEMORY_SEARCH)
         return true;
-    for (u32 i = from->events; i < past->now; i++)
-        if (touches(s, past->events.at[i].instr, how, from->instr, mask_of(s, from->instr)))
+    for (u32 i = from->events, mask = mask_of(s, from->instr); i < past->now; i++)
+        if (touches(s, past->events.at[i].instr, how, from->instr, mask))
             return true;
     return false;
 }
@@ -231,7 +260,7 @@ static void combine(nir_shader *s, handle first, handle store)
 {
     source values[MAX_COMPONENTS];
     for (unsigned c = 0; c < N(DEF(store, 1))->comps; c++)
-        values[c] = (source)SWIZZLED(DEF(DATA(first)[0] >> c & 1 ? first : store, 1), c);
+        values[c] = (source)SWIZZLED(DEF((DATA(first)[0] >> c) & 1 ? first : store, 1), c);
     set_src(s, store, 1, emit_vec(s, store, shape_of(s, DEF(store, 1)), values));
     DATA(store)[0] |= DATA(first)[0];
     DATA(first)[0] = 0;
@@ -248,12 +277,15 @@ static bool overwrite(nir_shader *s, const history *past, handle store)
         handle h = earlier->instr;
         if (!N(h)->kind)
             continue;
+        bool can_combine = earlier->scope == past->scope && DEF(h, 0) == DEF(store, 0) &&
+                           access_of(s, h) == access_of(s, store);
+        if (!can_combine && !(mask_of(s, h) & mask_of(s, store)))
+            continue;
         if (earlier->events <= past->scopes.at[past->scope].first_event || is_touched_since(s, past, earlier, READS))
             break;
         u32 before = DATA(h)[0];
         DATA(h)[0] &= ~(mask_of(s, store) >> first_component(s, h));
-        if (DATA(h)[0] && earlier->scope == past->scope && DEF(h, 0) == DEF(store, 0) &&
-            access_of(s, h) == access_of(s, store) && !is_touched_since(s, past, earlier, WRITES))
+        if (DATA(h)[0] && can_combine && !is_touched_since(s, past, earlier, WRITES))
             combine(s, h, store);
         progress |= DATA(h)[0] != before;
         if (!DATA(h)[0])
@@ -273,6 +305,8 @@ static bool may_access_memory(const nir_shader *s, handle h)
 
 bool opt_dead_write_vars(nir_shader *s, handle function)
 {
+    if (!repeats_a_vector(s, function, true))
+        return false;
     history past = {0};
     start_history(s, &past);
     bool progress = false;

@@ -38,10 +38,18 @@ static inline handle construct_end(const nir_shader *s, handle h)
     return h + (is_marker(s, h, NIR_MARKER_IF) ? 2 : is_marker(s, h, NIR_MARKER_LOOP));
 }
 
+static inline bool ends_list(const nir_shader *s, handle h)
+{
+    return N(h)->kind == NIR_KIND_MARKER && construct_end(s, h) == h;
+}
+
+/* Runs through the list that follows a marker: its instructions, and its ifs and loops without their contents. */
+#define FOR_LIST(h, marker) for (handle h = N(marker)->next; !ends_list(s, h); h = N(construct_end(s, h))->next)
+
 /* An arm is named by the marker that starts it: the `if` or the `else`. The next handle ends it, and names its edge. */
 static inline bool is_empty_arm(const nir_shader *s, handle arm) { return N(arm)->next == arm + 1; }
 static inline handle if_of(const nir_shader *s, handle arm) { return N(arm)->op == NIR_MARKER_IF ? arm : arm - 1; }
-static inline handle other_arm(const nir_shader *s, handle arm) { return N(arm)->op == NIR_MARKER_IF ? arm + 1 : arm - 1; }
+static inline handle other_arm(const nir_shader *s, handle arm) { return arm == if_of(s, arm) ? arm + 1 : arm - 1; }
 static inline handle final_jump(const nir_shader *s, handle arm)
 {
     return N(N(arm + 1)->prev)->kind == NIR_KIND_JUMP ? N(arm + 1)->prev : 0;
@@ -50,8 +58,9 @@ static inline handle final_jump(const nir_shader *s, handle arm)
 static inline bool is_phi(const nir_shader *s, handle h) { return N(h)->kind == NIR_KIND_PHI; }
 static inline bool is_jump(const nir_shader *s, handle h, unsigned op) { return is_op(s, h, NIR_KIND_JUMP, op); }
 
-#define FOR_PHIS(phi, marker) \
-    for (handle phi = N(marker)->next, phi##_next; is_phi(s, phi) && (phi##_next = N(phi)->next, true); phi = phi##_next)
+/* Runs through the phis after a marker, and may remove the one that it is at. */
+#define FOR_PHIS(h, marker) \
+    for (handle h = N(marker)->next, h##_next; is_phi(s, h) && (h##_next = N(h)->next, true); h = h##_next)
 
 /* The block in which a use is read. Needs a cfg. */
 static inline u32 use_block(const nir_shader *s, u32 u)
@@ -138,7 +147,7 @@ bool opt_dead_write_vars(nir_shader *s, handle function);
 
 /* vectors.c */
 u32 components_read(const nir_shader *s, handle h); /* a mask */
-bool widen_access(nir_shader *s, handle h);         /* from one component of a vector to the vector */
+bool widen_access(nir_shader *s, handle h);         /* Make an access to one component an access to its vector. */
 bool opt_shrink_vectors(nir_shader *s, handle function);
 
 /* undef.c */

@@ -6,11 +6,11 @@
 static bool is_always_readable(const nir_shader *s, handle deref)
 {
     u32 mode = deref_mode(s, deref), stage = s->info[NIR_INFO_STAGE];
-    bool is_patch = stage == NIR_STAGE_TESS_CTRL || stage == NIR_STAGE_TESS_EVAL;
+    bool is_of_patch = mode == NIR_MODE_SHADER_IN && (stage == NIR_STAGE_TESS_CTRL || stage == NIR_STAGE_TESS_EVAL);
     if (!is_private(mode) && mode != NIR_MODE_SYSTEM && mode != NIR_MODE_SHADER_IN && mode != NIR_MODE_PUSH_CONST)
         return false;
     for (; is_part(N(deref)); deref = DEF(deref, 0))
-        if (known_index(s, deref) == NO_INDEX || (is_patch && mode == NIR_MODE_SHADER_IN && N(deref)->op == NIR_DEREF_ARRAY))
+        if (known_index(s, deref) == NO_INDEX || (is_of_patch && N(deref)->op == NIR_DEREF_ARRAY))
             return false;
     return N(deref)->op == NIR_DEREF_VAR;
 }
@@ -45,7 +45,7 @@ static handle emit_select(nir_shader *s, handle at, handle condition, handle yes
 
 static u32 flattening_limit(const nir_shader *s, handle if_)
 {
-    return N(if_)->flags & NIR_CONTROL_FLATTEN ? NIR_MAX_HINTED_SELECT_COST : NIR_MAX_SELECT_COST;
+    return (N(if_)->flags & NIR_CONTROL_FLATTEN) ? NIR_MAX_HINTED_SELECT_COST : NIR_MAX_SELECT_COST;
 }
 
 static bool flatten(nir_shader *s, handle if_, const nir_machine *machine)
@@ -63,7 +63,7 @@ static bool flatten(nir_shader *s, handle if_, const nir_machine *machine)
     return true;
 }
 
-/* `if (a) { cheap; if (b) { work } }` becomes `cheap; if (a && b) { work }`, where both ways round give the same values. */
+/* `if (a) { cheap; if (b) { work } }` becomes `cheap; if (a && b) { work }`, if skipping either leaves the same. */
 static bool collapse_nested(nir_shader *s, handle outer, const nir_machine *machine)
 {
     handle arm = is_empty_arm(s, outer) ? outer + 1 : outer, skip = other_arm(s, arm), end = N(arm + 1)->prev;

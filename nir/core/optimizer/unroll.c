@@ -49,13 +49,14 @@ static bool is_worth_it(const nir_shader *s, const plan *p, const nir_machine *m
     if (p->has_nested_break || breaks_left > NIR_MAX_UNROLLED_BREAKS)
         return false;
     /* A loop over a whole local array is worth any cost, since the array can then leave memory. */
-    return p->indexed_length == count || count * p->cost <= (u64)machine->max_unroll_iterations * NIR_UNROLL_COST_PER_TRIP;
+    u64 budget = (u64)machine->max_unroll_iterations * NIR_UNROLL_COST_PER_TRIP;
+    return p->indexed_length == count || count * p->cost <= budget;
 }
 
 static bool make_plan(nir_shader *s, plan *p, const nir_machine *machine)
 {
     unsigned hints = N(p->loop)->flags;
-    if ((hints & NIR_CONTROL_DONT_UNROLL) || !machine->max_unroll_iterations || N(N(p->loop + 1)->prev)->kind == NIR_KIND_JUMP)
+    if ((hints & NIR_CONTROL_DONT_UNROLL) || !machine->max_unroll_iterations || final_jump(s, p->loop))
         return false;
     u32 limit = machine->max_unroll_iterations;
     if ((hints & NIR_CONTROL_UNROLL) || limit > NIR_MAX_UNROLLED_TRIPS)

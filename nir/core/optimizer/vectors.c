@@ -2,10 +2,10 @@
 #include "optimizer.h"
 
 /* The components of source `i` that go into the components `mask` of ALU instruction `h`. */
-static u32 alu_reads(const nir_shader *s, handle h, u32 i, u32 mask)
+HOT u32 alu_reads(const nir_shader *s, handle h, u32 i, u32 mask)
 {
     if (is_copy(N(h)->op) && N(h)->op != NIR_OP_MOV)
-        mask = mask >> i & 1;
+        mask = (mask >> i) & 1;
     else if (nir_op_infos[N(h)->op].srcs[i].comps)
         mask = (1u << nir_op_infos[N(h)->op].srcs[i].comps) - 1;
     u32 read = 0;
@@ -15,7 +15,7 @@ static u32 alu_reads(const nir_shader *s, handle h, u32 i, u32 mask)
 }
 
 /* The same for any user. A phi passes its components through. */
-static u32 reads(const nir_shader *s, handle h, u32 i, u32 mask)
+HOT u32 reads(const nir_shader *s, handle h, u32 i, u32 mask)
 {
     if (N(h)->kind == NIR_KIND_ALU)
         return alu_reads(s, h, i, mask);
@@ -24,22 +24,27 @@ static u32 reads(const nir_shader *s, handle h, u32 i, u32 mask)
     return is_phi(s, h) ? mask : all_components(s, DEF(h, i));
 }
 
-u32 components_read(const nir_shader *s, handle h)
+/* The vectors of which a pass can work out which components are needed, and then keep that in their `tmp`. */
+static bool is_traced(const node *n) { return n->comps > 1 && (n->kind == NIR_KIND_ALU || n->kind == NIR_KIND_PHI); }
+
+HOT u32 read_by_users(const nir_shader *s, handle h, bool traces)
 {
     u32 read = 0;
     FOR_USES(u, h) {
         handle user = s->srcs[u].user;
-        read |= reads(s, user, u - N(user)->src, all_components(s, user));
+        read |= reads(s, user, u - N(user)->src, traces && is_traced(N(user)) ? N(user)->tmp : all_components(s, user));
     }
     return read;
 }
+
+u32 components_read(const nir_shader *s, handle h) { return read_by_users(s, h, false); }
 
 /* Only where no other invocation shares the vector, and all of it is sure to be there. */
 bool widen_access(nir_shader *s, handle h)
 {
     handle deref = DEF(h, 0);
-    if (!component_index(s, deref) || !is_own_memory(s, deref_mode(s, deref)) || known_index(s, deref) == NO_INDEX ||
-        is_volatile(s, h) || !variable_of(s, deref))
+    if (!is_own_memory(s, deref_mode(s, deref)) || known_index(s, deref) == NO_INDEX || is_volatile(s, h) ||
+        !variable_of(s, deref))
         return false;
     handle vector = DEF(deref, 0);
     u32 c = known_index(s, deref), access = access_of(s, h);
@@ -55,28 +60,20 @@ bool widen_access(nir_shader *s, handle h)
     return true;
 }
 
-/* Leave in the `tmp` of each vector the components that are needed. Users come first, except for the phis of loops. */
-static bool find_needed_components(nir_shader *s, handle function)
+/* Users come after their sources, except for the phis of loops, which may call for further walks. */
+static bool find_needed_components(nir_shader *s, const handle *nodes, u32 count)
 {
-    LIST(handle) again = {0};
-    bool has_vectors = false;
-    FOR_BODY(h, function) {
-        N(h)->tmp = N(h)->comps == 1;
-        N(h)->seen = false;
-        has_vectors |= N(h)->comps > 1 && (N(h)->kind == NIR_KIND_ALU || N(h)->kind == NIR_KIND_PHI || N(h)->kind == NIR_KIND_INTRINSIC);
-    }
-    for (handle last = END(function); has_vectors && (again.count || N(last)->prev != BEGIN(function));) {
-        handle h = again.count ? again.at[--again.count] : (last = N(last)->prev);
-        N(h)->seen = true;
-        for (u32 i = 0; i < N(h)->nsrc; i++) {
-            node *def = N(DEF(h, i));
-            u32 more = def->comps > 1 && def->kind != NIR_KIND_DEREF ? reads(s, h, i, N(h)->tmp) & ~def->tmp : 0;
-            def->tmp |= more;
-            if (more && def->seen)
-                PUSH(again, DEF(h, i));
+    for (u32 walks = 0; walks < NIR_MAX_COMPONENT_WALKS; walks++) {
+        bool is_settled = true;
+        for (u32 i = count; i--;) {
+            u32 needed = N(nodes[i])->bits ? read_by_users(s, nodes[i], true) : N(nodes[i])->tmp;
+            is_settled &= needed == N(nodes[i])->tmp || !is_phi(s, nodes[i]);
+            N(nodes[i])->tmp = needed;
         }
+        if (is_settled)
+            return true;
     }
-    return has_vectors;
+    return false;
 }
 
 static bool same_inputs(const nir_shader *s, handle h, unsigned a, unsigned b)
@@ -133,7 +130,7 @@ static bool shrink(nir_shader *s, handle h, handle *past_phis)
         needed = (2u << (31 - __builtin_clz(needed))) - 1;
     u64 kept = 0, spread = 0;
     for (unsigned c = 0; c < N(h)->comps; c++) {
-        if (!(needed >> c & 1))
+        if (!((needed >> c) & 1))
             continue;
         u64 place = 0;
         while (place < count && !same_inputs(s, h, swizzle_at(kept, place), c))
@@ -147,7 +144,8 @@ static bool shrink(nir_shader *s, handle h, handle *past_phis)
     if (count == N(h)->comps)
         return false;
     handle after = is_phi(s, h) ? N(*past_phis)->prev : h, narrow = emit_narrower(s, h, N(h)->bits | count << 8, kept);
-    handle wide = *past_phis = emit_alu(s, N(after)->next, NIR_OP_MOV, shape_of(s, h), SOURCES(SWIZZLED(narrow, spread)));
+    handle wide = emit_alu(s, N(after)->next, NIR_OP_MOV, shape_of(s, h), SOURCES(SWIZZLED(narrow, spread)));
+    *past_phis = wide;
     N(wide)->loc = N(h)->loc;
     replace_node(s, h, wide);
     return true;
@@ -155,23 +153,29 @@ static bool shrink(nir_shader *s, handle h, handle *past_phis)
 
 static bool can_shrink(const nir_shader *s, handle h)
 {
-    if (N(h)->kind == NIR_KIND_INTRINSIC)
-        return is_sized_load(s, h);
     if (N(h)->kind != NIR_KIND_ALU)
-        return is_phi(s, h);
+        return true;
     return is_copy(N(h)->op) ? N(h)->op != NIR_OP_MOV && has_alu_users_only(s, h) : !nir_op_infos[N(h)->op].dest.comps;
 }
 
 bool opt_shrink_vectors(nir_shader *s, handle function)
 {
-    if (!find_needed_components(s, function))
+    LIST(handle) nodes = {0}; /* the vectors, and the markers that phis follow */
+    FOR_BODY(h, function) {
+        bool is_load = N(h)->kind == NIR_KIND_INTRINSIC && N(h)->comps > 1 && is_sized_load(s, h);
+        if (is_traced(N(h)) || is_load || (N(h)->kind == NIR_KIND_MARKER && is_phi(s, N(h)->next))) {
+            N(h)->tmp = 0;
+            PUSH(nodes, h);
+        }
+    }
+    if (!find_needed_components(s, nodes.at, nodes.count))
         return false;
     bool progress = false;
-    handle past_phis = 0;
-    FOR_BODY(h, function) {
+    for (handle i = 0, past_phis = 0; i < nodes.count; i++) {
+        handle h = nodes.at[i];
         if (N(h)->kind == NIR_KIND_MARKER)
             past_phis = after_phis(s, h);
-        else if (N(h)->comps > 1 && N(h)->tmp && can_shrink(s, h))
+        else if (N(h)->tmp && can_shrink(s, h))
             progress |= shrink(s, h, &past_phis);
     }
     return progress;

@@ -36,11 +36,12 @@ static handle whole_variable(const nir_shader *s, handle deref)
     return N(deref)->op == NIR_DEREF_VAR ? DEF(deref, 0) : 0;
 }
 
+/* A kernel is left alone, since its constant memory has addresses and a layout that a local need not have. */
 static bool make_table(nir_shader *s, handle variable)
 {
-    /* A kernel's constant memory has addresses and a layout, which its private variables need not have. */
     if (N(field(s, variable, NIR_VAR_FIELD_INITIALIZER))->ndata <= NIR_MAX_SMALL_TABLE || !N(variable)->uses ||
-        !is_private(var_mode(s, variable)) || s->info[NIR_INFO_STAGE] == NIR_STAGE_KERNEL || !is_only_read(s, variable, 0))
+        !is_private(var_mode(s, variable)) || s->info[NIR_INFO_STAGE] == NIR_STAGE_KERNEL ||
+        !is_only_read(s, variable, 0))
         return false;
     set_mode(s, variable, NIR_MODE_CONSTANT);
     move_before(s, GLOBALS, variable);

@@ -132,7 +132,7 @@ static bool can_stand_for(const nir_shader *s, const cfg *g, handle earlier, han
 typedef struct { u64 def, aux; } operand;
 
 /* A source without the unused part of its swizzle. */
-static operand operand_at(const nir_shader *s, handle h, u32 i)
+HOT operand operand_at(const nir_shader *s, handle h, u32 i)
 {
     return (operand){DEF(h, i), SRC(h, i)->aux << (N(h)->kind == NIR_KIND_ALU ? 64 - 4 * alu_src_comps(s, h, i) : 0)};
 }
@@ -151,22 +151,19 @@ static u64 identity(const node *n)
     return n->kind | n->flags << 8 | n->bits << 16 | n->comps << 24 | (u64)n->op << 32;
 }
 
-static u64 mix(u64 hash, u64 word)
-{
-    hash = (hash ^ word) * 0xff51afd7ed558ccdu;
-    return hash ^ hash >> 32;
-}
+static u64 mix(u64 hash, u64 word) { return (hash ^ (hash >> 32) ^ word) * 0xff51afd7ed558ccdu; }
 
+/* The first two sources are added, so that their order does not count where they commute. */
 static u64 hash_node(const nir_shader *s, handle h)
 {
-    u64 hash = mix(0, identity(N(h)));
+    u64 hash = identity(N(h));
     for (u32 i = 0; i < N(h)->nsrc; i++) {
-        operand src = sorted_operand(s, h, i);
-        hash = mix(mix(hash, src.def), src.aux);
+        operand src = operand_at(s, h, i);
+        hash = (i < 2 ? hash : mix(hash, 0)) + mix(src.aux, src.def);
     }
     for (u32 i = 0; i < N(h)->ndata; i++)
         hash = mix(hash, DATA(h)[i]);
-    return hash;
+    return mix(hash, 0);
 }
 
 bool are_equal(const nir_shader *s, handle a, handle b)
@@ -186,10 +183,8 @@ bool opt_cse(nir_shader *s, handle function)
 {
     bool progress = false;
     cfg g = cfg_build(s, function);
-    u32 values = 1;
-    FOR_BODY(h, function) values += N(h)->bits != 0;
-    u32 room = 1u << (32 - __builtin_clz(values + values / 2));
-    u32 *latest = SCRATCH(u32, room); /* a handle under some bits of its hash: small, to stay in the cache */
+    u32 room = 1u << (32 - __builtin_clz(g.nodes + g.nodes / 2));
+    u32 *latest = SCRATCH(u32, room); /* Each entry is a handle with some bits of its hash above it. */
     handle loop = 0;
     FOR_BODY(h, function) {
         N(h)->tmp = loop;
@@ -198,7 +193,7 @@ bool opt_cse(nir_shader *s, handle function)
         if (!can_merge(s, h) || g.blocks[N(h)->block].idom == UNREACHABLE)
             continue;
         u64 hash = hash_node(s, h);
-        u32 i = hash & (room - 1), check = hash >> 32 & ~(MAX_NODES - 1);
+        u32 i = (hash >> 32) & (room - 1), check = (hash >> 32) & ~(MAX_NODES - 1);
         while (latest[i] && ((latest[i] ^ check) >= MAX_NODES || !are_equal(s, latest[i] ^ check, h)))
             i = (i + 1) & (room - 1);
         handle other = latest[i] ^ check;

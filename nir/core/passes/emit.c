@@ -145,7 +145,7 @@ handle entry_point(const nir_shader *s)
 {
     FOR_FUNCTIONS(function)
         if (N(function)->flags & NIR_FUNCTION_FLAG_ENTRYPOINT)
-            return N(function)->flags & NIR_FUNCTION_FLAG_EXTERNAL ? 0 : function;
+            return (N(function)->flags & NIR_FUNCTION_FLAG_EXTERNAL) ? 0 : function;
     return 0;
 }
 

@@ -104,7 +104,7 @@ static bool gets_inlined(const nir_shader *s, handle user)
         return false;
     unsigned flags = N(DEF(user, 0))->flags;
     return !(flags & NIR_FUNCTION_FLAG_EXTERNAL) &&
-           !(flags & NIR_FUNCTION_FLAG_NOINLINE && s->info[NIR_INFO_HONOR_DONT_INLINE]);
+           !((flags & NIR_FUNCTION_FLAG_NOINLINE) && s->info[NIR_INFO_HONOR_DONT_INLINE]);
 }
 
 /* Kahn's topological sort. */
@@ -249,7 +249,7 @@ bool inline_functions(nir_shader *s)
     unsigned roots = NIR_FUNCTION_FLAG_ENTRYPOINT | NIR_FUNCTION_FLAG_EXPORTED | NIR_FUNCTION_FLAG_EXTERNAL;
     for (u32 i = count; i--;) {
         handle function = order[i];
-        VERTEX(function)->stays = N(function)->flags & roots || (!entry && !N(function)->uses);
+        VERTEX(function)->stays = (N(function)->flags & roots) || (!entry && !N(function)->uses);
         if (N(function)->uses) {
             progress |= lower_local_initializers(s, function);
             progress |= lower_returns(s, function);

@@ -41,7 +41,8 @@ static void file_write(nir_shader *s, needs *n, handle h, handle deref)
     file_under(s, n, variable ? variable : UNKNOWN_IN_MODE + mode, h);
     file_under(s, n, ALL_IN_MODE + mode, h);
     if (mode == NIR_MODE_SHADER_OUT &&
-        (!variable || is_invariant(s, variable) || (members && (member == NO_INDEX || is_invariant(s, members + member)))))
+        (!variable || is_invariant(s, variable) ||
+         (members && (member == NO_INDEX || is_invariant(s, members + member)))))
         need(s, n, h);
 }
 
@@ -73,7 +74,8 @@ static bool has_invariant_output(const nir_shader *s)
             continue;
         if (is_invariant(s, h))
             return true;
-        for (handle m = field(s, h, NIR_VAR_FIELD_MEMBERS); m && m < s->nnodes && is_op(s, m, NIR_KIND_VARIABLE, 1); m++)
+        handle members = field(s, h, NIR_VAR_FIELD_MEMBERS);
+        for (handle m = members; m && m < s->nnodes && is_op(s, m, NIR_KIND_VARIABLE, 1); m++)
             if (is_invariant(s, m))
                 return true;
     }

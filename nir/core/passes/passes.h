@@ -53,7 +53,7 @@ static inline void move_before(nir_shader *s, handle at, handle h)
 {
     unlink_node(s, h);
     insert_before(s, at, h);
-    N(h)->mark = 0; /* which each function counts for itself */
+    N(h)->mark = 0; /* Each function counts the marks of opt_dce for itself. */
 }
 
 static inline void link_nodes(nir_shader *s, handle first, handle second)
@@ -97,7 +97,7 @@ static inline bool has_side_effect(const nir_shader *s, handle h)
         return true;
     /* Nothing observes an atomic load, whose ordering is in its barriers, nor the read of a system value. */
     int access = nir_intr_infos[N(h)->op].access;
-    return access >= 0 && DATA(h)[access] & NIR_ACCESS_VOLATILE &&
+    return access >= 0 && (DATA(h)[access] & NIR_ACCESS_VOLATILE) &&
            !(N(h)->op == NIR_INTR_LOAD_DEREF && deref_mode(s, DEF(h, 0)) == NIR_MODE_SYSTEM);
 }
 
@@ -251,8 +251,13 @@ void set_mode(nir_shader *s, handle variable, u32 mode); /* and that of its dere
 void derive_again(nir_shader *s, handle deref);          /* its mode and type, and those of its parts */
 
 /* constant_data.c */
-bool initializers_to_tables(nir_shader *s); /* makes constant data of the variables that are only initialized and read */
-bool read_tables_in_place(nir_shader *s, handle function); /* and not through a copy that nothing else writes */
+
+/* Make constant data of each large variable that is only initialized and read. */
+bool initializers_to_tables(nir_shader *s);
+
+/* Replace by the table itself each variable whose only write is a copy of a table. */
+bool read_tables_in_place(nir_shader *s, handle function);
+
 bool has_tables(const nir_shader *s);
 bool remove_dead_tables(nir_shader *s);
 handle fold_table_load(nir_shader *s, handle load); /* its value, or 0 */
@@ -283,7 +288,7 @@ enum {
 };
 
 /* At least as many as the function has, so zero means none. */
-typedef struct { u32 ifs, loops, accesses; } census;
+typedef struct { u32 ifs, loops; } census;
 
 bool simplify(nir_shader *s, handle function, unsigned rules); /* any but ALGEBRA */
 bool simplify_fully(nir_shader *s, handle function, const nir_machine *machine, census *found);

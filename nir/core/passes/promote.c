@@ -124,7 +124,7 @@ static handle merge(nir_shader *s, handle store, handle old, handle index)
     u32 mask = index ? 1u << const_value(s, index, 0) : DATA(store)[0];
     source srcs[MAX_COMPONENTS];
     for (u32 c = 0; c < comps; c++)
-        srcs[c] = mask >> c & 1 ? (source)SWIZZLED(value, index ? 0 : c) : (source)SWIZZLED(old, c);
+        srcs[c] = (mask >> c) & 1 ? (source)SWIZZLED(value, index ? 0 : c) : (source)SWIZZLED(old, c);
     return emit_vec(s, store, shape_of(s, old), srcs);
 }
 

@@ -9,7 +9,7 @@ typedef struct {
     unsigned rules;
     const nir_machine *machine;
     census found;
-    bool progress, revisiting, has_lost_edges;
+    bool progress, revisiting, has_lost_edges, has_met_undef;
     handle last_original; /* The algebra has made all later nodes, in `rewrites` steps since it met an earlier one. */
     u32 rewrites;
     LIST(handle) queue;
@@ -52,6 +52,28 @@ static inline source see_through(const nir_shader *s, handle copy, u64 swizzle, 
     return whole;
 }
 
+/* Source `u` reads a copy. A mov may be of a vec that only some of the mov's users can see through. */
+static void propagate_into_alu(nir_shader *s, simplifier *w, u32 u)
+{
+    handle user = s->srcs[u].user, copy = s->srcs[u].def;
+    unsigned count = alu_src_comps(s, user, u - N(user)->src);
+    for (source read; (read = see_through(s, copy, s->srcs[u].aux, count)).def;) {
+        s->srcs[u].aux = read.aux;
+        redirect(s, w, u, copy = read.def);
+        if (N(copy)->kind != NIR_KIND_ALU || !is_copy(N(copy)->op))
+            return;
+    }
+    if (N(user)->op != NIR_OP_MOV || has_alu_users_only(s, user))
+        return;
+    source srcs[MAX_COMPONENTS];
+    for (unsigned c = 0; c < count; c++)
+        srcs[c] = copy_origin(s, copy, swizzle_at(s->srcs[u].aux, c));
+    handle vec = emit_vec(s, user, shape_of(s, user), srcs);
+    replace(s, w, user, vec);
+    if (w->revisiting)
+        revisit(s, w, vec);
+}
+
 static void propagate_copy(nir_shader *s, simplifier *w, handle h)
 {
     unsigned comps = N(h)->comps;
@@ -59,23 +81,10 @@ static void propagate_copy(nir_shader *s, simplifier *w, handle h)
     bool is_same = N(whole.def)->comps == comps && same_swizzle(whole.aux, IDENTITY_SWIZZLE, comps);
     FOR_USES(u, h) {
         handle user = s->srcs[u].user;
-        if (is_same) {
+        if (N(user)->kind == NIR_KIND_ALU)
+            propagate_into_alu(s, w, u);
+        else if (is_same)
             redirect(s, w, u, whole.def);
-        } else if (N(user)->kind == NIR_KIND_ALU) {
-            source read = see_through(s, h, s->srcs[u].aux, alu_src_comps(s, user, u - N(user)->src));
-            if (read.def) {
-                s->srcs[u].aux = read.aux;
-                redirect(s, w, u, read.def);
-            } else if (N(user)->op == NIR_OP_MOV && !has_alu_users_only(s, user)) {
-                source srcs[MAX_COMPONENTS];
-                for (unsigned c = 0; c < N(user)->comps; c++)
-                    srcs[c] = copy_origin(s, h, swizzle_at(s->srcs[u].aux, c));
-                handle vec = emit_vec(s, user, shape_of(s, user), srcs);
-                replace(s, w, user, vec);
-                if (w->revisiting)
-                    revisit(s, w, vec);
-            }
-        }
     }
     if (!N(h)->uses)
         replace(s, w, h, 0);
@@ -196,7 +205,7 @@ HOT void simplify_intrinsic(nir_shader *s, simplifier *w, handle h)
 {
     handle value = 0;
     if (N(h)->op == NIR_INTR_LOAD_DEREF && deref_mode(s, DEF(h, 0)) == NIR_MODE_CONSTANT)
-        value = w->rules & FOLD_ALU ? fold_table_load(s, h) : 0;
+        value = (w->rules & FOLD_ALU) ? fold_table_load(s, h) : 0;
     else if (N(h)->nsrc && is_const(s, DEF(h, 0)) && (w->rules & FOLD_REST))
         value = fold_intrinsic(s, h);
     if (value)
@@ -235,18 +244,17 @@ static bool apply_algebra(nir_shader *s, simplifier *w, handle h)
 HOT bool optimize_node(nir_shader *s, simplifier *w, handle h)
 {
     unsigned kind = N(h)->kind, op = N(h)->op;
+    bool folds_undef = (w->has_met_undef |= kind == NIR_KIND_UNDEF) && (w->rules & FOLD_UNDEF);
     if (kind == NIR_KIND_ALU)
-        return ((w->rules & FOLD_UNDEF) && fold_undef(s, h)) ||
+        return (folds_undef && fold_undef(s, h)) ||
                ((w->rules & ALGEBRA) && (apply_algebra(s, w, h) || fold_through_phi(s, h)));
-    if (is_access(s, h)) {
-        w->found.accesses++;
-        return ((w->rules & WIDEN_ACCESSES) && widen_access(s, h)) ||
-               ((w->rules & FOLD_UNDEF) && op == NIR_INTR_STORE_DEREF && fold_undef(s, h));
-    }
+    if (is_access(s, h))
+        return ((w->rules & WIDEN_ACCESSES) && component_index(s, DEF(h, 0)) && widen_access(s, h)) ||
+               (folds_undef && op == NIR_INTR_STORE_DEREF && fold_undef(s, h));
     w->found.loops += is_marker(s, h, NIR_MARKER_LOOP);
     if (!is_marker(s, h, NIR_MARKER_IF))
         return false;
-    w->progress |= (w->rules & FOLD_UNDEF) && fold_undef(s, h);
+    w->progress |= folds_undef && fold_undef(s, h);
     if (!(w->rules & DECIDE_BRANCHES) || !is_const(s, DEF(h, 0))) {
         w->found.ifs++;
         return false;
