@@ -225,6 +225,8 @@ class Simulator(Debugger, Driver):
 
     def _after_passes(self, source: Source) -> nir.Shader:
         shader = source.shader.clone()
+        if "buffers" in self._settings.robust:
+            nir.Editor(shader).set_options(robust_buffer_access=True)
         nir.to_ssa(shader)
         run_passes(shader, self.passes)
         if self.optimize:

@@ -1,8 +1,11 @@
 """`optimize` beside a user's passes and under a driver's options."""
 
+import numpy as np
 import pytest
 
 import nir
+import vtn
+from drivers import Simulator
 from nir.passes.matcher import RuleSet
 from nir.passes.patterns import WIDTH, Rule, Var, alu
 
@@ -102,3 +105,13 @@ def test_a_condition_may_raise_and_may_read_the_shader():
 def test_a_rule_of_the_wrong_type_is_refused(to, message):
     with pytest.raises(nir.Error, match=message):
         RuleSet([Rule(alu.isub(x, y), to)])(nir.parse(ARITHMETIC))
+
+
+def test_a_robust_simulator_reads_zero_after_a_store_out_of_bounds(tool):
+    tool("glslang")
+    source = b"""#version 450
+    layout(binding = 0) buffer B { uint u[]; };
+    void main() { uint i = u[1]; u[i] = 7; u[0] = u[i]; }"""
+    module, words = vtn.read_module(source, stage="compute"), np.array([1, 100], np.uint32)
+    Simulator(robust=True, optimize=True).compile(module).dispatch(1, {0: words})
+    assert words.tolist() == [0, 100]
