@@ -34,13 +34,13 @@ class Shader(Owner):
 
     @property
     def variables(self) -> "list[Variable]":
-        """The global ones. A function has its `locals`."""
+        """The global variables. A function has its `locals`."""
         from nir.views.nodes import variables
 
         return variables(self)
 
     def instrs(self) -> "Iterator[Instr]":
-        """Those that it holds now, in program order. One that is removed before its turn is skipped."""
+        """The instructions that it holds now, in program order. One that is removed before its turn is skipped."""
         from nir.views.nodes import instrs
 
         return instrs(self)

@@ -67,11 +67,11 @@ class Cursor:
         return self._place(self._past_phis(last), node.handle)
 
     def at_start(self, where: Block | Function) -> Self:
-        """After a block's phis."""
+        """The cursor goes after the block's phis."""
         return self._place(self._past_phis(self._own(where) + isinstance(where, Function)))
 
     def at_end(self, where: Block | Function) -> Self:
-        """Before a final jump."""
+        """The cursor stays before a jump that ends the block."""
         handle = self._own(where)
         last = self._field(handle + 2 if isinstance(where, Function) else where.end, r.PREV)
         return self._place(self._field(last, r.PREV) if self._field(last, r.KIND) == Kind.jump else last)

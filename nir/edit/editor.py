@@ -48,7 +48,7 @@ class Editor(FlowEditor):
         return field, encoding.encode(b, fields.VARIABLE_FIELDS[name], value)
 
     def function(self, name: str, params: Sequence[Param] = (), flags: Iterable[str] = ()) -> Function:
-        """The cursor moves into it."""
+        """Add a function, and move the cursor into it."""
         b = Builder(self.shader)
         words = [(checked_shape(bits, count), encoding.string(b, param)) for param, bits, count in params]
         made = b.start_function(encoding.string(b, name), encoding.flags(r.FUNCTION_FLAGS, flags), len(words))

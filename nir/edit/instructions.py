@@ -27,7 +27,7 @@ _Size = tuple[int, int, bool]  # bits, components, and whether a number there is
 
 
 def first_sized(operands: Iterable[Operand | Function]) -> Instr | Src | None:
-    """The first that has a size of its own."""
+    """The first operand that has a size of its own, which a number does not."""
     return next((operand for operand in operands if isinstance(operand, Instr | Src)), None)
 
 
@@ -87,8 +87,10 @@ class InstrEditor(Cursor, Methods):
         return self.alu(f"vec{len(scalars)}" if len(scalars) != 1 else "mov", *scalars)
 
     def intrinsic(self, op: str, /, *srcs: Operand | Function, **indices: Any) -> Intrinsic:
-        """An index that is left out is zero, but a write mask is full. Where the operands do not tell the result's
-        size, `bit_size` and `num_components` do."""
+        """An index that is left out is zero, but a write mask is full.
+
+        Where the operands do not tell the result's size, `bit_size` and `num_components` do.
+        """
         number = encoding.lookup(INTRINSIC_NUMBERS, op, "intrinsic")
         row, given = INTRINSICS[number], {name: value for name, value in indices.items() if value is not None}
         if len(srcs) < len(row.srcs):
@@ -112,7 +114,7 @@ class InstrEditor(Cursor, Methods):
         return self._inserted(b, b.intrinsic(number, result, values, words), Intrinsic)
 
     def deref_var(self, variable: Variable, bit_size: int = 32, num_components: int = 1) -> Deref:
-        """The sizes are those of an address."""
+        """`bit_size` and `num_components` are those of an address in the variable's mode."""
         b = self._start()
         return self._inserted(b, b.deref_var(self._own(variable), checked_shape(bit_size, num_components)), Deref)
 

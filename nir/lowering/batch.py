@@ -30,7 +30,7 @@ class Lowering:
         return self._constants[key]
 
     def add(self, value: int, constant: int, bits: int = 32) -> int:
-        """`value` may be 0, for none."""
+        """The sum of a value and a constant. A `value` of 0 stands for no value."""
         if not value or not constant:
             return value or self.imm(constant, bits)
         return self.b.alu2(op.iadd, value, self.imm(constant, bits))

@@ -11,7 +11,7 @@ from nir.shader import Shader
 from nir.tables.intrinsics import Operand
 from nir.tables.opcodes import OP_NUMBERS, WIDE_BOOLEAN_OPS
 from nir.views.control import If
-from nir.views.nodes import Alu, Instr, Intrinsic, Src
+from nir.views.nodes import Alu, Const, Instr, Intrinsic, Src
 
 _Changes = dict[Instr, tuple[str, int]]  # the opcode and the width that each is to have
 _TAKE_ONE_BIT = ("call", "printf")
@@ -32,6 +32,9 @@ def lower_bool_to_int32(shader: Shader) -> bool:
         elif instr.op == "load_param" and instr.bit_size == 1:
             if not all(_user_op(use) == "b2b32" for use in instr.uses):
                 _adapt_result(b, instr, changes)
+        elif isinstance(instr, Const) and instr.bit_size == 1:
+            changes[twin := b.before(instr).copy(instr)] = instr.op, 32  # An initializer may share the original.
+            b.replace(instr, twin)
         elif (instr.bit_size == 1 and not _is_adapter(instr)) or instr.op == "bcsel":
             changes[instr] = _wide_op(instr), 32 if instr.bit_size == 1 else instr.bit_size
         elif instr.op.startswith("u2u") and instr.operands[0].bit_size == 1:  # which must give 1, and not all ones

@@ -74,7 +74,10 @@ def lower_vars_to_scratch(shader: Shader, size_threshold: int = 0) -> bool:
 
 
 class _Address(NamedTuple):
-    """`value + constant` bytes into `block`; 0 is no value. `value` is `bias` modulo `align_mul`, unless that is 0."""
+    """A place `value + constant` bytes into the buffer `block`. Those two are builder values, and 0 stands for none.
+
+    `value` is known to be `bias` modulo `align_mul`, unless that is 0.
+    """
 
     type: Type
     block: int
@@ -87,7 +90,10 @@ class _Address(NamedTuple):
 
 
 def _has_address(deref: Deref) -> bool:
-    """For a deref that starts a chain. Other variables are placed by the driver, and generic pointers carry tags."""
+    """Whether this pass can give an address to the deref that starts a chain.
+
+    It cannot for the variables that a driver places, nor for generic pointers, which carry tags.
+    """
     mode, parent = deref.mode, deref.parent
     if deref.num_components != (2 if mode in _BUFFERS else 1) or (mode in _BUFFERS and deref.bit_size != 32):
         return False
@@ -97,7 +103,7 @@ def _has_address(deref: Deref) -> bool:
 
 
 def _block_path(deref: Deref) -> list[Deref]:
-    """OpenGL reaches a buffer through its variable. If `deref` is such a block: it, and the derefs on the way back."""
+    """OpenGL reaches a buffer through its variable. Give the derefs from such a block back to the variable, if any."""
     if deref.op not in ("deref_var", "deref_array") or deref.mode not in _BUFFERS or not isinstance(deref.type, Struct):
         return []
     path = [deref]
@@ -139,7 +145,7 @@ class _ExplicitIo(Lowering):
         self.offsets: dict[Variable, int] = {}
 
     def run(self, derefs: list[Deref]) -> bool:
-        """Each deref comes after its parent."""
+        """Lower these derefs, of which each comes after its parent, and the accesses through them."""
         uses = [deref.uses for deref in derefs]
         for deref in derefs:
             self.before(deref)

@@ -43,7 +43,7 @@ def lower_int64(shader: Shader) -> bool:
 
 
 def lower_64bit_phis(shader: Shader) -> bool:
-    """Replace each phi of 64 bits by two of 32."""
+    """Replace each phi of 64 bits by two phis of 32 bits."""
     batch = Lowering(shader)
     batch.split_phis(
         lambda phi: [shape(32, phi.num_components)] * 2 if phi.bit_size == 64 else [],

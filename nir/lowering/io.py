@@ -28,7 +28,7 @@ def lower_io(shader: Shader) -> bool:
 
 
 class _Place(NamedTuple):
-    """`value + constant` slots into a variable; 0 is no value."""
+    """A place `value + constant` slots into a variable. `vertex` and `value` are builder values, or 0 for none."""
 
     type: Type
     vertex: int = 0

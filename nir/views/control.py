@@ -133,7 +133,7 @@ class Instr(Node):
 
     @property
     def bit_size(self) -> int:
-        """0 if the instruction defines no value."""
+        """It is 0 if the instruction defines no value."""
         return self.read(r.BIT_SIZE)
 
     @property
@@ -141,7 +141,7 @@ class Instr(Node):
         return self.read(r.COMPONENTS)
 
     def _positions(self) -> list[int]:
-        """Those of its sources that are values."""
+        """The positions of the sources that are values, and not a callee or a variable."""
         return list(range(self.read(r.NSRC)))
 
     @property
@@ -215,10 +215,10 @@ class ControlNode(Node):
 
 @final
 class Block(ControlNode):
-    """Its handle is that of the marker before it."""
+    """A run of instructions with no control flow among them. Its handle is that of the marker before it."""
 
     def instrs(self) -> Iterator[Instr]:
-        """Those that it holds now. One that is removed before its turn is skipped."""
+        """The instructions that it holds now. One that is removed before its turn is skipped."""
         return remaining(self.shader, ring(self.shader, self.live_handle(), 0))
 
     @property
@@ -377,7 +377,7 @@ class Function(Node):
 
     @property
     def locals(self) -> list[Any]:
-        """Its `Variable`s."""
+        """The function's own variables, each a `nir.Variable`."""
         return ring(self.shader, self.live_handle() + 2, 0)
 
     @property
@@ -390,7 +390,7 @@ class Function(Node):
         return [_block(self.shader, start) for start in graph_of(self.shader, self.live_handle(), True).starts]
 
     def instrs(self) -> Iterator[Instr]:
-        """Those that it holds now, in program order. One that is removed before its turn is skipped."""
+        """The instructions that it holds now, in program order. One that is removed before its turn is skipped."""
         return remaining(self.shader, ring(self.shader, self.live_handle() + 1, self.handle + 2))
 
     def _describe(self) -> str:

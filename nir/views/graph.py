@@ -18,7 +18,7 @@ UNREACHABLE: Final = -1
 
 @final
 class Graph:
-    """The block that returns lead to is left out."""
+    """The control-flow graph of one function. The empty block that returns lead to is left out."""
 
     def __init__(self, shader: Owner, function: int) -> None:
         words = r.fetch_words(shader, lib.nir_read_cfg, function)[:-4]

@@ -42,7 +42,7 @@ class Alu(Instr):
 
     @property
     def fp(self) -> int:
-        """Bits of `nir.enums.Fp`."""
+        """Its float flags, as bits of `nir.enums.Fp`."""
         return self.read(r.FLAGS)
 
 
@@ -102,7 +102,7 @@ class Deref(Instr):
 
     @property
     def parent(self) -> Instr | None:
-        """A deref, or for a cast any value."""
+        """The deref that it steps on from. A cast may start from any value, and a `deref_var` has none."""
         return None if self.read(r.OP) == enums.Deref.var else self._source(0)
 
     @property
@@ -244,7 +244,7 @@ class Variable(Node):
 
     @property
     def fields(self) -> dict[str, Any]:
-        """Each of `nir.enums.VarField`, rare ones included."""
+        """Every field that `nir.enums.VarField` names, the rare ones too."""
         plain = {name: self._field(field) for name, field in fields.members(VarField).items()}
         return plain | {"initializer": self.initializer, "members": self.members}
 
@@ -308,7 +308,7 @@ class Variable(Node):
 
     @property
     def members(self) -> "tuple[Variable, ...]":
-        """Those of an I/O block, until it is split."""
+        """An I/O block has a variable for each of its members, until it is split."""
         first, block = self._datum(VarField.members), unwrap(self.type)[0]
         count = len(block.members) if first and isinstance(block, Struct) else 0
         return tuple([view(self.shader, first + i) for i in range(count)])

@@ -195,13 +195,15 @@ def string_at(shader: Owner, name: int) -> str:
 
 
 def _immediate_type(type_: int) -> Type:
-    base, rows, columns, stride = type_ & 31, type_ >> 5 & 31, type_ >> 10 & 7, type_ >> 14 & MAX_STRIDE
+    """`nir.types` has the layout of the word."""
+    base, rows, columns, stride = type_ & 31, (type_ >> 5) & 31, (type_ >> 10) & 7, (type_ >> 14) & MAX_STRIDE
+    row_major = ((type_ >> 13) & 1) != 0
     name = fields.BASE.names[base]
     if Base.sampler <= base <= Base.image:
         return Image(name, fields.DIM.names[rows], columns == 1, fields.BASE.names[stride])
     if not 0 < base < len(BITS):
         return Opaque(name)
-    return Vector(name, rows, stride) if columns == 1 else Matrix(name, rows, columns, stride, type_ >> 13 & 1 == 1)
+    return Vector(name, rows, stride) if columns == 1 else Matrix(name, rows, columns, stride, row_major)
 
 
 def _node_type(shader: Owner, handle: int, data: list[int], known: dict[int, Type]) -> Type:
@@ -217,7 +219,8 @@ def _node_type(shader: Owner, handle: int, data: list[int], known: dict[int, Typ
         for i in range(1, len(data), 3)
     ]
     flags = field_of(shader, handle, FLAGS)
-    return Struct(string_at(shader, data[0]), members, flags & StructFlag.block != 0, flags & StructFlag.packed != 0)
+    is_block, is_packed = (flags & StructFlag.block) != 0, (flags & StructFlag.packed) != 0
+    return Struct(string_at(shader, data[0]), members, is_block, is_packed)
 
 
 def type_of(shader: Owner, type_: int) -> Type:

@@ -8,6 +8,7 @@ import pytest
 import caps
 import nir
 import vtn
+from vtn.cli.translate import main
 
 MODULE = Path(__file__).parents[2] / "examples/scale.spvasm"
 STATED = {"lower": ["ffma", "int64"], "scalar": True, "max_unroll_iterations": 0, "ssbo_addr_format": "64bit_global"}
@@ -66,3 +67,15 @@ def test_a_wrong_option_is_refused_wherever_it_is_given(name, value, message):
         nir.Editor(nir.Shader()).set_options(**{name: value})
     with pytest.raises(nir.ParseError, match=f"line 1.*{message}"):
         nir.parse(f'options: "{name}={value}"\nimpl main {{\n}}')
+
+
+def test_a_profile_gives_its_options_to_nir_text(tmp_path, capsys):
+    (tmp_path / "a.nir").write_text(str(translated({})))
+    (tmp_path / "a.yaml").write_text("options: {scalar: true}")
+    assert main(["--caps", str(tmp_path / "a.yaml"), str(tmp_path / "a.nir")]) == 0
+    assert nir.parse(capsys.readouterr().out).options.scalar
+
+
+def test_optimize_refuses_to_leave_what_the_machine_lacks():
+    with pytest.raises(nir.Error, match="lacks fmul, and no rule"):
+        nir.optimize(translated({"lower": ["fmul"]}))

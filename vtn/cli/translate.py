@@ -15,6 +15,7 @@ from vtn.cli import common, files
 from vtn.cli.colour import highlight, wants_colour
 from vtn.cli.options import parse_options
 from vtn.cli.output import Discard, output_to
+from vtn.core.options import Options
 from vtn.errors import EntryPointError, Error, InputError, Location, SpirvWarning, printable
 from vtn.spirv.inputs.reading import Input
 from vtn.spirv.magic import is_nir, lookalike
@@ -208,6 +209,8 @@ class Job:
             stage, name = shader.stage, shader.info["name"] or "main"
             if options.stage not in (None, stage) or options.entry not in (None, name):
                 raise InputError(f'-s and -e do not fit this NIR, whose entry point is "{name}" ({stage})')
+        if for_passes := Options(self.profile).for_passes:
+            nir.Editor(shader).set_info(options=for_passes.decode())
         if options.caps is not None and any("noinline" in function.flags for function in shader.functions):
             nir.Editor(shader).set_info(honor_dont_inline=shader.stage in self.profile.options.dont_inline)
         for flag, given in ("--spec", options.spec_constants), ("-g", options.opengl):
