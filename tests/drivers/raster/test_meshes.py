@@ -1,10 +1,13 @@
 """Seeded random mesh draws give the same pictures on the simulator as on lavapipe."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 
 import drivers
 import nir
+import vtn
 
 pytestmark = pytest.mark.slow
 
@@ -69,8 +72,9 @@ INDICES = {
 BLEND = drivers.State(blend=True, src_color_blend_factor="src_alpha", dst_color_blend_factor="one_minus_src_alpha")
 
 
-def source(text):
-    return (HEADER + text).encode()
+@cache
+def source(text, stage):
+    return vtn.read_module((HEADER + text).encode(), stage=stage)
 
 
 def random_inputs(rng, dtype, shape):
@@ -93,10 +97,13 @@ def test_pictures_match_lavapipe(vulkan, tool, monkeypatch, shape, has_task):
     passes = [nir.PASSES[name] for name in ("lower_explicit_io", "lower_io", "optimize")]
     monkeypatch.setattr(nir, "optimize", lambda shader: [run(shader) for run in passes])
     mesh = source(
-        SHARED + MESH.replace("SHAPE", shape).replace("INDICES", INDICES[shape]).replace("HAS_TASK", str(has_task))
+        SHARED + MESH.replace("SHAPE", shape).replace("INDICES", INDICES[shape]).replace("HAS_TASK", str(has_task)),
+        "mesh",
     )
     pipelines = [
-        driver.compile_mesh(mesh, source(FRAGMENT), task=source(SHARED + TASK) if has_task else None)
+        driver.compile_mesh(
+            mesh, source(FRAGMENT, "fragment"), task=source(SHARED + TASK, "task") if has_task else None
+        )
         for driver in (vulkan, drivers.Simulator(check=True), drivers.Simulator(optimize=True, check=False))
     ]
     for seed in range(4):
@@ -118,8 +125,8 @@ def test_views_of_a_mesh(tool):
         gl_PrimitivePointIndicesEXT[0] = 0;
     }"""
     target = drivers.Image("R32_SFLOAT", 2, 1, layers=2)
-    fragment = source("layout(location = 0) out float c; void main() { c = 1 + gl_ViewIndex; }")
-    drivers.Simulator().compile_mesh(source(mesh), fragment).draw(target)
+    fragment = source("layout(location = 0) out float c; void main() { c = 1 + gl_ViewIndex; }", "fragment")
+    drivers.Simulator().compile_mesh(source(mesh, "mesh"), fragment).draw(target)
     assert target.read()[:, 0, :, 0].tolist() == [[1, 0], [0, 2]]
 
 
@@ -149,7 +156,7 @@ def test_faults(tool, task, mesh, message):
     mesh = f"""{size} layout(points, max_vertices = 3, max_primitives = 2) out;
         void main() {{ uint n = gl_LocalInvocationIndex; {mesh} }}"""
     with pytest.raises(drivers.ExecutionError, match=message):
-        drivers.Simulator(check=True).compile_mesh(source(mesh), task=source(task)).draw(size=(4, 4))
+        drivers.Simulator(check=True).compile_mesh(source(mesh, "mesh"), task=source(task, "task")).draw(size=(4, 4))
 
 
 @pytest.mark.parametrize(
@@ -184,7 +191,7 @@ def test_the_checks_follow_values_from_task_to_pixel(tool, kind, use, right, wro
 
     def draw(change):
         target = np.zeros((1, 2), np.float32)
-        changed = {stage: source(text.replace(right, change)) for stage, text in stages.items()}
+        changed = {stage: source(text.replace(right, change), stage) for stage, text in stages.items()}
         drivers.Simulator(seed=1).compile_mesh(**changed).draw(drivers.Image.of(target))
         return target.tolist()
 
@@ -197,6 +204,6 @@ def test_the_checks_follow_values_from_task_to_pixel(tool, kind, use, right, wro
 
 def test_a_launch_obeys_the_profile(tool):
     tool("glslang")
-    mesh = source("layout(points, max_vertices = 1, max_primitives = 1) out; void main() {}")
+    mesh = source("layout(points, max_vertices = 1, max_primitives = 1) out; void main() {}", "mesh")
     with pytest.raises(drivers.ExecutionError, match="launches 65537 x 1 x 1 mesh workgroups, and profile lavapipe"):
         drivers.Simulator("lavapipe").compile_mesh(mesh).draw(groups=65537, size=(1, 1))

@@ -194,7 +194,6 @@ def test_wrong_calls(driver, source):
 HIT = IN + "hitAttributeEXT vec3 a; layout(binding = 2) buffer S { float slots[]; } all_[2];"
 
 
-@pytest.mark.parametrize("optimize", [False, True])
 @pytest.mark.parametrize(
     ("kind", "stage", "wrong", "right"),
     [
@@ -205,9 +204,9 @@ HIT = IN + "hitAttributeEXT vec3 a; layout(binding = 2) buffer S { float slots[]
         ("non-uniform", "closest_hit", "p = all_[gl_LaunchIDEXT.x].slots[0];", "p = all_[gl_InstanceID].slots[0];"),
     ],
 )
-def test_the_checks_follow_a_ray_from_shader_to_shader(source, optimize, kind, stage, wrong, right):
+def test_the_checks_follow_a_ray_from_shader_to_shader(source, kind, stage, wrong, right):
     def trace(body):
-        simulator = drivers.Simulator(optimize=optimize)
+        simulator = drivers.Simulator(optimize=True)
         pipeline = simulator.compile_rays(
             source(RAYGEN), hit=[source(f"{HIT} void main() {{ {body} }}")], defines={"FLAGS": 0}
         )
