@@ -18,6 +18,7 @@ KINDS = {
     "out-of-bounds": "an access outside a buffer, an array or an image",
     "misaligned": "an access through a pointer that lacks the alignment that it claims",
     "barrier": "a workgroup barrier that not every invocation reaches",
+    "unreachable": "an OpUnreachable that is reached",
     "non-uniform": "an index that must be uniform and is not",
     "race": "two accesses to one place, one of them a write, that nothing orders",
     "mismatch": "an image, attribute, target or stage input of the wrong type",

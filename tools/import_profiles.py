@@ -90,6 +90,8 @@ def profiles(folders: list[Path]) -> Iterator[tuple[Profile, Profile, str]]:
         else:
             profile = load_caps(f"{path}{mark}{chosen}")
             origin = f"{profile.name} of {source}" if source == KHRONOS else source
+        if name.startswith("android"):  # Vulkan has no way to say it, but phones do this.
+            profile = profile.replace(options=profile.options.replace(mediump_16bit_alu=True))
         yield profile.replace(name=name), load_caps(parent), origin
 
 

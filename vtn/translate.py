@@ -66,6 +66,8 @@ def spirv_to_nir(
     if t.warnings:
         _issue_warnings(t)
     t.retire()
+    if options.mediump_16bit_alu:
+        nir.PASSES["lower_mediump_alu"](t.b.shader)
     return t.b.shader
 
 

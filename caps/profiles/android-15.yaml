@@ -33,3 +33,5 @@ limits:
   max_uniform_buffers: 13
   max_storage_buffers: 12
   max_fragment_combined_outputs: 8
+options:
+  mediump_16bit_alu: true

@@ -39,3 +39,5 @@ limits:
   max_fragment_input_components: 112
   max_fragment_outputs: 8
   max_dual_source_outputs: 1
+options:
+  mediump_16bit_alu: true

@@ -16,3 +16,5 @@ features:
 limits:
   max_resources: 44
   max_fragment_combined_outputs: 8
+options:
+  mediump_16bit_alu: true

@@ -19,3 +19,5 @@ features:
 limits:
   max_resources: 44
   max_fragment_combined_outputs: 8
+options:
+  mediump_16bit_alu: true

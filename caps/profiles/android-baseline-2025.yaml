@@ -37,3 +37,5 @@ limits:
   max_fragment_combined_outputs: 8
   max_workgroup_size: [256, 256, 64]
   max_workgroup_invocations: 256
+options:
+  mediump_16bit_alu: true

@@ -915,6 +915,8 @@ class Methods:
         return self.intrinsic("printf", *more, text=text)
     def debug_break(self) -> Intrinsic:
         return self.intrinsic("debug_break")
+    def unreachable(self) -> Intrinsic:
+        return self.intrinsic("unreachable")
     def shader_clock(self, *, memory_scope: str | None = None) -> Intrinsic:
         return self.intrinsic("shader_clock", memory_scope=memory_scope)
     def load_ubo(self, block: Operand, offset: Operand, *, access: Iterable[str] | None = None, align_mul: int | None = None, align_offset: int | None = None, range_base: int | None = None, range: int | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:

@@ -1,7 +1,7 @@
 """The passes that take a shader down to what a back end can emit."""
 
 _BY_MODULE = {
-    "alu": "lower_alu lower_convert_alu_types",
+    "alu": "lower_alu lower_convert_alu_types lower_mediump_alu",
     "booleans": "lower_bool_to_int32",
     "explicit_io": "lower_explicit_io lower_vars_to_scratch",
     "int64": "lower_int64 lower_64bit_phis",

@@ -214,6 +214,7 @@ _SUBGROUPS = [
 _DEBUG = [
     _row("printf", B32, "text", VARIADIC),  # the sources are the format's arguments
     _row("debug_break"),
+    _row("unreachable"),  # does nothing; see `keep_undefined`
     _row("shader_clock", B32X2, "memory_scope", CAN_ELIMINATE),
 ]
 

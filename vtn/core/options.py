@@ -31,6 +31,7 @@ class Options:
         self.lower_terminate_to_discard: bool = options.lower_terminate_to_discard
         self.force_nan_preserve_min_max: bool = options.force_nan_preserve_min_max
         self.force_exact_glsl_fma: bool = options.force_exact_glsl_fma
+        self.mediump_16bit_alu: bool = options.mediump_16bit_alu
         self.keep_undefined: bool = options.keep_undefined
         self.discard_is_demote: bool = options.discard_is_demote
         for_passes = {name: getattr(options, name) for name in nir_options.Options._fields}

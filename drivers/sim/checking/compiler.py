@@ -151,7 +151,9 @@ class CheckingCompiler(Compiler):
                 kind = Kind.ATOMIC_WRITE if writes else Kind.ATOMIC_READ
                 site = Site(instr, kind, True, self._atomic_scope, polls, is_used=bool(instr.uses))
             else:
-                site = Site(instr, Kind.WRITE if writes else Kind.READ, self._is_coherent(flags), polls=polls)
+                site = Site(
+                    instr, Kind.WRITE if writes else Kind.READ, self._is_coherent(path.mode, flags), polls=polls
+                )
             if polls:
                 self._model = self._model._replace(signals_by_stores=True)
         if is_atomic:
@@ -159,9 +161,9 @@ class CheckingCompiler(Compiler):
         alignment = path.deref.align_mul if path.deref and path.mode == "global" else 0
         return CheckingMonitor(site, "non-uniform" in flags, alignment)
 
-    def _is_coherent(self, flags: frozenset[str]) -> bool:
-        """Under the Vulkan memory model the flag stands for NonPrivate, which other translations drop."""
-        is_unknown = self._model.needs_availability
+    def _is_coherent(self, mode: str, flags: frozenset[str]) -> bool:
+        """Under the Vulkan memory model the flag stands for NonPrivate, which is kept for checking, and of buffers."""
+        is_unknown = self._model.needs_availability and (mode == "image" or not self.settings.is_for_checking)
         return self.stage == "kernel" or is_unknown or not flags.isdisjoint(("coherent", "volatile"))
 
     def image_check(self, variable: nir.Variable | None) -> interfaces.ImageCheck:

@@ -67,6 +67,15 @@ def abort(c: Compiler, instr: nir.Intrinsic) -> Step:
     return step
 
 
+@simulates("unreachable")
+def unreachable(c: Compiler, instr: nir.Intrinsic) -> Step:
+    def step(m: Machine) -> None:
+        if real := m.without_helpers(m.mask):
+            m.fail(Fault("OpUnreachable is reached", real.first, kind="unreachable"))
+
+    return step
+
+
 @simulates("debug_break")
 def debug_break(c: Compiler, instr: nir.Intrinsic) -> Step | None:
     """Only those that drivers.sim.debug has put in do anything."""

@@ -221,7 +221,7 @@ def select_component(t: Translator, vector: Def, index: Def) -> Def:
 
 
 def _if_within(t: Translator, value: Def, index: Def, count: i64) -> Def:
-    if not t.options.profile.options.keep_undefined:
+    if not t.options.keep_undefined:
         return value
     return undefined_if(t, value, t.b.alu2(alu.uge, index, t.b.imm(count, bits_of(index))), b"out-of-bounds")
 

@@ -70,7 +70,7 @@ GLSL.add(
 def define_clamp(t: Translator, maximum: i64, minimum: i64) -> None:
     x, low, high, b = t.ssa(), t.ssa(), t.ssa(), t.b
     clamped = b.alu2(minimum, b.alu2(maximum, x, low), high)
-    if t.options.profile.options.keep_undefined:
+    if t.options.keep_undefined:
         less = alu.flt if minimum == alu.fmin else alu.ilt if minimum == alu.imin else alu.ult
         clamped = undefined_if(t, clamped, b.alu2(less, high, low), b"clamp")
     t.define(clamped)
@@ -128,7 +128,7 @@ def smooth_step(t: Translator) -> None:
     ramp = b.alu1(alu.fsat, b.alu2(alu.fdiv, b.alu2(alu.fsub, x, low), b.alu2(alu.fsub, high, low)))
     tail = b.alu2(alu.fsub, floats.THREE.like(t, x), b.alu2(alu.fmul, floats.TWO.like(t, x), ramp))
     smooth = b.alu2(alu.fmul, b.alu2(alu.fmul, ramp, ramp), tail)
-    if t.options.profile.options.keep_undefined:
+    if t.options.keep_undefined:
         smooth = undefined_if(t, smooth, b.alu2(alu.fge, low, high), b"smoothstep")
     t.define(smooth)
 

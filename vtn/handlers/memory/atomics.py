@@ -74,6 +74,9 @@ class _Target:
 
     def release(self, t: Translator) -> None:
         barrier(t, Scope.none, self.scope, self.ordering & RELEASING, self.modes)
+        if t.options.keep_undefined and self.scope < Scope.queue_family and not self.is_counter:
+            # NIR's atomics have no scope, so a barrier that orders nothing gives it.
+            t.b.intrinsic(intr.barrier, 0, [], [Scope.none, self.scope, 0, 0])
 
     def acquire(self, t: Translator) -> None:
         barrier(t, Scope.none, self.scope, self.ordering & ACQUIRING, self.modes)

@@ -34,7 +34,8 @@ class MemoryOperands:
         self.available: i64 = t.literal() if (mask & MemoryAccess.MakePointerAvailable) != 0 else i64(-1)
         self.visible: i64 = t.literal() if (mask & MemoryAccess.MakePointerVisible) != 0 else i64(-1)
         access = Access.volatile if (mask & MemoryAccess.Volatile) != 0 else 0
-        access |= Access.coherent if self.available >= 0 or self.visible >= 0 else 0
+        is_non_private = t.options.keep_undefined and (mask & MemoryAccess.NonPrivatePointer) != 0
+        access |= Access.coherent if self.available >= 0 or self.visible >= 0 or is_non_private else 0
         self.access: i64 = access | (Access.non_temporal if (mask & MemoryAccess.Nontemporal) != 0 else 0)
 
     def aligned(self, t: Translator, deref: Def, pointer: Type) -> Def:

@@ -204,11 +204,19 @@ CORE.add(call, op.FunctionCall)
 
 
 def return_nothing(t: Translator) -> None:
-    if t.argument == op.Return and t.result_type.kind != Kind.void:
+    if t.result_type.kind != Kind.void:
         raise t.invalid(f"the function must return a value of type {t.result_type.describe()}")
 
 
-CORE.add(return_nothing, op.Return, op.Unreachable)
+CORE.add(return_nothing, op.Return)
+
+
+def unreachable(t: Translator) -> None:
+    if t.options.keep_undefined:
+        t.b.intrinsic(intr.unreachable, 0, [])
+
+
+CORE.add(unreachable, op.Unreachable)
 
 
 def return_value(t: Translator) -> None:

@@ -19,9 +19,11 @@ COMPUTE = """#extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_memory_scope_semantics : require
 #extension GL_EXT_nonuniform_qualifier : require
 #define BUFFER gl_StorageSemanticsBuffer
+#define EVERYTHING gl_SemanticsAcquireRelease | gl_SemanticsMakeAvailable | gl_SemanticsMakeVisible
 layout(local_size_x = 16) in;
 layout(binding = 0) coherent buffer Data { uint flag; uint total; uint v[]; };
 layout(binding = 1) buffer Alias { uint w[]; };
+layout(binding = 1) nonprivate buffer NonPrivate { uint n[]; };
 layout(binding = 2, r32ui) uniform uimage2D image;
 layout(binding = 3) buffer Many { uint x, rest[]; } many[2];
 layout(binding = 4) uniform usampler2D textures[2];

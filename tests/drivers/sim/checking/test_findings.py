@@ -164,6 +164,43 @@ def test_one_call_runs_at_each_subgroup_size(run):
         simulator.at_each_subgroup_size(lambda each: run("v[id] = subgroupShuffle(i, 9);", each, extensions=extension))
 
 
+@pytest.mark.parametrize("options", [{}, {"check": False}, {"optimize": True}])
+@pytest.mark.parametrize(("caps", "expected"), [("vulkan-1.1", 1000), ("android-baseline-2022", np.inf)])
+def test_a_phone_does_mediump_arithmetic_in_16_bits(tool, caps, expected, options):
+    tool("glslang")
+    source = b"""#version 310 es
+        layout(binding = 0) buffer B { highp float v[]; };
+        void main() { mediump float x = v[0]; highp float y = v[1]; v[0] = sqrt(x * x); v[1] = sqrt(y * y); }"""
+    data = np.float32([1000, 1000])
+    drivers.Simulator(caps, **options).compile(source).dispatch(1, {0: data})
+    assert data.tolist() == [expected, 1000]
+
+
+@pytest.mark.parametrize("reached", ["true", "false"])
+def test_op_unreachable(reached):
+    module = f"""OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main"
+        OpExecutionMode %main LocalSize 1 1 1
+        %void = OpTypeVoid
+        %bool = OpTypeBool
+        %reached = OpConstant{reached.title()} %bool
+        %function = OpTypeFunction %void
+        %main = OpFunction %void None %function
+        %start = OpLabel
+        OpSelectionMerge %end None
+        OpBranchConditional %reached %never %end
+        %never = OpLabel
+        OpUnreachable
+        %end = OpLabel
+        OpReturn
+        OpFunctionEnd"""
+    simulator = drivers.Simulator()
+    with simulator.collect() as findings:
+        simulator.compile(module.encode()).dispatch()
+    assert [each.kind for each in findings] == ["unreachable"] * (reached == "true")
+
+
 def test_sizes_obey_the_profile(run):
     limits = {"max_workgroup_count": [4, 1, 1], "max_storage_buffer_bytes": 128}
     caps = {"extends": "vulkan-1.3", "limits": limits}
