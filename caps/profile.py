@@ -27,13 +27,13 @@ class Options(Record):
     force_nan_preserve_min_max: bool = False
     force_exact_glsl_fma: bool = False
     discard_is_demote: bool = False
+    mediump_16bit_alu: bool = False
     # The rest travel with each shader, as `nir.Options`.
     lower: tuple[str, ...] = ()  # sorted
     scalar: bool = False
     max_unroll_iterations: int = 32
     robust_buffer_access: bool = False
     keep_undefined: bool = False
-    mediump_16bit_alu: bool = False
     min_ubo_alignment: int = 16
     min_ssbo_alignment: int = 1
     ubo_addr_format: str = "32bit_index_offset"

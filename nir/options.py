@@ -30,7 +30,6 @@ class Options(NamedTuple):
     max_unroll_iterations: int = 32
     robust_buffer_access: bool = False
     keep_undefined: bool = False
-    mediump_16bit_alu: bool = False
     min_ubo_alignment: int = 16
     min_ssbo_alignment: int = 1
     ubo_addr_format: str = ADDRESS_FORMATS[0]
