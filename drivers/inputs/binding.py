@@ -63,11 +63,10 @@ class Binder:
             return value
         if isinstance(value, bytes | bytearray):
             return np.frombuffer(value, np.uint8)
-        if isinstance(value, np.ndarray) and value.dtype == np.uint8 and value.flags.c_contiguous:
-            return value.reshape(-1)  # Bytes need no look at the shader's types.
+        blocks = self._signature.blocks.get(place, [])
+        if isinstance(value, np.ndarray) and value.flags.c_contiguous and not _problem(value, blocks):
+            return as_bytes(value)
         what = f"an entry of {place}" if isinstance(place, str) else self._signature.describe(place)
-        aliases = [] if isinstance(place, str) else self._signature.descriptors.get(place, [])
-        blocks = [alias.type for alias in aliases if isinstance(alias.type, nir.Struct)]
         if isinstance(value, Mapping):
             if not blocks:
                 raise UsageError(f"{what} is given a mapping, but the shader has no buffer there")
@@ -78,10 +77,7 @@ class Binder:
         if not isinstance(value, np.ndarray | np.generic):
             expected = "a NumPy array, a mapping, Image, Sampler, SampledImage or TopLevel"
             raise UsageError(f"{what} holds a {type(value).__name__}, expected {expected}")
-        array = np.asarray(value)
-        if array is value and array.flags.c_contiguous:
-            return _checked(array, blocks, what)
-        data = _checked(array.copy(), blocks, what)
+        data = _checked(np.array(value, order="C"), blocks, what)
         before = data.copy()
 
         def refuse_writes() -> None:
@@ -160,13 +156,18 @@ class _Unbound:
         return UsageError(printable(f"nothing is bound to {'; '.join(found + self._inputs())}"))
 
 
-def _checked(array: Array, blocks: Sequence[nir.Struct], what: str) -> Array:
-    """An array's bytes, if it fits one of the blocks that share a binding."""
-    data = as_bytes(array, what)
+def _problem(array: Array, blocks: Sequence[nir.Struct]) -> str | None:
+    """Why an array fits none of the blocks that share a binding, if it does not."""
+    if array.dtype.hasobject or not array.dtype.isnative:
+        return f"it is {array.dtype}, expected plain data in this machine's byte order"
     reasons = [mismatch(block, array) for block in blocks]
-    if reasons and all(reasons):
-        raise UsageError(printable(f"the data for {what} has the wrong type: {reasons[0]}. {_ADVICE}"))
-    return data
+    return reasons[0] if reasons and all(reasons) else None
+
+
+def _checked(array: Array, blocks: Sequence[nir.Struct], what: str) -> Array:
+    if problem := _problem(array, blocks):
+        raise UsageError(printable(f"the data for {what} has the wrong type: {problem}. {_ADVICE}"))
+    return as_bytes(array)
 
 
 def _elements(value: object) -> list[object]:

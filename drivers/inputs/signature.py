@@ -78,9 +78,20 @@ class Signature:
         return found
 
     @cached_property
+    def blocks(self) -> dict[Place | str, list[nir.Struct]]:
+        """The types of the buffers at each binding, and of PUSH_CONSTANTS. It is quicker to get than `descriptors`."""
+        found: dict[Place | str, list[nir.Struct]] = {}
+        for variable in (variable for source in self.sources for variable in source.shader.variables):
+            mode = variable.mode
+            if mode in ("ubo", "ssbo", "push_const") and isinstance(block := unwrap(variable.type)[0], nir.Struct):
+                key = PUSH_CONSTANTS if mode == "push_const" else (variable.descriptor_set, variable.binding)
+                found.setdefault(key, []).append(block)
+        return found
+
+    @cached_property
     def push_constants(self) -> nir.Struct | None:
         """One block with the members of every stage's."""
-        blocks = [i.push_constants for i in self._all_interfaces if isinstance(i.push_constants, nir.Struct)]
+        blocks = self.blocks.get(PUSH_CONSTANTS, [])
         if len(blocks) < 2:
             return blocks[0] if blocks else None
         members = {(member.offset or 0, member.name): member for block in blocks for member in block.members}

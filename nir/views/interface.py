@@ -1,6 +1,7 @@
 """What a shader says of itself, and what it needs of a pipeline, as plain data."""
 
 import struct
+from itertools import compress
 from math import prod
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from nir.views.nodes import Variable
 from nir.views.owner import Owner
 
 _SLOT_ORDER = {name: slot for slot, name in fields.SLOT.names.items()}
+_ZERO_INFO: dict[str, Any] = {}  # Most fields of any shader are zero, so what that means is worked out once.
 _NUMBERED = {fields.SLOT.names[slot] for slot in NUMBERED_SLOTS}
 _FLOAT_CODES = {"float16_t": "<e", "float": "<f", "double": "<d"}
 _WIDENINGS = {"bfloat16_t": "bf2f", "e4m3fn_t": "e4m3fn2f", "e5m2_t": "e5m22f"}
@@ -84,9 +86,11 @@ def _plain(value: object) -> Any:
 
 def info(shader: Owner) -> dict[str, Any]:
     words = reader.fetch_words(shader, lib.nir_read_info, 0)
-    rows = zip(fields.INFO_FIELDS.items(), words, strict=True)
-    plain = {name: reader.decode(shader, format_, word) for (name, format_), word in rows}
-    return plain | {"stage": stage(shader)}
+    if not _ZERO_INFO:
+        _ZERO_INFO.update({name: reader.decode(shader, format_, 0) for name, format_ in fields.INFO_FIELDS.items()})
+    rows = compress(zip(fields.INFO_FIELDS.items(), words, strict=True), words)
+    own = {name: reader.decode(shader, format_, word) for (name, format_), word in rows}
+    return _ZERO_INFO | own | {"stage": stage(shader)}
 
 
 def stage(shader: Owner) -> str:
