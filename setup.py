@@ -37,6 +37,11 @@ HOT = """
 
     vtn/requirements/survey/[!_fu]*.py
 
+    vtn/emit/flow.py vtn/emit/writer.py vtn/emit/declarations/[!_]*.py vtn/emit/core/[!_t]*.py
+    vtn/emit/instructions/alu.py vtn/emit/instructions/calls.py vtn/emit/instructions/conversions.py
+    vtn/emit/instructions/floats.py vtn/emit/instructions/images.py vtn/emit/instructions/matrices.py
+    vtn/emit/memory/[!_]*.py
+
     vtn/spirv/words.py vtn/spirv/text/assembler.py vtn/spirv/text/disassembler.py vtn/spirv/text/literals.py
     vtn/spirv/text/tokens.py
 """

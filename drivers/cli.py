@@ -88,8 +88,6 @@ def _options(arguments: argparse.Namespace) -> Options:
     try:
         if arguments.target is not None:
             shaders.spirv_version(arguments.target)
-        if arguments.passes and arguments.device is not None:
-            raise ValueError("--pass is for the simulator: a real device is given the SPIR-V")
         if arguments.coverage is not None and (arguments.passes or arguments.device is not None):
             raise ValueError("--coverage simulates shaders as they are translated, without --pass or --device")
         passes = [find_pass(name) for name in arguments.passes]  # Their files may add names that the profile uses.

@@ -39,3 +39,9 @@ def test_tint_needs_the_example_profile(tool):
     assert "f2f16" in str(vtn.spirv_to_nir(words, EXAMPLES / "my-driver.yaml"))
     with pytest.raises(vtn.UnsupportedFeature, match="float16: true"):
         vtn.spirv_to_nir(words, "vulkan-1.1")
+
+
+def test_count_branches(vulkan, capsys, monkeypatch):
+    monkeypatch.setattr("sys.argv", ["count_branches.py", "llvmpipe"])
+    runpy.run_path(str(EXAMPLES / "count_branches.py"), run_name="__main__")
+    assert capsys.readouterr().out == "if 0: then 61 times, else 3\n"

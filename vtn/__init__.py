@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from vtn.errors import (
     AssemblyError,
+    EmitError,
     EntryPointError,
     Error,
     InputError,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from caps import Profile as Profile
     from caps import ProfileError as ProfileError
     from caps import load_caps as load_caps
+    from vtn.emit.shader import nir_to_spirv as nir_to_spirv
     from vtn.requirements.modules import Module as Module
     from vtn.requirements.needs import find_needs as find_needs
     from vtn.requirements.verdicts import check as check
@@ -47,12 +49,14 @@ _HOMES = {
     "find_needs": "vtn.requirements.needs",
     "load_caps": "caps",
     "read_archive": "vtn.spirv.inputs.archives",
+    "nir_to_spirv": "vtn.emit.shader",
     "read_module": "vtn.spirv.inputs.reading",
     "spirv_to_nir": "vtn.translate",
 }
 
 __all__ = [
     "AssemblyError",
+    "EmitError",
     "EntryPointError",
     "Error",
     "InputError",

@@ -15,6 +15,7 @@ from vtn import handlers
 from vtn.core.dispatch import open_tables
 from vtn.core.ids import Is
 from vtn.core.options import Options
+from vtn.core.origin import keep_origin
 from vtn.core.specialisation import by_spec_id
 from vtn.core.translator import HEADER_BYTES, MAX_BOUND, NO_STAGE, Translator
 from vtn.core.types import Kind
@@ -209,6 +210,8 @@ def _walk(t: Translator) -> None:
         wrap_kernel(t, entry)
     if t.gated:
         survey(t)
+    if not t.kernel:
+        keep_origin(t)
     made = t.b.next
     t.b.finish()
     if t.b.next != made and len(t.mended) != 0 and not t.kernel:

@@ -28,6 +28,7 @@ from drivers.sim.printf import with_origin
 from drivers.sim.raster.pipeline import SimulatedPipeline
 from drivers.sim.rays.pipeline import SimulatedRayPipeline
 from drivers.vulkan import Vulkan
+from drivers.vulkan.program import after_passes
 from nir.edit.finding import UserPass
 from vtn import errors
 from vtn.glslang import Defines, IncludeDirs
@@ -232,6 +233,7 @@ class _Run:
             stage: Code(self.modules[own.shader], own.entry_point, dict(own.spec_constants))
             for stage, own in stages.items()
         }
+        codes = {stage: self.for_device(stages[stage].shader, stage, code) for stage, code in codes.items()}
         if "compute" in stages:
             with shaders.placing(stages["compute"].shader):
                 if self.device:
@@ -243,6 +245,13 @@ class _Run:
         compiled = {stage: self.compile_stage(stages[stage].shader, stage, code, size) for stage, code in codes.items()}
         return SimulatedPipeline(compiled, self.robust is True or "buffers" in (self.robust or ()))
 
+    def for_device(self, shader: model.Shader, stage: str, code: Code) -> Code:
+        """A real device gets the module as it is, unless there are passes to run."""
+        if not self.device or not (self.options.optimize or self.options.passes):
+            return code
+        with shaders.placing(shader):
+            return after_passes(code, stage, self.options.passes, self.options.optimize)
+
     def compile_stage(self, shader: model.Shader, stage: str, code: Code, subgroup_size: int | None) -> Any:
         """The stages of a pipeline are compiled one at a time, so that an error is placed in its own shader."""
         with shaders.placing(shader):
@@ -252,7 +261,8 @@ class _Run:
         used = list(
             dict.fromkeys(own for table in command.tables.values() for group in table for own in group.values())
         )
-        layout = Layout(command.pipeline.max_recursion, [(own.stage, Code(self.modules[own], "main")) for own in used])
+        codes = [(own.stage, self.for_device(own, own.stage, Code(self.modules[own], "main"))) for own in used]
+        layout = Layout(command.pipeline.max_recursion, codes)
         for name, table in command.tables.items():
             layout.tables[name] = [{stage: used.index(own) for stage, own in group.items()} for group in table]
         if self.device:

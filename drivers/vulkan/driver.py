@@ -24,7 +24,7 @@ class Vulkan(Driver):
     """An installed device: the first, the one at an index, or the first with `device` in its name.
 
     The device compiles the module itself. It is translated only for its names and types, and an invalid one that the
-    translator accepts can end the process.
+    translator accepts can end the process. NIR is written as SPIR-V first, by `vtn.nir_to_spirv`.
     """
 
     def __init__(self, device: str | int | None = None, *, robust: bool = False) -> None:

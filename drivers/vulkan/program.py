@@ -2,13 +2,14 @@
 
 import weakref
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
 
 import nir
+import vtn
 from caps import load_caps
 from drivers.errors import Unsupported, UsageError
 from drivers.inputs.signature import Signature, describe_place
@@ -20,6 +21,7 @@ from drivers.vulkan.device import Device
 from drivers.vulkan.matching import check_images
 from drivers.vulkan.reflection import Reflection, Resource
 from drivers.vulkan.transfer import Transfer
+from nir.edit.finding import UserPass, find_pass, run_passes
 from nir.types import BITS
 from vtn.errors import NotTranslatable
 
@@ -54,13 +56,14 @@ class Program:
         self._layouts: dict[tuple[int, ...], tuple[list[Any], Any]] = {}
         self.sources: list[Source | None] = []  # of each stage
         for stage, code in read_stages(stages, load_caps("all")):
+            source = _translated(code, stage)
             module = code.module
-            if not isinstance(module, bytes):
-                raise UsageError("a real device takes SPIR-V, not NIR")
+            if not isinstance(module, bytes):  # Nothing can specialise a pipeline later, so the defaults stay.
+                assert source is not None
+                module = vtn.nir_to_spirv(source.shader, freeze_spec_constants=True)
             reflection = Reflection(module, stage, code.entry_point)
             for place, resource in reflection.resources:
                 self.resources[place] = resource.sharing(self.resources.get(place), describe_place(place))
-            source = _translated(code, stage)
             self.sources.append(source)
             with calling("take the module"):
                 handle = device.create(self.scope, "ShaderModule", codeSize=len(module), pCode=module)
@@ -155,6 +158,17 @@ class Program:
         ]
         vk.vkUpdateDescriptorSets(device.handle, len(writes), writes, 0, None)
         return sets
+
+
+def after_passes(code: Code, stage: str, passes: Iterable[UserPass | str], optimize: bool) -> Code:
+    """A stage with a new module, which is written from its NIR."""
+    profile = load_caps("all")
+    shader = translate(read_stages([(stage, code)], profile)[0][1], stage, profile).shader
+    nir.to_ssa(shader)
+    run_passes(shader, [find_pass(each) if isinstance(each, str) else each for each in passes])
+    if optimize:
+        nir.optimize(shader)
+    return Code(vtn.nir_to_spirv(shader, freeze_spec_constants=True))
 
 
 def _translated(code: Code, stage: str) -> Source | None:

@@ -34,8 +34,11 @@ def test_simulator_after_each_lowering_pass(name):
 
 
 @each_script
-def test_lavapipe(script, vulkan):
-    result = run_script(str(script), Options(device="llvmpipe"))
+@pytest.mark.parametrize(
+    "optimize", [False, pytest.param(True, marks=pytest.mark.slow)], ids=["plain", "written again"]
+)
+def test_lavapipe(script, optimize, vulkan):
+    result = run_script(str(script), Options(device="llvmpipe", optimize=optimize))
     if result.status == "SKIP":
         pytest.skip(result.reasons[0])
     assert result.reasons == []

@@ -6,6 +6,7 @@ python -m tests.differential.compare flow 17 --show  # the assembly of one
 
 import argparse
 import sys
+from itertools import islice
 
 import numpy as np
 
@@ -47,6 +48,12 @@ def forms(shader):
     yield "after a trip through text", nir.parse(str(shader))
 
 
+def ways_back(module):
+    """The SPIR-V that is written from the shader, before and after its passes."""
+    for name, shader in islice(forms(vtn.spirv_to_nir(module)), 0, 3, 2):
+        yield name, vtn.nir_to_spirv(shader, freeze_spec_constants=True)
+
+
 def run(kernel, program):
     data = program.data.copy() if isinstance(program, Arithmetic) else np.zeros((INVOCATIONS, 2), np.uint32)
     if isinstance(program, Program) and program.kernel:
@@ -63,6 +70,11 @@ def differences(program, device=None):
     results = {name: run(simulator.load(shader), program) for name, shader in forms(vtn.spirv_to_nir(module))}
     if device:
         results["on the device"] = run(device.compile(module), program)
+    if not getattr(program, "kernel", False):
+        for name, written in ways_back(module):
+            results[f"when written {name}"] = run(simulator.compile(written), program)
+            if device:
+                results[f"on the device, when written {name}"] = run(device.compile(written), program)
     first = results["as translated"]
     if isinstance(program, Program):
         results["when interpreted"] = first.copy()

@@ -38,6 +38,9 @@ def parse_options(argv: list[str] | None) -> argparse.Namespace:
     form("--interface", action="store_true", help="print all that the shader takes and gives in place of the NIR")
     form("--lint", action="store_true", help="warn of what divergence makes undefined, in place of the NIR")
     form("--dot", action="store_true", help="print the control-flow graph for Graphviz in place of the NIR")
+    form("--emit", choices=("nir", "spirv", "spvasm"), help="write NIR text, a SPIR-V module or SPIR-V assembly")
+    freeze_help = "with --emit, let each specialisation constant that has no --spec keep its default for good"
+    add("--freeze-spec-const", action="store_true", help=freeze_help)
     add("--json", action="store_true", help="with --stats or --compare, print JSON")
     add("-o", "--output", metavar="OUT", help="write to a file, which is left alone if any input is refused")
     add("-j", "--jobs", type=parse_jobs, default=1, metavar="N", help="use N processes; 0 is one for each core")
@@ -50,6 +53,9 @@ def parse_options(argv: list[str] | None) -> argparse.Namespace:
         parser.error("--json goes with --stats or --compare")
     if options.compare and len(options.files) != 2:
         parser.error("--compare takes two files: the earlier run and the later one")
+    options.emits_module = options.emit in ("spirv", "spvasm")
+    if options.freeze_spec_const and not options.emits_module:
+        parser.error("--freeze-spec-const goes with --emit spirv or --emit spvasm")
     first = ["to_ssa"] if options.ssa or options.optimize else []
     options.passes = first + (options.passes or []) + (["optimize"] if options.optimize else [])
     return options

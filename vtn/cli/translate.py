@@ -14,7 +14,7 @@ import vtn
 from vtn.cli import common, files
 from vtn.cli.colour import highlight, wants_colour
 from vtn.cli.options import parse_options
-from vtn.cli.output import Discard, output_to
+from vtn.cli.output import ASSEMBLY, MODULE, Discard, output_to
 from vtn.core.options import Options
 from vtn.errors import EntryPointError, Error, InputError, Location, SpirvWarning, printable
 from vtn.spirv.inputs.reading import Input
@@ -50,13 +50,25 @@ def _main(options: Namespace) -> int:
 
     job = Job(options)
     paths = files.expand(options.files, _is_input_file)
-    job.headings = paths != options.files or len(paths) > 1
+    if options.emits_module and len(paths) != 1:
+        raise common.UsageError(f"--emit {options.emit} writes one module, and there are {len(paths)} inputs")
+    job.headings = (paths != options.files or len(paths) > 1) and not options.emits_module
+    kind = {"spirv": MODULE, "spvasm": ASSEMBLY}.get(options.emit)
     pass_files = [name.rpartition(":")[0] for name in options.passes if ".py:" in name]
-    with output_to(options.output, [*paths, *filter(None, [options.like, *pass_files])]) as output:
+    with output_to(options.output, [*paths, *filter(None, [options.like, *pass_files])], kind) as output:
+        _check_form(options, output)
         status = (_count if options.stats else _print)(job, paths, output)
         if status != common.SUCCESS:
             raise Discard
     return status
+
+
+def _check_form(options: Namespace, output: TextIO) -> None:
+    for suffix, form in (".spv", "spirv"), (".spvasm", "spvasm"):
+        if (options.output or "").lower().endswith(suffix) and options.emit != form:
+            raise common.UsageError(f"{printable(options.output)}: a {suffix} file is written with --emit {form}")
+    if options.emit == "spirv" and output.isatty():
+        raise common.UsageError("a SPIR-V module is not for a terminal: name a file with -o, or use --emit spvasm")
 
 
 def _is_input_file(path: str) -> bool:
@@ -64,12 +76,14 @@ def _is_input_file(path: str) -> bool:
 
 
 def _print(job: Job, paths: list[str], output: TextIO) -> int:
-    paint = highlight if wants_colour(output) and not job.options.dot else str
+    paint = highlight if wants_colour(output) and not (job.options.dot or job.options.emits_module) else str
 
     def write(outcomes: list[Outcome]) -> int:
         for outcome in outcomes:
             outcome.report()
             output.writelines(map(paint, outcome.texts))
+            if outcome.module:
+                output.buffer.write(outcome.module)
         output.flush()
         return max(outcome.status for outcome in outcomes)
 
@@ -118,6 +132,7 @@ class Outcome:
     def __init__(self) -> None:
         self.texts: list[str] = []  # kept apart, since joining would copy a large text
         self.statistics: dict[str, Any] | None = None  # with --stats, in place of the texts
+        self.module = b""  # With --emit spirv, this takes their place too.
         self.messages: list[tuple[str, str]] = []  # "error" or "warning", and what to say
         self.status = common.SUCCESS
 
@@ -150,12 +165,16 @@ class Job:
         try:
             source = files.read_input(path, self.options)
             shader = self._parse(source, outcome) if _is_nir(source) else self._translate(path, source, outcome)
+            if self.options.emits_module:
+                nir.Editor(shader).set_info(honor_dont_inline=True)  # The driver that reads the module decides.
             for run_pass in self.passes:
                 run_pass(shader)
                 if self.options.validate:
                     nir.validate(shader)
             if self.options.lint:
                 outcome.messages += _lint_messages(shader, source.name or path)
+            elif self.options.emit == "spirv":
+                outcome.module = vtn.nir_to_spirv(shader, self.options.freeze_spec_const)
             elif self.options.stats:
                 outcome.statistics = nir.statistics(shader)
             else:
@@ -219,6 +238,8 @@ class Job:
         return shader
 
     def _render(self, shader: nir.Shader) -> str:
+        if self.options.emits_module:
+            return vtn.disassemble(vtn.nir_to_spirv(shader, self.options.freeze_spec_const))
         if self.options.interface:
             from nir.text.interface import describe_interface
 

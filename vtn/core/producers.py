@@ -13,7 +13,7 @@ from vtn.spirv.generated.enums import Capability
 
 _GLSLANG: Final = 8
 _SHADERC: Final = 13
-_DXC: Final = 14
+DXC: Final = 14
 _LINKER: Final = 17
 _CLSPV: Final = 21
 
@@ -39,7 +39,7 @@ def kill_demotes(t: Translator) -> bool:
     """HLSL's discard leaves a helper invocation, but older compilers wrote OpKill for it."""
     if t.options.discard_is_demote:
         return True
-    is_discard = (_tool(t) == _DXC and not t.capabilities.has(Capability.DemoteToHelperInvocation)) or (
+    is_discard = (_tool(t) == DXC and not t.capabilities.has(Capability.DemoteToHelperInvocation)) or (
         _is_glslang(t) and t.from_hlsl
     )
     return is_discard and t.options.profile.allows(("capability", Capability.DemoteToHelperInvocation))

@@ -109,6 +109,8 @@ class Translator:
         self.built_in_outputs: i64 = 0
         self.late_modes = vec[i64]()  # These are the offsets of the execution modes that wait for constants.
         self.late_stores = vec[i64]()  # These are pairs of a variable and an initializer that is not constant.
+        self.declared = vec[i64]()  # These are the global variables that wait for their first use.
+        self.assumed: tuple[bytes, ...] = _NONE  # These name the facts of a device that were folded to constants.
         self.float_modes: tuple[tuple[int, int, int, int], ...] = _NONE  # See vtn.core.float_controls.
         self.float_defaults: i64 = 0
         self.has_fast_math_default = False
@@ -178,6 +180,10 @@ class Translator:
         self.b.shader.spec_constants.append(
             (spec_id, self.text_at(name) if name != 0 else b"", base, length, bits, given)
         )
+
+    def assume(self, fact: bytes) -> None:
+        if fact not in self.assumed:
+            self.assumed += (fact,)
 
     def describe(self, id_: i64) -> str:
         name = self.ids.name_of(id_) & ~FROM_TEXT

@@ -229,6 +229,13 @@ class Type:
         """The width of each component of its SSA value."""
         return self.shape & 255
 
+    def shared_access(self) -> i64:
+        """The `Access` flags that every member of a struct has."""
+        shared: i64 = -1 if len(self.members) != 0 else 0
+        for member in range(len(self.members)):
+            shared &= self.member_access(member)
+        return shared
+
     def innermost(self) -> Type:
         """The type without the arrays around it."""
         found = self

@@ -94,15 +94,15 @@ _WRITES_LAYERS: Final[i64] = WRITES_VERTICES & ~TESS_CTRL
 BUILT_INS: Final = {
     # Vertices
     BuiltIn.Position: _varying(Slot.VARYING_SLOT_POS, VEC4, READS_VERTICES, WRITES_VERTICES),
-    BuiltIn.PositionPerViewNV: _varying(Slot.VARYING_SLOT_POS, ANY, ALL_STAGES, ALL_STAGES),
+    BuiltIn.PositionPerViewNV: _varying(Slot.VARYING_SLOT_POS, ANY, ALL_STAGES, ALL_STAGES, VarFlag.per_view),
     BuiltIn.PointSize: _varying(Slot.VARYING_SLOT_PSIZ, FLOAT32, READS_VERTICES, WRITES_VERTICES),
     BuiltIn.ClipDistance: _varying(Slot.VARYING_SLOT_CLIP_DIST0, _FLOAT_ARRAY, _READS_DISTANCES, WRITES_VERTICES, VarFlag.compact),
     BuiltIn.CullDistance: _varying(Slot.VARYING_SLOT_CULL_DIST0, _FLOAT_ARRAY, _READS_DISTANCES, WRITES_VERTICES, VarFlag.compact),
-    BuiltIn.ClipDistancePerViewNV: _varying(Slot.VARYING_SLOT_CLIP_DIST0, ANY, ALL_STAGES, ALL_STAGES, VarFlag.compact),
-    BuiltIn.CullDistancePerViewNV: _varying(Slot.VARYING_SLOT_CULL_DIST0, ANY, ALL_STAGES, ALL_STAGES, VarFlag.compact),
+    BuiltIn.ClipDistancePerViewNV: _varying(Slot.VARYING_SLOT_CLIP_DIST0, ANY, ALL_STAGES, ALL_STAGES, VarFlag.compact | VarFlag.per_view),
+    BuiltIn.CullDistancePerViewNV: _varying(Slot.VARYING_SLOT_CULL_DIST0, ANY, ALL_STAGES, ALL_STAGES, VarFlag.compact | VarFlag.per_view),
     BuiltIn.ViewportIndex: _varying(Slot.VARYING_SLOT_VIEWPORT, INT32, FRAGMENT, _WRITES_LAYERS),
     BuiltIn.ViewportMaskNV: _varying(Slot.VARYING_SLOT_VIEWPORT_MASK, _INT_ARRAY, ALL_STAGES, ALL_STAGES),
-    BuiltIn.ViewportMaskPerViewNV: _varying(Slot.VARYING_SLOT_VIEWPORT_MASK, ANY, ALL_STAGES, ALL_STAGES),
+    BuiltIn.ViewportMaskPerViewNV: _varying(Slot.VARYING_SLOT_VIEWPORT_MASK, ANY, ALL_STAGES, ALL_STAGES, VarFlag.per_view),
     BuiltIn.SecondaryPositionNV: _varying(Slot.VARYING_SLOT_SECONDARY_POS_NV, ANY, ALL_STAGES, ALL_STAGES),
     BuiltIn.SecondaryViewportMaskNV: _varying(Slot.VARYING_SLOT_SECONDARY_VIEWPORT_MASK_NV, ANY, ALL_STAGES, ALL_STAGES),
     BuiltIn.TessLevelOuter: _varying(Slot.VARYING_SLOT_TESS_LEVEL_OUTER, _FLOAT_ARRAY, TESS_EVAL, TESS_CTRL, VarFlag.compact | VarFlag.patch),
@@ -123,7 +123,7 @@ BUILT_INS: Final = {
     BuiltIn.DeviceIndex: _input(Slot.SYSTEM_VALUE_DEVICE_INDEX, INT32, ALL_STAGES),
     BuiltIn.ViewIndex: _input(Slot.SYSTEM_VALUE_VIEW_INDEX, INT32, ALL_STAGES & ~COMPUTE),
     # Meshes
-    BuiltIn.LayerPerViewNV: _output(Slot.VARYING_SLOT_LAYER, ANY, MESH),
+    BuiltIn.LayerPerViewNV: _output(Slot.VARYING_SLOT_LAYER, ANY, MESH, VarFlag.per_view),
     BuiltIn.PrimitiveCountNV: _output(Slot.VARYING_SLOT_PRIMITIVE_COUNT, INT32, MESH),
     BuiltIn.PrimitiveIndicesNV: _output(Slot.VARYING_SLOT_PRIMITIVE_INDICES, _INT_ARRAY, MESH),
     BuiltIn.PrimitivePointIndicesEXT: _output(Slot.VARYING_SLOT_PRIMITIVE_INDICES, INT32, MESH, VarFlag.per_primitive),

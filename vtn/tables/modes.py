@@ -100,16 +100,16 @@ MODES: Final = [
     ModeRow(M.OutputPrimitivesEXT, MESH, reads=[Info.max_primitives_out]),
     # Fragments
     ModeRow(M.OriginUpperLeft, FRAGMENT, {Info.origin_upper_left: 1}),
-    ModeRow(M.OriginLowerLeft, FRAGMENT),  # NIR assumes it.
+    ModeRow(M.OriginLowerLeft, FRAGMENT, {Info.origin_lower_left: 1}),
     ModeRow(M.PixelCenterInteger, FRAGMENT, {Info.pixel_center_integer: 1}),
     ModeRow(M.EarlyFragmentTests, FRAGMENT, {Info.early_fragment_tests: 1}),
     ModeRow(M.EarlyAndLateFragmentTestsAMD, FRAGMENT, {Info.early_and_late_fragment_tests: 1}, feature=_LATE_TESTS),
     ModeRow(M.PostDepthCoverage, FRAGMENT, {Info.post_depth_coverage: 1}),
-    ModeRow(M.DepthReplacing, FRAGMENT),  # NIR tells it from the outputs.
+    ModeRow(M.DepthReplacing, FRAGMENT, {Info.depth_replacing: 1}),
     ModeRow(M.DepthGreater, FRAGMENT, {Info.depth_layout: Layout.greater}),
     ModeRow(M.DepthLess, FRAGMENT, {Info.depth_layout: Layout.less}),
     ModeRow(M.DepthUnchanged, FRAGMENT, {Info.depth_layout: Layout.unchanged}),
-    ModeRow(M.StencilRefReplacingEXT, FRAGMENT),  # NIR tells it from the outputs.
+    ModeRow(M.StencilRefReplacingEXT, FRAGMENT, {Info.stencil_replacing: 1}),
     ModeRow(M.StencilRefGreaterFrontAMD, FRAGMENT, {Info.stencil_front_layout: Layout.greater}, feature=_LATE_TESTS),
     ModeRow(M.StencilRefLessFrontAMD, FRAGMENT, {Info.stencil_front_layout: Layout.less}, feature=_LATE_TESTS),
     ModeRow(M.StencilRefUnchangedFrontAMD, FRAGMENT, {Info.stencil_front_layout: Layout.unchanged}, feature=_LATE_TESTS),

@@ -9,10 +9,10 @@ from mypy_extensions import i64
 
 from nir import types
 from nir.builder import B32, Def
-from nir.enums import Access, Descriptor, Info, Mode, Stage, VarField, VarFlag
+from nir.enums import Access, Descriptor, Dim, Info, Mode, Stage, VarField, VarFlag
 from nir.generated import intr
 from vtn.core import producers
-from vtn.core.decorations import NO_MEMBER, first_entry, is_anywhere_on, member_of, next_entry, operand_or
+from vtn.core.decorations import NO_MEMBER, find, first_entry, is_anywhere_on, member_of, next_entry, operand_or
 from vtn.core.ids import Is, Mark
 from vtn.core.leaves import fill, leaf_of
 from vtn.core.matching import expect_type
@@ -32,17 +32,22 @@ _HAS_BINDING: Final = Trait.descriptor | Trait.opaque
 def variable_of(t: Translator, id_: i64) -> i64:
     """The NIR handle of a global variable. One that the entry point does not list is made when first used."""
     if t.ids.sort_of(id_) == Is.declared:
-        cursor = t.cursor()
-        t.seek(t.ids.value_of(id_))
-        t.at += 12  # This passes its type, its result and its storage class.
-        t.ids.redeclare(id_, Is.variable, make_variable(t, id_, t.ids.type_of(id_)))
+        t.ids.redeclare(id_, Is.variable, make_declared(t, id_))
         is_varying = t.ids.type_of(id_).mode == Mode.shader_in or t.ids.type_of(id_).mode == Mode.shader_out
         if (is_varying or t.version >= LISTS_EVERY_VARIABLE) and not t.ids.has(id_, Mark.interface):
             t.warn(f"the entry point uses {t.describe(id_)}, and does not list it")
-        t.return_to(cursor)
     if t.ids.has(id_, Mark.faulty):
         report_use(t, id_)
     return t.ids.value_of(id_)
+
+
+def make_declared(t: Translator, id_: i64) -> i64:
+    cursor = t.cursor()
+    t.seek(t.ids.value_of(id_))
+    t.at += 12  # This passes its type, its result and its storage class.
+    made = make_variable(t, id_, t.ids.type_of(id_))
+    t.return_to(cursor)
+    return made
 
 
 def descriptor_index(t: Translator, id_: i64, index: Def) -> Def:
@@ -101,6 +106,10 @@ def make_variable(t: Translator, id_: i64, pointer: Type) -> i64:
         image = type_.innermost()
         t.fields[VarField.format] = image.format
         t.fields[VarField.access] |= image.access
+        if image.dim() >= Dim.subpass and find(t, id_, Decoration.InputAttachmentIndex) == 0:
+            t.fields[VarField.flags] |= VarFlag.no_attachment_index
+    elif mode == Mode.ssbo:
+        t.fields[VarField.access] |= type_.innermost().shared_access() & ~Access.non_uniform
     elif mode == Mode.shared and (type_.traits & Trait.block) != 0:
         t.fields[VarField.flags] |= VarFlag.aliased
         t.b.set_info(Info.shared_memory_explicit_layout, 1)

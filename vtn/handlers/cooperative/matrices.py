@@ -30,7 +30,7 @@ from vtn.tables.rules import ANY_FLOAT, INT_SCALAR, INTEGER
 _FLOATS: Final = Overlay(is_late=False)
 _INTEGERS: Final = Overlay(is_late=False)
 
-_LAYOUTS: Final = {
+LAYOUTS: Final = {
     CooperativeMatrixLayout.RowMajorKHR: MatrixLayout.row_major,
     CooperativeMatrixLayout.ColumnMajorKHR: MatrixLayout.col_major,
     CooperativeMatrixLayout.RowBlockedInterleavedARM: MatrixLayout.row_blocked_interleaved,
@@ -92,7 +92,7 @@ def define_matrix(t: Translator) -> Def:
 
 def _next_layout(t: Translator) -> i64:
     number = t.literal()
-    layout: i64 = _LAYOUTS.get(number, -1)
+    layout: i64 = LAYOUTS.get(number, -1)
     if layout < 0:
         raise t.invalid(f"unknown cooperative matrix layout {number}")
     return layout
@@ -172,6 +172,7 @@ def length(t: Translator) -> None:
         b.word(type_.word)
         return
     # A specialisation constant may size an array, so it cannot wait for the driver: the shares are taken to be even.
+    t.assume(b"OpCooperativeMatrixLength")
     size = type_.details
     invocations = int(t.workgroup_size[0]) * int(t.workgroup_size[1]) * int(t.workgroup_size[2])
     if size.scope == Scope.subgroup:

@@ -16,17 +16,16 @@ from vtn.spirv.generated import enums, op
 from vtn.spirv.generated.enums import MemorySemantics
 from vtn.tables.lookup import indexed, look_up
 
-_SCOPES: Final = indexed(
-    {
-        enums.Scope.CrossDevice: Scope.device,
-        enums.Scope.Device: Scope.device,
-        enums.Scope.Workgroup: Scope.workgroup,
-        enums.Scope.Subgroup: Scope.subgroup,
-        enums.Scope.Invocation: Scope.invocation,
-        enums.Scope.QueueFamily: Scope.queue_family,
-        enums.Scope.ShaderCallKHR: Scope.shader_call,
-    }
-)
+SCOPES: Final = {
+    enums.Scope.CrossDevice: Scope.device,
+    enums.Scope.Device: Scope.device,
+    enums.Scope.Workgroup: Scope.workgroup,
+    enums.Scope.Subgroup: Scope.subgroup,
+    enums.Scope.Invocation: Scope.invocation,
+    enums.Scope.QueueFamily: Scope.queue_family,
+    enums.Scope.ShaderCallKHR: Scope.shader_call,
+}
+_SCOPES: Final = indexed(SCOPES)
 _BOTH_WAYS: Final[i64] = MemorySemantics.AcquireRelease | MemorySemantics.SequentiallyConsistent
 _STRONGEST: Final[i64] = (
     _BOTH_WAYS | MemorySemantics.WorkgroupMemory | MemorySemantics.CrossWorkgroupMemory | MemorySemantics.ImageMemory
@@ -127,12 +126,12 @@ def barrier(t: Translator, execution: i64, scope: i64, ordering: i64, modes: i64
 
 def make_visible(t: Translator, scope: i64, mode: i64) -> None:
     """Mesa has this acquire too, which it need not. The simulator's checks must know the difference."""
-    ordering = i64(Semantics.visible) if t.options.keep_undefined else ACQUIRING
+    ordering = i64(Semantics.visible) if t.options.keep_undefined else ACQUIRING | Semantics.operand
     barrier(t, Scope.none, _memory_scope(t, scope), ordering, own_modes(mode))
 
 
 def make_available(t: Translator, scope: i64, mode: i64) -> None:
-    ordering = i64(Semantics.available) if t.options.keep_undefined else RELEASING
+    ordering = i64(Semantics.available) if t.options.keep_undefined else RELEASING | Semantics.operand
     barrier(t, Scope.none, _memory_scope(t, scope), ordering, own_modes(mode))
 
 

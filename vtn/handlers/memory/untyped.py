@@ -273,16 +273,18 @@ CORE.add(buffer_type, op.TypeBufferEXT, where=IN_MODULE)
 def descriptor_size(t: Translator) -> None:
     type_, limits = t.next_type(), t.options.profile.limits
     if type_.kind == Kind.image:
-        size = limits.image_descriptor_size or 64
+        size, usual = limits.image_descriptor_size, 64
     elif type_.kind == Kind.sampler:
-        size = limits.sampler_descriptor_size or 32
+        size, usual = limits.sampler_descriptor_size, 32
     elif type_.traits & Trait.acceleration_structure or (type_.kind == Kind.vector and type_.id != 0):
-        size = limits.buffer_descriptor_size or 64
+        size, usual = limits.buffer_descriptor_size, 64
     else:
         raise t.unexpected(t.operand, "the type of a descriptor")
     if t.type.kind != Kind.scalar or not t.type.is_integer():
         raise t.invalid(f"the result's type is {t.type.describe()}, expected an integer")
-    t.define(t.b.splat(t.type.shape, size))
+    if not size:
+        t.assume(b"OpConstantSizeOfEXT")
+    t.define(t.b.splat(t.type.shape, size or usual))
     t.ids.mark(t.id, Mark.constant | Mark.specialised)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from nir.enums import Mode
@@ -50,6 +50,7 @@ def define_variable(t: Translator) -> None:
         t.ids.declare(id_, Is.variable, type_, make_variable(t, id_, type_))
     else:
         t.ids.declare(id_, Is.declared, type_, t.start)
+        t.declared = append(t.declared, id_)
 
 
 def _check_held(t: Translator, type_: Type) -> None:

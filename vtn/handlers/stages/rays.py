@@ -33,7 +33,7 @@ _CALLABLE_DATA = (StorageClass.CallableDataKHR, StorageClass.IncomingCallableDat
 _RULES = {"a": ACCELERATION_STRUCTURE, "i": INT32, "f": FLOAT32, "v": VEC3, "b": IVEC2}
 _RAY = "vfvf"
 _TRACE = "aiiiii" + _RAY
-_FORMS = {
+FORMS = {
     op.TraceRayKHR: (intr.trace_ray, _TRACE + "p"),
     op.TraceNV: (intr.trace_ray, _TRACE + "r"),
     op.TraceRayMotionNV: (intr.trace_ray_motion, _TRACE + "fp"),
@@ -188,11 +188,11 @@ def _sources(t: Translator, letters: str) -> list[int]:
 
 
 def plain(t: Translator) -> None:
-    intrinsic, letters = _FORMS[t.argument]
+    intrinsic, letters = FORMS[t.argument]
     t.b.intrinsic(intrinsic, 0, _sources(t, letters))
 
 
-CORE.add(plain, *_FORMS)
+CORE.add(plain, *FORMS)
 
 
 def report(t: Translator) -> None:

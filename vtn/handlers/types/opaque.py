@@ -22,18 +22,17 @@ from vtn.tables.rules import FORMS, Form
 
 _DIM_ENABLERS: Final = Enablers("Dim")
 _FORMATS: Final = Enablers("ImageFormat")
-_DIMS: Final = indexed(
-    {
-        enums.Dim.Dim1D: Dim.d1,
-        enums.Dim.Dim2D: Dim.d2,
-        enums.Dim.Dim3D: Dim.d3,
-        enums.Dim.Cube: Dim.cube,
-        enums.Dim.Rect: Dim.rect,
-        enums.Dim.Buffer: Dim.buf,
-        enums.Dim.SubpassData: Dim.subpass,
-        enums.Dim.TileImageDataEXT: Dim.subpass,
-    }
-)
+DIMS: Final = {
+    enums.Dim.Dim1D: Dim.d1,
+    enums.Dim.Dim2D: Dim.d2,
+    enums.Dim.Dim3D: Dim.d3,
+    enums.Dim.Cube: Dim.cube,
+    enums.Dim.Rect: Dim.rect,
+    enums.Dim.Buffer: Dim.buf,
+    enums.Dim.SubpassData: Dim.subpass,
+    enums.Dim.TileImageDataEXT: Dim.subpass,
+}
+_DIMS: Final = indexed(DIMS)
 
 
 def _opaque_type(t: Translator, kind: i64, word: i64, element: Type) -> Type:

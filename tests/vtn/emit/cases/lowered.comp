@@ -1,0 +1,4 @@
+// passes: to_ssa lower_explicit_io
+// error: @(store_ssbo|load_vulkan_descriptor)
+layout(binding = 0) buffer B { uint a; };
+void main() { a = 1; }

@@ -1,0 +1,1 @@
+"""NIR in, SPIR-V out. `vtn.emit.shader` is the way in."""

@@ -1,0 +1,1 @@
+"""Types, variables and execution modes."""

@@ -1,0 +1,1 @@
+"""The handlers of instructions. Importing a module fills the tables of `vtn.emit.core.emitter`."""

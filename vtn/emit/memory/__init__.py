@@ -1,0 +1,1 @@
+"""Pointers, and the instructions that go through them."""
