@@ -28,6 +28,8 @@ ONLY_TRANSLATED = r"""
     | Fragment(ShadingRateKHR|FullyCoveredEXT|DensityEXT|ShaderShadingRateInterlockEXT)
 """
 NOTES = {
+    "DescriptorHeapEXT": "Plain data in a heap is only translated",
+    "ShaderInvocationReorderEXT": "A hit object that is recorded from a ray query is only translated",
     "SubgroupDispatch": "Its two queries are [declined](#otherwise-declined)",
 }
 
@@ -65,7 +67,7 @@ INTRODUCTION = """\
 | declined | A module may declare it. An instruction, mode, decoration or storage class of it raises `NotTranslatable`, with the reason |
 
 Each capability that is not declined is declared by a shader in `tests/vtn/extensions/cases`, and each simulated one by a
-shader that runs there. An extension has the best status of its capabilities, and its note has the exceptions.
+shader that runs there, as is each simulated extension that has no capability. An extension has the best status of its capabilities, and its note has the exceptions.
 """  # noqa: E501
 
 

@@ -24,15 +24,13 @@ from drivers.sim.intrinsics import (  # noqa: F401  (importing a topic registers
     images,
     kernels,
     lowered,
-    matrices,
     memory,
     meshes,
     subgroups,
-    tensors,
     textures,
     varyings,
-    vectors,
 )
+from drivers.sim.intrinsics.cooperative import matrices, tensors, vectors  # noqa: F401
 from drivers.sim.rays import calls, hit_objects, queries  # noqa: F401
 
 

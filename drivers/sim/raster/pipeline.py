@@ -10,14 +10,14 @@ from drivers.inputs.signature import Signature
 from drivers.pipeline import LAST_STAGES, DrawCall, MeshCall, MeshPipeline, Pipeline, Rendering, used_parts
 from drivers.sim.checking.interfaces import check_draw
 from drivers.sim.checking.report import Report
+from drivers.sim.raster.assembly.geometry import shade_geometry
+from drivers.sim.raster.assembly.meshes import assemble_meshes
+from drivers.sim.raster.assembly.tessellation import tessellate
+from drivers.sim.raster.assembly.vertices import shade_vertices
 from drivers.sim.raster.feedback import Feedback
-from drivers.sim.raster.geometry import shade_geometry
-from drivers.sim.raster.meshes import assemble_meshes
 from drivers.sim.raster.primitives import Primitives
 from drivers.sim.raster.rasterizer import Rasterizer
 from drivers.sim.raster.stage import Slot
-from drivers.sim.raster.tessellation import tessellate
-from drivers.sim.raster.vertices import shade_vertices
 from drivers.sim.stages.compiled import CompiledStage, run_stages
 from drivers.sim.stages.graphics import GraphicsStage
 from drivers.sim.stages.interface import captures_of
