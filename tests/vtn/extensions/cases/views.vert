@@ -1,8 +1,6 @@
 // let: target = Image("R32_SFLOAT", 4, 4, layers=2)
 // let: options = {"colors": target, "state": State(viewports=[Viewport(0, 0, 4, 4), Viewport(2, 0, 2, 4)], view_mask=0)}
 // expect: target.read()[:, 0, :, 0] == [[0, 0, 0, 0], [0, 0, 1, 1]]
-// declare: ShaderViewportIndexLayerEXT
-// unvalidated: the extension of that capability is not declared
 // check: VARYING_SLOT_LAYER
 // check: SYSTEM_VALUE_VIEW_INDEX
 // check: VARYING_SLOT_VIEWPORT.
