@@ -1,5 +1,6 @@
 // bind: f = zeros(4, float32)
-// bind: d = zeros(3, float64)
+// let: d = zeros(3, float64)
+// bind: wide = d.view(uint8)
 // bind: h = zeros(8, float16)
 // bind: image = Image("R64_UINT", 1)
 // expect: f[:3] == 14, 3.5, -3.5

@@ -1,5 +1,6 @@
 // Each block is a scale and four bytes.
-// bind: blocks = zeros((8, 2), [("scale", float32), ("bytes", uint8, 4)])
+// let: blocks = zeros((8, 2), [("scale", float32), ("bytes", uint8, 4)])
+// bind: words = blocks.view(uint32)
 // let: blocks["scale"], blocks["bytes"] = noise(float32, 8, 2), noise(uint8, 8, 2, 4)
 // bind: r = zeros((8, 8), float32)
 // expect: r == blocks["scale"][..., None] * blocks["bytes"]

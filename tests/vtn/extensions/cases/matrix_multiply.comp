@@ -1,5 +1,6 @@
 // bind: a = noise(float16, 2, 8, 8)
-// bind: b = noise(float16, 8, 12)
+// let: b = noise(float16, 8, 12)
+// bind: words = b.view(uint32)
 // bind: c = noise(float32, 2, 8, 8)
 // let: before = c.copy()
 // expect: c == a.astype(float32) @ b[:, 4:].T.astype(float32) * 2 - before
