@@ -115,3 +115,28 @@ def test_a_robust_simulator_reads_zero_after_a_store_out_of_bounds(tool):
     module, words = vtn.read_module(source, stage="compute"), np.array([1, 100], np.uint32)
     Simulator(robust=True, optimize=True).compile(module).dispatch(1, {0: words})
     assert words.tolist() == [0, 100]
+
+
+@pytest.mark.parametrize(
+    ("last", "tables"), [("", 1), ("b[3] = 5;", 1), ("b[u[2]] = 9;", 1), ("a[0] = b[0] = u[2];", 0)]
+)
+def test_locals_that_constants_fill_become_one_table(last, tables, tool):
+    tool("glslang")
+    source = f"""#version 450
+    layout(binding = 0) buffer B {{ uint u[]; }};
+    void main() {{
+        uint a[9], b[9];
+        for (int i = 0; i < 9; i++) a[i] = b[i] = i * i;
+        u[0] = a[u[0]] + b[u[1]];
+        {last}
+        u[1] = a[u[1]] + b[u[1]];
+    }}"""
+    shader = vtn.spirv_to_nir(vtn.read_module(source.encode(), stage="compute"))
+    before, after = np.array([[2, 3, 3]] * 2, np.uint32)
+    Simulator().load(shader).dispatch(1, {0: before})
+    nir.to_ssa(shader)
+    nir.optimize(shader)
+    nir.validate(shader)
+    Simulator().load(nir.parse(str(shader))).dispatch(1, {0: after})
+    assert after.tolist() == before.tolist()
+    assert [variable.mode for variable in shader.variables].count("constant") == tables

@@ -15,13 +15,14 @@ typedef struct {
 
 static bool has_locals(const nir_shader *s, handle function) { return N(END(function))->next != BEGIN(function); }
 
-static bool promote_locals(nir_shader *s, handle function)
+static bool promote_locals(nir_shader *s, handle function, const nir_machine *machine)
 {
     bool progress = lower_local_initializers(s, function);
     progress |= read_tables_in_place(s, function);
     progress |= split_var_copies(s, function);
     progress |= lower_vars_to_ssa(s, function, false);
     progress |= remove_dead_variables(s, function);
+    progress |= !machine->keeps_undefined && stores_to_tables(s, function);
     return split_array_vars(s, function) | progress;
 }
 
@@ -34,7 +35,7 @@ static bool run_step(nir_shader *s, optimizer *o, step which)
     case SIMPLIFY: return simplify_fully(s, function, o->machine, &o->has);
     case MERGE: return opt_cse(s, function);
     case SWEEP: return o->has.ifs || o->has.loops ? remove_dead_control_flow(s, function) : opt_dce(s, function);
-    case PROMOTE: return (has_locals(s, function) || s->has_copies) && promote_locals(s, function);
+    case PROMOTE: return (has_locals(s, function) || s->has_copies) && promote_locals(s, function, o->machine);
     case FORWARD_LOADS: return opt_copy_prop_vars(s, function, o->machine);
     case DROP_STORES: return opt_dead_write_vars(s, function);
     case TIDY_IFS: return o->has.ifs && opt_if(s, function);
@@ -94,13 +95,16 @@ static bool optimize(nir_shader *s, handle function, const nir_machine *machine,
 {
     optimizer o = {function, machine};
     bool progress = run_loop(s, &o, EVERY_STEP);
-    handle first_new = s->nnodes;
-    if (!with_late_rules || !apply_rules(s, function, &nir_late_rules, machine))
-        return progress;
-    opt_dce(s, function);
-    if (has_made_negation(s, first_new))
-        run_loop(s, &o, STEP(SIMPLIFY) | STEP(MERGE));
-    return true;
+    for (u32 round = 0; with_late_rules && round < NIR_MAX_ROUNDS; round++) {
+        handle first_new = s->nnodes;
+        if (!apply_rules(s, function, &nir_late_rules, machine))
+            break;
+        progress = true;
+        opt_dce(s, function);
+        if (!has_made_negation(s, first_new) || !run_loop(s, &o, STEP(SIMPLIFY) | STEP(MERGE)))
+            break;
+    }
+    return progress;
 }
 
 static bool run_on_function(nir_shader *s, handle function, nir_optimization which, const nir_machine *machine)

@@ -238,7 +238,7 @@ bool opt_copy_prop_vars(nir_shader *s, handle function, const nir_machine *machi
             past.now += is_event;
             /* A robust device drops a store that is out of bounds, so the store does not tell what a load will give. */
             if (is_plain && N(h)->kind &&
-                !(is_event && machine->robust_buffer_access && deref_mode(s, DEF(h, 0)) == NIR_MODE_SSBO))
+                !(is_event && machine->robust_buffer_access && deref_mode(s, DEF(h, 0)) != NIR_MODE_SHADER_OUT))
                 add_link(s, &past, h);
         }
     }

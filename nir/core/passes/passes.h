@@ -258,6 +258,9 @@ bool initializers_to_tables(nir_shader *s);
 /* Replace by the table itself each variable whose only write is a copy of a table. */
 bool read_tables_in_place(nir_shader *s, handle function);
 
+/* The same for each large local that stores fill with constants. Locals that get the same constants share a table. */
+bool stores_to_tables(nir_shader *s, handle function);
+
 bool has_tables(const nir_shader *s);
 bool remove_dead_tables(nir_shader *s);
 handle fold_table_load(nir_shader *s, handle load); /* its value, or 0 */
