@@ -43,6 +43,8 @@ _STAGE_KINDS: dict[str, type[CompiledStage]] = {
     **dict.fromkeys(("task", "mesh"), MeshStage),
     **dict.fromkeys(RAY_STAGES, CompiledStage),
 }
+# What a pass may break, and lockstep would hide. Passes may rely on NIR's own meaning for the other kinds.
+_KINDS_AFTER_PASSES = {"out-of-bounds", "barrier", "race"}
 _MEMORIES = ("buffers", "images", "variables")
 
 _T = TypeVar("_T")
@@ -203,7 +205,9 @@ class Simulator(Debugger, Driver):
         own = replace(settings, probes=probes) if probes else settings
         if not settings.check:
             return make(source, shader, own)
-        built = make(source, shader, replace(own, check=False, policy=replace(settings.policy, rehearsed=True)))
+        ignored = settings.policy.ignored | (KINDS.keys() - (_KINDS_AFTER_PASSES if self.passes else set()))
+        policy = replace(settings.policy, ignored=frozenset(ignored), rehearsed=True)
+        built = make(source, shader, replace(own, check=bool(self.passes), policy=policy))
         checked = replace(
             settings, is_for_checking=bool(source.translate), policy=replace(settings.policy, rehearsal=True)
         )

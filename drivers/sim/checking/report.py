@@ -72,11 +72,15 @@ class Report:
 
     def fail(self, kind: str, place: Hashable, finding: Callable[[], Finding]) -> None:
         """Raise a fault, unless the run goes on after faults or ignores this kind."""
-        is_known = (kind, place, "fault") in self._findings or (self.policy.rehearsed and self.policy.collections)
-        if self.wants(kind) and not is_known:
+        if self.wants(kind) and (kind, place, "fault") not in self._findings and not self._is_rehearsed(kind):
             if not self.policy.collections:
                 raise (MismatchError if kind == "mismatch" else ExecutionError)(finding())
             self._findings[kind, place, "fault"] = finding()
+
+    def _is_rehearsed(self, kind: str) -> bool:
+        """A rehearsal has collected such a fault already, with the place that it has in the unchanged shader."""
+        collected = self.policy.collections[-1] if self.policy.rehearsed and self.policy.collections else []
+        return any((each.kind, each.severity) == (kind, "fault") for each in collected)
 
     def warn(self, kind: str, place: Hashable, finding: Callable[[], Finding]) -> None:
         if self.wants(kind) and not self.policy.rehearsed and (kind, place, "warning") not in self._findings:

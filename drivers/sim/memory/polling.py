@@ -78,7 +78,9 @@ def _may_be_writable(instr: nir.Instr) -> bool:
 
 
 def _loads_after(store: nir.Instr) -> Iterator[nir.Instr]:
-    """A value can reach a branch through a local or a shared variable."""
+    """A value can reach a branch through a register, a local or a shared variable."""
+    if store.op == "store_reg":
+        yield from (use.user for use in store.operands[1].uses if isinstance(use.user, nir.Instr))
     target = store.operands[0] if store.op == "store_deref" else None
     if isinstance(target, nir.Deref) and (variable := target.variable) and variable.mode != "shader_out":
         yield from (use.user for use in variable.uses if isinstance(use.user, nir.Instr))

@@ -96,6 +96,18 @@ def test_without_checks_only_accesses_out_of_bounds_are_faults(run):
         run("v[id] = v[id + 1] * 2;", check=False)
 
 
+def test_a_pass_that_drops_a_barrier_is_caught(run):
+    @nir.instr_pass
+    def drop_barriers(b, instr):
+        if instr.op == "barrier":
+            b.remove(instr)
+
+    body = "s[i] = i; barrier(); v[id] = s[15 - i];"
+    assert run(body, passes=["lower_explicit_io"])[0] == 15
+    with pytest.raises(drivers.ExecutionError, match="data race"):
+        run(body, passes=[drop_barriers])
+
+
 def test_an_unknown_kind_is_refused():
     with pytest.raises(drivers.UsageError, match=r"'races', expected any of .*race"):
         drivers.Simulator(ignore="races")
