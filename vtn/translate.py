@@ -1,7 +1,7 @@
 """One translation, from the header to the finished shader."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, Final
 
@@ -50,14 +50,18 @@ def spirv_to_nir(
     entry_point: str | None = None,
     stage: str | None = None,
     spec_constants: Mapping[Any, Any] | None = None,
+    origins: bool | Callable[[int], str] = False,
 ) -> Shader:
     """Translate one entry point of a module, or raise a `vtn.Error`.
 
     `words` is bytes of either byte order, an array or a list of ints. `caps` is anything that `load_caps` takes.
     `entry_point` and `stage` are needed only to choose among several. `spec_constants` go by name or SpecId.
+    With `origins`, each instruction keeps the SPIR-V that it came from, or what a function makes of its word offset.
     """
     options = options_for(caps)
     t = prepare(words, options, not options.unrestricted, entry_point, stage, spec_constants)
+    if origins:
+        t.describe_origin = origins if callable(origins) else _describer(t.module)
     try:
         t = translate(t)
     except NotTranslatable:
@@ -79,6 +83,12 @@ def options_for(caps: Any) -> Options:
         if options.profile is not profile:
             options = _last_options[0] = Options(profile)
     return options
+
+
+def _describer(module: bytes) -> Callable[[int], str]:
+    from vtn.spirv.text.locator import Locator
+
+    return Locator(module).quote
 
 
 def _check_gate(t: Translator) -> None:
@@ -148,6 +158,7 @@ def _afresh(t: Translator) -> Translator:
     """A translator for the same entry point. What the module requires is not gathered again."""
     again = Translator(t.module, t.options, False)
     again.entry_name, again.wanted_stage, again.spec_constants = t.entry_name, t.wanted_stage, t.spec_constants
+    again.describe_origin = t.describe_origin
     return again
 
 

@@ -33,6 +33,7 @@ def parse_options(argv: list[str] | None) -> argparse.Namespace:
     add("--validate", action="store_true", help="validate the NIR after translation and after each pass")
     form = parser.add_mutually_exclusive_group().add_argument
     form("--locations", action="store_true", help="print where each instruction stands in the source")
+    form("--origins", action="store_true", help="print also the SPIR-V instruction that each came from")
     form("--stats", action="store_true", help="print instruction counts in place of the NIR")
     form("--compare", action="store_true", help="report what changed between two FILEs from --stats --json")
     form("--interface", action="store_true", help="print all that the shader takes and gives in place of the NIR")

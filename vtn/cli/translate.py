@@ -200,7 +200,7 @@ class Job:
         if options.spec_constants and self.headings:
             choice["spec_constants"] = files.known_specs(module, choice["spec_constants"])
         with warnings.catch_warnings(record=True, action="always", category=SpirvWarning) as caught:
-            shader = vtn.spirv_to_nir(module, self.profile, **choice)
+            shader = vtn.spirv_to_nir(module, self.profile, origins=options.origins and source.quote, **choice)
         if options.validate:
             nir.validate(shader)
         notes = [each.message for each in caught]
@@ -244,7 +244,9 @@ class Job:
             from nir.text.interface import describe_interface
 
             return describe_interface(shader)
-        return nir.dot(shader) if self.options.dot else nir.to_text(shader, locations=self.options.locations)
+        if self.options.dot:
+            return nir.dot(shader)
+        return nir.to_text(shader, locations=self.options.locations or self.options.origins)
 
 
 def _lint_messages(shader: nir.Shader, name: str) -> Iterator[tuple[str, str]]:

@@ -123,6 +123,7 @@ class Translator:
         self.result_type = NO_TYPE
         self.leaves_by: i64 = 0  # This is the `Jump` with which the terminator that just ran ends its block.
         self.has_location = False
+        self.describe_origin: Callable[[int], str] | None = None  # This gives the text of the instruction at a word.
 
         self.functions = vec[Function]()
         self.called = space.called  # These are the numbers of the functions to translate, in order.
@@ -217,6 +218,11 @@ class Translator:
         self.start = offset
         self.at = offset + 4
         self.end = offset + bytes_in(self.word_at(offset))
+
+    def note_origin(self, offset: i64) -> None:
+        """The nodes that follow come from the instruction at this offset. Few callers ask for that to be kept."""
+        if self.describe_origin is not None:
+            self.b.set_origin(self.b.string(self.describe_origin(offset >> 2).encode(errors="replace")))
 
     def opcode(self) -> i64:
         return opcode_in(self.word_at(self.start))

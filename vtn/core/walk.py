@@ -16,6 +16,7 @@ def run(t: Translator, start: i64, stop: i64) -> i64:
     """Translate the instructions from `start` to `stop`, or to the first function. Gives the offset reached."""
     b, ids, rows = t.b, t.ids, CORE.rows
     place: i64 = IN_FUNCTION if t.in_function else IN_MODULE
+    keeps_origins = t.in_function and t.describe_origin is not None
     while start < stop:
         head = i64(read_u32_le(t.module, start))
         opcode, end = opcode_in(head), start + bytes_in(head)
@@ -31,6 +32,8 @@ def run(t: Translator, start: i64, stop: i64) -> i64:
             t.type = t.next_type()
         t.id = t.new_id() if row.has_result else i64(0)
         b.fp = 0
+        if keeps_origins:
+            t.note_origin(start)
         dispatch(t, row)
         if t.in_function and (ids.has(t.id, Mark.float_decorated) or ids.is_misplaced(t.id, Place.value)):
             _check_result(t)

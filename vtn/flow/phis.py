@@ -59,6 +59,7 @@ class Phis:
         entry = pred.phi_stores
         while entry != 0:
             t.seek(stores[entry])
+            t.note_origin(t.start)
             type_, id_ = t.next_type(), t.next_id()
             t.at = stores[entry + 1]
             memory.store(t, stores[entry + 2], type_, next_of_type(t, type_), 0)

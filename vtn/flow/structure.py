@@ -110,6 +110,7 @@ class Emitter:
                     b.push_else(open_if)
                     self.ifs = append(self.ifs, open_if)
                     block = self.blocks[index]
+                    self.t.note_origin(block.terminator_at)
                     self._tree(self._branch(block, self.function.targets[block.first_target + 1]))
 
     def _push(self, kind: i64, index: i64) -> None:
@@ -124,6 +125,8 @@ class Emitter:
         t = self.t
         while index != NO_BLOCK:
             block = self.blocks[index]
+            if block.is_loop:
+                t.note_origin(block.terminator_at)
             join = self._open_loop_of(index) if block.is_loop else block.last_join
             run(t, block.start, block.terminator_at)
             if self.phis is not None:
@@ -134,6 +137,7 @@ class Emitter:
     def _terminator(self, block: Block, join: i64) -> i64:
         """Gives the block to go on with."""
         t = self.t
+        t.note_origin(block.terminator_at)
         if block.selects != NO_BLOCK:
             return self._select_entry(block, join)
         t.seek(block.terminator_at)

@@ -237,6 +237,13 @@ def test_locations_stats_and_dot(run):
     assert run("a.spv", "--dot").out.startswith("digraph")
 
 
+def test_origins(run):
+    optimised = run(write("a.spvasm", SHADER), "--optimize", "--origins").out
+    assert re.search(r'// from: "line 25: %c = OpIAdd %uint %a %b"\n.* = iadd ', optimised)
+    assert re.sub(r" *// (from|loc): .*\n", "", optimised) == run("a.spv", "--optimize").out
+    assert re.search(r'// from: "word \d+: OpStore %\d+ %\d+"\n.*deref', run("a.spv", "--origins").out)
+
+
 def test_a_name_after_two_dashes_is_a_file(run):
     assert run("--ssa", "--", write("-o.spv", MODULE)).out == text_of(MODULE, nir.to_ssa)
 

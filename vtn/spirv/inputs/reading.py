@@ -92,6 +92,13 @@ class Input:
                 self._place_in_assembly(problem)
         location.file = location.file or self.name
 
+    def quote(self, word: int) -> str:
+        """The instruction at a word of the module. For assembly, that is its line as it was written."""
+        found = Error("", Location(word=word))
+        self.place(found)
+        line, instruction = found.location.line, found.location.instruction or ""
+        return f"word {word}: {instruction}" if line is None else f"line {line}: {instruction}"
+
     def _place_in_assembly(self, problem: Error | SpirvWarning) -> None:
         from vtn.spirv.inputs.text_forms import decode
         from vtn.spirv.text.source_map import SourceMap

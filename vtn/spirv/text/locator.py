@@ -67,6 +67,9 @@ class Locator:
                 location.source_file, location.source_line, location.source_column = line
         return location
 
+    def quote(self, word: int) -> str:
+        return f"word {word}: {self.locate(word).instruction or ''}"
+
     def _end_of(self, start: int) -> int:
         return min(start + max(self._words[start] >> 16, 1), len(self._words))
 
