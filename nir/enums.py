@@ -424,9 +424,10 @@ class VarField:
     xfb_stride: Final = 18
     stream: Final = 19
     inline_sampler: Final = 20  # a kernel's literal sampler: 1 | addressing << 1 | normalized << 4 | filter << 5
+    vendor_decorations: Final = 21  # those that a user has registered, spelt as `Info.vendor_modes` is
 
 
-VAR_FIELDS: Final = 21
+VAR_FIELDS: Final = 22
 
 
 class Primitive:

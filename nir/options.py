@@ -1,5 +1,6 @@
-"""How a driver compiles. A shader carries its options as one line of text, in `Info.options`."""
+"""How a driver compiles. A shader carries its options as one line of text, and a vendor's modes and decorations too."""
 
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -81,3 +82,16 @@ def parse_options(text: str) -> Options:
 def with_changes(options: Options, changes: dict[str, Any]) -> Options:
     """`lower` may be any collection of names. Raises ValueError."""
     return options._replace(**{name: _value(name, _spelt(value)) for name, value in changes.items()})
+
+
+def spell_tags(tags: Mapping[str, Iterable[int]]) -> str:
+    """A vendor's modes or decorations with their operands, as in "Bank=2,1 Pinned="."""
+    if wrong := [name for name, numbers in tags.items() if not name.isidentifier() or any(n < 0 for n in numbers)]:
+        raise ValueError(f"{wrong[0]!r} needs to be a name, with unsigned operands")
+    return " ".join(f"{name}={','.join(f'{number:d}' for number in numbers)}" for name, numbers in sorted(tags.items()))
+
+
+def parse_tags(text: str) -> dict[str, tuple[int, ...]]:
+    """The way back. What is no number is passed over, since every reader of a shader's info comes this way."""
+    tags = (tag.partition("=") for tag in text.split())
+    return {name: tuple(int(n) for n in rest.split(",") if n.isdecimal() and len(n) <= 20) for name, _, rest in tags}

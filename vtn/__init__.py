@@ -36,9 +36,13 @@ if TYPE_CHECKING:
     from vtn.spirv.words import entry_points as entry_points
     from vtn.translate import COMPILED as COMPILED
     from vtn.translate import spirv_to_nir as spirv_to_nir
+    from vtn.vendors import Enumerant as Enumerant
+    from vtn.vendors import register_extension as register_extension
 
 _HOMES = {
     "COMPILED": "vtn.translate",
+    "Enumerant": "vtn.vendors",
+    "register_extension": "vtn.vendors",
     "Module": "vtn.requirements.modules",
     "Profile": "caps",
     "ProfileError": "caps",

@@ -7,6 +7,7 @@ from caps.features import (
     BASE_FEATURES,
     FEATURES,
     OWNERS,
+    Feature,
     capabilities_of,
     capability_name,
     core_extensions,
@@ -48,6 +49,23 @@ class _Keys(Names):
 
 
 _KEYS = _Keys("key", ("extends", *Profile.defaults()), {"version": "spirv_version"})
+
+
+def is_feature_name(name: str) -> bool:
+    return _FEATURES.get(name) is not None
+
+
+def add_feature(name: str, extension: str, capabilities: Mapping[str, int]) -> None:
+    """Let profiles name a vendor's feature, and the extension and the capabilities that it unlocks."""
+    gates = f"the modes and decorations of {extension}"
+    FEATURES[name] = Feature(tuple(capabilities.values()), (extension,), (), (), gates)
+    EXTENSIONS[extension] = None
+    OWNERS.update({key: [name] for key in FEATURES[name].unlocks})
+    for capability, number in capabilities.items():
+        CAPABILITIES[number], CAPABILITY_EXTENSIONS[number] = (capability,), (extension,)
+    _CAPABILITY_NUMBERS.update(capabilities)
+    for names, added in (_FEATURES, [name]), (_EXTENSIONS, [extension]), (_CAPABILITIES, list(capabilities)):
+        names.names.update({values.folded(each): each for each in added})
 
 
 def read(document: object, name: str, extend: Callable[[str], Profile]) -> Profile:

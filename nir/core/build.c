@@ -277,6 +277,7 @@ static void build_variable(nir_shader *s, reader *r, const command *c)
 {
     handle h = read_entity(s, r, c);
     resolve_names(s, r, h, NIR_VAR_FIELD_NAME, MAX_POOL);
+    resolve_names(s, r, h, NIR_VAR_FIELD_VENDOR_DECORATIONS, MAX_POOL);
     check_node(s, h);
     if (c->op)
         return;

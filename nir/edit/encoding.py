@@ -6,6 +6,7 @@ from typing import Any
 from nir import types
 from nir.builder import Builder, shape
 from nir.enums import StructFlag
+from nir.options import spell_tags
 from nir.tables import fields
 from nir.tables.numbers import number_bits, plain
 from nir.tables.opcodes import OP_NUMBERS
@@ -39,7 +40,7 @@ def encode(b: Builder, format_: fields.Format, value: Any) -> int:
         case "flags":
             return flags(format_, value)
         case "string":
-            return string(b, value)
+            return string(b, spell_tags(value) if format_ is fields.TAGS else value)
         case "type":
             return type_word(b, value)
         case "alu_op":

@@ -42,6 +42,7 @@ def _listed(names: str) -> dict[int, str]:
 UINT, INT, HEX, BOOL, WRMASK, STRING, TYPE, ALU_OP = (
     Format(style, style) for style in ("uint", "int", "hex", "bool", "wrmask", "string", "type", "alu_op")
 )
+TAGS = Format("tags", "string")  # names with numbers, as `nir.options.spell_tags` writes them
 STAGE = Format("stage", "enum", _names(enums.Stage, lambda name: f"MESA_SHADER_{name.upper()}"))
 MODE = Format("mode", "enum", _names(enums.Mode))
 MODES = Format("modes", "flags", {1 << mode: name for mode, name in MODE.names.items()})
@@ -197,6 +198,7 @@ VARIABLE_FIELDS: dict[str, Format] = dict.fromkeys(members(enums.VarField), UINT
     "slot": SLOT,
     "interpolation": INTERP,
     "format": IMAGE_FORMAT,
+    "vendor_decorations": TAGS,
 }
 
 _COUNTS = """workgroup_size_x workgroup_size_y workgroup_size_z workgroup_size_hint_x workgroup_size_hint_y
@@ -216,7 +218,7 @@ INFO_FIELDS: dict[str, Format] = (
         "name": STRING,
         "shares_input_with": STRING,
         "options": STRING,
-        "vendor_modes": STRING,
+        "vendor_modes": TAGS,
         "spirv_minor_version": UINT,
         "spirv_declares": STRING,
         "assumed": STRING,

@@ -7,6 +7,7 @@ from mypy_extensions import i64
 
 from nir._core import ffi, lib
 from nir.enums import Base, Control, FunctionFlag, StructFlag, TexFlag
+from nir.options import parse_tags
 from nir.tables import fields
 from nir.tables.opcodes import ALU_OPS
 from nir.types import BITS, IMMEDIATE, MAX_STRIDE, NO_OFFSET
@@ -257,7 +258,7 @@ def decode(shader: Owner, format_: fields.Format, value: int) -> Any:
     if style == "int":
         return value - (value >> 31 << 32)
     if style == "string":
-        return string_at(shader, value)
+        return parse_tags(string_at(shader, value)) if format_.name == "tags" else string_at(shader, value)
     if style == "type":
         return type_of(shader, value)
     return ALU_OPS[value].name if style == "alu_op" else value

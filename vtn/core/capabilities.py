@@ -18,7 +18,12 @@ _COMMON_IMPLIED: Final = indexed(
 
 
 def is_capability(number: i64) -> bool:
-    return look_up(_COMMON_IMPLIED, number) >= 0
+    return look_up(_COMMON_IMPLIED, number) >= 0 or number in IMPLIED_CAPABILITIES
+
+
+def add_capability(number: int) -> None:
+    """A vendor's, which implies no other."""
+    IMPLIED_CAPABILITIES[number] = (number,)
 
 
 @final
@@ -32,7 +37,7 @@ class Capabilities:
 
     def add(self, capability: i64) -> None:
         """To declare a capability is also to declare those that it depends on."""
-        self.common |= _COMMON_IMPLIED[capability]
+        self.common |= max(look_up(_COMMON_IMPLIED, capability), i64(0))
         if capability >= COMMON:
             for each in IMPLIED_CAPABILITIES[capability]:
                 if each >= COMMON and not self.has(each):

@@ -13,6 +13,7 @@ from vtn.core.translator import HEADER_BYTES, Translator, bytes_in, opcode_in
 from vtn.core.variables.making import make_declared
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Capability, Decoration
+from vtn.spirv.names import name_of
 
 _MOST_REMEMBERED: Final = 256
 _ONLY_SHADER: Final = HEADER_BYTES + 8  # Most modules have one capability, which every shader is taken to have.
@@ -52,7 +53,8 @@ def _declarations(t: Translator, end: i64) -> bytes:
         if opcode_in(t.word_at(at)) == op.Extension:
             found += [name for name in [t.text_at(at + 4)] if name not in _DROPPED]
         elif t.word_at(at + 4) != Capability.Shader:
-            found.append(_NAMES[t.word_at(at + 4)].encode())
+            number = t.word_at(at + 4)
+            found.append((_NAMES.get(number) or name_of("Capability", number)).encode())  # which knows a vendor's
         at += bytes_in(t.word_at(at))
     if len(_spelt) == _MOST_REMEMBERED:
         _spelt.clear()

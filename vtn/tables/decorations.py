@@ -37,15 +37,17 @@ class Does:
     field: Final = 5  # Its operand goes to the row's `VarField`.
     flag: Final = 6  # It adds the row's `VarFlag`.
     interpolation: Final = 7  # It chooses the row's `Interp`.
+    vendor: Final = 8  # A user has added it, and it goes to `VarField.vendor_decorations` with its operands.
 
 
 @final
 class DecorationRow:
-    def __init__(self, places: i64, does: i64, argument: i64 = 0, operands: i64 = 0) -> None:
+    def __init__(self, places: i64, does: i64, argument: i64 = 0, operands: i64 = 0, feature: str = "") -> None:
         self.places: Final = places
         self.does: Final = does
         self.argument: Final = argument
         self.operands: Final[i64] = i64(1) if does == Does.field else operands  # It has at least this many.
+        self.feature: Final = feature  # A profile must have this, if it is a vendor's.
 
 
 DECORATIONS: Final = {
@@ -148,3 +150,8 @@ _ROWS: Final[list[DecorationRow | None]] = by_number(DECORATIONS)
 
 def decoration_row(decoration: i64) -> DecorationRow | None:
     return _ROWS[decoration] if decoration < len(_ROWS) else None
+
+
+def add_decoration(decoration: int, row: DecorationRow) -> None:
+    _ROWS.extend([None] * (decoration + 1 - len(_ROWS)))
+    _ROWS[decoration] = row

@@ -19,6 +19,7 @@ class Effect:
     floats: Final = 2  # It is one of the float controls; see vtn.core.float_controls.
     api_entry: Final = 3  # It says whether the API may launch this node of a work graph.
     shares_input: Final = 4  # It names the node whose input this one shares.
+    vendor: Final = 5  # A user has added it, and it goes to `Info.vendor_modes` with its operands.
 
 
 @final

@@ -10,6 +10,7 @@ from nir.builder import FROM_TEXT
 from nir.enums import VAR_FIELDS, Mode, VarField, VarFlag
 from vtn.core.decorations import MEMBER_NAME, decoration_of, operand_of, operands_of, row_of
 from vtn.core.translator import Translator
+from vtn.core.variables.vendors import decorations_from
 from vtn.core.workspace import FIELDS_ROW
 from vtn.spirv.generated.enums import Decoration
 from vtn.tables.decorations import Does
@@ -40,6 +41,8 @@ def apply_decoration(t: Translator, row: i64, entry: i64) -> None:
         t.fields[row + VarField.flags] |= argument
     elif action == Does.interpolation:
         t.fields[row + VarField.interpolation] = argument
+    elif action == Does.vendor and t.fields[row + VarField.vendor_decorations] == 0:
+        t.fields[row + VarField.vendor_decorations] = decorations_from(t, entry)
     elif decoration == Decoration.BuiltIn:
         t.fields[row + BUILT_IN] = operand_of(t, entry) + 1
     elif decoration == MEMBER_NAME:

@@ -11,7 +11,7 @@ from nir.enums import Access, Base, Dim, Info, Interp, Mode, Primitive, Stage, S
 from nir.tables.slots import Slot
 from nir.views.reader import GLOBALS
 from vtn.emit import tables
-from vtn.emit.core.emitter import Emitter, Place
+from vtn.emit.core.emitter import Emitter, NoForm, Place
 from vtn.emit.core.module import ACCELERATION_STRUCTURE, NO_MEMBER, bits_in, is_integer, write
 from vtn.emit.core.nodes import MemberField, TypeField
 from vtn.emit.core.target import Needs
@@ -135,6 +135,8 @@ def _is_nv_mesh(e: Emitter) -> bool:
 def _declare(e: Emitter, variable: i64) -> Place:
     n, m = e.n, e.m
     e.node = variable
+    if n.datum(variable, VarField.vendor_decorations) != 0:
+        raise NoForm(variable, "a variable has a decoration that was registered as a vendor's own")
     mode, flags = n.datum(variable, VarField.mode), n.datum(variable, VarField.flags)
     storage = _storage_class(e, variable, mode)
     is_varying = storage == StorageClass.Input or storage == StorageClass.Output

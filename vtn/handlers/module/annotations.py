@@ -14,7 +14,7 @@ from vtn.core.types import NO_TYPE
 from vtn.core.uses import use
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Decoration
-from vtn.tables.decorations import decoration_row
+from vtn.tables.decorations import Does, decoration_row
 from vtn.tables.enablers import Enablers
 
 MAX_MEMBERS: Final = 16383
@@ -39,6 +39,8 @@ def _read_decoration(t: Translator, target: i64, member: i64) -> None:
     use(t, _DECORATIONS.of(decoration))
     if decoration == Decoration.BuiltIn:
         use(t, _BUILT_INS.of(t.word_at(t.at)))
+    elif row.does == Does.vendor and t.gated:
+        t.require(("feature", row.feature))
     decorate(t, target, member, decoration, row, t.at)
 
 

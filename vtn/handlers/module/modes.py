@@ -8,6 +8,7 @@ from librt.vecs import append
 from mypy_extensions import i64
 
 from nir.enums import Info, Stage
+from nir.options import spell_tags
 from vtn.core import float_controls, producers
 from vtn.core.dispatch import CORE, IN_MODULE
 from vtn.core.translator import Translator
@@ -131,12 +132,26 @@ def _apply(t: Translator, row: ModeRow) -> None:
     elif row.effect == Effect.shares_input:
         t.b.set_info(Info.shares_input_with, string_node(t, t.next_id()))
         t.b.set_info(Info.shares_input_with_index, t.literal())
+    elif row.effect == Effect.vendor:
+        _record_vendor_mode(t, row)
     if t.gated and not t.kernel:  # The features and limits of the table are those of graphics APIs.
         operand = t.word_at(operands) if operands < t.end else i64(0)
         if row.feature:
             t.require(("feature", row.feature.replace("{bits}", str(operand))))
         if row.limit:
             t.require(("limit", row.limit, operand))
+
+
+def _record_vendor_mode(t: Translator, row: ModeRow) -> None:
+    """What a vendor gates, it gates for kernels too."""
+    operands = []
+    while t.more():
+        operands.append(_next_number(t))
+    t.b.flush()
+    modes = t.b.shader.info["vendor_modes"] | {name_of("ExecutionMode", row.mode): operands}
+    t.b.set_info(Info.vendor_modes, t.b.string(spell_tags(modes).encode()))
+    if t.gated:
+        t.require(("feature", row.feature))
 
 
 def _next_number(t: Translator) -> i64:
