@@ -164,6 +164,7 @@ def after_passes(code: Code, stage: str, passes: Iterable[UserPass | str], optim
     """A stage with a new module, which is written from its NIR."""
     profile = load_caps("all")
     shader = translate(read_stages([(stage, code)], profile)[0][1], stage, profile).shader
+    nir.Editor(shader).set_options(robust_buffer_access=True)  # The device may be.
     nir.to_ssa(shader)
     run_passes(shader, [find_pass(each) if isinstance(each, str) else each for each in passes])
     if optimize:

@@ -166,7 +166,9 @@ class Job:
             source = files.read_input(path, self.options)
             shader = self._parse(source, outcome) if _is_nir(source) else self._translate(path, source, outcome)
             if self.options.emits_module:
-                nir.Editor(shader).set_info(honor_dont_inline=True)  # The driver that reads the module decides.
+                # The driver that reads the module decides what to inline, and its device may be robust.
+                nir.Editor(shader).set_info(honor_dont_inline=True)
+                nir.Editor(shader).set_options(robust_buffer_access=True)
             for run_pass in self.passes:
                 run_pass(shader)
                 if self.options.validate:

@@ -20,20 +20,20 @@ from vtn.emit.memory import accesses, chains, pointers
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import FunctionControl, LoopControl, SelectionControl, StorageClass
 
-_MOST_NESTED: Final = 1023  # the specification's universal limit
+_MOST_NESTED: Final = 1023  # This is the specification's universal limit.
 _MOST_PARAMETERS: Final = 255
-_UNREACHABLE: Final = 0  # in place of the current block's label
+_UNREACHABLE: Final = 0  # This stands in place of the current block's label.
 
 
 @final
 class _Phi:
     def __init__(self, handle: i64) -> None:
         self.handle: Final = handle
-        self.base: i64 = Held.constant  # until a source that is no constant decides it
-        self.like: Place | None = None  # what a pointer's sources are like
-        self.sources: Final[list[int]] = []  # for each edge: an id, or minus the handle of a constant
-        self.last_source: i64 = 0  # where the search for the next edge starts
-        self.back_at: i64 = 0  # in a loop's header: where the id from the back edge goes in the code
+        self.base: i64 = Held.constant  # The first source that is no constant decides it.
+        self.like: Place | None = None  # A pointer's sources are like this one.
+        self.sources: Final[list[int]] = []  # Each edge has an id, or minus the handle of a constant.
+        self.last_source: i64 = 0  # The search for the next edge starts here.
+        self.back_at: i64 = 0  # In a loop's header, the id from the back edge goes here in the code.
 
 
 @final
@@ -42,7 +42,7 @@ class _Join:
 
     def __init__(self, e: Emitter, marker: i64) -> None:
         self.label: Final = e.m.new_id()
-        self.edges: Final[list[int]] = []  # the labels of the blocks that they leave
+        self.edges: Final[list[int]] = []  # These are the labels of the blocks that they leave.
         self.phis: Final[list[_Phi]] = []
         handle = e.n.after(marker)
         while e.n.kind(handle) == Kind.phi:
@@ -55,9 +55,9 @@ class _Construct:
     def __init__(self, merge: _Join, scope: i64, loop: _Construct | None) -> None:
         self.merge: Final = merge
         self.scope: Final = scope
-        self.loop = loop  # the innermost that is open, which may be itself
-        self.other: i64 = _UNREACHABLE  # the label of an if's else arm, or of a loop's header
-        self.latch = merge  # a loop's continue target, which gathers its back edges
+        self.loop = loop  # This is the innermost that is open, and may be the construct itself.
+        self.other: i64 = _UNREACHABLE  # This is the label of an if's else arm, or of a loop's header.
+        self.latch = merge  # A loop's continue target gathers its back edges.
 
 
 @final
@@ -67,7 +67,7 @@ class Body:
         self.is_entry: Final = is_entry
         self.block: i64 = _UNREACHABLE
         self.open: Final[list[_Construct]] = []
-        self.file: i64 = 0  # these three are of the last OpLine in the block
+        self.file: i64 = 0  # These three are of the last OpLine in the block.
         self.line: i64 = 0
         self.column: i64 = 0
 
@@ -380,7 +380,7 @@ def write_function(e: Emitter, key: tuple[int, ...]) -> tuple[bytes, bytes]:
             e.pointers[made].root = made
             e.parameter_ids.add(made)
     local = n.after(function + 2)
-    while local != function + 1:  # an earlier copy of the function has its own
+    while local != function + 1:  # An earlier copy of the function has its own.
         if local in e.places and e.places[local].storage == StorageClass.Function:
             del e.places[local]
         local = n.after(local)

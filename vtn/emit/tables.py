@@ -60,7 +60,7 @@ class AluForm(NamedTuple):
 
     number: int
     is_glsl: bool = False
-    logical: int = 0  # the opcode for booleans
+    logical: int = 0  # This is the opcode for booleans.
 
 
 def _alu_forms() -> Iterator[tuple[int, AluForm]]:
@@ -76,7 +76,7 @@ def _alu_forms() -> Iterator[tuple[int, AluForm]]:
         if not is_logical(number):
             yield opcode, AluForm(number, False, logical.get(opcode, 0))
     for number, opcode, second in served(GLSL, *plain):
-        if second == 0 and number != glsl.Round:  # which may round halves either way
+        if second == 0 and number != glsl.Round:  # Round may take halves either way.
             yield opcode, AluForm(number, True)
     # The handlers of these have no argument to say so.
     yield from ((getattr(alu, f"fdot{size}"), AluForm(op.Dot)) for size in (2, 3, 4, 8, 16))
@@ -93,8 +93,9 @@ SECOND_RESULTS = {second: number for number, _, second in served(CORE, arithmeti
 
 ATOMICS = {operation: number for number, operation, form in served(CORE, atomics.update) if form == 0}
 ATOMICS[Atomic.cmpxchg] = op.AtomicCompareExchange
-SCOPES = {scope: number for number, scope in barriers.SCOPES.items()} | {Scope.none: enums.Scope.Invocation}
-DIMS = first_of((dim, number) for number, dim in opaque.DIMS.items())
+SCOPES: dict[int, int] = {scope: number for number, scope in barriers.SCOPES.items()}
+SCOPES[Scope.none] = enums.Scope.Invocation
+DIMS: dict[int, int] = first_of((dim, number) for number, dim in opaque.DIMS.items())
 DIMS |= {Dim.ms: DIMS[Dim.d2], Dim.subpass_ms: DIMS[Dim.subpass]}
 TILE_DIM = enums.Dim.TileImageDataEXT
 # By the `TexOp` of the plainest form, and the flags of the handler's row.
@@ -111,7 +112,7 @@ def _built_ins(per_view: bool) -> dict[int, tuple[int, ...]]:
         (slot, number)
         for number, row in builtins.BUILT_INS.items()
         for slot in {row.input_slot, row.output_slot} - {Slot.NONE}
-        if number != BuiltIn.VertexId  # which is OpenGL's name
+        if number != BuiltIn.VertexId  # That is OpenGL's name.
         and ("PerView" in grammar.name_of("BuiltIn", number)) == per_view
     )
     return grouped(rows)

@@ -43,7 +43,7 @@ def write_module(n: Nodes, minor: i64) -> bytes:
     m.check_size()
     declared: tuple[int, list[int], list[str]] = m.target.declarations(frozenset(m.needs))
     if declared[0] > minor:
-        return write_module(n, declared[0])  # whose rules differ
+        return write_module(n, declared[0])  # That version's rules differ.
 
     out = BytesWriter()
     # Drivers take DXC's OpKill for a demotion. Where ours stands for one, the module must still say that it is DXC's.

@@ -30,9 +30,9 @@ from vtn.spirv.generated.enums import Capability
 class Held:
     """What a value is that has no id of a scalar or vector."""
 
-    constant: Final = 0  # or undefined
-    copy: Final = 18  # a mov or vec; in place of an id, it has where its components start in `Emitter.origins`
-    pointer: Final = 19  # a logical one, which `Emitter.pointers` describes
+    constant: Final = 0  # An undefined value is one too.
+    copy: Final = 18  # In place of an id, a mov or vec has where its components start in `Emitter.origins`.
+    pointer: Final = 19  # It is a logical one, which `Emitter.pointers` describes.
 
 
 class NoForm(Exception):
@@ -53,13 +53,13 @@ class Place:
         self.pointee = pointee
         self.layout = layout
         self.is_untyped = False
-        self.is_raw = False  # it was found at a byte offset, so its accesses must say how it is aligned
-        self.root: i64 = 0  # the id of the variable or parameter that it points into, if that is known
-        self.access: i64 = 0  # of that variable
-        self.block: i64 = 0  # the type of the first struct on the way from the root, and the member taken there
+        self.is_raw = False  # It was found at a byte offset, so its accesses must say how it is aligned.
+        self.root: i64 = 0  # It points into the variable or parameter with this id, if that is known.
+        self.access: i64 = 0  # These are that variable's flags.
+        self.block: i64 = 0  # These are the type of the first struct after the root, and the member taken there.
         self.member: i64 = 0
-        self.alignment: i64 = 0  # 0 if it is not known
-        self.picks_descriptor = False  # its descriptor may come from an array, by an index that is no constant
+        self.alignment: i64 = 0  # It is 0 if it is not known.
+        self.picks_descriptor = False  # Its descriptor may come from an array, by an index that is no constant.
 
     def copy(self) -> Place:
         made = Place(self.id, self.storage, self.pointee, self.layout)
@@ -82,44 +82,45 @@ class Emitter:
         )
         self.holds_pairs: Final = has_addresses and not module.has(Capability.Int64)
         self.has_float_controls: Final = module.has(Capability.FloatControls2)
-        self.node: i64 = 0  # the instruction or variable that is being written
-        self.terminator: list[int] = []  # the opcode and operands with which its handler asks to end the block
-        self.has_ended = False  # an instruction that is no terminator ends the invocation, as NVIDIA's of rays do
+        self.node: i64 = 0  # This instruction or variable is being written.
+        self.terminator: list[int] = []  # Its handler asks to end the block with this opcode and these operands.
+        self.has_ended = False  # NVIDIA's ray instructions end the invocation, and are no terminators.
 
         # Values
-        self.values = zeros(nodes.count + 1)  # values that no node has are added at the end
-        self.uses: Final = zeros(nodes.count + 1)  # see vtn.emit.core.uses
-        self.origins = vec[i64]()  # each is a value << 4 | a component
+        self.values = zeros(nodes.count + 1)  # Values that no node has are added at the end.
+        self.uses: Final = zeros(nodes.count + 1)  # See vtn.emit.core.uses.
+        self.origins = vec[i64]()  # Each is (value << 4) | component.
         self._scoped: Final[dict[int, int]] = {}
         self._scoped_keys = vec[i64]()
 
         # Pointers
-        self.pointers: Final[dict[int, Place]] = {}  # by id
-        self.places: Final[dict[int, Place]] = {}  # by the handle of a variable or of a deref that steps a pointer
-        self.chains: Final[list[Place]] = [Place(0, 0, 0, 0)]  # those that `recall` may give the number of
-        self.casts: Final[dict[int, int]] = {}  # by a value that is a logical pointer: a cast that tells its type
-        self.pointer_types: Final[dict[int, Place]] = {}  # by a pointer type: a place of that type, with no id
-        self.strides: Final[dict[int, int]] = {}  # by a pointer or array type that has an ArrayStride
+        self.pointers: Final[dict[int, Place]] = {}  # The key is an id.
+        self.places: Final[dict[int, Place]] = {}  # The key is a variable, or a deref that steps a pointer.
+        self.chains: Final[list[Place]] = [Place(0, 0, 0, 0)]  # `recall` gives an index of this list.
+        self.casts: Final[dict[int, int]] = {}  # A value that is a logical pointer has a cast that tells its type.
+        self.pointer_types: Final[dict[int, Place]] = {}  # Each pointer type has a place with no id.
+        self.strides: Final[dict[int, int]] = {}  # This is the ArrayStride of each pointer or array type.
 
         # Declarations
-        self.types: Final[dict[int, int]] = {}  # by NIR's type << 1 | `Layout`; pointers have negative keys
-        self.opaque: Final[dict[int, int]] = {}  # by the type of an image or the like, or of an array of them: NIR's
-        self.bindings: Final[dict[int, list[int]]] = {}  # by set << 32 | binding: the variables of buffers and rays
-        self.block_of: Final[dict[int, int]] = {}  # by the id of such a variable: NIR's type of one element
+        self.types: Final[dict[int, int]] = {}  # The key is (NIR's type << 1) | `Layout`. Pointers' are negative.
+        self.opaque: Final[dict[int, int]] = {}  # This is NIR's type for each opaque one, and for arrays of them.
+        # Each `binding_key` has its buffers and acceleration structures.
+        self.bindings: Final[dict[int, list[int]]] = {}
+        self.block_of: Final[dict[int, int]] = {}  # The id of such a variable has NIR's type of one element.
         self.interface: Final[list[int]] = []
-        self.resources: Final[list[int]] = []  # the variables of the descriptors and push constants that it takes
-        self.used: Final[set[int]] = set()  # the variables that an instruction names
-        self.callees: Final[dict[tuple[int, ...], int]] = {}  # by a function's handle and the forms of its arguments
-        self.waiting: Final[list[tuple[int, ...]]] = []  # those whose bodies are yet to be written
-        self.parameter_ids: Final[set[int]] = set()  # of every function's pointers
-        self.parameters: list[int] = []  # the values of the current function's
+        self.resources: Final[list[int]] = []  # These are the variables of descriptors and push constants.
+        self.used: Final[set[int]] = set()  # An instruction names each of these variables.
+        self.callees: Final[dict[tuple[int, ...], int]] = {}  # The key is a function and the forms of its arguments.
+        self.waiting: Final[list[tuple[int, ...]]] = []  # The bodies of these are yet to be written.
+        self.parameter_ids: Final[set[int]] = set()  # These are the pointers that any function takes.
+        self.parameters: list[int] = []  # These are the values that the current function takes.
 
         # What the execution modes and the header must say for the instructions
         self.uses_depth = False
-        self.preserved: i64 = 0  # a bit for each float `Base` whose signed zeros, infinities and NaNs must be kept
+        self.preserved: i64 = 0  # A bit for each float `Base` says that its signed zeros, infinities and NaNs stay.
         self.has_quad_operation = False
         self.has_discard = False
-        self.coherent_scopes: Final[dict[int, int]] = {}  # by a mode: the widest `Scope` of its coherent accesses
+        self.coherent_scopes: Final[dict[int, int]] = {}  # Each mode has the widest `Scope` of its coherent accesses.
 
     def refuse(self, reason: str) -> NoForm:
         return NoForm(self.node, reason)
@@ -216,4 +217,4 @@ class Handlers:
 
 ALU: Final = Handlers(len(ALU_OPS))
 INTRINSIC: Final = Handlers(len(INTRINSICS))
-TEXTURE: Final = Handlers(len(TEX_OP.names))  # for the operations of vendors
+TEXTURE: Final = Handlers(len(TEX_OP.names))  # Only the operations of vendors are here.

@@ -19,11 +19,11 @@ from vtn.spirv.generated.enums import Capability, FPEncoding
 from vtn.tables.lookup import indexed
 
 # Two more bases, for the 64-bit scalars that are no numbers.
-PAIR: Final = 16  # two 32-bit words, as a module without Int64 holds an address
+PAIR: Final = 16  # This base is two 32-bit words, as a module without Int64 holds an address.
 ACCELERATION_STRUCTURE: Final = 17
 
 NO_MEMBER: Final = -1
-_MOST_WORDS: Final = 0xFFFF  # in one instruction
+_MOST_WORDS: Final = 0xFFFF  # No instruction is longer.
 _SIZES: Final = 17
 _BITS: Final = indexed(dict(enumerate([*BITS, 64, 64])))
 _ENCODINGS: Final = {
@@ -105,11 +105,11 @@ class Module:
         self.names: Final = BytesWriter()
         self.annotations: Final = BytesWriter()
         self.globals: Final = BytesWriter()
-        self.functions: Final = BytesWriter()  # those that are finished
-        self.locals: Final = BytesWriter()  # the current function up to its last variable, and then the rest of it
+        self.functions: Final = BytesWriter()  # These are the finished ones.
+        self.locals: Final = BytesWriter()  # The current function is here up to its last variable, and then in `code`.
         self.code: Final = BytesWriter()
 
-        self.parts: Final[dict[int, list[int]]] = {}  # by a composite type: its members' types, or its element's
+        self.parts: Final[dict[int, list[int]]] = {}  # A composite type has its members' types, or its element's.
         self._vectors: Final = zeros(_SIZES * (ACCELERATION_STRUCTURE + 1))
         self._scalars: Final[dict[int, int]] = {}
         self._declared: Final[dict[tuple[int, ...], int]] = {}
@@ -331,7 +331,7 @@ class Module:
         if width == 64:
             return self.new_constant(op.Constant, type_, [bits & 0xFFFFFFFF, bits >> 32])
         if is_signed(base) and bits >> (width - 1):
-            bits = (bits - (1 << width)) & 0xFFFFFFFF  # a narrow literal is sign-extended
+            bits = (bits - (1 << width)) & 0xFFFFFFFF  # A narrow literal is sign-extended.
         return self.new_constant(op.Constant, type_, [bits])
 
     def uint(self, value: int) -> i64:

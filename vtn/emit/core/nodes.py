@@ -21,11 +21,11 @@ class TypeField:
     element: Final = 2
     length: Final = 3
     stride: Final = 4
-    scope: Final = 3  # these four are of a cooperative matrix
+    scope: Final = 3  # These four are of a cooperative matrix.
     rows: Final = 4
     columns: Final = 5
     use: Final = 6
-    name: Final = 2  # these two are of a struct
+    name: Final = 2  # These two are of a struct.
     members: Final = 3
 
 

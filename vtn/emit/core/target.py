@@ -29,8 +29,8 @@ class Needs:
     format: Final = 8 << 20
     image_operand: Final = 9 << 20
     group_operation: Final = 10 << 20
-    extension: Final = 11 << 20  # its number is its place in _EXTENSIONS
-    version: Final = 12 << 20  # its number is the minor version
+    extension: Final = 11 << 20  # Its number is its place in _EXTENSIONS.
+    version: Final = 12 << 20  # Its number is the minor version.
 
 
 _KINDS = "ExecutionMode StorageClass Decoration BuiltIn Dim ImageFormat ImageOperands GroupOperation"
@@ -145,7 +145,7 @@ class Target:
     def _declare(self, needs: frozenset[int]) -> tuple[int, list[int], list[str]]:
         minor, capabilities, extensions = self.minor, self.capabilities.copy(), self.extensions.copy()
         entries = []
-        for need in sorted(needs):  # capabilities come first, and may so serve the rest
+        for need in sorted(needs):  # Capabilities come first, and may so serve the rest.
             if need >= Needs.version:
                 minor = max(minor, need - Needs.version)
             elif need >= Needs.extension:

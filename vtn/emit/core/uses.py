@@ -23,8 +23,8 @@ from vtn.emit.core.nodes import Nodes
 
 
 class Use:
-    value: Final = 1 << 5  # a deref or a descriptor that lacks this is only followed, and so needs no id of its own
-    compared: Final = 1 << 6  # these three are of a variable: a texture that is sampled with a comparison
+    value: Final = 1 << 5  # A deref or a descriptor that lacks this is only followed, and so needs no id of its own.
+    compared: Final = 1 << 6  # These three are of a variable. This one is a texture that is sampled with a comparison.
     ray_payload: Final = 1 << 7
     callable_data: Final = 1 << 8
     computed: Final = 1 << 9  # More is done with it than to widen it, or to store it in a buffer or an output.
@@ -138,7 +138,7 @@ def _visit(e: Emitter, handle: i64) -> None:
             elif n.aux(handle, index) == TexSrc.texture_deref and (n.flags(handle) & TexFlag.shadow) != 0:
                 _mark_variable(e, source, Use.compared)
     elif kind == Kind.marker and op == Marker.end_loop:
-        phi = n.after(handle - 1)  # the loop's phis use what comes after them
+        phi = n.after(handle - 1)  # The loop's phis use what comes after them.
         while n.kind(phi) == Kind.phi:
             _use_all(e, phi, 0)
             phi = n.after(phi)
@@ -156,7 +156,7 @@ def _visit_intrinsic(e: Emitter, handle: i64, op: i64) -> None:
         scope, semantics, modes = n.datum(handle, 1), n.datum(handle, 2), n.datum(handle, 3)
         if (semantics & Semantics.operand) != 0:
             e.coherent_scopes[modes] = max(int(scope), e.coherent_scopes.get(modes, 0))
-    elif op < len(_FOLLOWED):  # one that a user registered is refused when it is reached
+    elif op < len(_FOLLOWED):  # One that a user registered is refused when it is reached.
         for index in range(n.sources(handle)):
             source, bit = n.source(handle, index), i64(1) << min(index, 62)
             if (_PAYLOADS[op] & bit) != 0:

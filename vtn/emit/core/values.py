@@ -25,7 +25,7 @@ from vtn.emit.core.module import (
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Capability
 
-_SHORT: Final = 4  # the most components whose swizzle fits the key of a remembered value
+_SHORT: Final = 4  # A swizzle of so many components fits the key of a remembered value.
 
 
 def lane(swizzle: i64, component: i64) -> i64:

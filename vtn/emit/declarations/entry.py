@@ -66,7 +66,7 @@ def _modes(e: Emitter) -> list[list[int]]:
         if e.uses_depth and n.info(Info.depth_replacing) == 0:
             modes.append([ExecutionMode.DepthReplacing])
     for field in (Info.max_vertices_out, Info.max_primitives_out) if e.stage == Stage.mesh else ():
-        if n.info(field) == 0:  # which must be said all the same
+        if n.info(field) == 0:  # A zero must be said all the same.
             modes.append([_MODES[(e.stage << 8) | field][0].mode, 0])
     if e.stage == Stage.geometry and n.info(Info.vertices_out) == 0:
         modes.append([ExecutionMode.OutputVertices, 0])

@@ -38,14 +38,14 @@ _FLAGS: Final[dict[int, int]] = tables.FLAG_DECORATIONS
 _ACCESSES: Final[dict[int, int]] = tables.ACCESS_DECORATIONS
 _INTERPOLATIONS: Final[dict[int, int]] = tables.INTERPOLATIONS
 
-SHADER_RECORD: Final = -1  # in place of a set and binding
-_LISTS_EVERY_VARIABLE: Final = 4  # the minor version from which an entry point does
+SHADER_RECORD: Final = -1  # This stands in place of a set and binding.
+_LISTS_EVERY_VARIABLE: Final = 4  # An entry point does so from this minor version on.
 _INDICES: Final = {
     Primitive.points: BuiltIn.PrimitivePointIndicesEXT,
     Primitive.lines: BuiltIn.PrimitiveLineIndicesEXT,
     Primitive.triangles: BuiltIn.PrimitiveTriangleIndicesEXT,
 }
-_SMALL_STORAGE: Final = {  # the capabilities for 8 and for 16 bits
+_SMALL_STORAGE: Final = {  # Each storage class has a capability for 8 bits, and one for 16.
     Mode.ssbo: (Capability.StorageBuffer8BitAccess, Capability.StorageBuffer16BitAccess),
     Mode.ubo: (Capability.UniformAndStorageBuffer8BitAccess, Capability.UniformAndStorageBuffer16BitAccess),
     Mode.push_const: (Capability.StoragePushConstant8, Capability.StoragePushConstant16),
@@ -333,7 +333,7 @@ def _decorate_varying(e: Emitter, variable: i64, target: i64, member: i64, has_l
     interpolation = n.datum(variable, VarField.interpolation)
     is_fragment_input = e.stage == Stage.fragment and n.datum(variable, VarField.mode) != Mode.shader_out
     if interpolation == Interp.none and is_fragment_input and is_numeric(type_) and is_integer(type_ & 31):
-        interpolation = Interp.flat  # as Vulkan asks of every integer, built-ins too
+        interpolation = Interp.flat  # Vulkan asks this of every integer, built-ins too.
     if interpolation in _INTERPOLATIONS:
         m.mark(target, member, _INTERPOLATIONS[interpolation])
     if (

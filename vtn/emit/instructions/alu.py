@@ -47,7 +47,7 @@ class Form:
         self.logical: Final[i64] = form.logical
         self.takes_floats: Final[bool] = row.srcs[0].base == "float"
         self.gives_floats: Final[bool] = row.dest.base == "float"
-        self.source_size: Final[i64] = row.srcs[0].components  # 0 if it works on each component
+        self.source_size: Final[i64] = row.srcs[0].components  # It is 0 if the opcode works on each component.
         self.fp_math: Final[i64] = row.fp_math
 
 
@@ -207,7 +207,7 @@ def select(e: Emitter) -> None:
     base = base if base != Held.constant else source_base(e, 2)
     base = base if base != Held.constant else free_base(e, e.node)
     type_ = m.computed(base, count)
-    if base == PAIR or (m.minor >= 4 and _is_spread(e, 0)):  # before 1.4, each component needs a condition
+    if base == PAIR or (m.minor >= 4 and _is_spread(e, 0)):  # Before 1.4, each component needs a condition.
         condition = read(e, e.source(0), (e.n.aux(e.node, 0) & 15) * 0x11, 2 if base == PAIR else 1, Base.bool)
     else:
         condition = operand(e, 0, Base.bool)

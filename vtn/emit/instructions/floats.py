@@ -12,7 +12,7 @@ from vtn.emit.core.emitter import Emitter
 from vtn.emit.core.module import NO_MEMBER, is_float
 from vtn.spirv.generated.enums import Capability, Decoration, FPFastMathMode
 
-_ORDER: Final = FP_EXACT | Fp.no_recip  # the flags that keep arithmetic as it is written
+_ORDER: Final = FP_EXACT | Fp.no_recip  # These flags keep arithmetic as it is written.
 
 
 def declared_default(e: Emitter, base: i64) -> i64:

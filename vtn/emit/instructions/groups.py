@@ -26,7 +26,7 @@ _OPERATIONS = {
     intr.exclusive_scan: GroupOperation.ExclusiveScan,
     **{intrinsic: operation for operation, intrinsic in subgroups.PARTITIONED.items()},
 }
-_DYNAMIC_LANES_FROM = 5  # a minor version
+_DYNAMIC_LANES_FROM = 5  # This is a minor version.
 
 
 def _start(e: Emitter, opcodes: tuple[int, ...]) -> tuple[int, list[int]]:
@@ -126,7 +126,7 @@ def reduce(e: Emitter) -> None:
         opcodes = opcodes[:1]
         m.need(Capability.GroupNonUniformArithmetic)
     elif not m.has(Capability.GroupNonUniformArithmetic):
-        opcodes = opcodes[:0:-1]  # AMD's work under any control flow, and so stand for the others too
+        opcodes = opcodes[:0:-1]  # AMD's work under any control flow, and so stand for the others too.
     _define(e, opcodes, base, [operation, whole(e, e.source(0), base), *last])
     if is_float:
         control(e, e.values[e.node] >> 16, base, base, ALU_OPS[reduction].fp_math)

@@ -44,10 +44,10 @@ from vtn.spirv.generated.enums import Capability, Decoration, ImageOperands, Sto
 _SAMPLES: Final[dict[tuple[int, int], int]] = tables.SAMPLES
 _PLAINEST: Final = {TexOp.txb: TexOp.tex, TexOp.txd: TexOp.txl, TexOp.txf_ms: TexOp.txf}
 _QUERIES: Final = {TexOp.query_levels: op.ImageQueryLevels, TexOp.texture_samples: op.ImageQuerySamples}
-_EXTENDS_FROM: Final = 4  # these three are minor versions
+_EXTENDS_FROM: Final = 4  # These three are minor versions.
 _FORMATLESS_FROM: Final = 6
 _NONTEMPORAL_FROM: Final = 6
-_FORMAT_INDEX: Final = 2  # these three are indices of every image intrinsic that has them
+_FORMAT_INDEX: Final = 2  # These three are indices of every image intrinsic that has them.
 _ACCESS_INDEX: Final = 3
 _LAST_INDEX: Final = 4
 
@@ -61,7 +61,7 @@ class Opaque:
         self.access: Final = access
         if self.place.pointee not in e.opaque:
             raise e.refuse("its image or sampler is no variable of such a type")
-        self.word: Final[i64] = e.opaque[self.place.pointee]  # NIR's type
+        self.word: Final[i64] = e.opaque[self.place.pointee]  # This is NIR's type.
         # In a heap, it is the instruction that knows the format.
         self.type = opaque_type(e, self.word, format_, False) if self.place.is_untyped else self.place.pointee
 
@@ -362,7 +362,7 @@ def store(e: Emitter) -> None:
 )
 def atomic(e: Emitter) -> None:
     image, count = _storage_image(e), e.n.components(e.node)
-    base = image.texel() if count == 1 else i64(Base.float16_t)  # NVIDIA's vectors of halves
+    base = image.texel() if count == 1 else i64(Base.float16_t)  # NVIDIA has atomics on vectors of halves.
     update_atomically(e, _texel_pointer(e, image, base, count), image.access, base, e.index(_LAST_INDEX))
 
 

@@ -37,7 +37,7 @@ _FLOAT_VALUES = (
     "_radius",
     "_radii",
     "_hit_value",
-)  # the endings of scalars'
+)  # The names of the values that are one float end in these.
 # The values that are read a part at a time: how many parts each has, and whether it is a matrix.
 _COMPOSITES = {
     "intersection_object_to_world": (4, True),
@@ -108,7 +108,7 @@ def ask(e: Emitter) -> None:
         raise e.refuse("SPIR-V cannot ask that of it")
     opcode, operands = m.choose(Needs.opcode, opcodes), [_operand(e, 0)]
     if len(grammar.INSTRUCTIONS.by_number[opcode].operands) == 4:
-        operands.append(m.uint(e.index(1)))  # whether it is the committed intersection
+        operands.append(m.uint(e.index(1)))  # This says whether it is the committed intersection.
     if e.n.bits(e.node) != 32:
         base = Base.bool if e.n.bits(e.node) == 1 else PAIR
     else:

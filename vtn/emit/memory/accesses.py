@@ -21,12 +21,12 @@ from vtn.spirv.generated.enums import Capability, Decoration, MemoryAccess, Memo
 _SCOPES: Final[dict[int, int]] = tables.SCOPES
 _ATOMICS: Final[dict[int, int]] = tables.ATOMICS
 _BUFFERS: Final = 1 << Mode.ssbo | 1 << Mode.global_
-_FLOAT_ATOMICS: Final = {  # by width: the capabilities to add, and to take the least or the greatest
+_FLOAT_ATOMICS: Final = {  # Each width has a capability to add, and one to take the least or the greatest.
     16: (Capability.AtomicFloat16AddEXT, Capability.AtomicFloat16MinMaxEXT),
     32: (Capability.AtomicFloat32AddEXT, Capability.AtomicFloat32MinMaxEXT),
     64: (Capability.AtomicFloat64AddEXT, Capability.AtomicFloat64MinMaxEXT),
 }
-_NONTEMPORAL_FROM: Final = 4  # a minor version
+_NONTEMPORAL_FROM: Final = 4  # This is a minor version.
 
 
 def scope_id(e: Emitter, scope: i64) -> i64:
@@ -243,7 +243,7 @@ def update_atomically(e: Emitter, place: Place, access: i64, base: i64, operatio
 @INTRINSIC.handles(intr.deref_atomic, intr.deref_atomic_swap)
 def atomic(e: Emitter) -> None:
     deref, access = e.source(0), e.index(0)
-    place = pointer(e, deref, access & ~Access.coherent)  # which every atomic is, whatever its variable says
+    place = pointer(e, deref, access & ~Access.coherent)  # Every atomic is coherent, whatever its variable says.
     update_atomically(e, place, access, e.n.datum(deref, DerefField.type) & 31, e.index(1))
 
 
@@ -258,7 +258,7 @@ def _memory_semantics(e: Emitter, semantics: i64, modes: i64) -> i64:
         classes |= MemorySemantics.ImageMemory
     if (modes & (1 << Mode.shared)) != 0 or (modes == 1 << Mode.task_payload):
         classes |= MemorySemantics.WorkgroupMemory
-    if (modes & (1 << Mode.shader_out)) != 0 and e.has_memory_model:  # without it, a control barrier orders outputs
+    if (modes & (1 << Mode.shader_out)) != 0 and e.has_memory_model:  # Without it, a control barrier orders outputs.
         classes |= MemorySemantics.OutputMemory
     acquires, releases = (semantics & Semantics.acq) != 0, (semantics & Semantics.rel) != 0
     if classes == 0 or not (acquires or releases):
@@ -291,7 +291,7 @@ def barrier(e: Emitter) -> None:
     if semantics == 0:
         scope = Scope.invocation
     elif scope == Scope.workgroup and e.stage == Stage.tess_ctrl and not e.has_memory_model:
-        scope = Scope.device  # which is the nearest that Vulkan allows there
+        scope = Scope.device  # This is the nearest that Vulkan allows there.
     if execution != Scope.none:
         half = given & (Semantics.arrive | Semantics.wait)
         opcode = (

@@ -87,7 +87,7 @@ def _follow(e: Emitter, deref: i64, access: i64) -> Place:
     else:
         place = _from_value(e, root, path[len(path) - 1])
 
-    base_type = place.pointee  # which only an untyped chain names, and that starts at no array of descriptors
+    base_type = place.pointee  # Only an untyped chain names this, and none starts at an array of descriptors.
     while len(path) != 0:
         path, step = pop(path)
         if n.op(step) != Deref.cast:
@@ -274,7 +274,7 @@ def _from_value(e: Emitter, handle: i64, cast: i64) -> Place:
     m.address_as(base)
     pointee = type_of(e, e.n.datum(cast, DerefField.type), Layout.explicit)
     place = Place(0, StorageClass.PhysicalStorageBuffer, pointee, Layout.explicit)
-    key = -((cast << 8) | Access.atomic)  # which no chain has, as it is no promise
+    key = -((cast << 8) | Access.atomic)  # No chain has this key, as `atomic` is no promise.
     place.id = e.recall(key)
     if place.id == 0:
         address = read(e, handle, 0, 1, base)
@@ -297,7 +297,7 @@ def _is_same_type(e: Emitter, place: Place, cast: i64) -> bool:
     if n.kind(parent) == Kind.deref:
         before = n.datum(parent, DerefField.type)
         if before == type_ or (n.base(before) == Base.coopmat and n.base(type_) == Base.array):
-            return True  # the elements of a cooperative matrix are reached as those of an array
+            return True  # The elements of a cooperative matrix are reached as those of an array.
     elif is_descriptor(n, parent) and place.root in e.block_of:
         return e.block_of[place.root] == type_
     return (place.pointee in e.opaque and not place.is_untyped) or place.pointee == type_of(e, type_, place.layout)

@@ -33,7 +33,7 @@ from vtn.emit.memory.chains import (
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import StorageClass
 
-_NOMINAL_SIZE: Final = 4  # of an element of shared memory that has no layout
+_NOMINAL_SIZE: Final = 4  # An element of shared memory that has no layout is taken to have this size.
 
 
 def reach_deref(e: Emitter) -> None:
