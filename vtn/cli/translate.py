@@ -151,6 +151,8 @@ class Job:
         self.profile = common.load_profile(PROGRAM, "all" if options.caps is None else options.caps)
         if options.opengl:
             self.profile = self.profile.with_environment("opengl")
+        if options.emits_module and self.profile.options.mediump_16bit_alu:  # The device's own compiler does that.
+            self.profile = self.profile.replace(options=self.profile.options.replace(mediump_16bit_alu=False))
         self.like = None if options.like is None else self._translate_like(options.like)
 
     def _translate_like(self, path: str) -> nir.Shader:
