@@ -52,6 +52,8 @@ def _main(options: Namespace) -> int:
     paths = files.expand(options.files, _is_input_file)
     if options.emits_module and len(paths) != 1:
         raise common.UsageError(f"--emit {options.emit} writes one module, and there are {len(paths)} inputs")
+    if options.emits_module and job.profile.environment == "opengl":
+        raise common.UsageError(f"--emit {options.emit} writes modules for Vulkan, and the environment is OpenGL")
     job.headings = (paths != options.files or len(paths) > 1) and not options.emits_module
     kind = {"spirv": MODULE, "spvasm": ASSEMBLY}.get(options.emit)
     pass_files = [name.rpartition(":")[0] for name in options.passes if ".py:" in name]

@@ -312,13 +312,9 @@ class Body:
             back.base, back.like, back.back_at = phi.base, phi.like, len(m.code) - 8
             self._define(phi, made)
         body = m.new_id()
-        hint = (
-            LoopControl.DontUnroll
-            if (control & Control.dont_unroll) != 0
-            else LoopControl.Unroll
-            if (control & Control.unroll) != 0
-            else 0
-        )
+        hint = LoopControl.Unroll if (control & Control.unroll) != 0 else 0
+        if (control & Control.dont_unroll) != 0:
+            hint = LoopControl.DontUnroll
         write(m.code, op.LoopMerge, [construct.merge.label, construct.latch.label, hint])
         self._branch(body)
         self._start(body)
@@ -360,13 +356,9 @@ def write_function(e: Emitter, key: tuple[int, ...]) -> tuple[bytes, bytes]:
     if len(key) - 1 > _MOST_PARAMETERS:
         raise e.refuse(f"the function has more than {_MOST_PARAMETERS} parameters")
     void, types = m.type(op.TypeVoid, []), [int(calls.type_of_form(e, form)) for form in key[1:]]
-    control = (
-        FunctionControl.DontInline
-        if (flags & FunctionFlag.noinline) != 0
-        else FunctionControl.Inline
-        if (flags & FunctionFlag.inline) != 0
-        else 0
-    )
+    control = FunctionControl.Inline if (flags & FunctionFlag.inline) != 0 else 0
+    if (flags & FunctionFlag.noinline) != 0:
+        control = FunctionControl.DontInline
     write(m.locals, op.Function, [void, e.callees[key], control, m.type(op.TypeFunction, [void, *types])])
     m.name(e.callees[key], NO_MEMBER, n.text(n.datum(function, 0)))
     e.parameters = []

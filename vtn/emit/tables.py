@@ -137,5 +137,5 @@ MODES = grouped(
     ((stage << 8) | [*row.sets, *row.reads][0], row)
     for row in modes.MODES
     for stage in range(len(STAGE_NAMES))
-    if (row.sets or row.reads) and (row.stages >> stage & 1) != 0
+    if (row.sets or row.reads) and ((row.stages >> stage) & 1) != 0
 )

@@ -45,6 +45,7 @@ def test_a_default_must_be_frozen(run):
         ("-o b.spvasm", "--emit spvasm"),
         ("--freeze-spec-const", "goes with --emit"),
         ("--emit spirv --stats", "not allowed with"),
+        ("-g --emit spvasm", "for Vulkan"),
         ("a.spv --emit spvasm", "one module"),
         ("--emit spirv -o a.spv", "would overwrite an input"),
     ],

@@ -278,7 +278,7 @@ class Module:
 
     def is_storage_only(self, base: i64) -> bool:
         """Whether the module may load, store and convert this type, and has no other use of it."""
-        return (self.storage_only >> base & 1) != 0
+        return ((self.storage_only >> base) & 1) != 0
 
     def computed(self, base: i64, count: i64) -> i64:
         """The type of a value that is more than loaded, stored or converted."""
@@ -316,7 +316,7 @@ class Module:
 
     def scalar(self, base: i64, bits: int) -> i64:
         """The constant with these bits."""
-        key = bits << 5 | int(base)
+        key = (bits << 5) | int(base)
         found = self._scalars.get(key)
         if found is None:
             found = self._scalars[key] = self._declare_constant(base, bits)
@@ -339,11 +339,9 @@ class Module:
 
     def splat(self, base: i64, count: i64, bits: int) -> i64:
         scalar = self.scalar(base, bits)
-        return (
-            scalar
-            if count == 1
-            else self.constant(op.ConstantComposite, self.vector(base, count), [int(scalar)] * count)
-        )
+        if count == 1:
+            return scalar
+        return self.constant(op.ConstantComposite, self.vector(base, count), [int(scalar)] * count)
 
     def number(self, base: i64, count: i64, value: float) -> i64:
         """A float constant."""

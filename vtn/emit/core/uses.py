@@ -110,10 +110,10 @@ def _visit(e: Emitter, handle: i64) -> None:
         floats, untyped, wanted = _FLOATS[op], _UNTYPED[op], e.uses[handle] & 31
         for index in range(n.sources(handle)):
             source = n.source(handle, index)
-            if (floats >> index & 1) != 0:
+            if ((floats >> index) & 1) != 0:
                 _use(e, source, float_base(n.bits(source)), op != alu.f2f32 and op != alu.f2f64)
             else:
-                passes_on = (untyped >> index & 1) != 0 and (wanted <= Base.e5m2_t or n.components(source) == 1)
+                passes_on = ((untyped >> index) & 1) != 0 and (wanted <= Base.e5m2_t or n.components(source) == 1)
                 _use(e, source, wanted if passes_on else i64(0))
     elif kind == Kind.deref:
         parent = n.source(handle, 0)

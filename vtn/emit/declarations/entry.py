@@ -56,7 +56,7 @@ def _modes(e: Emitter) -> list[list[int]]:
                 if row.reads or row.sets[field] == n.info(field):
                     modes.append([row.mode, *[int(n.info(each)) for each in row.reads]])
                     break
-    if (WORKGROUPS >> e.stage & 1) != 0 and n.info(Info.tile_shading_rate_x) == 0:
+    if ((WORKGROUPS >> e.stage) & 1) != 0 and n.info(Info.tile_shading_rate_x) == 0:
         if n.info(Info.workgroup_size_variable) != 0:
             raise NoForm(0, "its workgroup has no size")
         modes.append([ExecutionMode.LocalSize, *[int(n.info(Info.workgroup_size_x + axis)) for axis in range(3)]])
@@ -91,6 +91,6 @@ def _float_modes(e: Emitter) -> list[list[int]]:
         default = declared_default(e, base)
         if (default & FpDefault.fast_math_default) != 0:
             modes.append([ExecutionMode.FPFastMathDefault, m.vector(base, 1), m.uint(fast_math_mask(default))])
-        elif ((default & FP_PRESERVE) != 0 or (e.preserved >> base & 1) != 0) and not has_fast_math_default(e):
+        elif ((default & FP_PRESERVE) != 0 or ((e.preserved >> base) & 1) != 0) and not has_fast_math_default(e):
             modes.append([ExecutionMode.SignedZeroInfNanPreserve, bits_in(base)])
     return modes

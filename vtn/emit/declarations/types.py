@@ -44,7 +44,7 @@ def stride_in(type_: i64) -> i64:
 
 
 def is_row_major(type_: i64) -> bool:
-    return (type_ >> 13 & 1) != 0
+    return ((type_ >> 13) & 1) != 0
 
 
 def is_numeric(type_: i64) -> bool:
@@ -88,11 +88,10 @@ def _declare(e: Emitter, type_: i64, layout: i64) -> i64:
 
 def array_of(e: Emitter, element: i64, length: i64, stride: i64) -> i64:
     m = e.m
-    made = (
-        m.type(op.TypeArray, [element, m.uint(length)], stride)
-        if length != 0
-        else m.type(op.TypeRuntimeArray, [element], stride)
-    )
+    if length == 0:
+        made = m.type(op.TypeRuntimeArray, [element], stride)
+    else:
+        made = m.type(op.TypeArray, [element, m.uint(length)], stride)
     m.parts[made] = [element]
     if element in e.opaque:
         e.opaque[made] = e.opaque[element]

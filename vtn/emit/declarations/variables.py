@@ -166,11 +166,8 @@ def _declare(e: Emitter, variable: i64) -> Place:
 
 def _pointee(e: Emitter, variable: i64, place: Place) -> i64:
     n, m = e.n, e.m
-    type_, mode, flags = (
-        n.datum(variable, VarField.type),
-        n.datum(variable, VarField.mode),
-        n.datum(variable, VarField.flags),
-    )
+    type_, mode = n.datum(variable, VarField.type), n.datum(variable, VarField.mode)
+    flags = n.datum(variable, VarField.flags)
     inner = n.innermost(type_)
     is_struct = n.base(inner) == Base.struct
     if (flags & (VarFlag.ray_query | VarFlag.hit_object)) != 0:
@@ -298,7 +295,7 @@ def _is_payload(storage: i64) -> bool:
 
 
 def binding_key(descriptor_set: i64, binding: i64) -> int:
-    return int(descriptor_set) << 32 | int(binding)
+    return (int(descriptor_set) << 32) | int(binding)
 
 
 def _bind(e: Emitter, variable: i64, id_: i64) -> None:
@@ -317,11 +314,8 @@ def _bind(e: Emitter, variable: i64, id_: i64) -> None:
 def _decorate_varying(e: Emitter, variable: i64, target: i64, member: i64, has_location: bool) -> None:
     """`variable` is an input or output, or a member of one."""
     n, m = e.n, e.m
-    slot, flags, type_ = (
-        n.datum(variable, VarField.slot),
-        n.datum(variable, VarField.flags),
-        n.datum(variable, VarField.type),
-    )
+    slot, flags = n.datum(variable, VarField.slot), n.datum(variable, VarField.flags)
+    type_ = n.datum(variable, VarField.type)
     inner = n.innermost(type_)
     if slot >= Slot.VERT_ATTRIB_GENERIC and slot <= Slot.FRAG_RESULT_DATA:
         if has_location:

@@ -127,10 +127,8 @@ def _define_texel(e: Emitter, opcode: i64, base: i64, count: i64, is_sparse: boo
         e.define(made, base, count)
         return
     pair = m.compute(opcode, m.type(op.TypeStruct, [uint, type_]), operands)
-    texel, code = (
-        e.add_value(m.binary(op.CompositeExtract, type_, pair, 1), base, count),
-        m.binary(op.CompositeExtract, uint, pair, 0),
-    )
+    texel = e.add_value(m.binary(op.CompositeExtract, type_, pair, 1), base, count)
+    code = m.binary(op.CompositeExtract, uint, pair, 0)
     if bits != 32:
         code = m.unary(op.UConvert, m.vector(unsigned_base(bits), 1), code)
     for component in range(e.n.components(e.node) - 1):
@@ -237,12 +235,10 @@ def _texture_operands(e: Emitter, is_fetch: bool) -> _Operands:
     m, more = e.m, _Operands()
     if e.n.sources(e.node) <= (2 if is_fetch else 3) and (e.n.flags(e.node) & TexFlag.gather_offsets) == 0:
         return more
-    bias, lod, ddx, offset = (
-        source_of(e, TexSrc.bias),
-        source_of(e, TexSrc.lod),
-        source_of(e, TexSrc.ddx),
-        source_of(e, TexSrc.offset),
-    )
+    bias = source_of(e, TexSrc.bias)
+    lod = source_of(e, TexSrc.lod)
+    ddx = source_of(e, TexSrc.ddx)
+    offset = source_of(e, TexSrc.offset)
     if bias != 0:
         more.add(e, ImageOperands.Bias, [floats(e, bias)])
     if lod != 0:

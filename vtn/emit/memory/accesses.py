@@ -20,7 +20,8 @@ from vtn.spirv.generated.enums import Capability, Decoration, MemoryAccess, Memo
 
 _SCOPES: Final[dict[int, int]] = tables.SCOPES
 _ATOMICS: Final[dict[int, int]] = tables.ATOMICS
-_BUFFERS: Final = 1 << Mode.ssbo | 1 << Mode.global_
+_BUFFERS: Final = (1 << Mode.ssbo) | (1 << Mode.global_)
+_HALF_BARRIERS: Final = {Semantics.arrive: op.ControlBarrierArriveINTEL, Semantics.wait: op.ControlBarrierWaitINTEL}
 _FLOAT_ATOMICS: Final = {  # Each width has a capability to add, and one to take the least or the greatest.
     16: (Capability.AtomicFloat16AddEXT, Capability.AtomicFloat16MinMaxEXT),
     32: (Capability.AtomicFloat32AddEXT, Capability.AtomicFloat32MinMaxEXT),
@@ -42,7 +43,7 @@ def coherent_scope(e: Emitter, mode: i64) -> i64:
     """The id of a scope that is as wide as any at which the shader makes memory of this mode available or visible."""
     scope: i64 = 0
     for modes, known in e.coherent_scopes.items():
-        if (modes >> int(mode) & 1) != 0:
+        if ((modes >> int(mode)) & 1) != 0:
             scope = max(scope, i64(known))
     return scope_id(e, scope if scope != 0 else i64(Scope.workgroup if mode == Mode.shared else Scope.device))
 
@@ -141,12 +142,10 @@ def store(e: Emitter) -> None:
         # Another invocation may write the other components, so each is stored alone.
         place = place.copy()
         place.alignment = 0
-        scalar, operands = (
-            pointer_to(e, place.storage, m.vector(base, 1)),
-            memory_operands(e, deref, place, access, True),
-        )
+        scalar = pointer_to(e, place.storage, m.vector(base, 1))
+        operands = memory_operands(e, deref, place, access, True)
         for component in range(count):
-            if (mask >> component & 1) != 0:
+            if ((mask >> component) & 1) != 0:
                 if place.is_untyped:
                     raise e.refuse("it stores some components of a vector through an untyped pointer")
                 part = m.binary(op.AccessChain, scalar, place.id, m.uint(component))
@@ -198,11 +197,9 @@ def array_length(e: Emitter) -> None:
     n, m, array = e.n, e.m, e.source(0)
     if not n.is_op(array, Kind.deref, Deref.struct):
         raise e.refuse("its array is not the last member of a block")
-    block, member, uint = (
-        pointer(e, n.source(array, 0), e.index(0)),
-        n.datum(array, DerefField.member),
-        m.vector(Base.uint, 1),
-    )
+    block = pointer(e, n.source(array, 0), e.index(0))
+    member = n.datum(array, DerefField.member)
+    uint = m.vector(Base.uint, 1)
     if block.is_untyped:
         length = m.compute(op.UntypedArrayLengthKHR, uint, [block.pointee, block.id, member])
     else:
@@ -263,11 +260,10 @@ def _memory_semantics(e: Emitter, semantics: i64, modes: i64) -> i64:
     acquires, releases = (semantics & Semantics.acq) != 0, (semantics & Semantics.rel) != 0
     if classes == 0 or not (acquires or releases):
         return 0
-    classes |= (
-        (MemorySemantics.AcquireRelease if releases else MemorySemantics.Acquire)
-        if acquires
-        else MemorySemantics.Release
-    )
+    if acquires and releases:
+        classes |= MemorySemantics.AcquireRelease
+    else:
+        classes |= MemorySemantics.Acquire if acquires else MemorySemantics.Release
     if e.has_memory_model and releases and (semantics & Semantics.available) != 0:
         classes |= MemorySemantics.MakeAvailable
     if e.has_memory_model and acquires and (semantics & Semantics.visible) != 0:
@@ -293,14 +289,7 @@ def barrier(e: Emitter) -> None:
     elif scope == Scope.workgroup and e.stage == Stage.tess_ctrl and not e.has_memory_model:
         scope = Scope.device  # This is the nearest that Vulkan allows there.
     if execution != Scope.none:
-        half = given & (Semantics.arrive | Semantics.wait)
-        opcode = (
-            op.ControlBarrierArriveINTEL
-            if half == Semantics.arrive
-            else op.ControlBarrierWaitINTEL
-            if half == Semantics.wait
-            else op.ControlBarrier
-        )
+        opcode = _HALF_BARRIERS.get(given & (Semantics.arrive | Semantics.wait), op.ControlBarrier)
         m.run(opcode, [scope_id(e, execution), scope_id(e, scope), m.uint(semantics)])
     elif semantics != 0:
         m.run(op.MemoryBarrier, [scope_id(e, scope), m.uint(semantics)])

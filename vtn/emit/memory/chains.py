@@ -52,20 +52,12 @@ def mark_non_uniform(e: Emitter, place: Place, id_: i64) -> None:
 
 def _non_uniform_capability(e: Emitter, place: Place) -> i64:
     if place.pointee in e.opaque:
-        is_storage = (e.opaque[place.pointee] & 31) == Base.image
-        return (
-            Capability.StorageImageArrayNonUniformIndexing
-            if is_storage
-            else Capability.SampledImageArrayNonUniformIndexing
-        )
-    is_uniform = place.storage == StorageClass.Uniform and not e.m.is_marked(
-        place.block, NO_MEMBER, Decoration.BufferBlock
-    )
-    return (
-        Capability.UniformBufferArrayNonUniformIndexing
-        if is_uniform
-        else Capability.StorageBufferArrayNonUniformIndexing
-    )
+        if (e.opaque[place.pointee] & 31) == Base.image:
+            return Capability.StorageImageArrayNonUniformIndexing
+        return Capability.SampledImageArrayNonUniformIndexing
+    if place.storage == StorageClass.Uniform and not e.m.is_marked(place.block, NO_MEMBER, Decoration.BufferBlock):
+        return Capability.UniformBufferArrayNonUniformIndexing
+    return Capability.StorageBufferArrayNonUniformIndexing
 
 
 def _follow(e: Emitter, deref: i64, access: i64) -> Place:
