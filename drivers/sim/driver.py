@@ -240,11 +240,21 @@ class Simulator(Debugger, Driver):
     def _kernel(self, source: Source, shader: nir.Shader, settings: Settings) -> ComputeKernel:
         stage = _expect_stage(shader, ("compute", "kernel"))
         kind = OpenCLKernel if stage == "kernel" else ComputeKernel
-        return kind(source, shader, _program(shader, settings), self._physical)
+        return kind(source, shader, self._program(shader, settings), self._physical)
 
     def _stage(self, source: Source, shader: nir.Shader, settings: Settings) -> CompiledStage:
         kind = _STAGE_KINDS[_expect_stage(shader, tuple(_STAGE_KINDS))]
-        return kind(source, shader, _program(shader, settings), self._physical)
+        return kind(source, shader, self._program(shader, settings), self._physical)
+
+    def _program(self, shader: nir.Shader, settings: Settings) -> Program:
+        if required := shader.info["subgroup_size"]:
+            if required not in SUBGROUP_SIZES:
+                raise Unsupported(f"the kernel requires subgroups of {required}, and the sizes are 4 to 128")
+            settings = replace(settings, subgroup_size=required)
+        return self._compiler(shader, settings).compile()
+
+    def _compiler(self, shader: nir.Shader, settings: Settings) -> Compiler:
+        return (CheckingCompiler if settings.check else Compiler)(shader, settings)
 
 
 def subgroup_sizes(profile: Profile) -> list[int]:
@@ -260,14 +270,6 @@ def subgroup_sizes(profile: Profile) -> list[int]:
 @lru_cache(maxsize=16)
 def _keeping_undefined(profile: Profile) -> Profile:
     return profile.replace(options=profile.options.replace(keep_undefined=True))
-
-
-def _program(shader: nir.Shader, settings: Settings) -> Program:
-    if required := shader.info["subgroup_size"]:
-        if required not in SUBGROUP_SIZES:
-            raise Unsupported(f"the kernel requires subgroups of {required}, and the sizes are 4 to 128")
-        settings = replace(settings, subgroup_size=required)
-    return (CheckingCompiler if settings.check else Compiler)(shader, settings).compile()
 
 
 def _found_passes(passes: Iterable[UserPass | str]) -> list[UserPass]:

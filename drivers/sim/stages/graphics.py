@@ -38,7 +38,7 @@ _WIDE = 1 << 10  # lanes, past which a step takes longer than its fixed cost
 _PATIENCE = 1 << 26  # steps of all lanes together, after which a loop may be endless
 
 # SPIR-V's name, type and length of each system value that the pipeline supplies.
-_SYSTEM_VALUES = {
+SYSTEM_VALUES = {
     "vertex_id": ("VertexIndex", "i4", 1),
     "instance_index": ("InstanceIndex", "i4", 1),
     "base_vertex": ("IndexedBaseVertex", "i4", 1),
@@ -95,7 +95,7 @@ class Invocations(Machine):
         if stage == "fragment":
             return partial(_name_fragment, self.system_value("frag_coord"))
         names = {"vertex": ("vertex_id", "instance_index")}.get(stage, ("primitive_id", "invocation_id"))
-        return partial(_name_invocation, stage, {_SYSTEM_VALUES[name][0]: self.system_value(name)[0] for name in names})
+        return partial(_name_invocation, stage, {SYSTEM_VALUES[name][0]: self.system_value(name)[0] for name in names})
 
     def run(self, bindings: Bindings) -> None:
         self.start(self.live)
@@ -120,9 +120,9 @@ class Invocations(Machine):
         if name == "instance_id":
             difference: Array = self.system_value("instance_index") - self.system_value("base_instance")
             return difference
-        if name not in _SYSTEM_VALUES:
+        if name not in SYSTEM_VALUES:
             return super().make_system_value(name)
-        built_in, dtype, count = _SYSTEM_VALUES[name]
+        built_in, dtype, count = SYSTEM_VALUES[name]
         rows = [self.inputs.read((built_in, index), np.dtype(dtype)) for index in range(count)]
         return self.padded(bit_patterns(np.array(rows)))
 
