@@ -10,8 +10,7 @@ from mypy_extensions import i64, u8
 from nir.builder import IDENTITY
 from nir.enums import Base, Control, FunctionFlag, Jump, Kind, Marker
 from nir.generated import intr
-from vtn.core.vectors import put
-from vtn.emit.core.emitter import INTRINSIC, Emitter, Held, Place, base_in, count_in, value_of
+from vtn.emit.core.emitter import INTRINSIC, NO_HANDLER, Emitter, Held, Place, base_in, count_in, value_of
 from vtn.emit.core.module import NO_MEMBER, start, write
 from vtn.emit.core.values import base_of, free_base, read, whole
 from vtn.emit.declarations.types import type_of_place
@@ -123,12 +122,10 @@ class Body:
             accesses.load(e)
         elif intrinsic == intr.store_deref:
             accesses.store(e)
-        elif intrinsic == intr.load_param:
-            put(e.values, e.node, e.parameters[e.index(0)])
         else:
-            handler = INTRINSIC.by_op[intrinsic] if intrinsic < len(INTRINSIC.by_op) else None
+            handler = INTRINSIC.find(intrinsic)
             if handler is None:
-                raise e.refuse("SPIR-V has no such instruction, or this translator writes none")
+                raise e.refuse(NO_HANDLER)
             handler(e)
             if e.terminator:
                 self._terminate()

@@ -5,9 +5,9 @@ import vtn.emit.instructions.groups
 import vtn.emit.instructions.rays
 import vtn.emit.instructions.stages
 import vtn.emit.instructions.tensors  # noqa: F401  (importing a module fills the tables with its handlers)
-from nir.enums import Info
+from nir.enums import Info, Kind
 from nir.shader import Shader
-from vtn.emit.core.emitter import NoForm
+from vtn.emit.core.emitter import INTRINSIC, NO_HANDLER, NoForm
 from vtn.emit.core.nodes import Nodes
 from vtn.emit.lowering import simplified
 from vtn.emit.writer import write_module
@@ -43,6 +43,11 @@ def nir_to_spirv(shader: Shader, freeze_spec_constants: bool = False) -> bytes:
 def _error(shader: Shader, nodes: Nodes, failure: NoForm) -> EmitError:
     if not failure.handle:
         return EmitError(f"the shader cannot be written as SPIR-V: {failure}")
+    # What fails first is often only the arithmetic that leads up to a lowered intrinsic.
+    for instr in shader.instrs():
+        if nodes.kind(instr.handle) == Kind.intrinsic and INTRINSIC.find(nodes.op(instr.handle)) is None:
+            failure = NoForm(instr.handle, NO_HANDLER)
+            break
     file, line, column = nodes.location(failure.handle)
     where = Location(
         instruction=" ".join(shader.lines([failure.handle])[0].split()),

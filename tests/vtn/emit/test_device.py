@@ -43,7 +43,7 @@ def test_the_device_takes_a_shader(vulkan):
         vulkan.compile_graphics(shader, shader)
     nir.to_ssa(shader)
     nir.PASSES["lower_explicit_io"](shader)
-    with pytest.raises(vtn.EmitError, match="@load_"):
+    with pytest.raises(vtn.EmitError, match="@load_ssbo"):
         vulkan.compile(shader)
 
 

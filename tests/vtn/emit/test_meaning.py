@@ -16,12 +16,13 @@ pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore")]
 # These have no way back, and the error says so.
 REFUSED = {
     "amd.comp": "cube_amd",
-    "atomic_counters.comp": "Vulkan has no such type",
+    "atomic_counters.comp": "@atomic_counter_",
     "constant_data.spvasm": "@arithmetic_fence",
-    "cooperative_vector_arithmetic.comp": "@load_deref|@cvec_",
+    "cooperative_vector_arithmetic.comp": "@load_deref",
     "cooperative_vector_integers.comp": "@cvec_mul",
     "cooperative_vector_training.comp": "@cvec_outer",
     "cooperative_vectors.comp": "@cvec_muladd",
+    "extensions_without_capabilities.spvasm": "cube_amd",
     "footprint.frag": "@texture_footprint_nv",
     "matrix_vendors.comp": "@cmat_from_array_qcom",
     "mixed_dot_products.comp": "f16dot2_fadd",

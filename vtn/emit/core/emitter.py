@@ -204,6 +204,10 @@ class Handlers:
     def __init__(self, size: int) -> None:
         self.by_op: Final[list[Handler | None]] = [None] * size
 
+    def find(self, op: i64) -> Handler | None:
+        """A user's own intrinsics come after the table's end."""
+        return self.by_op[op] if op < len(self.by_op) else None
+
     def handles(self, *ops: int) -> Callable[[Handler], Handler]:
         """A decorator."""
 
@@ -215,6 +219,7 @@ class Handlers:
         return register
 
 
+NO_HANDLER: Final = "SPIR-V has no such instruction, or this translator writes none"
 ALU: Final = Handlers(len(ALU_OPS))
 INTRINSIC: Final = Handlers(len(INTRINSICS))
 TEXTURE: Final = Handlers(len(TEX_OP.names))  # Only the operations of vendors are here.

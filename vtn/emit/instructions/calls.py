@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from vtn.emit.core.emitter import Emitter, Held, Place, base_in, count_in, id_in, value_of
+from nir.generated import intr
+from vtn.core.vectors import put
+from vtn.emit.core.emitter import INTRINSIC, Emitter, Held, Place, base_in, count_in, id_in, value_of
 from vtn.emit.core.values import own_base, whole
 from vtn.emit.declarations.types import type_of_place
 from vtn.emit.memory import chains, pointers
@@ -44,3 +46,8 @@ def call(e: Emitter) -> None:
 
 def type_of_form(e: Emitter, form: i64) -> i64:
     return id_in(form) if base_in(form) == Held.pointer else e.m.vector(base_in(form), count_in(form))
+
+
+@INTRINSIC.handles(intr.load_param)
+def parameter(e: Emitter) -> None:
+    put(e.values, e.node, e.parameters[e.index(0)])

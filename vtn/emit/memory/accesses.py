@@ -163,6 +163,11 @@ def _store(e: Emitter, pointer_id: i64, value: i64, operands: list[int]) -> None
         m.word(operand)
 
 
+# These two stay undecorated, so that compiled code calls them directly.
+INTRINSIC.handles(intr.load_deref)(load)
+INTRINSIC.handles(intr.store_deref)(store)
+
+
 @INTRINSIC.handles(intr.copy_deref)
 def copy(e: Emitter) -> None:
     to, from_, m = e.source(0), e.source(1), e.m

@@ -1,4 +1,4 @@
 // passes: to_ssa lower_explicit_io
-// error: @(store_ssbo|load_vulkan_descriptor)
+// error: @store_ssbo
 layout(binding = 0) buffer B { uint a; };
 void main() { a = 1; }
