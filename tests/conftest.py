@@ -1,4 +1,4 @@
-"""Fixtures for what lies outside the project: reference programs, lavapipe, the Khronos grammars and ../shared.
+"""Fixtures for what lies outside the project: reference programs, lavapipe and ../shared.
 
 The tests use the installed build where there is one, and the checkout otherwise.
 """
@@ -70,12 +70,6 @@ def lavapipe():
 def toolchain():
     """The folder that tools/toolchain fills. Its lib/ holds the Vulkan loader and libvulkan_lvp.so."""
     return _first("tools/toolchain", "lib/libvulkan_lvp.so", TOOLCHAIN).parents[1]
-
-
-@pytest.fixture(scope="session")
-def grammars():
-    """The folder of the Khronos grammars, in the version that the generated tables come from."""
-    return _first("spirv-headers", "include/spirv/unified1", TOOLCHAIN)
 
 
 @pytest.fixture(scope="session")

@@ -127,9 +127,9 @@ def lines() -> Iterator[str]:
     yield code(row.name for row in INTRINSICS if row.name not in simulated_intrinsics())
 
 
-def page() -> str:
-    return "".join(f"{line}\n" for line in lines())
-
-
 if __name__ == "__main__":
-    (ROOT / "docs/coverage.md").write_text(page())
+    path, text = ROOT / "docs/coverage.md", "".join(f"{line}\n" for line in lines())
+    if "--check" not in sys.argv:
+        path.write_text(text)
+    elif path.read_text() != text:
+        sys.exit(f"{path} is stale")

@@ -54,4 +54,7 @@ def outputs() -> dict[Path, str]:
 
 if __name__ == "__main__":
     for path, text in outputs().items():
-        path.write_text(text)
+        if "--check" not in sys.argv:
+            path.write_text(text)
+        elif path.read_text() != text:
+            sys.exit(f"{path} is stale")

@@ -4,15 +4,11 @@ import copy
 import json
 import random
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 import caps
 from caps import ProfileError, ProfileWarning, load_caps
-
-ROOT = Path(__file__).parents[2]
 
 
 def profiles_file(blocks, **profiles):
@@ -229,16 +225,3 @@ def test_lavapipe_agrees_with_the_device(tool, lavapipe, tmp_path):
     differences = caps.diff("lavapipe", tmp_path / "real.json")
     # The subgroup size follows the CPU, and vulkaninfo does not make the queries of cooperative matrices.
     assert {key for key in differences if not key.endswith("subgroup_size") and "matri" not in key} == set()
-
-
-@pytest.mark.slow
-def test_generated_files_are_fresh(grammars, shared):
-    registry = pytest.importorskip("vulkan_object").get_vulkan_object().headerVersionComplete
-    if f"Vulkan {registry} " not in (ROOT / "caps/generated/vulkan.py").read_text()[:200]:
-        pytest.skip(f"the tables come from another Vulkan registry than {registry}")
-    for script, source in (
-        ("generate_caps.py", grammars / "spirv.core.grammar.json"),
-        ("import_profiles.py", shared / "corpus/profiles"),
-    ):
-        result = subprocess.run([sys.executable, ROOT / "tools" / script, "--check", source], capture_output=True)
-        assert result.returncode == 0, result.stderr

@@ -1,8 +1,5 @@
 """Each entry of the grammar is handled or declined, never both, and a user who meets a declined one is told why."""
 
-import runpy
-from pathlib import Path
-
 import pytest
 
 import caps
@@ -15,7 +12,6 @@ from vtn.spirv import grammar
 from vtn.spirv.generated import op
 from vtn.tables import builtins, declined, decorations, modes, storage
 
-ROOT = Path(__file__).parents[3]
 CAPABILITIES = grammar.KINDS["Capability"].by_number.values()
 SOURCE = """
 OpCapability Shader
@@ -104,8 +100,3 @@ def test_a_profile_refuses_each_capability_that_it_lacks_and_takes_it_with_its_f
                 vtn.spirv_to_nir(words, bare)
         for feature in OWNERS.get(entry.number, ()):
             assert vtn.spirv_to_nir(words, caps.load_caps({"name": "one", "features": {feature: True}}))
-
-
-def test_the_coverage_page_is_current():
-    page = runpy.run_path(str(ROOT / "tools/generate_coverage.py"))["page"]()
-    assert (ROOT / "docs/coverage.md").read_text() == page, "run tools/generate_coverage.py"

@@ -1,18 +1,6 @@
-import subprocess
-import sys
-from pathlib import Path
-
 from vtn.spirv import grammar
 from vtn.spirv.generated import glsl, op, opencl, shapes
 from vtn.spirv.generated.enums import Capability, Decoration, Dim, ImageOperands
-
-ROOT = Path(__file__).parents[3]
-
-
-def test_generated_files_are_fresh(grammars):
-    command = [sys.executable, ROOT / "tools/generate_spirv.py", "--check", grammars]
-    result = subprocess.run(command, capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout + result.stderr
 
 
 def test_constants_have_the_values_of_the_specification():
