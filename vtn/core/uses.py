@@ -45,8 +45,7 @@ def use_bits(t: Translator, enablers: Enablers, mask: i64) -> None:
 
 def _use_uncommon(t: Translator, enabler: Enabler) -> None:
     if enabler.capabilities and not t.capabilities.has_any(enabler.capabilities):
-        allowed = [each for each in enabler.capabilities if t.options.profile.allows(("capability", each))]
-        use_capability(t, allowed[0] if allowed else enabler.capabilities[0], _name(enabler))
+        use_capability(t, _likeliest(t, list(enabler.capabilities)), _name(enabler))
     if enabler.version <= t.version:
         return
     for extension in enabler.extensions:
@@ -60,6 +59,13 @@ def _use_uncommon(t: Translator, enabler: Enabler) -> None:
     t.capabilities.extensions.append(enabler.extensions[0])
     if t.gated and not (core and t.options.profile.allows(("version", 1, enabler.version))):
         t.require(("extension", enabler.extensions[0]))
+
+
+def _likeliest(t: Translator, capabilities: list[int]) -> int:
+    """Of several that would each do, one that the profile allows is best, and Kernel is no use to a shader."""
+    fitting = [each for each in capabilities if t.kernel or each != Capability.Kernel] or capabilities
+    allowed = [each for each in fitting if t.options.profile.allows(("capability", each))]
+    return (allowed or fitting)[0]
 
 
 def _name(enabler: Enabler) -> str:

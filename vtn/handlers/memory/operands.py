@@ -74,4 +74,4 @@ def expect_writable(t: Translator, id_: i64, pointer: Type) -> None:
             or (pointer.traits & Trait.descriptor) != 0
         )
     ):
-        raise t.invalid(f"{t.describe(id_)} is a {pointer.describe()}, which cannot be written through")
+        raise t.invalid(f"{t.describe(id_)} is of type {pointer.describe()}, which cannot be written through")

@@ -43,6 +43,8 @@ def define_variable(t: Translator) -> None:
     if type_.mode <= Mode.shader_temp:
         _check_held(t, type_.element)
     if t.in_function:
+        if t.start > t.functions[t.caller].blocks[1].terminator_at:
+            t.warn("a variable must stand in the first block of its function")
         t.ids.mark(id_, Mark.memory_object)
         t.define_deref(t.b.deref_var(make_variable(t, id_, type_), type_.shape), 0)
         store_late_initializers(t)
