@@ -43,7 +43,7 @@ HOT = """
     vtn/emit/memory/[!_]*.py
 
     vtn/spirv/words.py vtn/spirv/text/assembler.py vtn/spirv/text/disassembler.py vtn/spirv/text/literals.py
-    vtn/spirv/text/tokens.py
+    vtn/spirv/text/locator.py vtn/spirv/text/tokens.py
 """
 # mypyc's error paths make small functions look too large to inline. These run several times for each instruction.
 INLINED = r"""

@@ -196,8 +196,9 @@ def open_tables(early: list[str], late: list[str], direct: Mapping[Handler, type
 
 def load_late_handlers() -> None:
     """An import waits for any thread that is still running the module, so no caller sees half of its rows."""
-    for name in _late_modules:
+    for name in _late_modules.copy():
         importlib.import_module(name)
+    _late_modules.clear()
 
 
 def run_row(t: Translator, row: Row) -> None:

@@ -16,7 +16,7 @@ from vtn.core.decorations import NO_MEMBER, find, first_entry, is_anywhere_on, m
 from vtn.core.ids import Is, Mark
 from vtn.core.leaves import fill, leaf_of
 from vtn.core.matching import expect_type
-from vtn.core.translator import LISTS_EVERY_VARIABLE, Translator
+from vtn.core.translator import LISTS_EVERY_VARIABLE, Translator, remembered
 from vtn.core.types import Kind, Trait, Type
 from vtn.core.variables.faults import report_use
 from vtn.core.variables.fields import BUILT_IN, ROW, apply_decoration, emit_variable
@@ -162,8 +162,25 @@ def _initializer(t: Translator, id_: i64, pointer: Type) -> i64:
             raise t.untranslatable("only a local or private variable can have an initializer that is an address")
         t.late_stores = append(append(t.late_stores, id_), value_id)
         return 0
-    value, count = t.ids.value_of(value_id), type_.leaves
+    return _constants(t, t.ids.value_of(value_id), type_.leaves)
+
+
+def _constants(t: Translator, value: i64, count: i64) -> i64:
     made = t.b.start_initializer(count)
     for index in range(count):
         t.b.source(leaf_of(t, value, index))
     return made
+
+
+def constant_table(t: Translator, id_: i64) -> Def:
+    """A deref of the one read-only variable that holds a composite constant."""
+    return t.b.deref_var(remembered(t, ("table", id_), lambda: _make_table(t, id_)))
+
+
+def _make_table(t: Translator, id_: i64) -> int:
+    type_ = t.ids.type_of(id_)
+    t.fields = cleared(t.space.fields, ROW)
+    t.fields[VarField.type] = type_.held
+    t.fields[VarField.mode] = Mode.constant
+    t.fields[VarField.initializer] = _constants(t, t.ids.value_of(id_), type_.leaves)
+    return emit_variable(t, 0)

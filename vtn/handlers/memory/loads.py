@@ -29,6 +29,7 @@ from vtn.core.values import (
     next_value,
     value_of,
 )
+from vtn.core.variables.making import constant_table
 from vtn.handlers.memory.block_arrays import copy_array, is_block_array, load_array, store_array
 from vtn.handlers.memory.operands import MemoryOperands, expect_writable, warn_of_alignment
 from vtn.spirv.generated import op
@@ -36,6 +37,8 @@ from vtn.spirv.generated.enums import StorageClass
 from vtn.tables.rules import INT_SCALAR
 
 _COPIED_BY_LEAF: Final = Trait.opaque | Trait.matrices | Trait.member_access
+_NOT_DATA: Final = _COPIED_BY_LEAF | Trait.offsets
+_LARGE_TABLE: Final = 64  # A constant of more leaves than this is copied from constant memory.
 
 
 def _forced_access(t: Translator, pointer: Type) -> i64:
@@ -91,7 +94,10 @@ def store(t: Translator) -> None:
     if not t.more():
         if pointer.storage == StorageClass.PhysicalStorageBuffer:
             warn_of_alignment(t)
-        memory.store(t, deref, type_, value, access)
+        if type_.leaves > _LARGE_TABLE and _fills_table(t, pointer):
+            t.b.intrinsic(intr.copy_deref, 0, [deref, constant_table(t, t.operand)], [access, 0])
+        else:
+            memory.store(t, deref, type_, value, access)
         return
     operands = MemoryOperands(t)
     memory.store(t, operands.aligned(t, deref, pointer), type_, value, access | operands.access)
@@ -99,6 +105,12 @@ def store(t: Translator) -> None:
 
 
 CORE.add(store, op.Store)
+
+
+def _fills_table(t: Translator, pointer: Type) -> bool:
+    """glslang stores a whole constant array for each lookup in it, so storing its leaves would be quadratic."""
+    is_constant = t.ids.has(t.operand, Mark.constant) and t.operand_type() is pointer.element
+    return is_constant and is_held(pointer) and not t.kernel and (pointer.element.traits & _NOT_DATA) == 0
 
 
 def _stored_as(t: Translator, value: i64, type_: Type) -> i64:
