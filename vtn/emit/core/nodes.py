@@ -120,6 +120,12 @@ class Nodes:
         """The name of its source file, its line and its column."""
         return self.get(handle, reader.FILE), self.get(handle, reader.LINE), self.get(handle, reader.COLUMN)
 
+    def root(self, deref: i64) -> i64:
+        """The variable, or the value that was cast."""
+        while self.kind(deref) == Kind.deref:
+            deref = self.source(deref, 0)
+        return deref
+
     def is_zero(self, handle: i64) -> bool:
         return self.kind(handle) == Kind.load_const and self.constant(handle, 0) == 0
 

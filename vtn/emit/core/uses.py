@@ -28,6 +28,8 @@ class Use:
     ray_payload: Final = 1 << 7
     callable_data: Final = 1 << 8
     computed: Final = 1 << 9  # More is done with it than to widen it, or to store it in a buffer or an output.
+    zeroed: Final = 1 << 10  # These two are of an output and of its derefs. This one is a store of zeros.
+    accessed: Final = 1 << 11  # This is anything else.
 
 
 def _mask(flags: list[bool]) -> int:
@@ -95,10 +97,8 @@ def _use_all(e: Emitter, handle: i64, base: i64) -> None:
         _use(e, e.n.source(handle, index), base)
 
 
-def _mark_variable(e: Emitter, deref: i64, use: i64) -> None:
-    while e.n.kind(deref) == Kind.deref:
-        deref = e.n.source(deref, 0)
-    put(e.uses, deref, e.uses[deref] | use)
+def _mark(e: Emitter, handle: i64, use: i64) -> None:
+    put(e.uses, handle, e.uses[handle] | use)
 
 
 def _visit(e: Emitter, handle: i64) -> None:
@@ -117,6 +117,9 @@ def _visit(e: Emitter, handle: i64) -> None:
                 _use(e, source, wanted if passes_on else i64(0))
     elif kind == Kind.deref:
         parent = n.source(handle, 0)
+        if n.datum(handle, DerefField.mode) == Mode.shader_out:
+            uses = e.uses[handle] | (Use.accessed if (e.uses[handle] & Use.value) != 0 else 0)
+            _mark(e, parent, uses & (Use.zeroed | Use.accessed))
         if op == Deref.cast and n.kind(parent) != Kind.deref and not is_descriptor(n, parent):
             _use(e, parent, 0)
             if n.datum(handle, DerefField.mode) != Mode.global_:
@@ -136,7 +139,7 @@ def _visit(e: Emitter, handle: i64) -> None:
             if n.kind(source) != Kind.deref:
                 _use(e, source, 0)
             elif n.aux(handle, index) == TexSrc.texture_deref and (n.flags(handle) & TexFlag.shadow) != 0:
-                _mark_variable(e, source, Use.compared)
+                _mark(e, n.root(source), Use.compared)
     elif kind == Kind.marker and op == Marker.end_loop:
         phi = n.after(handle - 1)  # The loop's phis use what comes after them.
         while n.kind(phi) == Kind.phi:
@@ -152,6 +155,7 @@ def _visit_intrinsic(e: Emitter, handle: i64, op: i64) -> None:
         deref, value = n.source(handle, 0), n.source(handle, 1)
         base = e.in_memory(n.datum(deref, DerefField.type) & 31, n.components(value))
         _use(e, value, base, (_OUTSIDE & (1 << n.datum(deref, DerefField.mode))) == 0)
+        _mark(e, deref, Use.zeroed if n.is_zero(value) else Use.accessed)
     elif op == intr.barrier:
         scope, semantics, modes = n.datum(handle, 1), n.datum(handle, 2), n.datum(handle, 3)
         if (semantics & Semantics.operand) != 0:
@@ -160,6 +164,8 @@ def _visit_intrinsic(e: Emitter, handle: i64, op: i64) -> None:
         for index in range(n.sources(handle)):
             source, bit = n.source(handle, index), i64(1) << min(index, 62)
             if (_PAYLOADS[op] & bit) != 0:
-                _mark_variable(e, source, Use.callable_data if op == intr.execute_callable else Use.ray_payload)
+                _mark(e, n.root(source), Use.callable_data if op == intr.execute_callable else Use.ray_payload)
             elif (_FOLLOWED[op] & bit) == 0 or (n.kind(source) != Kind.deref and not is_descriptor(n, source)):
                 _use(e, source, ACCELERATION_STRUCTURE if (_STRUCTURES[op] & bit) != 0 else 0)
+            else:
+                _mark(e, source, Use.accessed)

@@ -7,7 +7,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from nir import types
-from nir.enums import Access, Base, Dim, Info, Interp, Mode, Primitive, Stage, StructFlag, VarField, VarFlag
+from nir.enums import Access, Base, Dim, Info, Interp, Kind, Mode, Primitive, Stage, StructFlag, VarField, VarFlag
 from nir.tables.slots import Slot
 from nir.views.reader import GLOBALS
 from vtn.emit import tables
@@ -44,6 +44,11 @@ _INDICES: Final = {
     Primitive.points: BuiltIn.PrimitivePointIndicesEXT,
     Primitive.lines: BuiltIn.PrimitiveLineIndicesEXT,
     Primitive.triangles: BuiltIn.PrimitiveTriangleIndicesEXT,
+}
+_OPTIONAL_OUTPUTS: Final = {
+    Slot.VARYING_SLOT_CLIP_DIST0: Capability.ClipDistance,
+    Slot.VARYING_SLOT_CULL_DIST0: Capability.CullDistance,
+    Slot.VARYING_SLOT_PSIZ: Capability.TessellationPointSize,
 }
 _SMALL_STORAGE: Final = {  # Each storage class has a capability for 8 bits, and one for 16.
     Mode.ssbo: (Capability.StorageBuffer8BitAccess, Capability.StorageBuffer16BitAccess),
@@ -377,10 +382,23 @@ def _add_built_in(e: Emitter, target: i64, member: i64, built_in: i64) -> None:
 # Initializers
 
 
+def is_only_zeroed(e: Emitter, variable: i64) -> bool:
+    """Whether an initializer takes the place of all the stores to a built-in output.
+
+    `to_ssa` turns an initializer of gl_PerVertex into stores, which would need features that it does not.
+    """
+    if (e.uses[variable] & (Use.zeroed | Use.accessed)) != Use.zeroed or e.stage > Stage.tess_eval:
+        return False
+    if e.n.kind(variable) != Kind.variable or e.n.datum(variable, VarField.initializer) != 0:
+        return False
+    capability = _OPTIONAL_OUTPUTS.get(e.n.datum(variable, VarField.slot))
+    return capability is not None and not e.m.has(capability)
+
+
 def _initializer(e: Emitter, variable: i64, place: Place) -> i64:
     initializer = e.n.datum(variable, VarField.initializer)
     if initializer == 0:
-        return 0
+        return e.m.constant(op.ConstantNull, place.pointee, []) if is_only_zeroed(e, variable) else i64(0)
     if e.n.data_words(initializer) == 0:
         return e.m.constant(op.ConstantNull, place.pointee, [])
     leaves: list[int] = [e.n.datum(initializer, index) for index in range(e.n.data_words(initializer))]

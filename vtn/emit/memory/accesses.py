@@ -12,8 +12,10 @@ from vtn.emit import tables
 from vtn.emit.core.emitter import INTRINSIC, Emitter, Place
 from vtn.emit.core.module import ACCELERATION_STRUCTURE, NO_MEMBER, bits_in, is_float, start
 from vtn.emit.core.nodes import MemberField, TypeField
+from vtn.emit.core.uses import Use
 from vtn.emit.core.values import read, resized, wanted_base, whole
 from vtn.emit.declarations.types import Layout, pointer_to
+from vtn.emit.declarations.variables import is_only_zeroed
 from vtn.emit.memory.chains import pointer
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Capability, Decoration, MemoryAccess, MemorySemantics, StorageClass
@@ -133,6 +135,8 @@ def load(e: Emitter) -> None:
 def store(e: Emitter) -> None:
     deref, value, mask, access, m = e.source(0), e.source(1), e.index(0), e.index(1), e.m
     count = e.n.components(value)
+    if (e.uses[deref] & Use.zeroed) != 0 and is_only_zeroed(e, e.n.root(deref)):
+        return
     place, base = pointer(e, deref, access), pointee_base(e, deref, count)
     if (access & Access.atomic) != 0:
         m.run(op.AtomicStore, [*atomic_operands(e, place, access, base), whole(e, value, base)])
