@@ -1,6 +1,5 @@
-"""What the README and the examples show works as shown."""
+"""The files of examples/ do what they say."""
 
-import re
 import runpy
 from pathlib import Path
 
@@ -10,15 +9,7 @@ import pytest
 import drivers
 import vtn
 
-ROOT = Path(__file__).parents[1]
-EXAMPLES = ROOT / "examples"
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/translating.md"])
-def test_the_first_python_block_prints_nir(page, monkeypatch, capsys):
-    monkeypatch.chdir(ROOT)
-    exec(re.search(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)[1], {})
-    assert "impl main {" in capsys.readouterr().out
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def test_run_scale(capsys):

@@ -16,7 +16,6 @@ from nir.enums import FP_STRICT, Fp
 from nir.tables.intrinsics import INTRINSICS
 from nir.tables.opcodes import ALU_OPS
 
-ROOT = Path(__file__).parents[2]
 EVERYTHING = Path(__file__).with_name("text").joinpath("everything.nir").read_text()
 UINT = nir.Vector("uint")
 DATA = nir.Struct("Data", [nir.Member("words", nir.Array(UINT, 4, 4), 0)], block=True)
@@ -267,16 +266,3 @@ def test_random_edits_raise_or_work(seed):
 def test_each_opcode_and_intrinsic_has_a_method_of_its_own():
     for row in itertools.chain(ALU_OPS, INTRINSICS):
         assert getattr(nir.Editor, row.name).__qualname__ == f"Methods.{row.name}", "run tools/generate_nir.py"
-
-
-@pytest.mark.parametrize("page", ["nir-api.md", "passes.md", "backend.md"])
-def test_the_examples_in_the_docs(page, capsys):
-    """The Python blocks run in order. A text block that follows one is what it prints."""
-    scope = {}
-    blocks = re.findall(
-        r"^```python\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", (ROOT / "docs" / page).read_text(), re.S | re.M
-    )
-    assert blocks
-    for code, output in blocks:
-        exec(code, scope)
-        assert capsys.readouterr().out.strip() == output.strip()

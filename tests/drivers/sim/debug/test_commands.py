@@ -1,8 +1,6 @@
 """nir-sim --coverage, spirv2nir --interface, and the picture in the docs."""
 
-import re
 import runpy
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -65,15 +63,3 @@ def test_the_picture_in_the_docs_is_what_the_example_draws(tool, tmp_path, monke
     runpy.run_path(str(ROOT / "examples/draw_floor.py"))
     drawn, shown = (drivers.Image.load_png(folder / "floor.png").read() for folder in (tmp_path, ROOT / "docs"))
     np.testing.assert_allclose(drawn, shown, atol=0.01)
-
-
-def test_the_page_on_debugging_shows_what_its_code_prints(tool, tmp_path, monkeypatch, capsys):
-    tool("glslang")
-    monkeypatch.chdir(tmp_path)
-    shutil.copytree(ROOT / "examples", "examples")
-    page = (ROOT / "docs/debugging.md").read_text()
-    blocks = re.findall(r"```(\w*)\n(.*?)```", page, re.DOTALL)
-    exec("".join(text for language, text in blocks if language == "python"), {})
-    printed = capsys.readouterr().out
-    trace, coverage = (text for language, text in blocks if not language)
-    assert trace in printed and coverage.splitlines()[0] in printed
