@@ -39,7 +39,7 @@ MAX_JUMPS = 128
 
 # A loop is unrolled if all of its trips cost no more than this for each of the machine's `max_unroll_iterations`, and
 # each trip leaves no more than so many breaks. A hint lifts both conditions, but not the two limits that follow.
-UNROLL_COST_PER_TRIP = 26
+UNROLL_COST_PER_TRIP = 31
 MAX_UNROLLED_BREAKS = 1
 MAX_UNROLLED_TRIPS = 1024
 MAX_UNROLLED_NODES = 1 << 16

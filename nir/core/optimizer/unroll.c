@@ -8,7 +8,7 @@
 typedef struct {
     handle loop, exit; /* `exit` is the arm whose break ends the last trip */
     trips trips;
-    u32 nodes, cost, breaks;
+    u32 nodes, breaks;
     bool has_nested_break;
     u32 indexed_length; /* the longest local array that it indexes at run time */
 } plan;
@@ -19,7 +19,6 @@ static bool measure(const nir_shader *s, plan *p)
     u32 loops = 0, ifs = 0;
     bool may_hold_loop = p->trips.count <= 1 || (N(p->loop)->flags & NIR_CONTROL_UNROLL);
     FOR_BETWEEN(h, p->loop, p->loop + 1) {
-        p->cost += instr_cost(s, h);
         if (++p->nodes > NIR_MAX_UNROLLED_NODES || (!loops && is_jump(s, h, NIR_JUMP_CONTINUE)))
             return false;
         if (N(h)->kind == NIR_KIND_MARKER) {
@@ -38,7 +37,34 @@ static bool measure(const nir_shader *s, plan *p)
     return true;
 }
 
-static bool is_worth_it(const nir_shader *s, const plan *p, const nir_machine *machine)
+/* Whether a phi starts at a constant and steps by a constant. */
+static bool is_counter(const nir_shader *s, handle phi, handle loop)
+{
+    handle step = phi_value(s, phi, loop + 1);
+    return N(step)->kind == NIR_KIND_ALU && N(step)->nsrc == 2 && is_const(s, phi_value(s, phi, loop)) &&
+           DEF(step, is_const(s, DEF(step, 0))) == phi && (is_const(s, DEF(step, 0)) || is_const(s, DEF(step, 1)));
+}
+
+/* Arithmetic on the counters alone costs nothing, since it will fold. A value's `tmp` says whether it will. */
+static u32 cost_of_trip(nir_shader *s, handle loop)
+{
+    FOR_BETWEEN(h, loop, loop + 1)
+        for (u32 i = 0; i < N(h)->nsrc; i++)
+            N(DEF(h, i))->tmp = false;
+    FOR_PHIS(phi, loop) N(phi)->tmp = is_counter(s, phi, loop);
+    u32 cost = 0;
+    FOR_BETWEEN(h, loop, loop + 1) {
+        if (is_phi(s, h))
+            continue;
+        N(h)->tmp = N(h)->kind == NIR_KIND_ALU;
+        for (u32 i = 0; i < N(h)->nsrc; i++)
+            N(h)->tmp &= N(DEF(h, i))->tmp || is_const(s, DEF(h, i));
+        cost += N(h)->tmp ? 0 : instr_cost(s, h);
+    }
+    return cost;
+}
+
+static bool is_worth_it(nir_shader *s, const plan *p, const nir_machine *machine)
 {
     u64 count = p->trips.count, breaks_left = p->breaks - p->trips.is_exact;
     if (count * p->nodes > NIR_MAX_UNROLLED_NODES || s->nnodes + count * p->nodes > MAX_NODES / 4 ||
@@ -50,7 +76,7 @@ static bool is_worth_it(const nir_shader *s, const plan *p, const nir_machine *m
         return false;
     /* A loop over a whole local array is worth any cost, since the array can then leave memory. */
     u64 budget = (u64)machine->max_unroll_iterations * NIR_UNROLL_COST_PER_TRIP;
-    return p->indexed_length == count || count * p->cost <= budget;
+    return p->indexed_length == count || count * cost_of_trip(s, p->loop) <= budget;
 }
 
 static bool make_plan(nir_shader *s, plan *p, const nir_machine *machine)
