@@ -7,7 +7,10 @@ from nir.passes.rules import LATE_RULES, RULES
 
 
 def _initializer(value: object) -> str:
-    return f"{{{', '.join(map(_initializer, value))}}}" if isinstance(value, tuple) else f"{value:d}u"
+    if isinstance(value, tuple):
+        return f"{{{', '.join(map(_initializer, value))}}}"
+    assert isinstance(value, int)
+    return f"{value:d}u" if value >= 0 else str(value)
 
 
 def _array(type_: str, rows: Iterable[object]) -> Iterator[str]:

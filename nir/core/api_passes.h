@@ -73,6 +73,7 @@ typedef struct {
     _Bool once;        /* it matches only an instruction that has one user */
     _Bool is_constant; /* all of its leaves are */
     uint16_t index;    /* of a variable or a number */
+    int8_t spread;     /* of a variable: 1 for a scalar that is spread over a vector, -1 for a vector of its own */
     uint32_t size;     /* this term and those under it */
 } nir_term;
 

@@ -23,6 +23,7 @@ class _Row(NamedTuple):
     once: bool = False
     is_constant: bool = True
     number: int = 0  # of a variable, or in the table of numbers
+    spread: int = 0
     size: int = 1
 
 
@@ -67,7 +68,8 @@ class Tables:
             return [_Row(Leaf.width)]
         if isinstance(term, Var):
             kind = Leaf.constant if term.constant else Leaf.any
-            return [_Row(kind, term.bits, is_constant=term.name in constants, number=names.index(term.name))]
+            spread = {None: 0, True: 1, False: -1}[term.spread]
+            return [_Row(kind, term.bits, False, term.name in constants, names.index(term.name), spread)]
         if not isinstance(term, Expr):
             index = self.numbers.setdefault(_number(term, as_float), len(self.numbers))
             return [_Row(Leaf.number, bits=int(isinstance(term, bool)), number=index)]
@@ -78,7 +80,7 @@ class Tables:
             for each in self._encoded(src, type_.base == "float", names, constants)
         ]
         is_constant = {var.name for var in variables(term)} <= constants
-        return [_Row(OP_NUMBERS[term.op], row.dest.bits, term.once, is_constant, 0, 1 + len(under)), *under]
+        return [_Row(OP_NUMBERS[term.op], row.dest.bits, term.once, is_constant, size=1 + len(under)), *under]
 
 
 def variable_names(rule: Rule) -> list[str]:

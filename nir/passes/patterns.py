@@ -19,6 +19,7 @@ class Var(NamedTuple):
     name: str
     bits: int = 0  # only a value of this width
     constant: bool = False
+    spread: bool | None = None  # only a scalar that is spread over a vector, or with False only a vector of its own
 
     def __repr__(self) -> str:
         return f"{'#' * self.constant}{self.name}{f'@{self.bits}' * (self.bits != 0)}"

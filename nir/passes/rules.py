@@ -340,6 +340,12 @@ def _inexact_floats() -> Iterator[Rule]:
     yield Rule(alu.fadd(alu.fmul(x, c, once=True), x), alu.fmul(x, alu.fadd(c, 1.0)), reordered, regrouped)
     yield Rule(alu.fadd(alu.fsub(c, x), d), alu.fsub(alu.fadd(c, d), x), reordered, regrouped)
     yield Rule(alu.fsub(c, alu.fadd(x, d)), alu.fsub(alu.fsub(c, d), x), reordered, regrouped)
+    # Two scalars that scale a vector can be joined first, which takes one operation and not one for each component.
+    vector, s, t = Var("v", spread=False), Var("s", spread=True), Var("t", spread=True)
+    k = c._replace(spread=True)
+    for first, second in (s, t), (s, k), (k, t):
+        scaled = alu.fmul(vector, first, once=True)
+        yield Rule(alu.fmul(scaled, second), alu.fmul(vector, alu.fmul(first, second)), reordered, regrouped)
     yield Rule(alu.flrp(x, x, y), x, reordered, regrouped, FLUSH_DENORMALS)
 
     rewritten = Fp.no_transform | FP_PRESERVE
@@ -362,6 +368,7 @@ def _fusions() -> Iterator[Rule]:
     product, fused = alu.fmul(x, y, once=True), "the product is not rounded"
     yield Rule(alu.fadd(product, z), alu.ffma(x, y, z), Fp.no_contract, fused)
     yield Rule(alu.fsub(product, z), alu.ffma(x, y, alu.fneg(z)), Fp.no_contract, fused)
+    yield Rule(alu.fsub(z, alu.fmul(x, c, once=True)), alu.ffma(x, alu.fneg(c), z), Fp.no_contract, fused)
     yield Rule(alu.fsub(z, product), alu.ffma(alu.fneg(x), y, z), Fp.no_contract, fused)
 
 

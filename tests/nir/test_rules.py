@@ -90,8 +90,10 @@ class Case:
         self.inputs, rng = {}, np.random.default_rng(1)
         names = sorted(var.name for var in variables(rule.pattern) if var.constant)
         values = {}
+        vectors = {var.name for var in variables(rule.pattern) if var.spread is False}
         for name in sorted({var.name for var in variables(rule.pattern)} - set(names)):
             bits, components = typing[name]
+            components = 2 if name in vectors else components
             values[name] = b.load_push_constant(0, bit_size=bits, num_components=components or 1)
             pool = np.array(edges(bits, is_float(rule)), DTYPES[bits])
             self.inputs[values[name].handle] = rng.choice(pool, (components or 1, LANES))

@@ -66,6 +66,15 @@ static bool are_same(const nir_shader *s, selection a, selection b)
     return true;
 }
 
+/* A constant counts only for a variable that asks for one, since other rules join two constants with more care. */
+static bool has_spread(const nir_shader *s, const nir_term *term, selection value)
+{
+    selection first = {value.def, value.comps, compose_swizzles(value.swizzle, 0, value.comps)};
+    if (term->spread < 0)
+        return !are_same(s, value, first);
+    return value.comps > 1 && are_same(s, value, first) && is_const(s, value.def) == (term->op == NIR_LEAF_CONSTANT);
+}
+
 /* Recursion is as deep as the pattern. */
 static bool match_term(const nir_shader *s, match *m, const nir_term *term, selection value)
 {
@@ -89,6 +98,8 @@ static bool match_term(const nir_shader *s, match *m, const nir_term *term, sele
                 equal = component(s, value, c) == number;
             return equal;
         }
+        if (term->spread && !has_spread(s, term, value))
+            return false;
         if ((m->bound >> term->index) & 1)
             return are_same(s, m->variables[term->index], value);
         m->bound |= 1u << term->index;
