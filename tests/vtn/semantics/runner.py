@@ -77,6 +77,9 @@ class Run:
     def all(self, kind):
         return [text for each, _, text in self.directives if each == kind]
 
+    def is_portable(self):
+        return not (self.passes or self.all("no-device") or self.all("invalid") or "caps" in self.arguments)
+
     def module(self):
         source = self.source
         for text in self.all("drop"):
@@ -194,8 +197,7 @@ def check_case(path):
 
 def check_on_device(path, device):
     for run in runs_of(path):
-        is_portable = not (run.passes or run.all("no-device") or run.all("invalid") or "caps" in run.arguments)
-        if run.outputs and is_portable and (stage := run.translate().stage) != "kernel":
+        if run.outputs and run.is_portable() and (stage := run.translate().stage) != "kernel":
             print("run:", run.arguments, run.directives)
             check_outputs(run, device, on_device(device, run, stage), stage, "on the device")
 
