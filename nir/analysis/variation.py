@@ -34,7 +34,8 @@ _FOLLOWS_IN = _by_scope(
         image_heap_levels is_sparse_texels_resident arithmetic_fence ddx ddy ddx_fine ddy_fine ddx_coarse ddy_coarse
         vote_all vote_any vote_ieq vote_feq quad_vote_all quad_vote_any read_first_invocation read_invocation shuffle
         shuffle_xor shuffle_up shuffle_down rotate quad_broadcast quad_swap_horizontal quad_swap_vertical
-        quad_swap_diagonal ballot_bitfield_extract ballot_bit_count_reduce ballot_find_lsb ballot_find_msb decl_reg""",
+        quad_swap_diagonal ballot_bitfield_extract ballot_bit_count_reduce ballot_find_lsb ballot_find_msb decl_reg
+        freeze""",
 )
 _FROM_ONE_LANE = _by_scope(quad="quad_broadcast", subgroup="read_invocation shuffle")  # if the index is uniform
 _IDEMPOTENT = ("iand", "ior", "imin", "imax", "umin", "umax", "fmin", "fmax")

@@ -1149,6 +1149,8 @@ class Methods:
         return self.intrinsic("undefined_if", value, condition, text=text)
     def arithmetic_fence(self, value: Operand) -> Intrinsic:
         return self.intrinsic("arithmetic_fence", value)
+    def freeze(self, value: Operand) -> Intrinsic:
+        return self.intrinsic("freeze", value)
     def load_tile_image(self, sample: Operand, *more: Operand, slot: str | None = None, dest_type: str | None = None, bit_size: int | None = None, num_components: int | None = None) -> Intrinsic:
         return self.intrinsic("load_tile_image", sample, *more, slot=slot, dest_type=dest_type, bit_size=bit_size, num_components=num_components)
     def texture_footprint_nv(self, texture: Operand, sampler: Operand, coord: Operand, granularity: Operand, min_lod: Operand, *more: Operand, tex_op: str | None = None, coarse: bool | None = None, access: Iterable[str] | None = None) -> Intrinsic:

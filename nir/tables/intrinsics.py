@@ -329,6 +329,7 @@ _VENDORS = [
     _row("abort", message=DEREF),
     _row("undefined_if", SAME, "text", _ARITHMETIC, value=SAME, condition=ANY),  # the value; see `keep_undefined`
     _row("arithmetic_fence", SAME, "", _ARITHMETIC, value=SAME),
+    _row("freeze", SAME, "", _ARITHMETIC, value=SAME),  # the value, with some fixed bits for those that are undefined
     # For a colour, the attachment's deref follows.
     _row("load_tile_image", ANY, "slot dest_type", CAN_ELIMINATE | VARIADIC, sample=B32),
     # The sources that `tex_op` needs follow: a bias, a level, or two gradients. The result is whether one level is

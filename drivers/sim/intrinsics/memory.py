@@ -202,7 +202,7 @@ def _reindex(resource: int, delta: int, dest: int) -> Step:
     return step
 
 
-@simulates("load_vulkan_descriptor", "arithmetic_fence", "undefined_if")
+@simulates("load_vulkan_descriptor", "arithmetic_fence", "freeze", "undefined_if")
 def unchanged(c: Compiler, instr: nir.Intrinsic) -> Step:
     source, dest = c.slots(instr)[0], c.define(instr)
 

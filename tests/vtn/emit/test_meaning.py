@@ -17,7 +17,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore")]
 REFUSED = {
     "amd.comp": "cube_amd",
     "atomic_counters.comp": "@atomic_counter_",
-    "constant_data.spvasm": "@arithmetic_fence",
+    "constant_data.spvasm": "@freeze",
     "cooperative_vector_arithmetic.comp": "@load_deref",
     "cooperative_vector_integers.comp": "@cvec_mul",
     "cooperative_vector_training.comp": "@cvec_outer",

@@ -124,7 +124,7 @@ CORE.add(fence, op.ArithmeticFenceEXT, takes=Signature(VALUES & ANY_FLOAT, AS_RE
 
 
 def freeze(t: Translator) -> None:
-    """Each use of an undef may see other bits. No pass looks through a fence, so all uses of its result agree."""
+    """Each use of an undef may see other bits. No pass looks through @freeze, so all uses of its result agree."""
     id_, type_ = t.next_id(), t.type
     expect_type(t, id_, type_)
     if type_.kind == Kind.pointer or type_.traits & (Trait.matrices | Trait.opaque):
@@ -132,7 +132,7 @@ def freeze(t: Translator) -> None:
         return
     value = value_of(t, id_)
     leaves = [leaf_of(t, value, index) for index in range(type_.leaves)]
-    frozen = [t.b.intrinsic(intr.arithmetic_fence, shape_of(leaf), [leaf]) for leaf in leaves]
+    frozen = [t.b.intrinsic(intr.freeze, shape_of(leaf), [leaf]) for leaf in leaves]
     if not type_.is_composite():
         t.define(frozen[0])
         return

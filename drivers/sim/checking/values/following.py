@@ -9,6 +9,7 @@ from collections.abc import Callable
 import nir
 from drivers.formats import Array
 from drivers.sim.alu import operands_of
+from drivers.sim.checking.values.origins import Grade
 from drivers.sim.checking.values.shadows import Shadow, union, whole, worst
 from drivers.sim.checking.values.spreading import alu_shadow
 from drivers.sim.machine import RESULT, Machine, Step
@@ -42,6 +43,8 @@ class Follower:
         """None for an instruction that acts on its operands, so that they must be defined."""
         if instr.op in _UNCHANGED:
             return lambda m, values, shadows: union(shadows[0], whole(worst(shadows[1:])))
+        if instr.op == "freeze":  # It defines any value, but cannot undo a race or a read that is out of bounds.
+            return lambda m, values, shadows: shadows[0] and shadows[0].graded(Grade.ACCESS, Grade.FLOAT)
         if instr.op in _COMPUTED or (isinstance(instr, nir.Tex) and not instr.op.startswith("txf")):
             return lambda m, values, shadows: whole(worst(shadows))
         return None

@@ -333,3 +333,26 @@ def test_a_scripts_result_has_its_findings(tool):
     tool("glslang")
     result = run_script("a.amber", Options(keep_going=True), SCRIPT.encode())
     assert [each.kind for each in result.findings] == ["division", "barrier", "race"]
+
+
+@pytest.mark.parametrize(
+    ("source", "wrapper", "kinds"),
+    [
+        ("undefined", "freeze", []),
+        ("undefined", "arithmetic_fence", ["uninitialised"]),
+        ("@load_ssbo (%buffer, %far)", "freeze", ["out-of-bounds"]),
+    ],
+)
+def test_freezing_defines_a_value_and_excuses_no_access(source, wrapper, kinds):
+    shader = nir.parse(f"""impl main {{
+        %zero = load_const (0)
+        %far = load_const (64)
+        32 %buffer = @vulkan_resource_index (%zero) (desc_type=SSBO)
+        32 %source = {source}
+        %result = @{wrapper} (%source)
+        @store_ssbo (%result, %buffer, %zero)
+    }}""")
+    simulator = drivers.Simulator()
+    with simulator.collect() as findings:
+        simulator.load(shader).dispatch(1, {0: np.zeros(1, np.uint32)})
+    assert [each.kind for each in findings if each.severity == "fault"] == kinds
