@@ -75,8 +75,8 @@ static inline handle phi_value(const nir_shader *s, handle phi, handle edge)
 {
     return s->srcs[phi_source(s, phi, edge)].def;
 }
-void resolve_phis(nir_shader *s, handle marker, handle edge); /* replace them by what comes along `edge` */
-bool prune_phi(nir_shader *s, handle phi);                    /* drop the sources whose edges are gone */
+void resolve_phis(nir_shader *s, handle marker, handle edge); /* Each becomes what comes along `edge`. */
+bool prune_phi(nir_shader *s, handle phi);                    /* It loses the sources whose edges are gone. */
 
 /* The arm of an if that ends in a break, where the other arm is empty; 0 for any other node. */
 handle breaking_arm(const nir_shader *s, handle h);
@@ -92,11 +92,11 @@ void remove_markers(nir_shader *s, handle construct);
 /* Replace an if by one of its arms. The phis that lose an edge are left to prune_phi. */
 void keep_arm(nir_shader *s, handle arm);
 
-bool remove_dead_control_flow(nir_shader *s, handle function); /* with all other dead code */
+bool remove_dead_control_flow(nir_shader *s, handle function); /* It removes all other dead code too. */
 
 /* ifs.c */
 bool opt_if(nir_shader *s, handle function);
-bool fold_through_phi(nir_shader *s, handle h); /* an ALU instruction whose other operands are constants */
+bool fold_through_phi(nir_shader *s, handle h); /* Fold an operation on a phi of constants. */
 
 /* selects.c */
 bool opt_peephole_select(nir_shader *s, handle function, const nir_machine *machine);
@@ -146,12 +146,12 @@ bool opt_copy_prop_vars(nir_shader *s, handle function, const nir_machine *machi
 bool opt_dead_write_vars(nir_shader *s, handle function);
 
 /* vectors.c */
-u32 components_read(const nir_shader *s, handle h); /* a mask */
+u32 components_read(const nir_shader *s, handle h); /* Returns a mask. */
 bool widen_access(nir_shader *s, handle h);         /* Make an access to one component an access to its vector. */
 bool opt_shrink_vectors(nir_shader *s, handle function);
 
 /* undef.c */
-bool fold_undef(nir_shader *s, handle h); /* an ALU instruction, a store or an if */
+bool fold_undef(nir_shader *s, handle h); /* It takes an ALU instruction, a store or an if. */
 
 /* arrays.c */
 bool split_array_vars(nir_shader *s, handle function);

@@ -10,9 +10,9 @@ enum { SHAPE_BOOL = 1 | 1 << 8, SHAPE_32 = 32 | 1 << 8 };
 /* emit.c: each `emit_` function inserts before `at`, and gives the new node its source location. */
 
 handle emit(nir_shader *s, handle at, handle h);
-handle emit_const(nir_shader *s, handle at, u32 shape, u64 value); /* in each component */
+handle emit_const(nir_shader *s, handle at, u32 shape, u64 value); /* Each component gets the value. */
 handle emit_undef(nir_shader *s, handle at, u32 shape);
-handle emit_alu(nir_shader *s, handle at, unsigned op, u32 shape, const source *srcs); /* reads `def` and `aux` */
+handle emit_alu(nir_shader *s, handle at, unsigned op, u32 shape, const source *srcs); /* It reads `def` and `aux`. */
 handle emit_vec(nir_shader *s, handle at, u32 shape, const source *srcs);
 handle emit_deref_var(nir_shader *s, handle at, handle variable, u32 pointer);
 handle emit_element(nir_shader *s, handle at, handle parent, handle index);
@@ -32,8 +32,8 @@ handle emit_loop(nir_shader *s, handle at);
 handle copy_shell(nir_shader *s, handle h, handle at);
 
 handle new_variable(nir_shader *s, u32 name, u32 type, u32 mode);
-u32 pointer_shape(const nir_shader *s); /* of a deref that a pass starts */
-handle entry_point(const nir_shader *s); /* or 0 */
+u32 pointer_shape(const nir_shader *s); /* The shape for a deref that a pass starts. */
+handle entry_point(const nir_shader *s); /* It is 0 if there is none, or it has no body. */
 
 /* Give `h` that many sources. The first ones stay, and further ones are unset. */
 void resize_sources(nir_shader *s, handle h, u32 count);
@@ -247,8 +247,8 @@ bool lower_global_initializers(nir_shader *s);
 bool split_var_copies(nir_shader *s, handle function);
 bool split_per_member_structs(nir_shader *s);
 bool lower_global_vars_to_local(nir_shader *s);
-void set_mode(nir_shader *s, handle variable, u32 mode); /* and that of its derefs */
-void derive_again(nir_shader *s, handle deref);          /* its mode and type, and those of its parts */
+void set_mode(nir_shader *s, handle variable, u32 mode); /* Its derefs get the mode too. */
+void derive_again(nir_shader *s, handle deref);          /* It and its parts take their parents' mode and type. */
 
 /* constant_data.c */
 
@@ -263,16 +263,16 @@ bool stores_to_tables(nir_shader *s, handle function);
 
 bool has_tables(const nir_shader *s);
 bool remove_dead_tables(nir_shader *s);
-handle fold_table_load(nir_shader *s, handle load); /* its value, or 0 */
+handle fold_table_load(nir_shader *s, handle load); /* Returns its value, or 0. */
 
 /* promote.c. With `clean`, also simplifies, removes dead code and goes on with the locals that this has freed. */
 bool lower_vars_to_ssa(nir_shader *s, handle function, bool clean);
 
 /* constants.c */
 bool is_zero(const nir_shader *s, handle h, bool is_float);
-source *tex_src(const nir_shader *s, handle h, unsigned kind); /* or NULL */
+source *tex_src(const nir_shader *s, handle h, unsigned kind); /* Returns NULL if it has none. */
 bool fold_tex(nir_shader *s, handle h);
-handle fold_intrinsic(nir_shader *s, handle h); /* its value, or 0; its first source is a constant */
+handle fold_intrinsic(nir_shader *s, handle h); /* Its first source is a constant. Returns its value, or 0. */
 
 /* simplify.c: the rules that look at one node, applied in one walk. */
 
@@ -290,19 +290,19 @@ enum {
     EVERY_RULE = (1 << 9) - 1
 };
 
-/* At least as many as the function has, so zero means none. */
+/* What a walk has met. A count may be too high, so only zero is certain. */
 typedef struct { u32 ifs, loops; } census;
 
-bool simplify(nir_shader *s, handle function, unsigned rules); /* any but ALGEBRA */
+bool simplify(nir_shader *s, handle function, unsigned rules); /* ALGEBRA needs simplify_fully. */
 bool simplify_fully(nir_shader *s, handle function, const nir_machine *machine, census *found);
 
 /* dead.c */
 bool opt_dce(nir_shader *s, handle function);
-bool remove_dead_variables(nir_shader *s, handle function); /* the locals that nothing reads, and all dead code */
+bool remove_dead_variables(nir_shader *s, handle function); /* It removes all dead code too. */
 bool opt_cse(nir_shader *s, handle function);
-bool are_equal(const nir_shader *s, handle a, handle b);   /* in their opcodes, sources and data */
-bool reads_fixed_value(const nir_shader *s, handle deref); /* whether each load of it gives the same */
-bool needs_quad(const nir_shader *s, handle h);            /* whether an instruction takes a derivative */
+bool are_equal(const nir_shader *s, handle a, handle b);   /* Their opcodes, sources and data are the same. */
+bool reads_fixed_value(const nir_shader *s, handle deref); /* Each load of it gives an invocation the same. */
+bool needs_quad(const nir_shader *s, handle h);            /* The instruction takes a derivative. */
 
 /* invariant.c */
 bool propagate_invariant(nir_shader *s);
