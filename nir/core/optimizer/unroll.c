@@ -13,7 +13,7 @@ typedef struct {
     u32 indexed_length; /* the longest local array that it indexes at run time */
 } plan;
 
-/* Returns false for a loop that is too large or has a continue, and for one whose copies would multiply another loop. */
+/* Returns false for a loop that is too large, has a continue, or whose copies would multiply another loop. */
 static bool measure(const nir_shader *s, plan *p)
 {
     u32 loops = 0, ifs = 0;
@@ -29,7 +29,8 @@ static bool measure(const nir_shader *s, plan *p)
         } else if (!loops && is_jump(s, h, NIR_JUMP_BREAK)) {
             p->breaks++;
             p->has_nested_break |= ifs > 1;
-        } else if (is_op(s, h, NIR_KIND_DEREF, NIR_DEREF_ARRAY) && is_private(deref_mode(s, h)) && !is_const(s, DEF(h, 1))) {
+        } else if (is_op(s, h, NIR_KIND_DEREF, NIR_DEREF_ARRAY) && is_private(deref_mode(s, h)) &&
+                   !is_const(s, DEF(h, 1))) {
             u32 length = type_length(s, deref_type(s, DEF(h, 0)));
             p->indexed_length = length > p->indexed_length ? length : p->indexed_length;
         }

@@ -79,7 +79,9 @@ handle fold_intrinsic(nir_shader *s, handle h)
     case NIR_INTR_QUAD_SWAP_DIAGONAL:
         return value;
     case NIR_INTR_VOTE_IEQ: case NIR_INTR_VOTE_FEQ:
-        return N(h)->op == NIR_INTR_VOTE_IEQ || is_finite(s, value) ? emit_const(s, h, shape_of(s, h), UINT32_MAX >> (32 - N(h)->bits)) : 0;
+        if (N(h)->op == NIR_INTR_VOTE_FEQ && !is_finite(s, value))
+            return 0;
+        return emit_const(s, h, shape_of(s, h), UINT32_MAX); /* True has every bit set, at either width. */
     case NIR_INTR_BALLOT: case NIR_INTR_INVERSE_BALLOT:
         return is_zero(s, value, false) ? emit_const(s, h, shape_of(s, h), 0) : 0;
     default: return 0;
