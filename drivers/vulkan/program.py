@@ -11,10 +11,10 @@ import numpy as np
 import nir
 import vtn
 from caps import load_caps
+from caps.stages import STAGES
 from drivers.errors import Unsupported, UsageError
 from drivers.inputs.signature import Signature, describe_place
 from drivers.inputs.sources import Code, Source, read_stages, translate
-from drivers.rays.pipeline import STAGES as RAY_STAGES
 from drivers.resources import Bindings, Image
 from drivers.vulkan.binding import calling, constant, ffi, vk
 from drivers.vulkan.device import Device
@@ -27,12 +27,6 @@ from vtn.errors import NotTranslatable
 
 _BOOL_BYTES = 4
 _ALL_STAGES = 0x7FFFFFFF
-_STAGE_BITS = {
-    "tess_ctrl": "tessellation_control_bit",
-    "tess_eval": "tessellation_evaluation_bit",
-    **{stage: f"{stage}_bit_ext" for stage in ("task", "mesh")},
-    **{stage: f"{stage}_bit_khr" for stage in RAY_STAGES},
-}
 
 
 class Submission(NamedTuple):
@@ -68,7 +62,7 @@ class Program:
             with calling("take the module"):
                 handle = device.create(self.scope, "ShaderModule", codeSize=len(module), pCode=module)
             info = vk.VkPipelineShaderStageCreateInfo(
-                stage=constant("SHADER_STAGE", _STAGE_BITS.get(stage, f"{stage}_bit")),
+                stage=1 << STAGES.index(stage),
                 module=handle,
                 pName=reflection.entry_point,
                 pSpecializationInfo=_specialization(source.shader) if source else None,
