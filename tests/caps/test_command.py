@@ -144,6 +144,17 @@ def test_a_baseline_accepts_old_failures_and_no_others(run, monkeypatch):
     assert run("check --caps vulkan-1.3 --baseline ../accepted.json two.spvasm")[0] == 2
 
 
+@pytest.mark.parametrize(
+    ("version", "feature", "status"),
+    [("1.3", True, 0), (1.4, True, 0), ("1.2", True, 1), (None, True, 2), ("1.3", False, 1), ("1.3", "no", 1)],
+)
+def test_an_edited_baseline_accepts_only_what_it_says(run, version, feature, status):
+    shutil.copy(Path(__file__).parents[2] / "examples/double.spvasm", ".")
+    accepted = {"spirv_version": version, "features.float64": feature}
+    Path("accepted.json").write_text(json.dumps({"double.spvasm": {"vulkan-1.0": accepted}}))
+    assert run("check --caps vulkan-1.0 --baseline accepted.json double.spvasm")[0] == status
+
+
 def test_annotations_have_source_lines(run, tool):
     tool("glslang")
     source = "#version 450\nlayout(push_constant) uniform P { float f[40]; };\nvoid main() {\n\n"

@@ -80,7 +80,9 @@ def _covers(accepted: dict[str, Any], finding: Finding) -> bool:
     need = finding.need
     if finding.key not in accepted or need is None:
         return finding.key in accepted
+    if need.section == "spirv_version":
+        return values.spirv_version(finding.key, need.value) <= values.spirv_version(finding.key, accepted[finding.key])
     if need.section != "limits":
-        return str(need.value) <= str(accepted[finding.key])  # "True", or a version such as "1.4"
+        return bool(accepted[finding.key] == need.value)
     most, needed = (values.limit(need.name, finding.key, value) for value in (accepted[finding.key], need.value))
     return bool(wider(need.name, most, needed) == most)
