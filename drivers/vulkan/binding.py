@@ -53,5 +53,7 @@ def constant(prefix: str, name: str) -> int:
 def calling(purpose: str) -> Iterator[None]:
     try:
         yield
+    except DeviceError:  # The binding may be what is missing, and the next clause would ask for it again.
+        raise
     except (vk.VkError, vk.VkException) as error:
         raise DeviceError(f"Vulkan cannot {purpose}: {type(error).__name__}") from None
