@@ -58,7 +58,7 @@ def test_every_limit_has_a_case():
     assert not set(CHECKED).difference(*map(stated_in, CASES.iterdir()))
 
 
-@pytest.mark.filterwarnings("ignore::caps.ProfileWarning")
+@pytest.mark.filterwarnings("ignore::caps.ProfileWarning", "ignore::vtn.SpirvWarning")
 @pytest.mark.parametrize("path", sorted(CASES.iterdir()), ids=lambda path: path.name)
 def test_needs_are_enough_and_each_is_needed(path, tool):
     module = module_of(path, tool)

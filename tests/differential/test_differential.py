@@ -8,6 +8,8 @@ import pytest
 from . import graphs
 from .compare import DEFAULT_SIZE, KINDS, differences, module_of
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*outside its domain:drivers.ShaderWarning")
+
 SEEDS = range(16)
 
 

@@ -25,6 +25,7 @@ def test_aligned_halves_skip_the_fourth_and_round(kernel):
     assert out.tolist() == (np.nextafter(data, np.float16(99)) * np.float16([1, 1, 1, 0] * 2)).tolist()
 
 
+@pytest.mark.filterwarnings("ignore::vtn.SpirvWarning")
 def test_generic_pointers_know_their_space(kernel):
     body = """%from_global = OpPtrCastToGeneric %any_i32 %out
         %from_local = OpPtrCastToGeneric %any_i32 %scratch
@@ -129,6 +130,7 @@ def test_operations_span_the_subgroups_of_a_group(kernel, instruction, expected)
     assert data.reshape(2, 14).tolist() == [expected(group).tolist() for group in groups]
 
 
+@pytest.mark.filterwarnings("ignore::vtn.SpirvWarning")
 def test_a_literal_sampler_reads_at_whole_coordinates(kernel):
     declarations = """%image_type = OpTypeImage %void 2D 0 0 0 0 Unknown ReadOnly
         %sampler_type = OpTypeSampler

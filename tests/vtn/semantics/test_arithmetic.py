@@ -13,6 +13,9 @@ from vtn.spirv.generated import glsl
 
 from .operation import outcomes
 
+# The modules are terse, every invocation stores the folded constants, and edge values leave a function's domain.
+pytestmark = pytest.mark.filterwarnings("ignore::vtn.SpirvWarning", "ignore::drivers.ShaderWarning")
+
 UINTS, INTS, FLOATS = ["u1", "u2", "u4", "u8"], ["i1", "i2", "i4", "i8"], ["f2", "f4", "f8"]
 # What OpSpecConstantOp may hold in a shader.
 SPECIALISABLE = {

@@ -6,6 +6,9 @@ import pytest
 
 from . import runner
 
+# Every fragment or vertex of a draw writes the same output.
+pytestmark = pytest.mark.filterwarnings("ignore:data race.*the same either way:drivers.ShaderWarning")
+
 CASES = Path(__file__).with_name("cases")
 
 

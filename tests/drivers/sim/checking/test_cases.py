@@ -94,7 +94,7 @@ def check(run, options, expected):
     assert not expected or findings_of(run, ignore=[kind for kind, _ in expected], **options) == []
 
 
-@pytest.mark.parametrize(("text", "options", "expected"), cases("compute"))
+@pytest.mark.parametrize(("text", "options", "expected"), list(cases("compute")))
 def test_compute(glsl, text, options, expected):
     pragma, body = re.fullmatch(r"(#.*\n)?((?s:.*))", text).groups("")
     module = glsl(f"{pragma}{COMPUTE}void main() {{\n{body}}}")
@@ -108,7 +108,7 @@ def test_compute(glsl, text, options, expected):
     check(run, options, expected)
 
 
-@pytest.mark.parametrize(("text", "options", "expected"), cases("graphics"))
+@pytest.mark.parametrize(("text", "options", "expected"), list(cases("graphics")))
 def test_graphics(glsl, text, options, expected):
     bodies = dict(re.findall(r"^-- (\w+)\n((?:(?!--).*\n)*)", text, re.M))
     bodies |= {"tess_eval": ""} if "tess_ctrl" in bodies else {}
