@@ -23,6 +23,9 @@ from drivers.errors import (
 if TYPE_CHECKING:
     from drivers.api import Driver as Driver
     from drivers.api import Kernel as Kernel
+    from drivers.comparing.api import compare as compare
+    from drivers.comparing.reports import Comparison as Comparison
+    from drivers.comparing.reports import Difference as Difference
     from drivers.inputs.sources import Code as Code
     from drivers.pipeline import MeshPipeline as MeshPipeline
     from drivers.pipeline import Pipeline as Pipeline
@@ -55,6 +58,9 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "Code": "inputs.sources",
+    "compare": "comparing.api",
+    "Comparison": "comparing.reports",
+    "Difference": "comparing.reports",
     "Driver": "api",
     "Kernel": "api",
     "Image": "resources",

@@ -27,14 +27,14 @@ _COLOURS = {"PASS": "green", "FAIL": "red", "SKIP": "yellow"}
 _EPILOG = "exit status: 0 success, 1 a script failed, 2 a wrong call or a bad profile, 3 every script was skipped"
 
 
-def _positive(text: str) -> int:
+def parse_positive(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError(f"{text!r} is not a positive integer")
     return int(text)
 
 
-def _seed(text: str) -> int:
-    return 0 if text == "0" else _positive(text)
+def parse_seed(text: str) -> int:
+    return 0 if text == "0" else parse_positive(text)
 
 
 def _subgroup_size(text: str) -> int | str:
@@ -43,7 +43,7 @@ def _subgroup_size(text: str) -> int | str:
     return text if text == "all" else int(text)
 
 
-def _kinds(text: str) -> list[str]:
+def parse_kinds(text: str) -> list[str]:
     kinds = [kind.strip().lower() for kind in text.split(",")]
     if unknown := [kind for kind in kinds if kind not in KINDS]:
         raise argparse.ArgumentTypeError(f"{unknown[0]!r} is no kind of finding; they are {', '.join(KINDS)}")
@@ -66,10 +66,10 @@ def _parser() -> common.Parser:
     check_help = "fail on undefined behaviour, such as data races and uninitialised values (default: on)"
     add("--check", action=argparse.BooleanOptionalAction, default=True, help=check_help)
     ignore_help = f"pass over one kind of finding, or several with commas between: {', '.join(KINDS)}"
-    add("--ignore", type=_kinds, action="extend", default=[], metavar="KIND", help=ignore_help)
+    add("--ignore", type=parse_kinds, action="extend", default=[], metavar="KIND", help=ignore_help)
     add("--keep-going", action="store_true", help="go on after a fault, and list every finding once")
-    add("--seed", type=_seed, metavar="N", help="vary the order of workgroups, subgroups and atomics")
-    add("--step-limit", type=_positive, metavar="N", help="stop a shader that runs longer than this")
+    add("--seed", type=parse_seed, metavar="N", help="vary the order of workgroups, subgroups and atomics")
+    add("--step-limit", type=parse_positive, metavar="N", help="stop a shader that runs longer than this")
     add("--png", metavar="DIR", help="save each script's last framebuffer in this folder")
     add("--coverage", metavar="FILE", help="write how often each line and branch ran, as lcov, and show the hottest")
     add("--device", metavar="NAME", help="use a real Vulkan device, by its index or a part of its name")

@@ -120,12 +120,12 @@ def parse_spec(text: str) -> tuple[int | str, bool | int | float]:
     if not (equals and (is_id or key[:1].isidentifier())):
         raise argparse.ArgumentTypeError(f"expected ID=VALUE with a SpecId or a name, such as 3=64, found {text!r}")
     try:
-        return int(key) if is_id else key, _parse_value(value.lower())
+        return int(key) if is_id else key, parse_value(value.lower())
     except (ValueError, OverflowError):
         raise argparse.ArgumentTypeError(f"expected true, false, an integer or a float, found {value!r}") from None
 
 
-def _parse_value(text: str) -> bool | int | float:
+def parse_value(text: str) -> bool | int | float:
     if text in ("true", "false"):
         return text == "true"
     magnitude = text.lstrip("+-")
