@@ -3,39 +3,26 @@
     python benchmarks/emit.py [--every N] FOLDER...
 
 Times are CPU microseconds for a module, the best of three runs. Both sides freeze the specialisation constants.
-spirv-opt is the command on PATH, without validation and less the time that it takes on an empty shader.
+spirv-opt is the library that tools/toolchain installs, called without its validator.
 """
 
 import argparse
-import os
-import subprocess
+import ctypes as c
+import multiprocessing
 import time
 import warnings
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from pathlib import Path
+
+from mesa import TOOLCHAIN
 
 import nir
 import vtn
 
-RIVAL = [
-    "spirv-opt",
-    "--skip-validation",
-    "--freeze-spec-const",
-    "--fold-spec-const-op-composite",
-    "-O",
-    "-",
-    "-o",
-    "-",
-]
-EMPTY = """OpCapability Shader
-OpMemoryModel Logical GLSL450
-OpEntryPoint Vertex %main "main"
-%void = OpTypeVoid
-%signature = OpTypeFunction %void
-%main = OpFunction %void None %signature
-%start = OpLabel
-OpReturn
-OpFunctionEnd
-"""
+FLAGS = b"--freeze-spec-const", b"--fold-spec-const-op-composite", b"-O"
+TOOLS = c.CDLL(str(TOOLCHAIN / "lib/libSPIRV-Tools.so"), c.RTLD_GLOBAL)
+RIVAL = c.CDLL(str(TOOLCHAIN / "lib/libSPIRV-Tools-opt.so"))
+TOOLS.spvOptimizerOptionsCreate.restype = RIVAL.spvOptimizerCreate.restype = c.c_void_p
 
 
 def ours(module):
@@ -52,12 +39,16 @@ def ours(module):
 
 def theirs(module):
     """The seconds, and the size of the output, which is 0 after a failure."""
-    with subprocess.Popen(RIVAL, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
-        child.stdin.write(module)
-        child.stdin.close()
-        size = len(child.stdout.read())
-        usage = os.wait4(child.pid, 0)[2]
-    return usage.ru_utime + usage.ru_stime, size
+    environment, binary = c.c_int(), c.POINTER(c.c_size_t)()  # A binary is a pointer and a count of words.
+    TOOLS.spvParseTargetEnv(b"spv1.6", c.byref(environment))
+    options = c.c_void_p(TOOLS.spvOptimizerOptionsCreate())
+    TOOLS.spvOptimizerOptionsSetRunValidator(options, False)
+    start = time.process_time()
+    optimizer = c.c_void_p(RIVAL.spvOptimizerCreate(environment))
+    for flag in FLAGS:
+        RIVAL.spvOptimizerRegisterPassFromFlag(optimizer, flag)
+    failed = RIVAL.spvOptimizerRun(optimizer, module, c.c_size_t(len(module) // 4), c.byref(binary), options)
+    return time.process_time() - start, 0 if failed else 4 * binary[1]
 
 
 def best(job, module):
@@ -71,7 +62,6 @@ def main():
     arguments = parser.parse_args()
     assert vtn.COMPILED, "install the package, and run this from outside the checkout"
     warnings.simplefilter("ignore")
-    starting = sorted(best(theirs, vtn.assemble(EMPTY))[0] for _ in range(21))[10]
     print("set       modules translate optimise     emit  spirv-opt  ratio   bytes in       ours  spirv-opt")
     for folder in arguments.folders:
         rows = []
@@ -79,11 +69,13 @@ def main():
             module = path.read_bytes()
             try:
                 *steps, size = best(ours, module)
-            except vtn.Error:
+                # spirv-opt crashes on a few valid modules, so it has a process of its own.
+                with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+                    seconds, their_size = pool.submit(best, theirs, module).result()
+            except (vtn.Error, BrokenExecutor):
                 continue
-            seconds, their_size = best(theirs, module)
             if their_size:
-                rows.append((*steps, seconds - starting, len(module), size, their_size))
+                rows.append((*steps, seconds, len(module), size, their_size))
         *seconds, given, size, their_size = map(sum, zip(*rows, strict=True))
         times = "".join(f"{each / len(rows) * 1e6:10.0f}" for each in seconds)
         ratio = seconds[3] / sum(seconds[:3])

@@ -15,7 +15,7 @@ from vtn.core.vectors import zeros
 from vtn.emit.core.target import ARITHMETIC, POINTERS_FROM_VECTORS, Needs, Target
 from vtn.errors import EmitError
 from vtn.spirv.generated import op
-from vtn.spirv.generated.enums import Capability, FPEncoding
+from vtn.spirv.generated.enums import Capability, FPEncoding, StorageClass
 from vtn.tables.lookup import indexed
 
 # Two more bases, for the 64-bit scalars that are no numbers.
@@ -105,6 +105,7 @@ class Module:
         self.names: Final = BytesWriter()
         self.annotations: Final = BytesWriter()
         self.globals: Final = BytesWriter()
+        self.structs: Final[set[int]] = set()
         self.functions: Final = BytesWriter()  # These are the finished ones.
         self.locals: Final = BytesWriter()  # The current function is here up to its last variable, and then in `code`.
         self.code: Final = BytesWriter()
@@ -225,6 +226,12 @@ class Module:
     def new_type(self, opcode: i64, operands: list[int]) -> i64:
         made = self.new_id()
         self.need(Needs.opcode + opcode)
+        if opcode == op.TypeStruct:
+            self.structs.add(made)
+        is_physical = opcode == op.TypePointer and operands[0] == StorageClass.PhysicalStorageBuffer
+        if is_physical and self.storage_only != 0 and operands[1] in self.structs:
+            # Announced so, as glslang's are, it may be cast even if it leads to a type that can only be stored.
+            write(self.globals, op.TypeForwardPointer, [made, operands[0]])
         start(self.globals, opcode, 1 + len(operands))
         put(self.globals, made)
         for operand in operands:

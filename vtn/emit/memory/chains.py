@@ -296,8 +296,10 @@ def _is_same_type(e: Emitter, place: Place, cast: i64) -> bool:
 
 
 def allow_bit_cast(e: Emitter, pointee: i64) -> None:
-    """No pointer may be cast that leads to a type which only a storage capability allows."""
+    """Only a pointer to a struct may be cast if it leads to a type which only a storage capability allows."""
     m = e.m
+    if pointee in m.structs:
+        return
     pending, seen = [int(pointee)], {int(pointee)}
     while pending and m.storage_only != 0:
         type_ = pending.pop()
