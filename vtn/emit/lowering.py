@@ -34,10 +34,10 @@ def _lower_alu() -> RuleSet:
     return RuleSet([*_more_rules(), *rules_for(lacking)])
 
 
-def simplified(shader: Shader) -> Shader:
+def simplified(shader: Shader, honor_dont_inline: bool) -> Shader:
     """In SSA form, no local holds a pointer or an image, and few pointers pass through calls."""
     shader = shader.clone()
-    Editor(shader).set_info(honor_dont_inline=True, options="")
+    Editor(shader).set_info(honor_dont_inline=honor_dont_inline, options="")
     to_ssa(shader)
     while _lower_alu()(shader):
         pass

@@ -1,5 +1,7 @@
 """`nir_to_spirv`."""
 
+from contextlib import suppress
+
 import vtn.emit.instructions.conversions
 import vtn.emit.instructions.groups
 import vtn.emit.instructions.rays
@@ -29,13 +31,17 @@ def nir_to_spirv(shader: Shader, freeze_spec_constants: bool = False) -> bytes:
             f"the shader has the default value of {', '.join(names)}, which an application could no longer change. "
             "Give a value, or keep the default for good with --freeze-spec-const (freeze_spec_constants=True)"
         )
-    try:
-        return write_module(nodes, nodes.info(Info.spirv_minor_version))
-    except NoForm:
-        shader = simplified(shader)
+    minor = nodes.info(Info.spirv_minor_version)
+    with suppress(NoForm):
+        return write_module(nodes, minor)
+    shader = simplified(shader, honor_dont_inline=True)
+    with suppress(NoForm):
+        return write_module(Nodes(shader), minor)
+    # NIR's calls return through memory, which cannot hold a logical pointer. DontInline is only a hint.
+    shader = simplified(shader, honor_dont_inline=False)
     nodes = Nodes(shader)
     try:
-        return write_module(nodes, nodes.info(Info.spirv_minor_version))
+        return write_module(nodes, minor)
     except NoForm as failure:
         raise _error(shader, nodes, failure) from None
 
