@@ -12,7 +12,7 @@ from drivers.comparing.inputs.pins import pin_all
 from drivers.comparing.inputs.plan import Plan
 from drivers.comparing.judging import Judge, Verdict
 from drivers.comparing.reducing import reduce as reduce_shader
-from drivers.comparing.reports import Blocks, Comparison, Difference, Side, describe
+from drivers.comparing.reports import Blocks, Comparison, Difference, Side, describe, without_advice
 from drivers.comparing.running.subject import Subject
 from drivers.comparing.script import write_script
 from drivers.comparing.search import Search
@@ -20,6 +20,7 @@ from drivers.comparing.shrinking import shrink
 from drivers.comparing.sides import Given, read_sides
 from drivers.errors import Unsupported, UsageError
 from drivers.inputs.binding import three_counts
+from drivers.inputs.signature import describe_place
 from drivers.inputs.sources import Code, Defines, IncludeDirs, Source, SpecConstants
 from drivers.sim import Simulator
 from nir.edit.finding import UserPass, run_passes
@@ -152,12 +153,15 @@ class _Comparer:
     def _report(self, search: Search, verdict: Verdict | None) -> Comparison:
         judge, reason = search.judge, None
         difference = _difference_of_modes(judge.a.source.shader, judge.b.source.shader)
+        if verdict and judge.plan.overlaps:  # The checks do not know that this is undefined.
+            place = describe_place(judge.plan.overlaps[0])
+            raise Unsupported(f"the results differ, but A has variables at {place} that must not overlap, and do")
         if verdict and not difference:
             verdict = shrink(judge, verdict)
             difference = describe(judge, verdict, partial(write_script, judge, verdict))
         if not search.counted:
             commonest = search.first_faults[search.faults.most_common(1)[0][0]]
-            reason = f"A is undefined on all {search.tried} that were tried, as in: {commonest}"
+            reason = f"A is undefined on all {search.tried} that were tried, as in: {without_advice(commonest)}"
         a, b = (
             Blocks(len(own), len(side.blocks)) for own, side in zip(search.reached, (judge.a, judge.b), strict=True)
         )

@@ -91,7 +91,7 @@ def _parser() -> common.Parser:
         "--count",
         type=parse_positive,
         metavar="N",
-        help="try this many inputs (default: up to 200, by their cost)",
+        help="try this many inputs (default: up to 400, by their cost)",
     )
     add("--seed", type=parse_seed, default=0, metavar="N", help="try other inputs")
     add("-o", "--output", metavar="SCRIPT", help="save the first difference as an Amber script")
@@ -117,31 +117,27 @@ def _is_shader(path: str) -> bool:
 
 
 def _pairs(a: str, others: list[str]) -> list[_Pair]:
-    """The files of two folders pair by their paths, or else by those without the suffix of their form."""
     if not others:
         return [_Pair(path, path, None) for path in files.expand([a], _is_shader)]
-    if len(others) > 1 and os.path.isdir(a):
-        raise common.UsageError("a folder can be compared with only one other")
-    if not os.path.isdir(a):
-        first, *rest = files.expand([a, *others], _is_shader)
-        if first != a:
-            raise common.UsageError(f"{printable(a)} is an archive, so name one shader of it")
-        return (
-            [_Pair(path, first, path) for path in sorted(rest, key=_natural)]
-            if os.path.isdir(others[0]) and len(others) == 1
-            else [_Pair(path, first, path) for path in rest]
-        )
-    if not os.path.isdir(others[0]):
-        raise common.UsageError(f"{printable(a)} is a folder, and {printable(others[0])} is not")
-    left, right = (
-        {os.path.relpath(path, root): path for path in files.expand([root], _is_shader)} for root in (a, others[0])
-    )
+    if os.path.isdir(a):
+        if len(others) > 1 or not os.path.isdir(others[0]):
+            raise common.UsageError(f"{printable(a)} is a folder, so B must be one folder too")
+        return _pairs_of_folders(a, others[0])
+    first, *more = files.expand([a])
+    if more:
+        raise common.UsageError(f"{printable(a)} holds several shaders, so name one of them")
+    series = (path for other in others for path in sorted(files.expand([other], _is_shader), key=_natural))
+    return [_Pair(path, first, path) for path in series]
+
+
+def _pairs_of_folders(*roots: str) -> list[_Pair]:
+    """Files pair by their paths, or else by those without the suffix of their form."""
+    left, right = ({os.path.relpath(path, root): path for path in files.expand([root], _is_shader)} for root in roots)
     spare = {_FORM_SUFFIX.sub("", name): name for name in right if name not in left}
     pairs = []
     for name, path in left.items():
-        pairs.append(
-            _Pair(name, path, right.pop(name if name in right else spare.pop(_FORM_SUFFIX.sub("", name), ""), None))
-        )
+        twin = name if name in right else spare.pop(_FORM_SUFFIX.sub("", name), "")
+        pairs.append(_Pair(name, path, right.pop(twin, None)))
     return pairs + [_Pair(name, None, path) for name, path in right.items()]
 
 

@@ -60,7 +60,7 @@ class Difference:
     def __str__(self) -> str:
         if self.fault:
             verb = "does not end" if self.fault.kind == "step-limit" else "is undefined"
-            lines = [f"B {verb}, where A is defined: {self.fault.message.partition('; a loop may')[0]}"]
+            lines = [f"B {verb}, where A is defined: {without_advice(self.fault)}"]
         else:
             lines = [f"{self.name} differs:"]
             for letter, (value, writers) in zip("AB", (self.a, self.b), strict=True):
@@ -96,7 +96,7 @@ class Comparison:
     def __str__(self) -> str:
         where = printable(f"entry point {self.entry_point}: ") if self.entry_point else ""
         if self.difference:
-            blame = printable(f"the pass {self.culprit} changes a result\n") if self.culprit else ""
+            blame = f"the pass {printable(self.culprit)} changes a result\n" if self.culprit else ""
             reduced = f"\nreduced to this shader:\n{self.reduced}".rstrip() if self.reduced else ""
             return f"{where}{blame}{self.difference}{reduced}"
         if not self.counted:
@@ -110,6 +110,11 @@ class Comparison:
         a, b = (f"{blocks.reached} of {blocks.total}" for blocks in (self.blocks_a, self.blocks_b))
         inputs = f"{self.counted} input{'s' * (self.counted != 1)}"
         return f"{where}{found} {inputs}{dropped}, which reached {a} blocks in A and {b} in B"
+
+
+def without_advice(fault: Finding) -> str:
+    """The simulator advises raising its step limit, which a comparison sets by itself."""
+    return fault.message.rpartition("; ")[0] if fault.kind == "step-limit" else fault.message
 
 
 def describe(judge: Judge, verdict: Verdict, make_script: Callable[[], str]) -> Difference:

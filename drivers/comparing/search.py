@@ -8,7 +8,7 @@ from drivers.comparing.judging import Judge, Verdict
 from drivers.errors import Finding
 from drivers.sim import DEFAULT_STEP_LIMIT
 
-_USUAL_COUNT = 200
+_USUAL_COUNT = 200  # and twice that while some block is not reached
 _LEAST_COUNT = 16  # tried, however long each takes
 _WORK = 40_000  # steps, after which the search ends unless it has a reason to go on
 _MORE_WORK = 5  # times as much, while few cases count or new blocks are still being reached
@@ -51,8 +51,10 @@ class Search:
         if self.tried < _LEAST_COUNT:
             return False
         is_eager = self.counted < _ENOUGH_COUNTED or self.tried - self._last_news < _ENOUGH_WITHOUT_NEWS
+        is_partial = len(self.reached[0]) < len(self.judge.a.blocks) or len(self.reached[1]) < len(self.judge.b.blocks)
+        most = _USUAL_COUNT * (2 if is_partial and self.counted else 1)
         has_few_inputs = not self.judge.plan.data  # Only the shapes differ.
-        return has_few_inputs or self.tried >= _USUAL_COUNT or self.judge.work > _WORK * (_MORE_WORK if is_eager else 1)
+        return has_few_inputs or self.tried >= most or self.judge.work > _WORK * (_MORE_WORK if is_eager else 1)
 
     def _next_case(self) -> Case:
         filler = self._filler

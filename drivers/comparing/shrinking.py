@@ -10,7 +10,10 @@ from drivers.formats import Array
 
 _WORK = 400_000  # steps
 _ROUNDS = 2  # Each attempt is judged in haste, and only the result in full.
-_PLAINER: tuple[Callable[[Array], Array], ...] = (np.ones_like, np.trunc, lambda numbers: np.round(numbers, 1))
+Change = Callable[[Array], Array]
+
+_PLAINER_FLOATS: tuple[Change, ...] = (np.ones_like, np.sign, np.trunc, lambda numbers: np.round(numbers, 1))
+_PLAINER_INTEGERS: tuple[Change, ...] = (np.ones_like, np.sign, lambda n: np.fmod(n, 4), lambda n: np.fmod(n, 64))
 _FEW = 8  # numbers of a member that are worth making plain one by one
 
 
@@ -74,7 +77,7 @@ class _Shrinker:
     def _nonzero(self, datum: Datum, leaf: Leaf) -> Array:
         return np.flatnonzero(leaf.view(self.case.data[datum]))
 
-    def _change(self, datum: Datum, leaf: Leaf, where: Array | slice, how: Callable[[Array], Array]) -> bool:
+    def _change(self, datum: Datum, leaf: Leaf, where: Array | slice, how: Change) -> bool:
         if self._judge.work > self._end:
             return False
         case = self.case.copy()
@@ -95,8 +98,9 @@ class _Shrinker:
                     kept.append(part)
                 else:
                     pending += np.array_split(part, 2)
+        plainer = _PLAINER_FLOATS if leaf.dtype.kind == "f" else _PLAINER_INTEGERS
         for part in kept:
-            any(self._change(datum, leaf, part, how) for how in _PLAINER[: None if leaf.dtype.kind == "f" else 1])
+            any(self._change(datum, leaf, part, how) for how in plainer)
 
 
 def _smaller(shape: Shape, member: str) -> Iterator[Shape]:

@@ -30,6 +30,7 @@ class Style(NamedTuple):
     variety: float = 0.0
 
 
+_CONSTANTS = Style("constants", "constants")
 USUAL = Shape((2, 1, 1), 16, 300, 16, 3)
 ALONE = Shape((1, 1, 1), 1, 300, 16, 3)  # Nothing races with one invocation.
 ROOMY = Shape((2, 1, 1), 16, 5000, 64, 3)
@@ -38,7 +39,7 @@ _SHAPES = (USUAL, USUAL, ALONE, Shape((3, 2, 2), 32, 1100, 32, 1), Shape((1, 1, 
 OPENINGS = (
     Style("positive", "signed"),
     Style("small", "unit"),
-    Style("constants", "constants"),
+    _CONSTANTS,
     Style("bit", "halves"),
     Style("wild", "wide"),
     Style("one", "unit"),
@@ -73,7 +74,8 @@ class Filler:
         """A few members, or a share of them all, are drawn anew."""
         case, count = parent.copy(), self.choose((1, 2, 3, len(self._leaves) // 4, len(self._leaves) // 2))
         for _ in range(count or 1) if self._leaves else ():
-            self._fill(case, *self.choose(self._leaves), self.any_style(), self.choose(("all", "all", "alike", "some")))
+            style = self.choose((self.any_style(), _CONSTANTS))
+            self._fill(case, *self.choose(self._leaves), style, self.choose(("all", "all", "alike", "some")))
         return self.plan.settle(case)
 
     def _fill(self, case: Case, datum: Datum, leaf: Leaf, style: Style, how: str = "all") -> None:
@@ -121,7 +123,7 @@ class Filler:
 
 def _constants_of(shaders: Sequence[nir.Shader]) -> tuple[Array, Array]:
     """The integers and the floats that the shaders compute with, and the neighbours of those that they compare with."""
-    integers, floats = {0, 1, 2, -1}, {0.0, 1.0, 0.5, -1.0}
+    integers, floats, sought = {0, 1, 2, -1}, {0.0, 1.0, 0.5, -1.0}, set[int]()
     for alu in (instr for shader in shaders for instr in shader.instrs() if isinstance(instr, nir.Alu)):
         compares = alu.bit_size == 1
         for type_, value in zip(ALU_OPS[OP_NUMBERS[alu.op]].srcs, alu.operands, strict=True):
@@ -134,5 +136,7 @@ def _constants_of(shaders: Sequence[nir.Shader]) -> tuple[Array, Array]:
                 floats.update(each * factor for each in value.floats if np.isfinite(each) for factor in factors)
             else:
                 integers.update(each + step for each in value.signed for step in ((-1, 0, 1) if compares else (0,)))
-    wrapped = sorted({each % (1 << 64) for each in integers})
+                sought.update(value.signed if alu.op in ("ieq", "ine") else ())
+    # Only one number passes a test for equality, so those make up about half.
+    wrapped = [each % (1 << 64) for each in sorted(integers) + sorted(sought) * (len(integers) // (len(sought) or 1))]
     return np.array(wrapped, np.uint64), np.sort(np.array(list(floats)))

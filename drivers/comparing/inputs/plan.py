@@ -1,5 +1,6 @@
 """All that two shaders take. The first decides each type, and the second adds what only it has."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
 
@@ -27,7 +28,8 @@ Built = ComputeKernel | CompiledStage
 Element = tuple[Datum, ...]  # one descriptor: a combined image and sampler has two data, and a scene none
 
 _WORDS = nir.Array(nir.Vector("uint"), 0)
-_UNSIZED_DESCRIPTORS, _MOST_DESCRIPTORS = 8, 16  # The elements of a longer array repeat.
+_UNSIZED_DESCRIPTORS = 1024
+_DISTINCT_DESCRIPTORS = 8  # The elements of a longer array repeat.
 _MOST_POINTEES, _POINTEE_LENGTH = 8, 1024
 _LOCAL_MEMORY = LocalMemory(4096)
 _RAY_MODES = ("shader_call_data", "ray_hit_attrib")
@@ -49,6 +51,7 @@ class Plan:
         self.pins: list[Callable[[Case], None]] = []
         self.groups: tuple[int, int, int] | None = None  # if the user fixes them
         self.physical = HostArrays()
+        self.overlaps = [place for place, aliases in signatures[0].descriptors.items() if _overlap(aliases)]
         self._instrs = [instr for shader in self.shaders for instr in shader.instrs()]
         self._variables = [variable for shader in self.shaders for variable in shader.variables]
         self.compares_depth = any(isinstance(i, nir.Tex) and "comparator" in i.named for i in self._instrs)
@@ -66,6 +69,9 @@ class Plan:
         stages = [side for side in sides if isinstance(side, GraphicsStage)]
         self.varyings = Varyings(stages) if stages else None
         self.data += self.varyings.data if self.varyings else []
+        uses = Counter(datum.names[0] for datum in self.data)
+        for datum in (datum for datum in self.data if uses[datum.names[0]] > 1):
+            datum.names.insert(0, datum.names[-1])  # The last name is that of its place.
 
     def settle(self, case: Case) -> Case:
         """Make a filled case one that can happen, with the user's values in it."""
@@ -100,7 +106,7 @@ class Plan:
 
         bindings = Bindings(tables={COUNTERS: {at: memory[datum] for at, datum in self._counters.items()}})
         for place, (declared, elements) in self.descriptors.items():
-            repeats = -(-declared.length // len(elements)) or 1
+            repeats = -(-declared.length // len(elements))
             bindings.descriptors[place] = [descriptor(element) for element in elements] * repeats
         if self.push_constants:
             bindings.push_constants = memory[self.push_constants]
@@ -115,7 +121,8 @@ class Plan:
         images = [each for each in aliases if isinstance(each.type, nir.Image)]
         first = (images or aliases)[0]
         names = [*(name for each in everyone for name in names_of(each)), f"set{place[0]}.binding{place[1]}"]
-        count = min(max(each.length or _UNSIZED_DESCRIPTORS for each in everyone), _MOST_DESCRIPTORS)
+        length = max(each.length or _UNSIZED_DESCRIPTORS for each in everyone)
+        count = min(length, _DISTINCT_DESCRIPTORS)
         elements = []
         for index in range(count):
             own = [f"{name}[{index}]" for name in names] if count > 1 else names
@@ -130,7 +137,7 @@ class Plan:
             if any(each.kind.endswith("sampler") for each in everyone):
                 element.append(SamplerDatum([f"{name}.sampler" for name in own] if element else own))
             elements.append(tuple(map(self._add, element)))
-        self.descriptors[place] = first._replace(length=max(each.length for each in everyone)), elements
+        self.descriptors[place] = first._replace(length=length), elements
 
     def _format(self, type_: nir.Image, declared: str) -> Format:
         if declared != "none":
@@ -219,6 +226,16 @@ class Plan:
             array = self._pointees[pointee] = np.zeros(fixed + step * _POINTEE_LENGTH, np.uint8)
             addresses.append(self.physical.address_of_array(array))
         return [(datum, leaf, addresses[index % len(addresses)]) for index, (datum, leaf) in enumerate(holders)]
+
+
+def _overlap(aliases: list[interface.Descriptor]) -> bool:
+    """Whether one variable of a binding may write what a compiler can take another not to share."""
+    writable = [each for each in aliases if each.kind.startswith("storage") and "readonly" not in each.access]
+    return any(
+        other is not one and (other.kind != one.kind or "restrict" in other.access | one.access)
+        for one in writable
+        for other in aliases
+    )
 
 
 def _texel_type(instr: nir.Instr) -> str | None:

@@ -19,8 +19,9 @@ def test_packages_are_marked_as_typed(package):
         (["spirv2nir", "--list-passes"], "to_ssa"),
         (["spirv-caps", "show", "vulkan-1.3"], "spirv_version"),
         (["nir-sim", "--help"], "usage: nir-sim"),
+        (["nir-diff", "--help"], "usage: nir-diff"),
     ],
-    ids=["spirv2nir", "spirv-caps", "nir-sim"],
+    ids=["spirv2nir", "spirv-caps", "nir-sim", "nir-diff"],
 )
 def test_commands_run_outside_the_checkout(command, expected, tmp_path):
     program = shutil.which(command[0], path=sysconfig.get_path("scripts"))

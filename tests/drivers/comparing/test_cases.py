@@ -1,0 +1,52 @@
+"""Each file of cases/ holds two shaders, as «A|B» where they differ, and opens with what comparing them finds.
+
+That is "none", "rounding", the kind of B's fault, or a part of the name of the result that differs.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import drivers
+import vtn
+from drivers.amber import Options, run_script
+from drivers.errors import KINDS
+
+CASES = Path(__file__).parent / "cases"
+SCRIPTED = "magic-number.comp small-constant.comp image.comp discard.frag texture.frag derivative.frag flat.frag"
+SCRIPTED += " transposed.vert index.vert"
+
+
+def modules(name, folder):
+    for side in (1, 2):
+        path = folder / f"{side}-{name}"
+        path.write_text(re.sub(r"«(.*?)\|(.*?)»", rf"\{side}", (CASES / name).read_text("utf-8")), "utf-8")
+        yield vtn.read_module(path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", sorted(path.name for path in CASES.iterdir()))
+def test_case(name, tmp_path, tool):
+    tool("glslang")
+    expected = (CASES / name).read_text("utf-8").split("\n")[0].removeprefix("// finds: ")
+    a, b = modules(name, tmp_path)
+    result = drivers.compare(a, b)
+    if expected in ("none", "rounding"):
+        assert (result.status, bool(result.within_rounding)) == (0, expected == "rounding"), str(result)
+    elif expected in (*KINDS, "step-limit"):
+        assert result.difference.fault.kind == expected
+    else:
+        assert result.differs and expected in result.difference.name, str(result)
+    optimised = drivers.compare(a, optimize=True, count=10)
+    assert optimised.status == 0, str(optimised)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SCRIPTED.split())
+def test_the_script_shows_the_difference_on_a_device(name, tmp_path, tool, vulkan):
+    tool("glslang")
+    script = drivers.compare(*modules(name, tmp_path)).difference.script()
+    result = run_script("difference.amber", Options(device="llvmpipe"), script.encode())
+    last_line = len(script.splitlines())
+    assert result.status == "FAIL" and len(result.reasons) == 1 and str(last_line) in result.reasons[0], result.reasons
