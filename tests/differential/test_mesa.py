@@ -23,7 +23,10 @@ from ..vtn.semantics import runner
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("toolchain")]
 
 TESTS = Path(__file__).parents[1]
-LEFT_OUT = {"nv.mesh"}  # Mesa 26.2.3 prints no declaration of its gl_Position.
+LEFT_OUT = {
+    "nv.mesh",  # Mesa 26.2.3 prints no declaration of its gl_Position.
+    "products.comp",  # It makes no barrier for the store with MakePointerAvailable.
+}
 PLUMBING = {"@load_deref", "@store_deref", "@copy_deref", "@load_param"}
 
 library = cache(Mesa)
@@ -72,6 +75,7 @@ def each(pattern):
     return pytest.mark.parametrize("path", paths, ids=lambda path: path.name)
 
 
+@pytest.mark.filterwarnings("ignore::vtn.SpirvWarning")
 @each("caps/cases/*")
 def test_the_shaders_of_every_stage(path, tool):
     tool("glslang")
