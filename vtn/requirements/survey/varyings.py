@@ -14,6 +14,7 @@ from vtn.core.types import Kind, Trait, Type
 from vtn.requirements.survey.layouts import Has, capped, times
 from vtn.requirements.survey.memory import Memory
 from vtn.requirements.survey.state import NONE, Survey
+from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import BuiltIn, Capability, Decoration
 from vtn.tables.stages import READS_VERTICES, STAGE_NAMES, has_stage
 
@@ -204,6 +205,9 @@ class Varyings:
         elif is_chain:
             s.skip(1 if watched.is_arrayed else 0)
             self._count_member(s, watched, s.literal())
+        elif s.t.opcode() == op.Store:  # Compilers load whole blocks that they hardly use, but a store writes it all.
+            for index in range(len(watched.built_ins)):
+                self._count_member(s, watched, index)
 
     def _count_member(self, s: Survey, watched: _Watched, index: i64) -> None:
         if index >= 0 and index < len(watched.built_ins) and watched.built_ins[index] != NONE:
