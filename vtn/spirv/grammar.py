@@ -109,5 +109,3 @@ def name_of(kind: str, number: int) -> str:
 def bits(mask: int) -> list[int]:
     """The set bits of a mask, lowest first: the order in which their parameters follow it."""
     return [1 << position for position in range(mask.bit_length()) if mask >> position & 1]
-
-

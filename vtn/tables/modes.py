@@ -40,6 +40,7 @@ class ModeRow:
         self.stages: Final = stages
         self.sets: Final = sets or {}  # The mode gives these fields of `Info` these values.
         self.reads: Final = reads or []  # Its operands go to these fields, in order.
+        self.fields: Final = [*self.sets, *self.reads]
         self.effect: Final = effect
         self.feature: Final = feature  # A profile must have this. A mode's width of float replaces "{bits}".
         self.limit: Final = limit  # The profile's limit of this name bounds the operand.

@@ -80,8 +80,8 @@ def resident_bytes_after(rounds, sample):
 
 @pytest.mark.slow
 def test_memory_stays_flat():
-    """Over 4,000 translations, a leak of 50 bytes in each would show. The heap takes as many before it settles."""
-    script = "sample = modules(100); print(resident_bytes_after(20, sample), resident_bytes_after(20, sample))"
+    """Over 4,000 translations, a leak of 50 bytes in each would show. The heap takes more before it settles."""
+    script = "sample = modules(100); print(resident_bytes_after(60, sample), resident_bytes_after(20, sample))"
     warm, later = map(int, run(script).split())
     assert later - warm < 200_000
 

@@ -77,9 +77,9 @@ def _check_together(t: Translator) -> None:
     """No two modes may give one field different values, and some stages need a value in some fields."""
     givers: dict[int, ModeRow] = {}
     for row in [row for mode in t.modes for row in ROWS_OF_MODE[mode] if has_stage(row.stages, t.stage)]:
-        for field in [*row.sets, *row.reads]:
+        for field in row.fields:
             other = givers.setdefault(field, row)
-            if other.sets.get(field) != row.sets.get(field):
+            if other is not row and other.sets.get(field) != row.sets.get(field):
                 names = name_of("ExecutionMode", other.mode), name_of("ExecutionMode", row.mode)
                 raise t.invalid(f"the execution modes {names[0]} and {names[1]} contradict each other")
     for field, name in _NEEDED.get(t.stage, {}).items():

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_right
+from typing import Final, final
 
-from vtn.errors import InvalidSpirv, Location
+from librt.strings import read_u32_le
+from mypy_extensions import i64
+
+from vtn.errors import Location
 from vtn.spirv.generated import debug_info, op
 from vtn.spirv.text.disassembler import Decoder
 from vtn.spirv.text.tokens import shorten
-from vtn.spirv.words import HEADER_WORDS, instructions
+from vtn.spirv.words import HEADER_WORDS
 
 _SourceLine = tuple[str | None, int, int | None]  # file, line, column
 
-_ENDS_A_LINE = frozenset(
+_ENDS_A_LINE: Final = frozenset(
     (
         op.Branch,
         op.BranchConditional,
@@ -30,7 +34,8 @@ _ENDS_A_LINE = frozenset(
         op.NoLine,
     )
 )
-_WATCHED = _ENDS_A_LINE | {op.String, op.Constant, op.Line, op.ExtInst}
+_TELL_HOW_TO_DECODE: Final = frozenset((op.ExtInstImport, op.TypeInt, op.TypeFloat))
+_WATCHED: Final = _ENDS_A_LINE | {op.String, op.Constant, op.Line, op.ExtInst}
 
 
 def locate(module: bytes, word: int) -> Location:
@@ -38,15 +43,17 @@ def locate(module: bytes, word: int) -> Location:
     return Locator(module).locate(word)
 
 
+@final
 class Locator:
     """Reads a little-endian module once, as far as it is asked to, so that many locations cost no more than one."""
 
     def __init__(self, module: bytes) -> None:
         self._decoder = Decoder(module)
         self._words = self._decoder.words
-        self._unread = instructions(self._words)
-        self._read_to = HEADER_WORDS
-        self._starts = array("I")
+        self._module = module
+        self._read_to: i64 = HEADER_WORDS
+        self._starts: list[int] = []
+        self._declared = 0  # The decoder knows the values of this many instructions.
         self._strings: dict[int, str] = {}  # the text of each OpString, and the file of each DebugSource
         self._constants: dict[int, int] = {}
         self._line_starts = [0]
@@ -56,10 +63,12 @@ class Locator:
         location = Location(word=word)
         if not HEADER_WORDS <= word < len(self._words):
             return location
-        while self._read_to <= word:
-            self._read_instruction()
-        start = self._starts[bisect_right(self._starts, word) - 1]
+        self._read_past(word)
+        index = bisect_right(self._starts, word) - 1
+        start = self._starts[index]
         end = self._end_of(start)
+        if (self._head(start) & 0xFFFF) == op.Switch:
+            self._declare_values(index)
         if word < end:
             location.instruction = shorten("".join(self._decoder.decode(start, end)))
             line = self._lines[bisect_right(self._line_starts, start) - 1]
@@ -70,19 +79,32 @@ class Locator:
     def quote(self, word: int) -> str:
         return f"word {word}: {self.locate(word).instruction or ''}"
 
-    def _end_of(self, start: int) -> int:
-        return min(start + max(self._words[start] >> 16, 1), len(self._words))
+    def _head(self, start: i64) -> i64:
+        return i64(read_u32_le(self._module, 4 * start))
 
-    def _read_instruction(self) -> None:
-        self._starts.append(self._read_to)
-        try:
-            opcode, start, self._read_to = next(self._unread)
-        except InvalidSpirv:  # it can still be quoted, but nothing after it can be found
-            self._read_to = len(self._words)
-            return
-        self._decoder.declare(start, self._read_to)
-        if opcode in _WATCHED:
-            self._follow_lines(opcode, start, self._read_to)
+    def _end_of(self, start: int) -> int:
+        return min(start + max(self._head(start) >> 16, 1), len(self._words))
+
+    def _read_past(self, word: i64) -> None:
+        size = i64(len(self._words))
+        while self._read_to <= word:
+            start = self._read_to
+            opcode, end = self._head(start) & 0xFFFF, start + (self._head(start) >> 16)
+            self._starts.append(start)
+            if end == start or end > size:  # It can still be quoted, but nothing after it can be found.
+                self._read_to = size
+                return
+            self._read_to = end
+            if opcode in _TELL_HOW_TO_DECODE:
+                self._decoder.declare(start, end)
+            elif opcode in _WATCHED:
+                self._follow_lines(opcode, start, end)
+
+    def _declare_values(self, count: int) -> None:
+        """The width of a switch's literals is that of its selector, which may be any earlier value."""
+        for start in self._starts[self._declared : count]:
+            self._decoder.declare(start, self._end_of(start))
+        self._declared = max(self._declared, count)
 
     def _follow_lines(self, opcode: int, start: int, end: int) -> None:
         operands = self._words[start + 1 : end]
