@@ -205,7 +205,9 @@ class Simulator(Debugger, Driver):
         own = replace(settings, probes=probes) if probes else settings
         if not settings.check:
             return make(source, shader, own)
-        ignored = settings.policy.ignored | (KINDS.keys() - (_KINDS_AFTER_PASSES if self.passes else set()))
+        # An observed run stops at an access out of bounds, or its trace would show a store that never took place.
+        wanted = _KINDS_AFTER_PASSES if self.passes else {"out-of-bounds"} if probes else set()
+        ignored = settings.policy.ignored | (KINDS.keys() - wanted)
         policy = replace(settings.policy, ignored=frozenset(ignored), rehearsed=True)
         built = make(source, shader, replace(own, check=bool(self.passes), policy=policy))
         checked = replace(
