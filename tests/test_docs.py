@@ -22,7 +22,6 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # These hold tables and reasons, and teach no call.
 WITHOUT_EXAMPLES = {"architecture.md", "coverage.md", "features.md", "speed.md"}
-WITHOUT_EXAMPLES |= {"checking.md", "cli.md", "emit.md", "inputs.md", "nir-text.md", "simulator.md"}
 TUTORIALS = [page for page in PAGES if page.name not in WITHOUT_EXAMPLES]
 
 FILE_NAME = re.compile(r"(?://|#) ([\w-]+\.\w+)\n")

@@ -122,8 +122,8 @@ def test_nir_and_a_loaded_stage_can_be_drawn():
     assert target.read().reshape(2, 4)[:, 0].tolist() == [0.5, 1.5]
 
 
-def test_the_page_on_extending():
-    """Its Python blocks run in order, and a text block that follows one is what it prints."""
+def test_registering_again_changes_nothing():
+    """All that the page registers and runs, twice over in one process."""
     page = (ROOT / "docs/extending.md").read_text()
     code, output = zip(*re.findall(r"^```python\n(.*?)^```\n\n```text\n(.*?)^```", page, re.S | re.M), strict=True)
     done = python("-c", "".join(code * 2))

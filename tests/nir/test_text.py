@@ -522,12 +522,6 @@ def test_names_stay_text_in_dot():
     assert all(name.replace("&", "&amp;") in label for label in labels)
 
 
-def test_the_example_in_the_docs():
-    page = (Path(__file__).parents[2] / "docs" / "nir-text.md").read_text()
-    written, printed = re.findall(r"(?s)```nir\n(.*?)```", page)
-    assert str(nir.parse(written)) == printed
-
-
 @pytest.mark.parametrize(
     ("text", "message"),
     [

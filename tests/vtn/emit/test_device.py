@@ -1,6 +1,5 @@
 """NIR, and passes on it, reach a real device."""
 
-import re
 from pathlib import Path
 
 import numpy as np
@@ -55,9 +54,3 @@ def test_a_pass_under_a_script(vulkan, tmp_path, monkeypatch, capsys):
     assert main(["--device", "llvmpipe", "-O", "--pass", "mine.py:add", "a.amber"]) == 0
     assert main(["--device", "llvmpipe", "--pass", "lower_explicit_io", "a.amber"]) == 1
     assert "cannot be written as SPIR-V" in capsys.readouterr().out
-
-
-def test_the_example_in_the_docs(monkeypatch, capsys):
-    monkeypatch.chdir(ROOT)
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/emit.md").read_text(), re.DOTALL)[1], {})
-    assert "OpFMul" in capsys.readouterr().out
