@@ -40,12 +40,12 @@ class Channel:
 
     def decode(self, raw: Array) -> Array:
         if self.kind == "SNORM":
-            return np.maximum(raw / ((1 << self.bits - 1) - 1), -1.0)
+            return np.maximum(raw / ((1 << (self.bits - 1)) - 1), -1.0)
         if self.kind in ("UNORM", "SRGB"):
             value = raw / ((1 << self.bits) - 1)
             return _from_srgb(value) if self.kind == "SRGB" else value
         if self.kind == "UFLOAT":  # A half with no sign and a shorter mantissa.
-            return (raw << 15 - self.bits).astype(np.uint16).view(np.float16)
+            return (raw << (15 - self.bits)).astype(np.uint16).view(np.float16)
         return raw
 
     def encode(self, value: Array) -> Array:
@@ -53,7 +53,7 @@ class Channel:
             return value.astype(self.stored)
         if self.kind == "UFLOAT":
             return _to_small_float(value, self.bits)
-        highest = (1 << self.bits - self.signed) - 1
+        highest = (1 << (self.bits - self.signed)) - 1
         lowest = -highest - 1 if self.signed else 0
         if self.kind in ("UINT", "SINT") and value.dtype.kind != "f":
             if self.bits >= 8 * value.dtype.itemsize:
@@ -101,8 +101,10 @@ class Format:
         """One channel of each texel, as stored."""
         if not self.packed:
             return self._bytes_of(texels, channel)
-        raw: Array = texels.view(f"<u{self.size}")[:, 0].astype(np.int64) >> channel.offset & (1 << channel.bits) - 1
-        return raw - (raw >> channel.bits - 1 << channel.bits) if channel.signed else raw
+        raw: Array = (texels.view(f"<u{self.size}")[:, 0].astype(np.int64) >> channel.offset) & (
+            (1 << channel.bits) - 1
+        )
+        return raw - ((raw >> (channel.bits - 1)) << channel.bits) if channel.signed else raw
 
     def write(self, texels: Array, channel: Channel, raw: Array) -> None:
         """Replace one channel of each texel."""
@@ -110,8 +112,8 @@ class Format:
             self._bytes_of(texels, channel)[:] = raw
             return
         words = texels.view(f"<u{self.size}")[:, 0]
-        mask = (1 << channel.bits) - 1 << channel.offset
-        words[:] = words.astype(np.int64) & ~mask | raw.astype(np.int64) << channel.offset & mask
+        mask = ((1 << channel.bits) - 1) << channel.offset
+        words[:] = (words.astype(np.int64) & ~mask) | ((raw.astype(np.int64) << channel.offset) & mask)
 
     def unpack(self, texels: Array) -> Array:
         """Texels to values. Missing components read as (0, 0, 0, 1)."""
@@ -204,7 +206,7 @@ def _to_small_float(value: Array, bits: int) -> Array:
     infinity = 31 << mantissa
     finite = np.clip(np.nan_to_num(value.astype(np.float64)), 0.0, 65536.0)
     exponent = np.where(finite > 0, np.maximum(np.frexp(finite)[1] - 1, -14), -14)
-    raw = (exponent + 14 << mantissa) + np.rint(np.ldexp(finite, mantissa - exponent)).astype(np.int64)
+    raw = ((exponent + 14) << mantissa) + np.rint(np.ldexp(finite, mantissa - exponent)).astype(np.int64)
     return np.select([np.isnan(value), value == np.inf], [infinity | 1, infinity], np.minimum(raw, infinity - 1))
 
 

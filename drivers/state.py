@@ -175,9 +175,9 @@ class State(Blend):
         if self.scissors and len(self.scissors) != max(len(self.viewports), 1):
             raise UsageError(f"there are {len(self.scissors)} scissors, expected one for each viewport")
         for viewport in filter(None, [self.viewport, *self.viewports]):
-            if not 4 <= len(viewport) <= 6 or not all(abs(n) < 1 << 16 for n in viewport):
+            if not 4 <= len(viewport) <= 6 or not all(abs(n) < (1 << 16) for n in viewport):
                 raise UsageError(f"the viewport is {tuple(viewport)}, expected 4 to 6 numbers within 65,536 of zero")
-        if self.view_mask is not None and not 0 <= self.view_mask < 1 << MAX_VIEWS:
+        if self.view_mask is not None and not 0 <= self.view_mask < (1 << MAX_VIEWS):
             raise UsageError(f"view_mask is {self.view_mask}, expected an unsigned integer of {MAX_VIEWS} bits")
         if not isinstance(self.blends, Mapping) or not all(isinstance(own, Blend) for own in self.blends.values()):
             raise UsageError("blends is a dict with a Blend for each location")

@@ -65,7 +65,7 @@ def _value(name: str, text: str) -> Any:
         if text not in choices:
             raise ValueError(f"the option {name} is {text!r}, expected one of {', '.join(choices)}")
         return choices[text]
-    if not text.isdecimal() or len(text) > 10 or int(text) >= 1 << 32:
+    if not text.isdecimal() or len(text) > 10 or int(text) >= (1 << 32):
         raise ValueError(f"the option {name} is {text!r}, expected a whole number")
     if name.endswith("_alignment") and int(text).bit_count() != 1:
         raise ValueError(f"the option {name} is {text}, expected a power of two")

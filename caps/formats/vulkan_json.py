@@ -228,7 +228,7 @@ def _flags(member: str, value: object, bits: tuple[str, ...]) -> list[str]:
     if isinstance(value, str) and value.startswith("VK_"):
         value = value.replace("|", " ").split()
     if isinstance(value, int):
-        return [bit for index, bit in enumerate(bits) if value >> index & 1]
+        return [bit for index, bit in enumerate(bits) if (value >> index) & 1]
     if not isinstance(value, list) or not all(isinstance(name, str) for name in value):
         raise values.expected(member, value, "a list of flag names")
     return [re.sub("^VK_(SHADER_STAGE|SUBGROUP_FEATURE)_|_BIT.*", "", name) for name in value]

@@ -115,7 +115,7 @@ def block_bytes(given: PushConstants | None, block: nir.Struct | None, what: str
 def three_counts(given: int | Sequence[int], what: str) -> tuple[int, int, int]:
     """The size of a grid, of which a caller may leave out the last counts."""
     counts = list(given) if isinstance(given, Sequence | np.ndarray) else [given]
-    if not 1 <= len(counts) <= 3 or not all(isinstance(n, int | np.integer) and 0 <= n < 1 << 32 for n in counts):
+    if not 1 <= len(counts) <= 3 or not all(isinstance(n, int | np.integer) and 0 <= n < (1 << 32) for n in counts):
         raise UsageError(f"{what} is {given!r}, expected one to three unsigned 32-bit counts")
     x, y, z = (int(count) for count in [*counts, 1, 1][:3])
     return x, y, z

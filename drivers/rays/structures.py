@@ -134,7 +134,7 @@ def _affine(values: ArrayLike) -> Array:
 
 
 def _unsigned(value: Any, bits: int, name: str) -> int:
-    if not isinstance(value, int | np.integer) or not 0 <= value < 1 << bits:
+    if not isinstance(value, int | np.integer) or not 0 <= value < (1 << bits):
         raise UsageError(f"{name} is {value!r}, expected an unsigned integer of {bits} bits")
     return int(value)
 

@@ -84,7 +84,7 @@ def _with_shortcut(run: Evaluator, is_signed: bool, gives_remainder: bool) -> Ev
     def divide(a: Array, b: Array) -> Array:
         if a.size <= FEW or b.size != 1 or not b.item():
             return run(a, b)
-        if is_signed and max(int(a.max()), b.item()) >> 8 * a.itemsize - 1:
+        if is_signed and max(int(a.max()), b.item()) >> (8 * a.itemsize - 1):
             return run(a, b)
         quotient: Array = a // b[0, 0]
         return a - quotient * b[0, 0] if gives_remainder else quotient

@@ -57,7 +57,7 @@ class Resources:
         return region
 
     def is_index(self, index: int) -> bool:
-        return 1 <= index >> ELEMENT_BITS <= len(self.buffer_bindings)
+        return 1 <= (index >> ELEMENT_BITS) <= len(self.buffer_bindings)
 
     def indexed(self, index: int, lane: int) -> tuple[str, Descriptor]:
         """The name and the content of the descriptor that a resource index stands for."""
@@ -84,7 +84,7 @@ class Resources:
             return Region("the push constants", storage.mode, self.bindings.push_constants)
         if variable is not None and storage.mode in ("ubo", "ssbo"):
             place = variable.descriptor_set, variable.binding
-            return self.buffer(self.buffer_bindings.index(place) + 1 << ELEMENT_BITS, 0)
+            return self.buffer((self.buffer_bindings.index(place) + 1) << ELEMENT_BITS, 0)
         region = storage.allocate()
         if variable is not None and storage.mode == "uniform" and storage.initial is None:
             argument = self.arguments.get(variable.location)
@@ -123,13 +123,13 @@ def table_place(table: str) -> tuple[int, int]:
 
 
 def _literal_sampler(word: int) -> Sampler:
-    mode = _ADDRESSING[min(word >> 1 & 7, len(_ADDRESSING) - 1)]
-    filter_: Filter = "linear" if word >> 5 & 1 else "nearest"
+    mode = _ADDRESSING[min((word >> 1) & 7, len(_ADDRESSING) - 1)]
+    filter_: Filter = "linear" if (word >> 5) & 1 else "nearest"
     return Sampler(
         mag_filter=filter_,
         min_filter=filter_,
         address_mode_u=mode,
         address_mode_v=mode,
         address_mode_w=mode,
-        unnormalized_coordinates=not word >> 4 & 1,
+        unnormalized_coordinates=not (word >> 4) & 1,
     )

@@ -106,10 +106,10 @@ class Slots(ABC):
         """The index of a binding's first buffer, as `Resources.buffer` takes it."""
         bindings = self.program.buffer_bindings
         if (descriptor_set, binding) not in bindings:
-            if len(bindings) + 2 >= 1 << 32 - ELEMENT_BITS:
+            if len(bindings) + 2 >= (1 << (32 - ELEMENT_BITS)):
                 raise Unsupported(f"a shader with more than {len(bindings)} buffer bindings is not simulated")
             bindings.append((descriptor_set, binding))
-        return bindings.index((descriptor_set, binding)) + 1 << ELEMENT_BITS
+        return (bindings.index((descriptor_set, binding)) + 1) << ELEMENT_BITS
 
     def define_as(self, instr: nir.Instr, slot: int) -> None:
         """The instruction's result is what a slot holds throughout the function."""

@@ -113,8 +113,8 @@ class Device:
         index = next(
             index
             for index in range(self.memory_types.memoryTypeCount)
-            if needs.memoryTypeBits >> index & 1
-            and self.memory_types.memoryTypes[index].propertyFlags & properties == properties
+            if (needs.memoryTypeBits >> index) & 1
+            and (self.memory_types.memoryTypes[index].propertyFlags & properties) == properties
         )
         info = vk.VkMemoryAllocateInfo(pNext=following, allocationSize=needs.size, memoryTypeIndex=index)
         memory = vk.vkAllocateMemory(self.handle, info, None)

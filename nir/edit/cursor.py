@@ -24,12 +24,12 @@ _N = TypeVar("_N", bound=Node)
 
 def def_of(instr: Instr) -> int:
     """An instruction's value as `Builder` takes it."""
-    return instr.handle | shape(instr.bit_size, instr.num_components) << 32
+    return instr.handle | (shape(instr.bit_size, instr.num_components) << 32)
 
 
 def pack_swizzle(components: Iterable[int]) -> int:
     packed = sum(component << (4 * i) for i, component in enumerate(components))
-    return packed - (packed >> 63 << 64)
+    return packed - ((packed >> 63) << 64)
 
 
 def pick(available: Sequence[int], components: str | Sequence[int]) -> tuple[int, ...]:

@@ -74,7 +74,7 @@ def _make_type(b: Builder, type_: Type, words: dict[Type, int]) -> int:
             )
         case Struct(name, members):
             names = [string(b, member.name) for member in members]
-            struct_flags = StructFlag.block * type_.block | StructFlag.packed * type_.packed
+            struct_flags = (StructFlag.block * type_.block) | (StructFlag.packed * type_.packed)
             made = b.start_struct_type(string(b, name), len(members), struct_flags)
             for member_name, (_, member_type, offset) in zip(names, members, strict=True):
                 b.member(member_name, words[member_type], types.NO_OFFSET if offset is None else int(offset))

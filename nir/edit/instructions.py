@@ -130,7 +130,7 @@ class InstrEditor(Cursor, Methods):
         if isinstance(member, str):
             members = deref.type.members if isinstance(deref, Deref) and isinstance(deref.type, Struct) else ()
             member = encoding.lookup({name: i for i, (name, _, _) in enumerate(members)}, member, "member")
-        if not 0 <= (member := operator.index(member)) < 1 << 31:
+        if not 0 <= (member := operator.index(member)) < (1 << 31):
             raise ValidationError(f"the struct has no member {member}")
         b = self._start()
         return self._inserted(b, b.deref_struct(pointer, member), Deref)

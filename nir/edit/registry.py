@@ -55,7 +55,9 @@ def register_intrinsic(
         raise ValueError(f"the indices of {name} must differ, and none may be called bit_size or num_components")
     if can_reorder and not can_eliminate:
         raise ValueError(f"{name} can be reordered only if it can also be eliminated")
-    flags = CAN_ELIMINATE * bool(can_eliminate) | CAN_REORDER * bool(can_reorder) | KEEPS_UNIFORM * (not divergent)
+    flags = (
+        (CAN_ELIMINATE * bool(can_eliminate)) | (CAN_REORDER * bool(can_reorder)) | (KEEPS_UNIFORM * (not divergent))
+    )
     operands = {source: _operand(size, {"deref": DEREF}) for source, size in srcs.items()}
     row = Intrinsic(name, operands, NONE if dest is None else _operand(dest, {}), indices, flags)
     if name in INTRINSIC_NUMBERS and INTRINSICS[INTRINSIC_NUMBERS[name]] == row:

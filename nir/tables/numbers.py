@@ -18,7 +18,7 @@ def number_bits(number: int | float, bit_size: int, as_float: bool = False) -> i
     """A float is rounded to the nearest; an integer must fit, as signed or as unsigned."""
     number = plain(number)
     if not as_float and not isinstance(number, float):
-        if not -(1 << (bit_size - 1)) <= number < 1 << bit_size:
+        if not -(1 << (bit_size - 1)) <= number < (1 << bit_size):
             raise ValueError(f"{number} does not fit in {bit_size} bits")
         return int(number) % (1 << bit_size)
     if bit_size not in _FLOAT_CODES:

@@ -63,7 +63,7 @@ class Const(Instr):
     @property
     def signed(self) -> tuple[int, ...]:
         bits = self.bit_size
-        return tuple([value - (value >> (bits - 1) << bits) for value in self.values])
+        return tuple([value - ((value >> (bits - 1)) << bits) for value in self.values])
 
     @property
     def floats(self) -> tuple[float, ...]:

@@ -160,12 +160,12 @@ class Scanner:
         return self.get(SRCS + SRC_SIZE * self.get(NSRC) + 4 * index)
 
     def shape(self) -> i64:
-        return self.get(BIT_SIZE) | self.get(COMPONENTS) << 8
+        return self.get(BIT_SIZE) | (self.get(COMPONENTS) << 8)
 
     def constant(self, component: i64) -> int:
         if self.get(BIT_SIZE) < 64:
             return self.datum(component)
-        return int(self.datum(2 * component)) | int(self.datum(2 * component + 1)) << 32
+        return int(self.datum(2 * component)) | (int(self.datum(2 * component + 1)) << 32)
 
 
 def field_of(shader: Owner, handle: i64, field: i64) -> i64:
@@ -181,7 +181,7 @@ def data_of(shader: Owner, handle: i64) -> list[int]:
 def constant_of(shader: Owner, handle: i64) -> tuple[int, ...]:
     words = data_of(shader, handle)
     if field_of(shader, handle, BIT_SIZE) == 64:
-        return tuple([words[i] | words[i + 1] << 32 for i in range(0, len(words), 2)])
+        return tuple([words[i] | (words[i + 1] << 32) for i in range(0, len(words), 2)])
     return tuple(words)
 
 
@@ -256,7 +256,7 @@ def decode(shader: Owner, format_: fields.Format, value: int) -> Any:
     if style == "bool":
         return value != 0
     if style == "int":
-        return value - (value >> 31 << 32)
+        return value - ((value >> 31) << 32)
     if style == "string":
         return parse_tags(string_at(shader, value)) if format_.name == "tags" else string_at(shader, value)
     if style == "type":

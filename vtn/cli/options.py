@@ -116,7 +116,7 @@ def parse_stage(text: str) -> str:
 
 def parse_spec(text: str) -> tuple[int | str, bool | int | float]:
     key, equals, value = (part.strip() for part in text.partition("="))
-    is_id = key.isdecimal() and len(key) <= 10 and int(key) < 1 << 32
+    is_id = key.isdecimal() and len(key) <= 10 and int(key) < (1 << 32)
     if not (equals and (is_id or key[:1].isidentifier())):
         raise argparse.ArgumentTypeError(f"expected ID=VALUE with a SpecId or a name, such as 3=64, found {text!r}")
     try:

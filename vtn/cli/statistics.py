@@ -56,7 +56,7 @@ def _read_run(path: str) -> dict[str, dict[str, int]]:
     """The figures of each shader that was not refused."""
     try:
         run = {name: _figures(each) for name, each in json.loads(Input(path).data)["shaders"].items()}
-        if all(type(value) is int and 0 <= value < 1 << 64 for each in run.values() for value in each.values()):
+        if all(type(value) is int and 0 <= value < (1 << 64) for each in run.values() for value in each.values()):
             return run
     except InputError as error:
         raise UsageError(error) from None

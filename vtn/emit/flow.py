@@ -337,7 +337,7 @@ class Body:
 
 def _patch(code: BytesWriter, at: i64, word: i64) -> None:
     for byte in range(4):
-        code[at + byte] = u8(word >> (8 * byte) & 255)
+        code[at + byte] = u8((word >> (8 * byte)) & 255)
 
 
 # Functions

@@ -75,7 +75,7 @@ ID_KINDS = frozenset(("IdRef", "IdScope", "IdMemorySemantics"))  # the ids that 
 def is_plain_operation(opcode: int) -> bool:
     """Whether an instruction computes a value from ids and integers alone, as one inside OpSpecConstantOp must."""
     kinds = [operand.kind for operand in INSTRUCTIONS.by_number[opcode].operands]
-    return kinds[:2] == ["IdResultType", "IdResult"] and set(kinds[2:]) <= ID_KINDS | {"LiteralInteger"}
+    return kinds[:2] == ["IdResultType", "IdResult"] and set(kinds[2:]) <= (ID_KINDS | {"LiteralInteger"})
 
 
 def extended_set(name: str) -> Table | None:
@@ -108,4 +108,4 @@ def name_of(kind: str, number: int) -> str:
 
 def bits(mask: int) -> list[int]:
     """The set bits of a mask, lowest first: the order in which their parameters follow it."""
-    return [1 << position for position in range(mask.bit_length()) if mask >> position & 1]
+    return [1 << position for position in range(mask.bit_length()) if (mask >> position) & 1]

@@ -232,7 +232,7 @@ def _overlap(aliases: list[interface.Descriptor]) -> bool:
     """Whether one variable of a binding may write what a compiler can take another not to share."""
     writable = [each for each in aliases if each.kind.startswith("storage") and "readonly" not in each.access]
     return any(
-        other is not one and (other.kind != one.kind or "restrict" in other.access | one.access)
+        other is not one and (other.kind != one.kind or "restrict" in (other.access | one.access))
         for one in writable
         for other in aliases
     )

@@ -151,7 +151,7 @@ def _rounded_otherwise(op: str, fp: int, operands: list[Array], chance: Array) -
 
 
 def _need_not_be_kept(numbers: Array, fp: int) -> Array:
-    lost: Array = np.isnan(numbers) & (not fp & Fp.preserve_nan) | np.isinf(numbers) & (not fp & Fp.preserve_inf)
+    lost: Array = (np.isnan(numbers) & (not fp & Fp.preserve_nan)) | (np.isinf(numbers) & (not fp & Fp.preserve_inf))
     return lost
 
 

@@ -30,7 +30,7 @@ def _width(value: Array) -> int:
 
 
 def _overflows(result: Array, a: Array, b: Array) -> Array:
-    return np.asarray((a == 1 << _width(a) - 1) & (signed(b) == -1))
+    return np.asarray((a == (1 << (_width(a) - 1))) & (signed(b) == -1))
 
 
 def _sticks_out(result: Array, *operands: Array) -> Array:

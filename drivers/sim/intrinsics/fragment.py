@@ -66,7 +66,7 @@ def begin_interlock(c: Compiler, instr: nir.Intrinsic) -> None:
         quads = np.flatnonzero(m.mask.bits.reshape(-1, 4).any(axis=1))
         x, y = floats(m.system_value("frag_coord"))[:2, 4 * quads].astype(np.int64)
         chosen = np.zeros(m.lanes // 4, bool)
-        chosen[quads[np.unique(y << 32 | x, return_index=True)[1]]] = True
+        chosen[quads[np.unique((y << 32) | x, return_index=True)[1]]] = True
         return chosen.repeat(4)
 
     c.look_across(4)

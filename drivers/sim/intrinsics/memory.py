@@ -76,7 +76,7 @@ def system_value_step(c: Compiler, instr: nir.Intrinsic, name: str, first: int) 
     def step(m: Machine) -> None:
         value = m.system_value(name)
         if dtype.itemsize == 8 and name.endswith("_mask"):  # two words of a ballot to a component
-            value = value[0::2] | value[1::2].astype(dtype) << 32
+            value = value[0::2] | (value[1::2].astype(dtype) << 32)
         m.values[dest] = value[rows].astype(dtype, copy=False)
 
     return step
@@ -89,7 +89,7 @@ def store(c: Compiler, instr: nir.Intrinsic) -> Step:
 
 def store_step(c: Compiler, instr: nir.Intrinsic, path: Path) -> Step:
     value, indices = instr.named["value"], instr.indices
-    written = tuple(index for index in range(value.num_components) if indices["wrmask"] >> index & 1)
+    written = tuple(index for index in range(value.num_components) if (indices["wrmask"] >> index) & 1)
     rows = None if len(written) == value.num_components else list(written)
     access, source = c.access(path, indices.get("access", frozenset()), writes=True), c.carried(value)
     is_padded = c.stage == "kernel" and len(written) == 4 and path.mode != "function_temp"

@@ -60,8 +60,8 @@ def _all_equal(m: Machine, size: int, value: Array) -> Array:
 
 def _bit(ballot: Array, index: Array) -> Array:
     lanes = max(ballot.shape[1], index.shape[1])
-    word = np.take_along_axis(widen(ballot, lanes), widen(index >> 5 & 3, lanes), axis=0)
-    return np.asarray(word >> (index & 31) & 1, bool)
+    word = np.take_along_axis(widen(ballot, lanes), widen((index >> 5) & 3, lanes), axis=0)
+    return np.asarray((word >> (index & 31)) & 1, bool)
 
 
 def _count(ballot: Array, among: Array) -> Array:
@@ -161,8 +161,8 @@ def swizzle_amd(c: Compiler, instr: nir.Intrinsic) -> Step:
 
     def function(m: Machine, size: int, value: Array) -> Array:
         lanes, within = np.arange(m.lanes), 3 if in_quads else min(size, 32) - 1
-        place = mask >> 2 * (lanes & 3) if in_quads else (lanes & mask | mask >> 5) ^ mask >> 10
-        source: Array = lanes & ~within | place & within
+        place = mask >> (2 * (lanes & 3)) if in_quads else ((lanes & mask) | (mask >> 5)) ^ (mask >> 10)
+        source: Array = (lanes & ~within) | (place & within)
         return np.where(m.mask.bits, value, value.dtype.type(0))[:, source]
 
     return _function_step(c, instr, function)
@@ -176,7 +176,7 @@ def shuffle_intel(c: Compiler, instr: nir.Intrinsic) -> Step:
     def function(m: Machine, size: int, low: Array, high: Array, delta: Array) -> Array:
         lanes = np.arange(m.lanes)
         place = lanes % size + size - delta[0] if is_up else lanes % size + delta[0]
-        low, high = (widen(value, m.lanes).take(lanes & -size | place % size, axis=1) for value in (low, high))
+        low, high = (widen(value, m.lanes).take((lanes & -size) | (place % size), axis=1) for value in (low, high))
         chosen: Array = np.where(place < size, low, high)
         return chosen
 
@@ -236,7 +236,7 @@ def partitioned(c: Compiler, instr: nir.Intrinsic) -> Step:
 def _identity(op: str, bits: int) -> Array:
     dtype, top = DTYPES[bits], (1 << bits) - 1
     integers = {"iadd": 0, "ior": 0, "ixor": 0, "umax": 0, "imul": 1, "iand": top, "umin": top}
-    integers |= {"imin": top >> 1, "imax": top ^ top >> 1}
+    integers |= {"imin": top >> 1, "imax": top ^ (top >> 1)}
     reals = {"fadd": 0.0, "fmul": 1.0, "fmin": np.inf, "fmax": -np.inf}
     if op not in integers and (op not in reals or bits < 16):
         raise Unsupported(f"a subgroup reduction by {bits}-bit {op} is not simulated")

@@ -118,7 +118,7 @@ def _lowered_path(c: Compiler, instr: nir.Intrinsic, value: nir.Instr, interpola
     for row in offset.values if isinstance(offset, nir.Const) else range(count):
         for index in range(value.num_components):
             component = 4 * row + first + index * width
-            if indices.get("wrmask", -1) >> index & 1 and 4 * component < size:
+            if (indices.get("wrmask", -1) >> index) & 1 and 4 * component < size:
                 key = slot_of(c.stage, slot, location, component, blend)
                 port.scalars[4 * component] = Scalar(key, dtype, 4 * component, interpolation_of(interpolation, dtype))
     steps = [Index(element, size, vertices)] if element else []

@@ -191,7 +191,7 @@ class Access:
             m.stray(strays, verb == "read" and not is_wild, explain)
 
     def _dangling(self, pointer: int, lane: int, size: int) -> Fault:
-        if pointer in (0, (1 << 8 * size) - 1):
+        if pointer in (0, (1 << (8 * size)) - 1):
             return Fault("a null pointer is followed", lane, kind="pointer")
         hint = "Simulator.address_of gives an array an address" if self.path.mode == "global" else ""
         what = f"the pointer {pointer:#x} is followed, which leads to no {self.path.mode} memory"

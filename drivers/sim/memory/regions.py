@@ -70,7 +70,7 @@ class Region:
     def cells(self, offset: Offset, pattern: Pattern) -> tuple[Array, Array]:
         """A flat view of `data`, and the indices in it, shaped as a value, of a pattern at absolute offsets."""
         misaligned = offset if isinstance(offset, int) else int(np.bitwise_or.reduce(offset))
-        if misaligned & pattern.unit - 1 or not pattern.aligned:
+        if misaligned & (pattern.unit - 1) or not pattern.aligned:
             at_every_byte = np.ndarray(len(self.data) - pattern.unit + 1, pattern.dtype, self.data, strides=(1,))
             return at_every_byte, offset + pattern.offsets
         first = offset >> pattern.shift
@@ -113,7 +113,7 @@ class Region:
 
     @staticmethod
     def _is_column(offset: Offset, pattern: Pattern) -> bool:
-        return isinstance(offset, int) and pattern.aligned and not offset & pattern.unit - 1
+        return isinstance(offset, int) and pattern.aligned and not offset & (pattern.unit - 1)
 
 
 class PrivateRegion(Region):

@@ -96,7 +96,7 @@ class Rasterizer:
             outputs.require(slot, any_row(coverage), f"is the {slot[0]} of a fragment")
         if ("SampleMask", 0) in outputs.values:
             mask = outputs.values["SampleMask", 0].astype(np.int64)
-            coverage = coverage & (mask >> np.arange(len(coverage))[:, None] & 1).astype(bool)
+            coverage = coverage & ((mask >> np.arange(len(coverage))[:, None]) & 1).astype(bool)
         if not stage.info.early_fragment_tests:
             coverage = framebuffer.test(fragments, coverage, outputs.values)
         for slot in sorted(framebuffer.color_slots & outputs.values.keys(), key=str):

@@ -163,7 +163,7 @@ class Framebuffer:
         if state.logic and format.kind in ("UNORM", "SNORM", "UINT", "SINT"):
             table = get_args(LogicOp).index(state.logic_op)
             terms = [new & texels, new & ~texels, ~new & texels, ~new & ~texels]
-            new = np.bitwise_or.reduce([term * np.uint8(table >> bit & 1) for bit, term in enumerate(terms)])
+            new = np.bitwise_or.reduce([term * np.uint8((table >> bit) & 1) for bit, term in enumerate(terms)])
         if len(channels) == len(format.channels):
             return new
         for channel in channels:
@@ -194,7 +194,7 @@ def _stencil(face: Stencil, stored: Array, reference: Array, nearer: Array) -> A
     }
     matched = COMPARE[face.compare_op](reference & face.compare_mask, stored & face.compare_mask)
     new = np.where(matched, np.where(nearer, results[face.pass_op], results[face.depth_fail_op]), results[face.fail_op])
-    return np.array([matched, (new & face.write_mask | stored & ~face.write_mask) & 0xFF])
+    return np.array([matched, ((new & face.write_mask) | (stored & ~face.write_mask)) & 0xFF])
 
 
 def _blend(

@@ -165,7 +165,7 @@ class Scene:
         opaque = hits["opaque"] = (opaque | ((flags & RayFlags.OpaqueKHR) != 0)) & ((flags & RayFlags.NoOpaqueKHR) == 0)
         by_face = np.where(front, RayFlags.CullFrontFacingTrianglesKHR, RayFlags.CullBackFacingTrianglesKHR)
         by_opacity = np.where(opaque, RayFlags.CullOpaqueKHR, RayFlags.CullNoOpaqueKHR)
-        kept: Array = (flags & (by_opacity | by_face * (triangle & ~self.cull_disable[instance]))) == 0
+        kept: Array = (flags & (by_opacity | (by_face * (triangle & ~self.cull_disable[instance])))) == 0
         return kept
 
 

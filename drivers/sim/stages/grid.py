@@ -47,7 +47,7 @@ class Grid:
         if not self.in_quads or width % 2 or height % 2:
             return unravel(lanes, self.size)
         ids = unravel(lanes >> 2, (width // 2, height // 2, 1))
-        ids[:2] = ids[:2] * 2 + np.array([lanes & 1, lanes >> 1 & 1])
+        ids[:2] = ids[:2] * 2 + np.array([lanes & 1, (lanes >> 1) & 1])
         return ids
 
     def name(self, numbers: Array, lane: int) -> Invocation:

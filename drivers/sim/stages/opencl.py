@@ -147,7 +147,7 @@ def _content(name: str, type_: t.Type, argument: object) -> Array | Descriptor:
         raise UsageError(f"{name} is {argument!r}, but the kernel takes a {type_}")
     if real:
         return np.array(numbers, f"f{type_.alignment}").view(np.uint8)
-    modulus = 1 << 8 * type_.alignment
+    modulus = 1 << (8 * type_.alignment)
     if not all(-modulus // 2 <= number < modulus for number in numbers):
         raise UsageError(f"{name} is {argument!r}, which does not fit the kernel's {type_}")
     return np.array([number % modulus for number in numbers], f"u{type_.alignment}").view(np.uint8)
@@ -155,7 +155,7 @@ def _content(name: str, type_: t.Type, argument: object) -> Array | Descriptor:
 
 def _triple(what: str, given: int | Sequence[int], default: int) -> Triple:
     counts = list(given) if isinstance(given, Sequence | np.ndarray) else [given]
-    if not 1 <= len(counts) <= 3 or not all(isinstance(n, int | np.integer) and 0 <= n < 1 << 63 for n in counts):
+    if not 1 <= len(counts) <= 3 or not all(isinstance(n, int | np.integer) and 0 <= n < (1 << 63) for n in counts):
         raise UsageError(f"{what} is {given!r}, expected one to three counts")
     x, y, z = (int(count) for count in [*counts, default, default][:3])
     return x, y, z

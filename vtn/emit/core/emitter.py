@@ -189,7 +189,7 @@ def id_in(value: i64) -> i64:
 
 
 def count_in(value: i64) -> i64:
-    return value >> 8 & 255
+    return (value >> 8) & 255
 
 
 def base_in(value: i64) -> i64:

@@ -219,7 +219,7 @@ class Module:
             self._start_decoration(target, member, decoration, 0)
 
     def is_marked(self, target: i64, member: i64, decoration: i64) -> bool:
-        return (target << 32) | ((member + 1) << 16) | decoration in self._marks
+        return ((target << 32) | ((member + 1) << 16) | decoration) in self._marks
 
     # Types
 

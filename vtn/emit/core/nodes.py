@@ -114,7 +114,7 @@ class Nodes:
         """The bits of a component of a constant. An undefined value reads as zero."""
         if self.bits(handle) < 64:
             return int(self.datum(handle, component))
-        return int(self.datum(handle, 2 * component)) | int(self.datum(handle, 2 * component + 1)) << 32
+        return int(self.datum(handle, 2 * component)) | (int(self.datum(handle, 2 * component + 1)) << 32)
 
     def location(self, handle: i64) -> tuple[i64, i64, i64]:
         """The name of its source file, its line and its column."""

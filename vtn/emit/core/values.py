@@ -29,7 +29,7 @@ _SHORT: Final = 4  # A swizzle of so many components fits the key of a remembere
 
 
 def lane(swizzle: i64, component: i64) -> i64:
-    return swizzle >> (4 * component) & 15
+    return (swizzle >> (4 * component)) & 15
 
 
 def origin_of(e: Emitter, handle: i64, component: i64) -> i64:
@@ -131,7 +131,7 @@ def read(e: Emitter, handle: i64, swizzle: i64, count: i64, base: i64) -> i64:
         for component in range(count):
             origin = origin_of(e, handle, lane(swizzle, component))
             through |= (origin & 15) << (4 * component)
-            if origin >> 4 != first:
+            if (origin >> 4) != first:
                 first = 0
         if first != 0:
             handle, swizzle, value = first, through, e.values[first]
@@ -223,7 +223,7 @@ def _by_way_of_32_bits(e: Emitter, handle: i64, swizzle: i64, count: i64, base: 
         narrow = (
             id_in(value) if is_float(base_in(value)) == is_float(base) else read(e, origin >> 4, IDENTITY, size, base)
         )
-        key = (origin >> 4 << 24) | wide
+        key = ((origin >> 4) << 24) | wide
         widened = e.recall(key)
         if widened == 0:
             widened = e.remember(key, m.unary(widen, m.vector(wide, size), narrow))

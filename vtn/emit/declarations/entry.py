@@ -86,7 +86,7 @@ def _float_modes(e: Emitter) -> list[list[int]]:
             modes += [
                 [mode, bits_in(base)]
                 for mode, bit in SHADER_WIDE.items()
-                if (shader_wide >> (base - Base.float16_t) & bit) != 0
+                if ((shader_wide >> (base - Base.float16_t)) & bit) != 0
             ]
         default = declared_default(e, base)
         if (default & FpDefault.fast_math_default) != 0:

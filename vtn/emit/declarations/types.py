@@ -30,17 +30,17 @@ class Layout:
 
 def rows_in(type_: i64) -> i64:
     """The components of a vector or of a matrix's column, or the `Dim` of an image."""
-    return type_ >> 5 & 31
+    return (type_ >> 5) & 31
 
 
 def columns_in(type_: i64) -> i64:
     """Or whether an image is arrayed."""
-    return type_ >> 10 & 7
+    return (type_ >> 10) & 7
 
 
 def stride_in(type_: i64) -> i64:
     """Of a matrix, or the base of an image's texels."""
-    return type_ >> 14 & MAX_STRIDE
+    return (type_ >> 14) & MAX_STRIDE
 
 
 def is_row_major(type_: i64) -> bool:
@@ -177,7 +177,7 @@ def opaque_type(e: Emitter, type_: i64, format_: i64, is_depth: bool, is_tile: b
             op.TypeImage, [texel, spirv_dim, int(is_depth), columns_in(type_), int(is_multisampled), sampled, format_]
         )
         if base == Base.sampler:
-            e.opaque[made] = type_ & ~31 | Base.texture
+            e.opaque[made] = (type_ & ~31) | Base.texture
             made = sampled_image_type(e, made)
     e.opaque[made] = type_
     return made

@@ -280,7 +280,7 @@ def _greatest(e: Emitter, handle: i64, component: i64, depth: i64) -> int:
     if opcode == alu.iand or opcode == alu.umin:
         return min(left, right)
     if opcode == alu.ushr and constant_at(e, n.source(handle, 1), last) >= 0:
-        return left >> right % 32
+        return left >> (right % 32)
     most = left + right if opcode == alu.iadd or opcode == alu.ior else left * right if opcode == alu.imul else -1
     most = left << right if opcode == alu.ishl and right < 32 else most
     return min(most, 0xFFFFFFFF) if most >= 0 else 0xFFFFFFFF

@@ -144,7 +144,7 @@ def _amd(e: Emitter, number: int, base: int, operands: list[int]) -> None:
 def swizzle(e: Emitter) -> None:
     m, base, is_quad = e.m, _moved_base(e), e.n.op(e.node) == intr.quad_swizzle_amd
     count, bits = (4, 2) if is_quad else (3, 5)
-    fields = [m.uint(e.index(0) >> (bits * index) & ((1 << bits) - 1)) for index in range(count)]
+    fields = [m.uint((e.index(0) >> (bits * index)) & ((1 << bits) - 1)) for index in range(count)]
     number = amd_shader_ballot.SwizzleInvocationsAMD if is_quad else amd_shader_ballot.SwizzleInvocationsMaskedAMD
     _amd(
         e,

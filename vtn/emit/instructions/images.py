@@ -249,9 +249,9 @@ def _texture_operands(e: Emitter, is_fetch: bool) -> _Operands:
         bit = ImageOperands.ConstOffset if is_constant(e, offset) else ImageOperands.Offset
         more.add(e, bit, [whole(e, offset, signed_base(e.n.bits(offset)))])
     if (e.n.flags(e.node) & TexFlag.gather_offsets) != 0:
-        packed = int(e.index(TexField.offsets_01)) | int(e.index(TexField.offsets_23)) << 32
+        packed = int(e.index(TexField.offsets_01)) | (int(e.index(TexField.offsets_23)) << 32)
         numbers: list[int] = [
-            m.scalar(Base.int, (((packed >> 8 * at & 255) ^ 128) - 128) & 0xFFFFFFFF) for at in range(8)
+            m.scalar(Base.int, ((((packed >> (8 * at)) & 255) ^ 128) - 128) & 0xFFFFFFFF) for at in range(8)
         ]
         pair = m.vector(Base.int, 2)
         pairs: list[int] = [m.constant(op.ConstantComposite, pair, numbers[at : at + 2]) for at in range(0, 8, 2)]

@@ -49,7 +49,7 @@ def _layout(e: Emitter, state: list[int]) -> int:
 def _view(e: Emitter, state: list[int]) -> list[int]:
     """Its id, unless it changes nothing."""
     m, count, has_dims = e.m, e.n.components(state[_VIEW_DIMS]), e.index(_VIEW_HAS_DIMS)
-    order = [e.index(_PERMUTATION) >> (4 * axis) & 15 for axis in range(count)]
+    order = [(e.index(_PERMUTATION) >> (4 * axis)) & 15 for axis in range(count)]
     clips = _constants(e, state[_CLIP]) != _NO_CLIP
     if order == sorted(order) and count == e.n.components(state[_DIMS]) and not has_dims and not clips:
         return []

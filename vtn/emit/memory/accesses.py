@@ -262,7 +262,7 @@ def _memory_semantics(e: Emitter, semantics: i64, modes: i64) -> i64:
         classes |= MemorySemantics.UniformMemory
     if (modes & (1 << Mode.image)) != 0:
         classes |= MemorySemantics.ImageMemory
-    if (modes & (1 << Mode.shared)) != 0 or (modes == 1 << Mode.task_payload):
+    if (modes & (1 << Mode.shared)) != 0 or (modes == (1 << Mode.task_payload)):
         classes |= MemorySemantics.WorkgroupMemory
     if (modes & (1 << Mode.shader_out)) != 0 and e.has_memory_model:  # Without it, a control barrier orders outputs.
         classes |= MemorySemantics.OutputMemory

@@ -112,7 +112,7 @@ def index_id(e: Emitter, index: i64) -> i64:
         narrow, swizzle = n.source(index, 0), n.aux(index, 0)
         return read(e, narrow, swizzle, 1, Base.int if base_of(e, narrow, swizzle, 1) == Base.int else Base.uint)
     constant = constant_at(e, index, 0)
-    if n.bits(index) == 64 and constant >= 0 and (constant < 1 << 31 or constant >= (1 << 64) - (1 << 31)):
+    if n.bits(index) == 64 and constant >= 0 and (constant < (1 << 31) or constant >= (1 << 64) - (1 << 31)):
         return e.m.scalar(Base.int, constant & 0xFFFFFFFF)
     return integers(e, index)
 

@@ -318,14 +318,14 @@ class Races:
         history.refine(hazards.size)
         cells, time = history.cells(touch), touch.stamp >> TIME_SHIFT
         lanes, cells = np.broadcast_to(touch.mask.lanes, cells.shape).ravel(), cells.ravel()
-        starts = cells * history.cell & -hazards.size
-        nearest, found = np.searchsorted(keys, (starts << TIME_SHIFT - 1) | time), []
+        starts = (cells * history.cell) & -hazards.size
+        nearest, found = np.searchsorted(keys, (starts << (TIME_SHIFT - 1)) | time), []
         for further in range(_HAZARDS_TRIED):
             rows = np.minimum(nearest + further, len(keys) - 1)
             writers = hazards.stamps[rows] & WHO
             scopes = self._ordering.scope_between(writers, lanes + self._first)
             is_ordered = (scopes < Scope.DEVICE) & (hazards.met[np.minimum(scopes, Scope.WORKGROUP), rows] > time)
-            is_later = (hazards.starts[rows] == starts) & (hazards.stamps[rows] >> TIME_SHIFT > time)
+            is_later = (hazards.starts[rows] == starts) & ((hazards.stamps[rows] >> TIME_SHIFT) > time)
             races = is_later & (writers != lanes + self._first) & ~is_ordered
             found.append(Conflict(lanes, cells, hazards.stamps[rows], np.zeros(len(lanes), np.uint8)).where(races))
         return _joined(*found)
@@ -363,6 +363,6 @@ def _sorted(parts: list[Hazards]) -> tuple[Array, Hazards]:
     starts = np.concatenate([(part.starts[:, None] + np.arange(0, part.size, size)).ravel() for part in parts])
     stamps = np.concatenate([part.stamps.repeat(part.size // size) for part in parts])
     met = np.concatenate([part.met.repeat(part.size // size, axis=1) for part in parts], axis=1)
-    keys = (starts << TIME_SHIFT - 1) | (stamps >> TIME_SHIFT)
+    keys = (starts << (TIME_SHIFT - 1)) | (stamps >> TIME_SHIFT)
     order = np.argsort(keys, kind="stable")
     return keys[order], Hazards(starts[order], size, stamps[order], met[:, order])

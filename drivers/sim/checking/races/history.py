@@ -178,7 +178,7 @@ class History:
         starts, pattern = touch.starts, touch.pattern
         low_bits = int(np.bitwise_or.reduce(starts)) | pattern.low_bits
         self.refine(low_bits & -low_bits)
-        first = starts >> self.cell.bit_length() - 1
+        first = starts >> (self.cell.bit_length() - 1)
         if pattern.span == self.cell:
             return first[None]
         return first + (pattern.offsets + np.arange(0, pattern.unit, self.cell)).reshape(-1, 1) // self.cell

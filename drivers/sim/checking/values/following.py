@@ -85,7 +85,7 @@ class Follower:
         """What an instruction reads beside its operands are the indices and pointers of its derefs."""
         rule = self.spread_of(instr)
         operands = {value.handle for value in instr.operands if not isinstance(value, nir.Deref)}
-        passed = [reads[value.handle] for value in instr.operands if value.handle in operands & reads.keys()]
+        passed = [reads[value.handle] for value in instr.operands if value.handle in (operands & reads.keys())]
         addresses = [slot for handle, slot in reads.items() if handle not in operands]
         verb = "read" if "load" in instr.op else "write" if "store" in instr.op else instr.op
 

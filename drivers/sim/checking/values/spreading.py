@@ -60,7 +60,7 @@ def _compared(op: str, values: list[Array], bits: list[Array]) -> Array:
 
 def _ordered(op: str, values: list[Array], bits: list[Array]) -> Array:
     """The defined bits may settle an ordering, as a defined zero does for `x < 0u`."""
-    sign = 1 << 8 * values[0].itemsize - 1 if op.startswith("i") else 0
+    sign = 1 << (8 * values[0].itemsize - 1) if op.startswith("i") else 0
     (a_low, a_high), (b_low, b_high) = (
         ((v ^ sign) & ~own, (v ^ sign) | own) for v, own in zip(values, bits, strict=True)
     )

@@ -92,7 +92,7 @@ def _places(m: Machine, instr: nir.Intrinsic, matrix: Shares, state: dict[str, A
     unclipped &= (column >= 0) & (column < clip[3])
     index = row * np.minimum(matrix.columns, clip[3]) + column
 
-    order = [indices["permutation"] >> 4 * axis & 15 for axis in range(len(view_dims))]
+    order = [(indices["permutation"] >> (4 * axis)) & 15 for axis in range(len(view_dims))]
     if not indices["view_has_dims"]:
         view_dims = spans[: len(order)]
         view_strides = np.concatenate([np.cumprod(view_dims[:0:-1], axis=0)[::-1], np.ones_like(spans[:1])])
@@ -118,7 +118,7 @@ def transfer(c: Compiler, instr: nir.Intrinsic) -> Step | None:
     source = Shares(c, named["src"])
     target = source if stores else Shares(c, named["dst"])
     count, view = named["dims"].num_components, named["view_dims"].num_components
-    order = sorted(indices["permutation"] >> 4 * axis & 15 for axis in range(view))
+    order = sorted((indices["permutation"] >> (4 * axis)) & 15 for axis in range(view))
     fits = view == named["view_strides"].num_components and (indices["view_has_dims"] or view <= count)
     if not fits or order != list(range(view)) or named["dims"].bit_size != 32 or source.type != target.type:
         raise Unsupported(f"the view, the layout and the matrices of {instr.op} do not suit each other")
