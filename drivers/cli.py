@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-import drivers
 from drivers.errors import KINDS, Error
 from vtn.cli import common, files
 from vtn.cli.colour import paint, wants_colour
@@ -21,6 +20,7 @@ from vtn.errors import printable
 
 if TYPE_CHECKING:
     from drivers.amber import Options, Result
+    from drivers.sim.debug.coverage import Coverage
 
 _SCRIPTS_A_PROCESS = 4  # with fewer, starting one does not pay
 _COLOURS = {"PASS": "green", "FAIL": "red", "SKIP": "yellow"}
@@ -146,13 +146,15 @@ def _print(result: Result, coloured: bool) -> None:
 
 
 @contextmanager
-def _coverage_to(path: str | None, scripts: list[str]) -> Iterator[drivers.Coverage | None]:
+def _coverage_to(path: str | None, scripts: list[str]) -> Iterator[Coverage | None]:
     """The file is opened first, so that a wrong name is refused before any script runs."""
     if path is None:
         yield None
         return
+    from drivers.sim.debug.coverage import Coverage
+
     with output_to(path, scripts) as stream:
-        yield (coverage := drivers.Coverage())
+        yield (coverage := Coverage())
         stream.write(coverage.lcov())
     print(coverage, file=sys.stderr)
 
