@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -128,7 +129,12 @@ def describe(judge: Judge, verdict: Verdict, make_script: Callable[[], str]) -> 
     members = [(datum, leaf, leaf.view(data)) for datum, data in case.data.items() for leaf in datum.views[0]]
     inputs = {datum.names[0] + leaf.spell([]): view.copy() for datum, leaf, view in members if view.any()}
     groups = case.shape.groups if judge.plan.stage in _GRID_STAGES else None
-    rows = [f"  {row}" for datum, leaf, view in members for row in _rows(case, datum, leaf, view)]
+    corner = judge.plan.varyings.cells.get(("FragCoord", 0)) if judge.plan.varyings else None
+    rows = [
+        f"  {row}"
+        for datum, leaf, view in members
+        for row in islice(_rows(case, datum, leaf, view), 1 if corner and datum is corner.datum else None)
+    ]  # The first fragment's place gives those of the others.
     title = f"with {_sizes(case, groups)}, and {'these inputs (all others are 0):' if rows else 'every input 0'}"
     return Difference(name, sides[0], sides[1], verdict.b.fault, inputs, groups, (title, *rows), make_script)
 

@@ -3,15 +3,18 @@
 from collections import Counter
 
 from drivers.comparing.inputs.data import Case
-from drivers.comparing.inputs.filling import ALONE, OPENINGS, ROOMY, USUAL, Filler
+from drivers.comparing.inputs.filling import ALONE, OPENINGS, USUAL, Filler
 from drivers.comparing.judging import Judge, Verdict
 from drivers.errors import Finding
 from drivers.sim import DEFAULT_STEP_LIMIT
 
 _USUAL_COUNT = 200  # and twice that while some block is not reached
-_LEAST_COUNT = 16  # tried, however long each takes
+_LEAST_COUNT = 16  # tried, unless they take `_MOST_WORK`
 _WORK = 40_000  # steps, after which the search ends unless it has a reason to go on
 _MORE_WORK = 5  # times as much, while few cases count or new blocks are still being reached
+_MOST_WORK = 400_000
+_SHORT_LENGTH, _LONG_LENGTH = 8, 5000  # of unsized arrays, if A loops over them or strays past them
+_LONG_SIDE = 64  # of images
 _ENOUGH_COUNTED, _ENOUGH_WITHOUT_NEWS = 8, 16
 _TIMEOUTS = 4  # in a row, after which A gets more steps
 
@@ -49,7 +52,7 @@ class Search:
 
     def _has_tried_enough(self) -> bool:
         if self.tried < _LEAST_COUNT:
-            return False
+            return self.judge.work > _MOST_WORK
         is_eager = self.counted < _ENOUGH_COUNTED or self.tried - self._last_news < _ENOUGH_WITHOUT_NEWS
         is_partial = len(self.reached[0]) < len(self.judge.a.blocks) or len(self.reached[1]) < len(self.judge.b.blocks)
         most = _USUAL_COUNT * (2 if is_partial and self.counted else 1)
@@ -72,8 +75,10 @@ class Search:
         if self.counted:
             return
         if fault.kind == "out-of-bounds":
-            self._shape = self._shape._replace(length=ROOMY.length, side=ROOMY.side)
+            self._shape = self._shape._replace(length=_LONG_LENGTH, side=_LONG_SIDE)
         elif fault.kind != "step-limit":
             self._shape = self._shape._replace(groups=ALONE.groups, lanes=ALONE.lanes if case.shape.lanes <= 4 else 4)
+        elif self.faults[fault.kind] == 1:
+            self._shape = self._shape._replace(length=_SHORT_LENGTH)
         elif self.faults[fault.kind] % _TIMEOUTS == 0 and self.faults[fault.kind] <= 2 * _TIMEOUTS:
             self.judge.step_limit = min(self.judge.step_limit * 4, DEFAULT_STEP_LIMIT)

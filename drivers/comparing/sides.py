@@ -20,7 +20,8 @@ def read_sides(
     given: Sequence[Given], like: Given | None, shared: Code, stage: str | None, profile: Profile
 ) -> Iterator[tuple[str | None, list[Source]]]:
     """For each entry point, its name if there are several, and the shader of each side. `shared` has the options."""
-    contents = [_read(each, shared, stage, profile) for each in [*given, *([] if like is None else [like])]]
+    opened = [_opened(each) for each in [*given, *([] if like is None else [like])]]
+    contents = [_read(each, shared, stage, profile) for each in opened]
     modules = [content for content in contents if isinstance(content, bytes)]
     stage = stage or next((content.stage for content in contents if isinstance(content, nir.Shader)), None)
     entries = [
@@ -31,21 +32,31 @@ def read_sides(
     is_several = len(entries) > 1 and len(modules) == len(contents)
     for name, own in entries if is_several else [(shared.entry_point, stage or "")]:
         codes = [(own, shared._replace(module=module, entry_point=name, defines=None)) for module in modules]
-        translated = (translate(code, own or "compute", profile) for _, code in read_stages(codes, profile))
-        sources = [
-            next(translated)
-            if isinstance(each, bytes)
-            else Source.of_nir(each)
-            if isinstance(each, nir.Shader)
-            else each
-            for each in contents
-        ]
+        specialised = (code for _, code in read_stages(codes, profile))
+        sources: list[Source | Input] = []
+        for origin, content in zip(opened, contents, strict=True):
+            if isinstance(content, bytes):
+                sources.append(_translated(origin, next(specialised), own, profile))
+            else:
+                sources.append(Source.of_nir(content) if isinstance(content, nir.Shader) else content)
         yield name if is_several else None, _parsed(sources)[: len(given)]
 
 
+def _opened(given: Given) -> Given:
+    return Input(given) if isinstance(given, str | os.PathLike | bytes | bytearray) else given
+
+
+def _translated(origin: Given, code: Code, stage: str, profile: Profile) -> Source:
+    """An error says which file it is in."""
+    try:
+        return translate(code, stage or "compute", profile)
+    except vtn.Error as error:
+        if isinstance(origin, Input):
+            origin.place(error)
+        raise
+
+
 def _read(given: Given, shared: Code, stage: str | None, profile: Profile) -> _Content:
-    if isinstance(given, str | os.PathLike | bytes | bytearray):
-        given = Input(given)
     if not isinstance(given, Input):
         return given if isinstance(given, nir.Shader) else as_module(given)
     if is_nir(given.data):

@@ -72,6 +72,8 @@ def leaves_of(type_: nir.Type) -> Iterator[Leaf]:
         if not pending:
             return
         match pending.pop():
+            case nir.Array(_, 0), leaf if leaf.shape:  # Within another array, an unsized one has no room.
+                continue
             case nir.Vector(base, 1), leaf:
                 yield leaf._replace(base=base)
             case nir.Vector(base, count) as vector, leaf:

@@ -19,7 +19,7 @@ _PERIOD = 1021  # A long array repeats after this many numbers. It is prime, so 
 _INTEGER_RANGES = {"zero": (0, 1), "one": (1, 2), "bit": (0, 2), "small": (0, 4), "positive": (1, 9), "byte": (0, 200)}
 _INTEGER_RANGES |= {"signed": (-8, 9)}
 _INTEGER_STYLES = (*_INTEGER_RANGES, "small", "positive", "counting", "constants", "constants", "floats", "wild")
-_FLOAT_STYLES = ("unit", "unit", "signed", "signed", "halves", "constants", "wide", "one", "zero")
+_FLOAT_STYLES = ("unit", "unit", "signed", "signed", "halves", "whole", "whole", "constants", "wide", "one", "zero")
 
 
 class Style(NamedTuple):
@@ -33,7 +33,6 @@ class Style(NamedTuple):
 _CONSTANTS = Style("constants", "constants")
 USUAL = Shape((2, 1, 1), 16, 300, 16, 3)
 ALONE = Shape((1, 1, 1), 1, 300, 16, 3)  # Nothing races with one invocation.
-ROOMY = Shape((2, 1, 1), 16, 5000, 64, 3)
 _SHAPES = (USUAL, USUAL, ALONE, Shape((3, 2, 2), 32, 1100, 32, 1), Shape((1, 1, 1), 4, 7, 4, 2))
 # The first cases. They go from those that tell most to those on which most shaders are defined.
 OPENINGS = (
@@ -101,7 +100,9 @@ class Filler:
                 return random.random(count)
             case "signed":
                 return random.uniform(-3, 3, count)
-            case "halves":  # These make ties.
+            case "whole":  # These and the next make ties.
+                return random.integers(-1, 3, count) * 1.0
+            case "halves":
                 return random.integers(-4, 9, count) / 2
             case "constants":
                 return self._floats[random.integers(0, len(self._floats), count)]

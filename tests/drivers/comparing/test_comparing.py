@@ -5,6 +5,7 @@ import pytest
 
 import drivers
 import nir
+import vtn
 from drivers.amber import run_script
 from drivers.comparing.cli import main
 
@@ -141,6 +142,14 @@ def test_a_shader_that_is_never_defined_cannot_be_compared(folder, capsys):
     (folder / "a.nir").write_bytes(A.replace(b"    %root", b"    loop {\n}\n    %root"))
     assert main(["a.nir", "b.nir", "-n", "2"]) == 3
     assert "A is undefined on all 2" in capsys.readouterr().out
+
+
+def test_an_error_names_the_file_that_it_is_in(kernels):
+    with pytest.raises(vtn.EntryPointError, match=r"b\.spv"):
+        kernels[1].with_suffix(".spv").write_bytes(vtn.read_module(kernels[1]))
+        drivers.compare(
+            vtn.read_module(kernels[0]).replace(b"main", b"mine"), kernels[1].with_suffix(".spv"), entry_point="mine"
+        )
 
 
 def test_folders_pair_by_name(folder, capsys):
