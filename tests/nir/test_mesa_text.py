@@ -122,6 +122,10 @@ def body(*lines):
             "@store_output (%0, %0) (slot=VARYING_SLOT_VAR, location=3, component=2, range=2, src_type=float32)",
         ),
         (
+            "@store_output (%0, %0) (wrmask=x, src_type=float32, io location=VARYING_SLOT_PATCH7 slots=1)",
+            "@store_output (%0, %0) (slot=VARYING_SLOT_VAR, location=39, range=1, src_type=float32)",
+        ),
+        (
             "@barrier (execution_scope=NONE, memory_scope=DEVICE, mem_semantics=NONE|VISIBLE, mem_modes=0)",
             "@barrier (memory_scope=DEVICE, mem_semantics=VISIBLE)",
         ),

@@ -5,12 +5,14 @@ import re
 from nir.tables import fields
 from nir.tables.intrinsics import INTRINSIC_NUMBERS, INTRINSICS
 from nir.text.mesa.dump import Unreadable
-from nir.text.mesa.variables import slot_fields
+from nir.text.mesa.variables import VARYINGS, slot_fields
 
 _INTRINSIC = re.compile(r"(@\w+)(?: \((%[^()]*)\))?(?: \((.*)\))? *(?://.*)?$")
 _INDEX_COMMA = re.compile(r", (?![^<]*>)")
 _IO = re.compile(r"io location=(\w+) slots=(\d+)(.*)")
 _NUMBERED_SLOT = re.compile(r"(VERT_ATTRIB_GENERIC|VARYING_SLOT_VAR|VARYING_SLOT_PATCH|FRAG_RESULT_DATA)(\d+)")
+# In any other intrinsic, what Mesa prints as a patch's slot is a varying past the last that it has a name for.
+_PER_PATCH = {"MESA_SHADER_TESS_CTRL": ("@load_output", "@store_output"), "MESA_SHADER_TESS_EVAL": ("@load_input",)}
 _FLOAT_FLAG = re.compile(r"exact$|no-[a-z]+$|preserve:")
 # These only help Mesa's optimiser or a back end, so a shader means the same without them.
 _HINTS = {"resource_type", "range", "range_base", "arg_num_lsb_zero", "arg_upper_bound_u32_minus_one", "divergent"}
@@ -29,7 +31,7 @@ _ZERO = ("0", "false", "none", "undef", "invalid", "NONE")
 _DESCRIPTOR_TYPES = {"UBO": "UBO", "RO-SSBO": "SSBO", "RW-SSBO": "SSBO", "accel-struct": "accel-struct"}
 
 
-def rewrite_intrinsic(text: str, prefix: str, sizes: dict[str, str], serial: int) -> list[str]:
+def rewrite_intrinsic(text: str, prefix: str, sizes: dict[str, str], serial: int, stage: str) -> list[str]:
     """The lines for one intrinsic. `prefix` is any `32 %1 = `, and `serial` makes the names of new values unique."""
     found = _INTRINSIC.match(text)
     if found and found[1] == "@load_base_workgroup_id":  # Mesa adds it to the workgroup's id, and ours includes it
@@ -42,6 +44,8 @@ def rewrite_intrinsic(text: str, prefix: str, sizes: dict[str, str], serial: int
     lines = []
     if "slot" in indices:
         indices["base"] = "0"  # it was the driver's own number for the slot
+        if indices["slot"] == "VARYING_SLOT_PATCH" and name not in _PER_PATCH.get(stage, ()):
+            indices |= {"slot": "VARYING_SLOT_VAR", "location": str(VARYINGS + int(indices["location"][:3]))}
         if indices["slot"].endswith("_DIST1"):  # we have the first slot of these arrays, and count on from it
             indices |= {"slot": indices["slot"].replace("1", "0"), "base": "1", "range": "2"}
     if "desc_type" in row.indices and "resource_type" in indices:

@@ -68,7 +68,8 @@ class _Rewriter:
         self.types = Types(dump, like)
         with _at(dump.body_start):
             self.variables = Variables(dump, like, self.types)
-        self.is_kernel = dump.header.get("shader", (0, ""))[1] == "MESA_SHADER_KERNEL"
+        self.stage = dump.header.get("shader", (0, ""))[1]
+        self.is_kernel = self.stage == "MESA_SHADER_KERNEL"
         self.signatures: dict[tuple[str, tuple[tuple[str, str], ...]], list[int]] = {}
         for number, (name, params, _) in dump.functions.items():
             as_called = tuple((size, "" if param == "return" else param) for size, param in params)
@@ -141,7 +142,7 @@ class _Rewriter:
             text = self._deref(line.value, deref)
             return [] if self.wildcards.hold(line.value, deref, text, self.pointees) else [prefix + text]
         if text.startswith("@copy_deref"):
-            return self.wildcards.expand(rewrite_intrinsic(text, prefix, self.sizes, number)[-1])
+            return self.wildcards.expand(rewrite_intrinsic(text, prefix, self.sizes, number, self.stage)[-1])
         if text.startswith("@"):
             return rewrite_intrinsic(text, prefix, self.sizes, number)
         if line.value:

@@ -20,7 +20,7 @@ _FIELDS_FROM_TWIN = ["descriptor_set", "index", "alignment", "offset", "xfb_buff
 _FIELDS_FROM_TWIN += ["inline_sampler"]
 _FIRST_VARYING = 32  # Mesa's number for VARYING_SLOT_VAR0, which it prints in a stage that has no names for slots
 _RESTRICTIONS = {"readonly", "writeonly"}  # Mesa's passes may add these to a variable, but never take them off
-_VARYINGS = 32
+VARYINGS = 32
 _NUMBER = re.compile(r"0x[0-9a-f]+|true|false|-?(?:\d+\.\d+|inf|nan)")
 _HEX = re.compile(r"0x[0-9a-f]+|true|false")
 _FLOAT_CODES = {4: ">e", 8: ">f", 16: ">d"}  # by the count of hexadecimal digits
@@ -45,7 +45,7 @@ def _slot_of(variable: Variable) -> tuple[str, int]:
     """Mesa's numbers for varyings run on into those for patches, so it prints location 32 as the first of these."""
     number = variable.slot.removeprefix("VARYING_SLOT_PATCH")
     if number != variable.slot and number.isdecimal() and len(number) < 3 and "patch" not in variable.qualifiers:
-        return f"VARYING_SLOT_VAR{_VARYINGS + int(number)}", 0
+        return f"VARYING_SLOT_VAR{VARYINGS + int(number)}", 0
     return slot_fields(variable.slot)
 
 
