@@ -9,7 +9,6 @@ import numpy as np
 import nir
 from drivers.comparing.inputs.data import Case, Datum, ImageDatum, LaneDatum, Leaf, SamplerDatum, extent_of
 from drivers.comparing.inputs.varyings import Varyings
-from drivers.errors import Unsupported
 from drivers.formats import Array, Format, parse_format
 from drivers.inputs.signature import PUSH_CONSTANTS, Place, Signature, names_of
 from drivers.rays.pipeline import STAGES as RAY_STAGES
@@ -215,8 +214,6 @@ class Plan:
             for datum, leaf in leaves
             if leaf.base == "uint" and leaf.is_vector and leaf.shape[-1] == 2
         ]
-        if not holders:
-            raise Unsupported("the shader follows a pointer, and no buffer or push constant seems to hold one")
         type_ = _elements(casts[0]) if len({str(cast.type) for cast in casts}) == 1 else _WORDS
         addresses = []
         for datum, leaf in holders[:_MOST_POINTEES]:
