@@ -144,7 +144,7 @@ class _Rewriter:
         if text.startswith("@copy_deref"):
             return self.wildcards.expand(rewrite_intrinsic(text, prefix, self.sizes, number, self.stage)[-1])
         if text.startswith("@"):
-            return rewrite_intrinsic(text, prefix, self.sizes, number)
+            return rewrite_intrinsic(text, prefix, self.sizes, number, self.stage)
         if line.value:
             if text.startswith("load_const "):
                 return [prefix + text.partition(") = ")[0].removesuffix(")") + ")"]
