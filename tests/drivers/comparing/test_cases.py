@@ -50,3 +50,17 @@ def test_the_script_shows_the_difference_on_a_device(name, tmp_path, tool, vulka
     result = run_script("difference.amber", Options(device="llvmpipe"), script.encode())
     last_line = len(script.splitlines())
     assert result.status == "FAIL" and len(result.reasons) == 1 and str(last_line) in result.reasons[0], result.reasons
+
+
+OVERLAP = b"""#version 460
+layout(binding = 0) restrict buffer A { uint a[2]; };
+layout(binding = 0) restrict buffer B { uint b[2]; };
+void main() { a[0] = 1; b[0] = 2; b[1] = a[0]; }
+"""
+
+
+def test_a_difference_that_restrict_allows_is_not_reported(tool):
+    tool("glslang")
+    forwarded = OVERLAP.replace(b"b[1] = a[0]", b"b[1] = 1")
+    result = drivers.compare(*(vtn.read_module(each, stage="compute") for each in (OVERLAP, forwarded)))
+    assert not result.differs and result.status != 0 and "must not overlap" in str(result), str(result)
