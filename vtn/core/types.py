@@ -164,12 +164,12 @@ class Type:
         self.stride: i64 = 0  # This is the ArrayStride of an array or a pointer.
         self.element: Type = self if element is None else element  # A pointee or a function's result is one too.
         self.details = _NO_DETAILS
+        self.access: i64 = 0  # Its variables get these flags: an image's, or those that all members have.
         # A pointer
         self.storage: i64 = 0
         self.mode: i64 = 0
         # An image
         self.format: i64 = 0
-        self.access: i64 = 0
         # A struct, or the parameters of a function
         self.members = _NO_MEMBERS
         self.member_info = _NO_WORDS
@@ -228,13 +228,6 @@ class Type:
     def bits(self) -> i64:
         """The width of each component of its SSA value."""
         return self.shape & 255
-
-    def shared_access(self) -> i64:
-        """The `Access` flags that every member of a struct has."""
-        shared: i64 = -1 if len(self.members) != 0 else 0
-        for member in range(len(self.members)):
-            shared &= self.member_access(member)
-        return shared
 
     def innermost(self) -> Type:
         """The type without the arrays around it."""

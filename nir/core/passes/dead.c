@@ -159,7 +159,7 @@ static u64 hash_node(const nir_shader *s, handle h)
     u64 hash = identity(N(h));
     for (u32 i = 0; i < N(h)->nsrc; i++) {
         operand src = operand_at(s, h, i);
-        hash = (i < 2 ? hash : mix(hash, 0)) + mix(src.aux, src.def);
+        hash = (i < 2 ? hash : mix(hash, 0)) + mix(mix(0, src.aux), src.def); /* A phi's two are close. */
     }
     for (u32 i = 0; i < N(h)->ndata; i++)
         hash = mix(hash, DATA(h)[i]);

@@ -109,7 +109,7 @@ def make_variable(t: Translator, id_: i64, pointer: Type) -> i64:
         if image.dim() >= Dim.subpass and find(t, id_, Decoration.InputAttachmentIndex) == 0:
             t.fields[VarField.flags] |= VarFlag.no_attachment_index
     elif mode == Mode.ssbo:
-        t.fields[VarField.access] |= type_.innermost().shared_access() & ~Access.non_uniform
+        t.fields[VarField.access] |= type_.innermost().access & ~Access.non_uniform
     elif mode == Mode.shared and (type_.traits & Trait.block) != 0:
         t.fields[VarField.flags] |= VarFlag.aliased
         t.b.set_info(Info.shared_memory_explicit_layout, 1)

@@ -72,8 +72,10 @@ def struct(t: Translator) -> None:
         gathered[_OFFSET] = 1
 
     type_.leaves = type_.slots = 0
+    type_.access = type_.member_access(0) if count != 0 else 0
     for index in range(count):
         member, row = type_.members[index], _GATHERED * index
+        type_.access &= type_.member_access(index)
         type_.set_first_leaf(index, type_.leaves)
         type_.leaves = min(type_.leaves + member.leaves, UNCOUNTED)
         type_.slots = min(type_.slots + member.slots, UNCOUNTED)
