@@ -6,14 +6,11 @@ from array import array
 from bisect import bisect_right
 from typing import Final, final
 
-from librt.strings import read_u32_le
-from mypy_extensions import i64
-
-from vtn.errors import Location
+from vtn.errors import InvalidSpirv, Location
 from vtn.spirv.generated import debug_info, op
 from vtn.spirv.text.disassembler import Decoder
 from vtn.spirv.text.tokens import shorten
-from vtn.spirv.words import HEADER_WORDS
+from vtn.spirv.words import HEADER_WORDS, instructions
 
 _SourceLine = tuple[str | None, int, int | None]  # file, line, column
 
@@ -50,8 +47,8 @@ class Locator:
     def __init__(self, module: bytes) -> None:
         self._decoder = Decoder(module)
         self._words = self._decoder.words
-        self._module = module
-        self._read_to: i64 = HEADER_WORDS
+        self._unread = instructions(self._words)
+        self._read_to = HEADER_WORDS
         self._starts: list[int] = []
         self._declared = 0  # The decoder knows the values of this many instructions.
         self._strings: dict[int, str] = {}  # the text of each OpString, and the file of each DebugSource
@@ -63,11 +60,12 @@ class Locator:
         location = Location(word=word)
         if not HEADER_WORDS <= word < len(self._words):
             return location
-        self._read_past(word)
+        while self._read_to <= word:
+            self._read_instruction()
         index = bisect_right(self._starts, word) - 1
         start = self._starts[index]
         end = self._end_of(start)
-        if (self._head(start) & 0xFFFF) == op.Switch:
+        if (self._words[start] & 0xFFFF) == op.Switch:
             self._declare_values(index)
         if word < end:
             location.instruction = shorten("".join(self._decoder.decode(start, end)))
@@ -79,26 +77,21 @@ class Locator:
     def quote(self, word: int) -> str:
         return f"word {word}: {self.locate(word).instruction or ''}"
 
-    def _head(self, start: i64) -> i64:
-        return i64(read_u32_le(self._module, 4 * start))
-
     def _end_of(self, start: int) -> int:
-        return min(start + max(self._head(start) >> 16, 1), len(self._words))
+        return min(start + max(self._words[start] >> 16, 1), len(self._words))
 
-    def _read_past(self, word: i64) -> None:
-        size = i64(len(self._words))
-        while self._read_to <= word:
-            start = self._read_to
-            opcode, end = self._head(start) & 0xFFFF, start + (self._head(start) >> 16)
-            self._starts.append(start)
-            if end == start or end > size:  # It can still be quoted, but nothing after it can be found.
-                self._read_to = size
-                return
-            self._read_to = end
-            if opcode in _TELL_HOW_TO_DECODE:
-                self._decoder.declare(start, end)
-            elif opcode in _WATCHED:
-                self._follow_lines(opcode, start, end)
+    def _read_instruction(self) -> None:
+        self._starts.append(self._read_to)
+        try:
+            opcode, start, end = next(self._unread)
+        except InvalidSpirv:  # It can still be quoted, but nothing after it can be found.
+            self._read_to = len(self._words)
+            return
+        self._read_to = end
+        if opcode in _TELL_HOW_TO_DECODE:
+            self._decoder.declare(start, end)
+        elif opcode in _WATCHED:
+            self._follow_lines(opcode, start, end)
 
     def _declare_values(self, count: int) -> None:
         """The width of a switch's literals is that of its selector, which may be any earlier value."""
