@@ -16,6 +16,7 @@ from nir.codegen.extension import core_extension
 HOT = """
     nir/builder.py nir/shader.py nir/types.py
     nir/passes/ssa.py
+    nir/analysis/divergence.py nir/analysis/liveness.py nir/analysis/loops.py nir/analysis/variation.py
     nir/text/flow.py nir/text/instructions.py nir/text/scanner.py nir/text/symbols.py
     nir/views/base.py nir/views/control.py nir/views/graph.py nir/views/nodes.py nir/views/owner.py nir/views/reader.py
 
@@ -52,7 +53,7 @@ INLINED = r"""
     Translator___(operand_type|operand_access|define|define_deref|expect_result)
     Builder___(_start|_two_sources|_two_words|source|word|member)
     Survey___(word|id|type|skip|ceiling|read_result)
-    Type___(is_composite|reset)
+    Type___(is_composite|reset) Nodes___get
     builder___result_shape vectors___put lookup___look_up dispatch___(dispatch|run_row)
     uses___(use|compute_with) matching___(match_type|expect_type) signatures___expect Enablers___of
     basic___declare_type Table___row values___(next_value|define_value|expect_pointer)

@@ -13,7 +13,9 @@ from nir.views.control import If, Loop
 from nir.views.datatypes import Array
 from nir.views.nodes import Deref, Instr, Intrinsic, Jump, Location, Src, Tex, Variable
 
+_DERIVATIVES = ("ddx", "ddy", "ddx_fine", "ddy_fine", "ddx_coarse", "ddy_coarse")
 _IMPLICIT_LEVEL = ("tex", "txb", "lod")
+_CONVERGENT = frozenset(("barrier", *_DERIVATIVES, *_IMPLICIT_LEVEL))
 _INVOCATION_IDS = ("SYSTEM_VALUE_LOCAL_INVOCATION_ID", "SYSTEM_VALUE_GLOBAL_INVOCATION_ID")
 _JUMPS = {"break": "leave a loop or a function", "continue": "go on to the next trip", "return": "return"}
 _JUMPS |= {"halt": "end", "terminate": "end"}
@@ -45,11 +47,20 @@ def lint(shader: Shader) -> list[Lint]:
     shader = shader.clone()
     Editor(shader).set_info(honor_dont_inline=False)
     to_ssa(shader)
+    if not any(_suspects(shader)):
+        return []
     _separate_components(shader)
-    instrs = [instr for instr in shader.instrs() if isinstance(instr, Intrinsic | Tex) and instr.block.reachable]
+    instrs = [instr for instr in _suspects(shader) if instr.block.reachable]
     found = [*_barriers(shader, instrs), *_derivatives(shader, instrs), *_descriptors(shader, instrs)]
     distinct = {str(each): each for each in found}  # inlining repeats what a function holds
     return sorted(distinct.values(), key=lambda each: each.what.location or ())
+
+
+def _suspects(shader: Shader) -> Iterator[Intrinsic | Tex]:
+    """The instructions that divergence can make undefined."""
+    for instr in shader.instrs():
+        if isinstance(instr, (Intrinsic, Tex)) and (instr.op in _CONVERGENT or any(_unmarked_indices(instr))):
+            yield instr
 
 
 def _separate_components(shader: Shader) -> None:
@@ -81,7 +92,7 @@ def _barriers(shader: Shader, instrs: list[Intrinsic | Tex]) -> Iterator[Lint]:
 
 
 def _derivatives(shader: Shader, instrs: list[Intrinsic | Tex]) -> Iterator[Lint]:
-    explicit = [instr for instr in instrs if instr.op.startswith(("ddx", "ddy"))]
+    explicit = [instr for instr in instrs if instr.op in _DERIVATIVES]
     yield from _under_control(shader, explicit, "derivative", "quad", "a derivative")
     implicit = [instr for instr in instrs if instr.op in _IMPLICIT_LEVEL]
     yield from _under_control(shader, implicit, "derivative", "quad", "a texture access with an implicit derivative")
@@ -107,7 +118,7 @@ def _descriptors(shader: Shader, instrs: list[Intrinsic | Tex]) -> Iterator[Lint
 
 
 def _unmarked_indices(instr: Intrinsic | Tex) -> Iterator[tuple[str, Src]]:
-    """The indices that choose an access's descriptors, but for those that it marks as non-uniform."""
+    """The indices that choose an access's descriptors, but for constants and those that it marks as non-uniform."""
     for role, operand in instr.named.items():
         if isinstance(instr, Tex):
             wanted = role.endswith("_deref") and f"{role.partition('_')[0]}_non_uniform" not in instr.flags
@@ -118,7 +129,7 @@ def _unmarked_indices(instr: Intrinsic | Tex) -> Iterator[tuple[str, Src]]:
                 access is not None and "non-uniform" not in access and (isinstance(operand, Deref) or role == "block")
             )
         if wanted:
-            yield from _indices_behind(operand)
+            yield from ((name, index) for name, index in _indices_behind(operand) if index.constant is None)
 
 
 def _indices_behind(value: Instr) -> Iterator[tuple[str, Src]]:

@@ -1,43 +1,47 @@
-"""Which loop holds each value and each use."""
+"""Which loop holds each block. A block goes by its index, since that tells at once whether a loop holds it."""
 
-from collections.abc import Iterator
+from typing import Final, final
 
-from nir.views.control import Block, Function, If, Instr, Loop, Phi, Src, block_at
+from mypy_extensions import i64
+
+from nir.views.control import Block, Function, Loop, block_at
 
 
+@final
+class Span:
+    """A loop, with the indices of the blocks just before and just after it."""
+
+    def __init__(self, loop: Loop, before: i64, outer: "Span | None") -> None:
+        self.loop: Final = loop
+        self.before: Final = before
+        self.after: Final[i64] = loop.next.index
+        self.outer: Final = outer
+        self.repeats: Final = repeats(loop)
+
+
+@final
 class LoopNest:
     """The loops of one function, as it is now."""
 
     def __init__(self, function: Function) -> None:
-        self.around: dict[Block | Loop, Loop | None] = {}  # the innermost loop that holds a block or a loop
-        for block in function.blocks:
-            parent = block.parent
-            if isinstance(parent, Loop):
-                self.around[block], self.around[parent] = parent, self.around[parent.previous]
-            else:
-                self.around[block] = self.around[parent.previous] if isinstance(parent, If) else None
+        self.blocks: Final[list[Block]] = function.blocks
+        self.around: Final[list[Span | None]] = []  # Each block has the innermost loop that holds it.
+        span: Span | None = None
+        for index, block in enumerate(self.blocks):
+            if span is not None and span.after == index:
+                span = span.outer
+            self.around.append(span)
+            if isinstance(construct := block.next, Loop):
+                span = Span(construct, index, span)
 
-    def left_between(self, definition: Block, use: Block) -> Iterator[Loop]:
+    def left_between(self, definition: i64, use: i64) -> list[Span]:
         """The loops that hold one block and not the other, from the innermost out."""
-        loop = self.around[definition]
-        while loop is not None and not loop.previous.index < use.index < loop.next.index:
-            yield loop
-            loop = self.around[loop]
-
-
-def reads_of(block: Block) -> Iterator[tuple[Src, Block]]:
-    """Each source in a block or in the if that ends it, with the block where it is read: for a phi, the predecessor."""
-    for instr in block.instrs():
-        if isinstance(instr, Phi):
-            yield from zip(instr.srcs, instr.incoming, strict=True)
-        else:
-            yield from ((src, block) for src in instr.srcs)
-    if isinstance(construct := block.next, If):
-        yield construct.src, block
-
-
-def defined_in(function: Function) -> dict[Instr, Block]:
-    return {instr: block for block in function.blocks for instr in block.instrs()}
+        left: list[Span] = []
+        span = self.around[definition]
+        while span is not None and not span.before < use < span.after:
+            left.append(span)
+            span = span.outer
+        return left
 
 
 def repeats(loop: Loop) -> bool:

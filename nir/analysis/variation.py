@@ -2,7 +2,8 @@
 
 from nir.tables.intrinsics import KEEPS_UNIFORM
 from nir.tables.slots import SYSTEM_VALUE_LOADS
-from nir.views.nodes import Deref, Instr, Intrinsic, Src, Variable
+from nir.views.control import Instr, Src
+from nir.views.nodes import Deref, Intrinsic, Variable
 
 SCOPES = ("quad", "subgroup", "workgroup")  # each holds the one before it. A patch counts as a workgroup.
 
@@ -43,23 +44,22 @@ _COMMON_MODES = ("ubo", "ssbo", "push_const", "shared", "global", "constant", "u
 _PRIVATE_MODES = ("function_temp", "shader_temp")
 
 
-def private_variable(value: Instr, stage: str) -> Variable | None:
-    """The variable that a deref points into, if each invocation has its own."""
-    if not isinstance(value, Deref):
-        return None
-    is_private = value.mode in _PRIVATE_MODES or (
-        value.mode == "shader_out" and stage in ("vertex", "tess_eval", "fragment")
-    )
-    return value.variable if is_private else None
+def private_variable(deref: Deref, stage: str) -> Variable | None:
+    """The variable that it points into, if each invocation has its own."""
+    mode = deref.mode
+    is_private = mode in _PRIVATE_MODES or (mode == "shader_out" and stage in ("vertex", "tess_eval", "fragment"))
+    return deref.variable if is_private else None
 
 
-def deciding_sources(instr: Instr, stage: str, scope: str) -> tuple[Src, ...] | None:
-    """The sources whose being uniform makes the result so, or None if it can differ whatever they are."""
+def deciding_sources(instr: Instr, srcs: tuple[Src, ...], stage: str, scope: str) -> tuple[Src, ...] | None:
+    """Those of its sources whose being uniform makes the result so, or None if it can differ whatever they are."""
+    if not isinstance(instr, Intrinsic):
+        return srcs
     op, level = instr.op, SCOPES.index(scope)
     if op in ("load_deref", "copy_deref"):
-        return instr.srcs if _load_scope(instr.operands[-1], stage) >= level else None
-    if not isinstance(instr, Intrinsic) or not instr.bit_size or instr.row.flags & KEEPS_UNIFORM:
-        return instr.srcs
+        return srcs if _load_scope(srcs[-1].value, stage) >= level else None
+    if not instr.bit_size or instr.row.flags & KEEPS_UNIFORM:
+        return srcs
     if op == "load_reg":
         declaration = instr.operands[0]
         is_uniform = isinstance(declaration, Intrinsic) and declaration.indices.get("divergent") is False
@@ -67,12 +67,12 @@ def deciding_sources(instr: Instr, stage: str, scope: str) -> tuple[Src, ...] | 
     if _uniform_scope(op, stage) >= level:
         return ()
     if _FROM_ONE_LANE.get(op, -1) >= level:
-        return instr.srcs[1:]
+        return srcs[1:]
     if op == "reduce" and not instr.indices["cluster_size"] and scope != "workgroup":
         return ()
     if op in ("reduce", "inclusive_scan"):
-        return instr.srcs if instr.indices["reduction_op"] in _IDEMPOTENT else None
-    return instr.srcs if _follows_scope(op, stage) >= level else None
+        return srcs if instr.indices["reduction_op"] in _IDEMPOTENT else None
+    return srcs if _follows_scope(op, stage) >= level else None
 
 
 def _uniform_scope(op: str, stage: str) -> int:
@@ -91,9 +91,9 @@ def _follows_scope(op: str, stage: str) -> int:
 def _load_scope(deref: Instr, stage: str) -> int:
     """The widest scope in which one address holds one value; -1 for none."""
     assert isinstance(deref, Deref)
-    variable = deref.variable
     if deref.mode in _COMMON_MODES or private_variable(deref, stage):
         return len(SCOPES) - 1
+    variable = deref.variable
     if variable is not None and deref.mode == "system":
         return _uniform_scope(SYSTEM_VALUE_LOADS.get(variable.slot, ""), stage)
     if variable is not None and (deref.mode, stage) == ("shader_in", "fragment"):

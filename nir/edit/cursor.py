@@ -58,7 +58,8 @@ class Cursor:
         """Only phis may stand before a phi, so there the cursor goes after the last of them."""
         if isinstance(node, Phi):
             return self.after(node)
-        return self._place(self._field(self._own(node), r.PREV), node.handle)
+        self._origin, self._cursor = self._own(node), node.read(r.PREV)
+        return self
 
     def after(self, node: Instr | If | Loop) -> Self:
         """The cursor goes past any phis that follow."""

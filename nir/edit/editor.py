@@ -220,12 +220,13 @@ def instr_pass(visit: Callable[[Editor, Instr], Operand | None]) -> Callable[[Sh
         for instr in shader.instrs():
             editor.before(instr).fp = inherited_fp(instr)
             replacement = visit(editor, instr)
+            if replacement is None:
+                continue
             if isinstance(plain(replacement), bool):  # as Mesa's callbacks return, to tell of progress
                 raise TypeError(
                     f"{visit.__name__} returned {replacement}: return None, or a value such as b.const(True)"
                 )
-            if replacement is not None:
-                editor.replace(instr, replacement)
+            editor.replace(instr, replacement)
         if editor.changed:
             try:
                 validate(shader)

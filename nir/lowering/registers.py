@@ -1,15 +1,18 @@
 """The last steps before registers are allocated: loop-closed SSA form, and phis as registers."""
 
+from collections.abc import Iterator
+from itertools import repeat
+
 from nir.analysis.divergence import divergence_analysis
-from nir.analysis.loops import LoopNest, defined_in, reads_of
+from nir.analysis.loops import LoopNest
 from nir.builder import B32, shape_of
 from nir.edit.cursor import def_of
 from nir.edit.editor import Editor
 from nir.lowering.batch import Lowering
 from nir.shader import Shader, validate
 from nir.views import reader as r
-from nir.views.control import Function, Loop
-from nir.views.nodes import Alu, Const, Deref, Instr, Phi, Undef
+from nir.views.control import Block, Function, If, Loop
+from nir.views.nodes import Alu, Const, Deref, Instr, Phi, Src, Undef
 
 
 def convert_to_lcssa(shader: Shader) -> bool:
@@ -24,22 +27,29 @@ def convert_to_lcssa(shader: Shader) -> bool:
 
 class _LoopCloser:
     def __init__(self, b: Editor, function: Function) -> None:
-        self.b, self.function = b, function
-        self.nest, self.homes = LoopNest(function), defined_in(function)
+        self.b, self.nest = b, LoopNest(function)
+        # Each value in a loop has the index of its block, by its handle.
+        self.homes = {
+            instr.handle: place
+            for place, block in enumerate(self.nest.blocks)
+            if self.nest.around[place]
+            for instr in block.instrs()
+        }
         self.closed: dict[tuple[Instr, Loop], Instr] = {}
 
     def run(self) -> None:
-        pending = [read for block in self.function.blocks for read in reads_of(block)]
+        pending = [read for block in self.nest.blocks for read in _reads_of(block)] if self.homes else []
         for src, place in pending:  # doubles as the queue
+            if src.handle not in self.homes or not (left := self.nest.left_between(self.homes[src.handle], place)):
+                continue
             value = src.value
-            for loop in self.nest.left_between(self.homes[value], place):
-                if (value, loop) not in self.closed:
-                    made = self.closed[value, loop] = self.close(value, loop)
-                    self.homes[made] = loop.next
-                    pending += [(each, loop.next) for each in made.srcs if isinstance(made, Deref)]
-                value = self.closed[value, loop]
-            if value != src.value:
-                self.b.set_src(src, value, src.swizzle if isinstance(src.user, Alu) else None)
+            for span in left:
+                if (value, span.loop) not in self.closed:
+                    made = self.closed[value, span.loop] = self.close(value, span.loop)
+                    self.homes[made.handle] = span.after
+                    pending += [(each, span.after) for each in made.srcs if isinstance(made, Deref)]
+                value = self.closed[value, span.loop]
+            self.b.set_src(src, value, src.swizzle if isinstance(src.user, Alu) else None)
 
     def close(self, value: Instr, loop: Loop) -> Instr:
         """What stands for a value of a loop once the loop is over. It goes ahead of what was made for its users."""
@@ -49,6 +59,18 @@ class _LoopCloser:
         unreached = [block for block in breaks if not block.reachable]
         undef = b.undef(value.bit_size, value.num_components) if unreached or not breaks else value
         return b.phi(dict.fromkeys(breaks, value) | dict.fromkeys(unreached, undef)) if breaks else undef
+
+
+def _reads_of(block: Block) -> Iterator[tuple[Src, int]]:
+    """Each source in a block or in the if that ends it, and where it is read. For a phi that is the predecessor."""
+    place = block.index
+    for instr in block.instrs():
+        if isinstance(instr, Phi):
+            yield from zip(instr.srcs, [predecessor.index for predecessor in instr.incoming], strict=True)
+        else:
+            yield from zip(instr.srcs, repeat(place))
+    if isinstance(construct := block.next, If):
+        yield construct.src, place
 
 
 def convert_from_ssa(shader: Shader) -> bool:

@@ -67,6 +67,11 @@ class Src:
         return self.user.read(r.SRCS + r.SRC_SIZE * self.position + field)
 
     @property
+    def handle(self) -> i64:
+        """That of `value`, for which no view is made."""
+        return self._read(0)
+
+    @property
     def value(self) -> "Instr":
         value = view(self.user.shader, self._read(0))
         if not isinstance(value, Instr):
@@ -140,18 +145,20 @@ class Instr(Node):
     def num_components(self) -> int:
         return self.read(r.COMPONENTS)
 
-    def _positions(self) -> list[int]:
-        """The positions of the sources that are values, and not a callee or a variable."""
-        return list(range(self.read(r.NSRC)))
+    def _no_value_at(self) -> i64:
+        """The position of the source that is a callee or a variable, or -1 if all are values."""
+        return -1
 
     @property
     def srcs(self) -> tuple[Src, ...]:
-        return tuple([Src(self, position) for position in self._positions()])
+        skipped = self._no_value_at()
+        return tuple([Src(self, position) for position in range(self.read(r.NSRC)) if position != skipped])
 
     @property
     def operands(self) -> "tuple[Instr, ...]":
         """The value of each source, without its swizzle."""
-        return tuple([self._source(position) for position in self._positions()])
+        skipped = self._no_value_at()
+        return tuple([self._source(position) for position in range(self.read(r.NSRC)) if position != skipped])
 
     @property
     def block(self) -> "Block":

@@ -32,6 +32,10 @@ _ALU_NAMES: Final = [op.name for op in ALU_OPS]
 _DEREF_NAMES: Final = [f"deref_{name}" for name in fields.members(enums.Deref)]
 _VAR_FORMATS: Final = list(fields.VARIABLE_FIELDS.values())
 _FLOAT_CODES: Final = {16: "e", 32: "f", 64: "d"}
+_CALLEE_POSITIONS: Final[list[int]] = [
+    next((position for position, src in enumerate(row.srcs.values()) if src.rule == "function"), -1)
+    for row in INTRINSICS
+]
 
 
 @final
@@ -89,8 +93,8 @@ class Deref(Instr):
     def op(self) -> str:
         return _DEREF_NAMES[self.read(r.OP)]
 
-    def _positions(self) -> list[int]:
-        return [] if self.read(r.OP) == enums.Deref.var else list(range(self.read(r.NSRC)))
+    def _no_value_at(self) -> i64:
+        return 0 if self.read(r.OP) == enums.Deref.var else -1
 
     @property
     def mode(self) -> str:
@@ -157,17 +161,13 @@ class Intrinsic(Instr):
     def fp(self) -> int:
         return self.read(r.FLAGS)
 
-    def _callee_position(self) -> int:
-        rules = [operand.rule for operand in self.row.srcs.values()]
-        return rules.index("function") if "function" in rules else -1
-
-    def _positions(self) -> list[int]:
-        callee = self._callee_position()
-        return [position for position in range(self.read(r.NSRC)) if position != callee]
+    def _no_value_at(self) -> i64:
+        op = self.read(r.OP)
+        return _CALLEE_POSITIONS[op] if op < len(_CALLEE_POSITIONS) else -1  # A user's own intrinsics call nothing.
 
     @property
     def callee(self) -> Function | None:
-        position = self._callee_position()
+        position = self._no_value_at()
         return None if position < 0 else self._source(position)
 
     @property
@@ -226,8 +226,8 @@ class Call(Instr):
     def op(self) -> str:
         return "call"
 
-    def _positions(self) -> list[int]:
-        return list(range(1, self.read(r.NSRC)))
+    def _no_value_at(self) -> i64:
+        return 0
 
     @property
     def callee(self) -> Function:

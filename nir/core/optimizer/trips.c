@@ -97,8 +97,13 @@ static trips count_trips(nir_shader *s, handle loop, handle arm, u32 limit)
         value next[MAX_COUNTERS];
         for (u32 i = 0; i < r.count; i++)
             next[i] = evaluate(s, &r, phi_value(s, r.counters[i].phi, loop + 1), r.counters[i].component, MAX_DEPTH);
-        for (u32 i = 0; i < r.count; i++)
+        bool moves = false;
+        for (u32 i = 0; i < r.count; i++) {
+            moves |= next[i].state != r.counters[i].now.state || next[i].bits != r.counters[i].now.bits;
             r.counters[i].now = next[i];
+        }
+        if (!moves) /* Every later trip would be this one again. */
+            break;
     }
     return (trips){0};
 }

@@ -119,3 +119,9 @@ def test_mesa_agrees(tool, toolchain, tmp_path):
     report = subprocess.run([sys.executable, script, tmp_path], capture_output=True, text=True, check=True).stdout
     counts = {what: int(count) for count, what in re.findall(r"(\d+)  (.*)", report)}
     assert counts["values that agree"] == counts["values"] > 50, report
+
+
+def test_a_value_of_another_shader_is_not_taken_for_uniform():
+    shader = nir.parse("impl main { %lane = @load_subgroup_invocation }")
+    with pytest.raises(nir.StaleError, match="another shader"):
+        nir.divergence_analysis(shader).is_divergent(next(shader.clone().instrs()))
