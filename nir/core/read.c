@@ -1,6 +1,8 @@
 /* Copies of the IR for Python to read. api_read.h gives their formats. */
 #include "ir.h"
 
+#include <endian.h>
+
 #include "api_read.h"
 
 typedef struct {
@@ -8,19 +10,18 @@ typedef struct {
     size_t size, room;
 } writer;
 
-static inline void put(writer *w, u32 word)
-{
-    const uint8_t bytes[] = {word, word >> 8, word >> 16, word >> 24};
-    if (w->size + 4 <= w->room)
-        memcpy(w->out + w->size, bytes, 4);
-    w->size += 4;
-}
-
 static inline void put_all(writer *w, const u32 *words, size_t count)
 {
+    size_t at = w->size;
+    w->size += 4 * count;
+    if (w->size > w->room)
+        return;
+    char *out = w->out + at;
     for (size_t i = 0; i < count; i++)
-        put(w, words[i]);
+        memcpy(out + 4 * i, &(u32){htole32(words[i])}, 4);
 }
+
+static inline void put(writer *w, u32 word) { put_all(w, &word, 1); }
 
 static inline void put_node(const nir_shader *s, writer *w, const node *n)
 {

@@ -9,7 +9,7 @@ from nir.errors import LimitError, ValidationError
 
 _create: Final[Any] = lib.nir_create
 _destroy: Final[Any] = lib.nir_destroy
-_PAGE_SIZE: Final[int] = lib.NIR_PAGE
+PAGE_SIZE: Final[int] = lib.NIR_PAGE
 
 
 class Owner:
@@ -60,25 +60,29 @@ class Owner:
 
 
 class Page:
-    """Memory for the core to print into, which is used again so that a small shader costs one call."""
+    """Memory for the core to write into, which is used again so that a small shader costs one call."""
 
     def __init__(self) -> None:
         self.out: Final[Any] = ffi.new("nir_text *")
         self.bytes: Final[Any] = ffi.buffer(self.out)
+        self.start: Final[Any] = self.out.page
+
+    def release(self) -> None:
+        _idle_pages.append(self)
 
     def take(self, shader: Owner, size: int) -> str:
         """The text that a call has just left, given its result."""
         if size < 0:
             shader.check(size)
-        if size <= _PAGE_SIZE:
+        if size <= PAGE_SIZE:
             page: bytes = self.bytes[:size]
-            _idle_pages.append(self)
+            self.release()
             return page.decode("latin-1")
         try:
             return str(ffi.buffer(self.out.text, size), "latin-1")
         finally:
             lib.nir_free_text(self.out.text)
-            _idle_pages.append(self)
+            self.release()
 
 
 _idle_pages: Final[list[Page]] = []

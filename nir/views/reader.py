@@ -12,7 +12,7 @@ from nir.tables import fields
 from nir.tables.opcodes import ALU_OPS
 from nir.types import BITS, IMMEDIATE, MAX_STRIDE, NO_OFFSET
 from nir.views.datatypes import Array, CoopMatrix, Image, Matrix, Member, Opaque, Struct, Type, Vector
-from nir.views.owner import Owner
+from nir.views.owner import PAGE_SIZE, Owner, idle_page
 
 # Byte offsets in a node's record.
 KIND: Final = 0
@@ -42,20 +42,23 @@ CONTROL_FLAGS: Final = fields.flags_of(Control)
 FUNCTION_FLAGS: Final = fields.flags_of(FunctionFlag)
 
 _PAGE_NODES: Final = 32
-_from_buffer: Final[Any] = ffi.from_buffer
+_allocate: Final[Any] = ffi.new_allocator(should_clear_after_alloc=False)
+_unpack: Final[Any] = ffi.unpack
 _read_page: Final[Any] = lib.nir_read_page
 
 
-def fetch(shader: Owner, function: Any, argument: int, room: int = 4096) -> bytes:
-    """The answer of one of api_read.h's functions. One that needs more than `room` bytes takes a second call."""
-    while True:
-        out = bytearray(room)
-        size: int = function(shader.core, argument, _from_buffer(out), room)
+def fetch(shader: Owner, function: Any, argument: int, room: int = 0) -> bytes:
+    """The answer of one of api_read.h's functions. One that fits neither a page nor `room` takes a second call."""
+    page, room = idle_page(), max(room, PAGE_SIZE)
+    try:
+        out = page.start if room == PAGE_SIZE else _allocate("char[]", room)
+        size: int = function(shader.core, argument, out, room)
         if size < 0:
             shader.check(size)
-        if size <= room:
-            return bytes(out[:size])
-        room = size
+        answer: bytes = _unpack(out, size) if size <= room else fetch(shader, function, argument, size)
+        return answer
+    finally:
+        page.release()
 
 
 def fetch_words(shader: Owner, function: Any, argument: int) -> list[int]:

@@ -41,7 +41,7 @@ def write_module(n: Nodes, minor: i64) -> bytes:
     head = BytesWriter()
     write_entry_point(e, entry, head)
     m.check_size()
-    declared: tuple[int, list[int], list[str]] = m.target.declarations(frozenset(m.needs))
+    declared: tuple[int, list[int], list[str]] = m.target.declarations(m.needs)
     if declared[0] > minor:
         return write_module(n, declared[0])  # That version's rules differ.
 

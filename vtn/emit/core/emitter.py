@@ -107,6 +107,7 @@ class Emitter:
         # Each `binding_key` has its buffers and acceleration structures.
         self.bindings: Final[dict[int, list[int]]] = {}
         self.block_of: Final[dict[int, int]] = {}  # The id of such a variable has NIR's type of one element.
+        self.searched: Final[set[int]] = set()  # Each (struct << 8) | mode has been searched for small types.
         self.interface: Final[list[int]] = []
         self.resources: Final[list[int]] = []  # These are the variables of descriptors and push constants.
         self.used: Final[set[int]] = set()  # An instruction names each of these variables.

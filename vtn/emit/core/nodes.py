@@ -51,7 +51,7 @@ class Nodes:
         self.count: Final[i64] = count
         self.records: Final = fetch(shader, _read_nodes, 0, _USUAL_NODE_BYTES * count + 1024)
         self.strings: Final = fetch(shader, _read_strings, 0)
-        self.info_words: Final = fetch(shader, _read_info, 0, 1024)
+        self.info_words: Final = fetch(shader, _read_info, 0)
 
     def info(self, field: i64) -> i64:
         return i64(read_u32_le(self.info_words, 4 * field))

@@ -111,7 +111,8 @@ class Target:
             1 << base for base, any_ in _STORED.items() if any_ & self.enabled and ARITHMETIC[base] not in self.enabled
         )
         self._chosen: dict[tuple[int, tuple[int, ...]], int] = {}
-        self._declarations: dict[frozenset[int], tuple[int, list[int], list[str]]] = {}
+        self._own = minor, self.capabilities, self.extensions
+        self._met: set[int] = set()  # These needs are known to add nothing to the module's own declarations.
 
     def allows(self, need: int) -> bool:
         """Whether the shader's own module could have used it."""
@@ -136,13 +137,16 @@ class Target:
             self._chosen[kind, numbers] = min(numbers, key=rank)
         return self._chosen[kind, numbers]
 
-    def declarations(self, needs: frozenset[int]) -> tuple[int, list[int], list[str]]:
+    def declarations(self, needs: set[int]) -> tuple[int, list[int], list[str]]:
         """The least minor version, the capabilities and the extensions of a module with these needs."""
-        if needs not in self._declarations:
-            self._declarations[needs] = self._declare(needs)
-        return self._declarations[needs]
+        if needs <= self._met:
+            return self._own
+        declared = self._declare(needs - self._met)
+        if declared == self._own:
+            self._met |= needs
+        return declared
 
-    def _declare(self, needs: frozenset[int]) -> tuple[int, list[int], list[str]]:
+    def _declare(self, needs: set[int]) -> tuple[int, list[int], list[str]]:
         minor, capabilities, extensions = self.minor, self.capabilities.copy(), self.extensions.copy()
         entries = []
         for need in sorted(needs):  # Capabilities come first, and may so serve the rest.

@@ -210,15 +210,17 @@ def _note_small_types(e: Emitter, struct: i64, mode: i64) -> None:
     n, m = e.n, e.m
     if m.storage_only != 0 or m.has(Capability.Int8) or m.has(Capability.Int16) or m.has(Capability.Float16):
         return
-    pending, seen = [int(struct)], {int(struct)}
+    pending = [int(struct)]
     while pending and mode in _SMALL_STORAGE:
         struct = pending.pop()
+        if ((struct << 8) | mode) in e.searched:
+            continue
+        e.searched.add((struct << 8) | mode)
         for index in range(n.members(struct)):
             inner = n.innermost(n.member(struct, index, MemberField.type))
             if is_numeric(inner) and 1 < bits_in(inner & 31) < 32:
                 m.need(_SMALL_STORAGE[mode][0] if bits_in(inner & 31) == 8 else _SMALL_STORAGE[mode][1])
-            elif n.base(inner) == Base.struct and inner not in seen:
-                seen.add(inner)
+            elif n.base(inner) == Base.struct:
                 pending.append(inner)
 
 
