@@ -19,7 +19,8 @@ exit status: 0 success, 1 an input was refused, 2 a wrong call or a bad profile"
 
 
 def parse_options(argv: list[str] | None) -> argparse.Namespace:
-    parser = Parser(prog="spirv2nir", description="Translate SPIR-V to NIR, and print it.", epilog=_EPILOG)
+    description = "Translate SPIR-V to NIR, and print it."
+    parser = Parser(prog="spirv2nir", usage="%(prog)s [OPTIONS] FILE...", description=description, epilog=_EPILOG)
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE")
     add("--caps", metavar="P", help="the profile: a built-in name or a file (default: all)")

@@ -26,7 +26,7 @@ PROGRAM = "spirv2nir"
 
 def main(argv: list[str] | None = None) -> int:
     if argv is None:  # the process is ours, and walking all that is imported would take a tenth of a short run
-        gc.set_threshold(20_000)
+        gc.set_threshold(100_000)
         atexit.register(gc.freeze)
     return common.run(PROGRAM, lambda: _main(parse_options(argv)))
 

@@ -3,13 +3,11 @@
 Loading it takes a few milliseconds, so import it where it is used, off the path of a module that translates cleanly.
 """
 
-from __future__ import annotations
-
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from vtn.spirv.generated import grammar_data
-from vtn.spirv.generated.grammar_data import Row
+from vtn.spirv.generated.grammar_data import Names, Row, Version
 
 
 class Operand(NamedTuple):
@@ -18,18 +16,35 @@ class Operand(NamedTuple):
     name: str  # as in the specification, or ""
 
 
-class Entry(NamedTuple):
+class Entry:
     """An instruction, an extended instruction or an enumerant."""
 
-    name: str
-    number: int
-    aliases: tuple[str, ...]
-    operands: tuple[Operand, ...]  # of an enumerant: its parameters
-    capabilities: tuple[str, ...]  # any one enables it; of a capability: those it implies
-    extensions: tuple[str, ...]
-    version: tuple[int, int] | None  # the first core version that has it; None if only an extension does
-    last_version: tuple[int, int] | None
-    group: str  # of a core instruction: the specification's class, such as "Arithmetic"
+    def __init__(
+        self,
+        name: str,
+        number: int,
+        aliases: Names,
+        operands: tuple[tuple[str, str, str], ...],
+        capabilities: Names,
+        extensions: Names,
+        version: Version,
+        last_version: Version,
+        group: str,
+    ) -> None:
+        self.name = name
+        self.number = number
+        self.aliases = aliases
+        self._operands = operands
+        self.capabilities = capabilities  # Any one enables it. A capability implies these.
+        self.extensions = extensions
+        self.version = version  # The first core version that has it, or None if only an extension does.
+        self.last_version = last_version
+        self.group = group  # A core instruction has the specification's class, such as "Arithmetic".
+
+    @cached_property
+    def operands(self) -> tuple[Operand, ...]:
+        """An enumerant's are its parameters. A module uses few entries, so they are made on first use."""
+        return tuple(map(Operand._make, self._operands))
 
 
 class Table:
@@ -50,9 +65,9 @@ class Table:
     def by_name(self) -> dict[str, Entry]:
         entries: dict[str, Entry] = {}
         for row in self._rows:
-            entry = Entry(row[0], row[1], row[2], tuple(map(Operand._make, row[3])), *row[4:])
-            for name in (entry.name, *entry.aliases):
-                entries[name] = entry
+            entry = entries[row[0]] = Entry(*row)
+            for alias in entry.aliases:
+                entries[alias] = entry
         return entries
 
 

@@ -1,7 +1,5 @@
 """Tell which form of SPIR-V a text is, and turn it into a module."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -13,9 +11,9 @@ from vtn.spirv.magic import is_assembly, is_nir, lookalike, why_not_binary
 from vtn.spirv.stages import SOURCE_SUFFIXES, stage_named
 from vtn.spirv.words import HEADER_WORDS
 
-_GLSL = re.compile(r"^[ \t]*#[ \t]*version[ \t]+\d", re.MULTILINE)
-_STAGE_PRAGMA = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+shader_stage[ \t]*\([ \t]*(\w+)", re.MULTILINE)
-_CONDITIONAL = re.compile(r"^[ \t]*#[ \t]*if", re.MULTILINE)
+_GLSL = r"(?m)^[ \t]*#[ \t]*version[ \t]+\d"
+_STAGE_PRAGMA = r"(?m)^[ \t]*#[ \t]*pragma[ \t]+shader_stage[ \t]*\([ \t]*(\w+)"
+_CONDITIONAL = r"(?m)^[ \t]*#[ \t]*if"
 
 
 class SourceOptions(NamedTuple):
@@ -51,7 +49,7 @@ def to_module(data: bytes, file: str | None, options: SourceOptions) -> bytes:
     if listed := read_listing(text):
         return listed
     code = without_comments(text)  # a C array often has the source that it came from in a comment
-    is_glsl = _GLSL.search(code) is not None
+    is_glsl = re.search(_GLSL, code) is not None
     if not is_glsl and not (_is_source(file) and "(" in code):
         module = read_dump(code)
         if module is not None:
@@ -91,11 +89,12 @@ def _compile(data: bytes, code: str, file: str | None, options: SourceOptions) -
     # "skinned_mesh.hlsl" may well be a vertex shader, so a part of the name is the last resort.
     stage = _first_stage(parts[-1], options.stage and stage_named(options.stage), parts[-2] if len(parts) > 2 else None)
     hlsl, opengl, defines, dirs = parts[-1] == "hlsl", options.opengl, options.defines, options.include_dirs
-    if _STAGE_PRAGMA.search(code) and _CONDITIONAL.search(code):  # only the preprocessor knows which is in force
+    if re.search(_STAGE_PRAGMA, code) and re.search(_CONDITIONAL, code):  # Only the preprocessor knows which holds.
         code = preprocess(data, stage or "vertex", hlsl=hlsl, opengl=opengl, file=file, defines=defines, dirs=dirs)
-    stated = {_first_stage(word) for word in _STAGE_PRAGMA.findall(code)}
+    words = re.findall(_STAGE_PRAGMA, code)
+    stated = set(map(_first_stage, words))
     if len(stated) > 1 or None in stated:
-        raise InputError(f"#pragma shader_stage must name one stage, found {', '.join(_STAGE_PRAGMA.findall(code))}")
+        raise InputError(f"#pragma shader_stage must name one stage, found {', '.join(words)}")
     stage = stated.pop() if stated else stage
     if stage is None:
         raise InputError(

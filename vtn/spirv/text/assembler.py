@@ -16,8 +16,8 @@ from vtn.spirv.text.tokens import shorten, text_location, token_offsets, tokenis
 from vtn.spirv.text.versions import lowest_version, parse_version, stated_version
 from vtn.spirv.words import HEADER_WORDS, MAGIC, check_size, pack, string_at, unpack
 
-_NUMERIC_ID: Final = re.compile(r"%[1-9][0-9]{0,9}")
-_UNKNOWN: Final = re.compile(r"OpUnknown ?\( ?(\d{1,5}) ?, ?(\d{1,5}) ?\)", re.ASCII)
+_NUMERIC_ID: Final = r"%[1-9][0-9]{0,9}"
+_UNKNOWN: Final = r"(?a)OpUnknown ?\( ?(\d{1,5}) ?, ?(\d{1,5}) ?\)"
 _MAX_WORD_COUNT: Final = 0xFFFF
 _LOOK_AHEAD: Final = 4
 _ID_KINDS: Final = grammar.ID_KINDS  # compiled code reads a Final of its own module without a look-up
@@ -83,7 +83,7 @@ class Assembler:
         self.starts: list[int] = []  # the word offset of each instruction
         self.first_tokens: list[int] = []  # the index of each instruction's first token
         if preserve_ids:
-            numeric = filter(_NUMERIC_ID.fullmatch, set(self.tokens))
+            numeric = filter(re.compile(_NUMERIC_ID).fullmatch, set(self.tokens))
             self.ids = {token: int(token[1:]) for token in numeric if int(token[1:]) < 0xFFFFFFFF}
         self._preserved = set(self.ids.values())
         self._last_id = 0
@@ -323,7 +323,7 @@ class Assembler:
             self._raw_operands()
             return
         for length in range(1, 7):  # however the spaces fall in "OpUnknown(opcode, word count)"
-            match = _UNKNOWN.fullmatch(" ".join(self.tokens[position : position + length]))
+            match = re.fullmatch(_UNKNOWN, " ".join(self.tokens[position : position + length]))
             if match and int(match[1]) <= 0xFFFF and 1 <= int(match[2]) <= _MAX_WORD_COUNT:
                 self.position = position + length
                 self.words.append((int(match[2]) << 16) | int(match[1]))
