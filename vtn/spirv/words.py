@@ -8,6 +8,9 @@ from array import array
 from collections.abc import Iterator, Sequence
 from typing import Any, Final
 
+from librt.strings import BytesWriter, write_u32_le
+from mypy_extensions import i64, u32
+
 from vtn.errors import InputError, InvalidSpirv, Location
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Decoration
@@ -62,6 +65,28 @@ def _from_ints(words: Sequence[Any]) -> bytes:
             if not 0 <= word <= 0xFFFFFFFF:
                 raise InvalidSpirv("the value is not an unsigned 32-bit word", Location(word=index)) from None
         raise
+
+
+def from_varints(data: bytes, limit: int) -> bytes:
+    """A word has seven bits in each byte, the lowest first, and its last byte is the one below 0x80.
+
+    It stops once it has more than `limit` bytes.
+    """
+    out = BytesWriter()
+    word: i64 = 0
+    shift: i64 = 0
+    for index in range(i64(len(data))):
+        byte = i64(data[index])
+        word |= (byte & 0x7F) << shift
+        shift += 7
+        if byte < 0x80:
+            write_u32_le(out, u32(word & 0xFFFFFFFF))
+            word = shift = 0
+        if shift > 28 or len(out) > limit:
+            break
+    if shift != 0:
+        raise ValueError("a word of its code is cut off or too long")
+    return out.getvalue()
 
 
 def _normalise(data: bytes) -> bytes:

@@ -16,12 +16,10 @@ from contextlib import contextmanager
 from operator import index
 from typing import Any, BinaryIO, NamedTuple
 
-import numpy as np
-
 from caps.stages import STAGE_BITS
 from vtn.errors import InputError, Location
 from vtn.spirv.magic import FOSSILIZE_MAGIC
-from vtn.spirv.words import MAX_MODULE_BYTES
+from vtn.spirv.words import MAX_MODULE_BYTES, from_varints
 
 _HEADER_BYTES = 16  # the magic, three zeros and the version
 _VERSIONS = (5, 6)
@@ -30,7 +28,6 @@ _PLAIN, _ZLIB = 1, 2
 _MODULE_TAG = 4
 _PIPELINE_KEYS = {6: "graphicsPipelines", 7: "computePipelines", 9: "raytracingPipelines"}  # by tag
 _MAX_PIPELINE_BYTES = 16 << 20
-_VARINT_CHUNK_BYTES = 1 << 20
 _STAGES = {1 << bit: stage for bit, stage in enumerate(STAGE_BITS.values())}
 
 
@@ -165,24 +162,10 @@ def _module_in(payload: bytes, hash_: str) -> bytes:
         return base64.b64decode(module["code"], validate=True)
     if module["codeSize"] > MAX_MODULE_BYTES:
         raise InputError(f"the module is larger than the limit of {MAX_MODULE_BYTES >> 20} MiB")
-    varints = np.frombuffer(binary, np.uint8)[module["varintOffset"] :][: module["varintSize"]]
-    if 4 * np.count_nonzero(varints < 0x80) != module["codeSize"]:
+    code = from_varints(binary[module["varintOffset"] :][: module["varintSize"]], module["codeSize"])
+    if len(code) != module["codeSize"]:
         raise ValueError(f"its code does not have the {module['codeSize']} bytes that it states")
-    return b"".join(_decode_varints(varints))
-
-
-def _decode_varints(varints: np.ndarray[Any, Any]) -> Iterator[bytes]:
-    """A word has seven bits in each byte, the lowest first, and its last byte is the one below 0x80."""
-    while len(varints):
-        ends = np.flatnonzero(varints[:_VARINT_CHUNK_BYTES] < 0x80) + 1
-        lengths = np.diff(ends, prepend=0)
-        if len(ends) == 0 or lengths.max() > 5:
-            raise ValueError("a word of its code is cut off or too long")
-        starts = ends - lengths
-        places = np.arange(ends[-1]) - np.repeat(starts, lengths)
-        bits = (varints[: ends[-1]] & 0x7F).astype(np.uint32) << (7 * places).astype(np.uint32)
-        yield np.bitwise_or.reduceat(bits, starts).astype("<u4").tobytes()
-        varints = varints[ends[-1] :]
+    return code
 
 
 def _new_stages(

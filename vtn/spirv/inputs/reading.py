@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import os
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import IO, TYPE_CHECKING
 
 from vtn.errors import Error, InputError, Location, SpirvWarning
@@ -48,8 +49,6 @@ class Input:
         self.defines: Mapping[str, object] | None = None  # these two are for GLSL and HLSL
         self.include_dirs: Iterable[str | os.PathLike[str]] = ()
         self._module: bytes | None = None
-        self._locator: Locator | None = None
-        self._source_map: SourceMap | None = None
         try:
             self.data = _from_utf16(_read(source))
         except OSError as error:
@@ -84,28 +83,35 @@ class Input:
         location = problem.location
         if self._module is not None and location.line is None:
             if location.word is not None and location.instruction is None:
-                from vtn.spirv.text.locator import Locator
-
-                self._locator = self._locator or Locator(self._module)
                 location = problem.location = self._locator.locate(location.word)
-            if is_assembly(self.data):
-                self._place_in_assembly(problem)
+            if self._source_map:
+                self._source_map.place(location)
+                problem.message = self._source_map.rename_ids(problem.message)
         location.file = location.file or self.name
 
     def quote(self, word: int) -> str:
         """The instruction at a word of the module. For assembly, that is its line as it was written."""
-        found = Error("", Location(word=word))
-        self.place(found)
-        line, instruction = found.location.line, found.location.instruction or ""
-        return f"word {word}: {instruction}" if line is None else f"line {line}: {instruction}"
+        if not self._source_map:
+            return self._locator.quote(word)
+        location = Location(word=word)
+        self._source_map.place(location)
+        return f"line {location.line}: {location.instruction}"
 
-    def _place_in_assembly(self, problem: Error | SpirvWarning) -> None:
+    @cached_property
+    def _locator(self) -> Locator:
+        from vtn.spirv.text.locator import Locator
+
+        return Locator(self._module or b"")
+
+    @cached_property
+    def _source_map(self) -> SourceMap | None:
+        """Only assembly has one."""
+        if not is_assembly(self.data):
+            return None
         from vtn.spirv.inputs.text_forms import decode
         from vtn.spirv.text.source_map import SourceMap
 
-        self._source_map = self._source_map or SourceMap(decode(self.data))
-        self._source_map.place(problem.location)
-        problem.message = self._source_map.rename_ids(problem.message)
+        return SourceMap(decode(self.data))
 
 
 def _from_utf16(data: bytes) -> bytes:

@@ -52,30 +52,39 @@ class Locator:
         self._starts: list[int] = []
         self._declared = 0  # The decoder knows the values of this many instructions.
         self._strings: dict[int, str] = {}  # the text of each OpString, and the file of each DebugSource
+        self._texts: dict[int, str] = {}  # A long switch is asked for once for each of its cases.
         self._constants: dict[int, int] = {}
         self._line_starts = [0]
         self._lines: list[_SourceLine | None] = [None]
 
     def locate(self, word: int) -> Location:
-        location = Location(word=word)
-        if not HEADER_WORDS <= word < len(self._words):
-            return location
-        while self._read_to <= word:
-            self._read_instruction()
-        index = bisect_right(self._starts, word) - 1
-        start = self._starts[index]
-        end = self._end_of(start)
-        if (self._words[start] & 0xFFFF) == op.Switch:
-            self._declare_values(index)
-        if word < end:
-            location.instruction = shorten("".join(self._decoder.decode(start, end)))
+        location = Location(word=word, instruction=self._instruction_at(word))
+        if location.instruction is not None:
+            start = self._starts[bisect_right(self._starts, word) - 1]
             line = self._lines[bisect_right(self._line_starts, start) - 1]
             if line:
                 location.source_file, location.source_line, location.source_column = line
         return location
 
     def quote(self, word: int) -> str:
-        return f"word {word}: {self.locate(word).instruction or ''}"
+        return f"word {word}: {self._instruction_at(word) or ''}"
+
+    def _instruction_at(self, word: int) -> str | None:
+        if not HEADER_WORDS <= word < len(self._words):
+            return None
+        while self._read_to <= word:
+            self._read_instruction()
+        index = bisect_right(self._starts, word) - 1
+        start = self._starts[index]
+        end = self._end_of(start)
+        if word >= end:
+            return None
+        if start not in self._texts:
+            if (self._words[start] & 0xFFFF) == op.Switch:
+                self._declare_values(index)
+            result, rest = self._decoder.decode(start, end)
+            self._texts[start] = shorten(result + rest)
+        return self._texts[start]
 
     def _end_of(self, start: int) -> int:
         return min(start + max(self._words[start] >> 16, 1), len(self._words))
