@@ -26,6 +26,7 @@ from vtn.spirv.magic import is_nir
 _PROGRAM = "nir-diff"
 _PAIRS_A_PROCESS = 2
 _BYTES_TO_JUDGE = 4096
+_PASSED_ON = "groups count seed optimize reduce robust ignore subgroup_size defines include_dirs like"
 _FORM_SUFFIX = re.compile(r"\.(spv|spvasm|nir|glsl|hlsl)$", re.IGNORECASE)
 # By exit status: the word for one pair of many, its colour, and how the summary counts it.
 _WORDS = {
@@ -60,7 +61,7 @@ def _setting(text: str) -> tuple[str, Any]:
     name, _, value = (part.strip() for part in text.partition("="))
     try:
         numbers = json.loads(f"[{_as_json(value)}]")
-    except (ValueError, RecursionError):
+    except (ValueError, OverflowError, RecursionError):
         numbers = []
     if not (name and numbers):
         raise argparse.ArgumentTypeError(f"expected NAME=VALUE, such as count=4 or uv=0.5,1, found {text!r}")
@@ -86,13 +87,8 @@ def _parser() -> common.Parser:
     set_help = "fix an input, such as params.count=4 or uv=0.5,1"
     add("--set", dest="inputs", type=_setting, action="append", default=[], metavar="NAME=VALUE", help=set_help)
     add("--groups", type=_groups, metavar="X[,Y,Z]", help="fix the number of workgroups")
-    add(
-        "-n",
-        "--count",
-        type=parse_positive,
-        metavar="N",
-        help="try this many inputs (default: up to 400, by their cost)",
-    )
+    count_help = "try this many inputs (default: up to 400, by their cost)"
+    add("-n", "--count", type=parse_positive, metavar="N", help=count_help)
     add("--seed", type=parse_seed, default=0, metavar="N", help="try other inputs")
     add("-o", "--output", metavar="SCRIPT", help="save the first difference as an Amber script")
     pass_help = "compare A with what a pass makes of it: ours by name, FILE.py:NAME or module:NAME; in the order given"
@@ -152,24 +148,11 @@ def _keywords(arguments: argparse.Namespace) -> dict[str, Any]:
     except ValueError as error:
         raise common.UsageError(error) from None
     profile = common.load_profile(_PROGRAM, arguments.caps)
-    names = (
-        "groups",
-        "count",
-        "seed",
-        "optimize",
-        "reduce",
-        "robust",
-        "ignore",
-        "subgroup_size",
-        "defines",
-        "include_dirs",
-        "like",
-    )
     return {
         "caps": profile.replace(environment="opengl") if arguments.opengl else profile,
         "passes": passes,
         "inputs": dict(arguments.inputs),
-        **{name: getattr(arguments, name) for name in names},
+        **{name: getattr(arguments, name) for name in _PASSED_ON.split()},
     }
 
 

@@ -58,6 +58,9 @@ class Source(NamedTuple):
 
 def read_stages(stages: Collection[tuple[str, Code]], profile: Profile) -> list[tuple[str, Code]]:
     """The same stages, each with SPIR-V bytes or NIR as its module, and with only the constants that concern it."""
+    for _, code in stages:
+        if not isinstance(code.spec_constants, Mapping | None):
+            raise UsageError(f"spec_constants is {code.spec_constants!r:.80}, expected a dict from names or SpecIds")
     modules = [_read(code, stage, profile) for stage, code in stages]
     keys = dict.fromkeys(key for _, code in stages for key in code.spec_constants or ())
     known = [_spec_keys(module) if keys else set() for module in modules]

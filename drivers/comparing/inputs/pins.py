@@ -1,8 +1,9 @@
 """The inputs that the user fixes. A name is spelt as in the source, and may stop early or leave out the block."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -24,10 +25,28 @@ _COMPONENTS = {letter: index for letters in ("xyzw", "rgba") for index, letter i
 def pin_all(plan: Plan, inputs: Mapping[Any, Any]) -> None:
     if not isinstance(inputs, Mapping):
         raise UsageError(f"inputs are a {type(inputs).__name__}, expected a dict from names to values")
-    for key, value in inputs.items():
-        place = key if isinstance(key, tuple) else (0, key)
-        for name, part in _flattened(key if isinstance(key, str) else "set{}.binding{}".format(*place, "?"), value):
-            _pin(plan, name, part)
+    parts = [part for key, value in inputs.items() for part in _flattened(_name_of(key), value)]
+    parts.sort(key=lambda part: not isinstance(part[1], Image))  # An image decides the format of its texels.
+    pins = [(name, pin) for name, value in parts for pin in _pins(plan, name, value)]
+    # A value may decide the length of an unsized array, so only now can we tell whether all of them agree.
+    blank = Case(ALONE, {datum: np.zeros(datum.size(ALONE), np.uint8) for datum in plan.data} if pins else {})
+    for name, pin in pins:
+        try:
+            pin(blank)
+        except (ValueError, IndexError):
+            raise UsageError(f"{name} does not fit the length that another input gives its array") from None
+        plan.pins.append(pin)
+
+
+def _name_of(key: object) -> str:
+    match key:
+        case str():
+            return key
+        case Integral():
+            return f"set0.binding{key}"
+        case (Integral() as descriptor_set, Integral() as binding):
+            return f"set{descriptor_set}.binding{binding}"
+    raise UsageError(f"an input is called {key!r}, expected a name, a binding or (set, binding)")
 
 
 def _flattened(name: str, value: Any) -> Iterator[tuple[str, Any]]:
@@ -44,7 +63,7 @@ def _flattened(name: str, value: Any) -> Iterator[tuple[str, Any]]:
             yield name, value
 
 
-def _pin(plan: Plan, name: str, value: Any) -> None:
+def _pins(plan: Plan, name: str, value: Any) -> Iterator[Callable[[Case], None]]:
     found = _matches(plan, name)
     datum = found[0][0]
     is_whole = name in datum.names
@@ -52,17 +71,17 @@ def _pin(plan: Plan, name: str, value: Any) -> None:
         datum.given = value
     elif is_whole and isinstance(datum, ImageDatum) and isinstance(value, Image):
         datum.take_after(value)
-        plan.pins.append(partial(_set_bytes, datum, value.data.copy()))
+        yield partial(_set_bytes, datum, value.data.copy())
     elif is_whole and type(datum) is Datum and _is_bytes(value, len(found)):
         data = np.frombuffer(value, np.uint8) if isinstance(value, bytes | bytearray) else as_bytes(value.copy(), name)
         for leaf in (leaf for leaf in datum.leaves if leaf.shape[:1] == (0,) and len(data) > leaf.offset):
             datum.length = -(-(len(data) - leaf.offset) // leaf.strides[0])
         if len(data) > datum.size(ALONE):
             raise UsageError(f"{name} has {datum.size(ALONE)} bytes, but is given {len(data)}")
-        plan.pins.append(partial(_set_bytes, datum, data))
+        yield partial(_set_bytes, datum, data)
     else:
         for datum, leaf, where in found:
-            plan.pins.append(partial(_set, datum, leaf, where, _numbers(name, value, datum, leaf, where)))
+            yield partial(_set, datum, leaf, where, _numbers(name, value, datum, leaf, where))
 
 
 def _is_bytes(value: object, members: int) -> bool:
@@ -124,7 +143,7 @@ def _numbers(name: str, value: Any, datum: Datum, leaf: Leaf, where: Where) -> A
     try:
         given = np.array(value)
         with np.errstate(over="raise", invalid="ignore"):
-            numbers: Array = given.astype(leaf.dtype)
+            numbers: Array = given.real.astype(leaf.dtype)
         fits = given.dtype.kind in "biuf" and given.size > 0 and (numbers.dtype.kind == "f" or (numbers == given).all())
     except (TypeError, ValueError, ArithmeticError):
         fits = False

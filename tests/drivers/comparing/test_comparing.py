@@ -98,11 +98,26 @@ def test_inputs_are_pinned_by_any_of_their_names(kernels, inputs):
         ({"uv": [1, 2, 3]}, "shape"),
         ({"uv.z": 1}, "past the end"),
         ({"uv": "x"}, "cannot be"),
+        ({"gain": 1j}, "cannot be"),
+        ({(): 1}, "expected a name, a binding or"),
+        ({(0, 1, 2): 1}, "expected a name, a binding or"),
     ],
 )
 def test_a_wrong_pin_is_refused(inputs, message):
     with pytest.raises(drivers.UsageError, match=message):
         drivers.compare(A, B, inputs=inputs)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize("other", [("items[7].count", 1), ("list", bytes(200))])
+def test_pins_that_disagree_on_a_length_are_refused(kernels, other, step):
+    with pytest.raises(drivers.UsageError, match="does not fit the length"):
+        drivers.compare(*kernels, inputs=dict([("items.count", [1, 2, 3]), other][::step]))
+
+
+def test_spec_constants_must_be_a_mapping(kernels):
+    with pytest.raises(drivers.UsageError, match="spec_constants is"):
+        drivers.compare(*kernels, spec_constants=[1, 2])
 
 
 def test_the_first_faulty_pass_is_named_and_the_shader_reduced():
@@ -130,6 +145,7 @@ def test_lowered_inputs_and_outputs_match_by_location():
         ("a.nir missing.spv", 2, "missing.spv"),
         ("a.nir bad.nir", 2, "bad.nir: line 13"),
         ("a.nir b.nir --set gain=two", 2, "NAME=VALUE"),
+        ("a.nir b.nir --set gain=0x1p99999", 2, "NAME=VALUE"),
         ("a.nir b.nir -o a.nir", 2, "overwrite"),
     ],
 )
