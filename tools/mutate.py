@@ -3,13 +3,15 @@
 import random
 import struct
 from collections import defaultdict
+from contextlib import suppress
 from functools import cached_property
 
+from vtn.errors import InvalidSpirv
 from vtn.spirv import grammar
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import FPEncoding, StorageClass
 from vtn.spirv.generated.shapes import SHAPES
-from vtn.spirv.words import HEADER_WORDS, unpack
+from vtn.spirv.words import HEADER_WORDS, instructions, unpack
 
 Instruction = tuple[int, ...]  # the opcode, then the operands; the word count is added last
 
@@ -48,10 +50,11 @@ def encode(instruction: Instruction) -> bytes:
 
 
 def cut(module: bytes) -> list[Instruction]:
-    words, at, found = unpack(module), HEADER_WORDS, []
-    while at < len(words) and words[at] >> 16:
-        found.append((words[at] & 0xFFFF, *words[at + 1 : at + (words[at] >> 16)]))
-        at += words[at] >> 16
+    """Its instructions, up to the first whose word count is impossible."""
+    words, found = unpack(module), []
+    with suppress(InvalidSpirv):
+        for opcode, start, end in instructions(words):
+            found.append((opcode, *words[start + 1 : end]))
     return found
 
 

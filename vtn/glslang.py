@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 
 import caps
+from caps.stages import RAY_STAGES
 from vtn.errors import InputError, Location
 from vtn.spirv.generated import op
 from vtn.spirv.stages import SOURCE_SUFFIXES
@@ -22,7 +23,7 @@ IncludeDirs = Iterable[str | os.PathLike[str]]
 TIMEOUT_SECONDS = 60
 
 _VULKAN_FOR = {"1.0": "1.0", "1.1": "1.1", "1.2": "1.1", "1.3": "1.1", "1.4": "1.1", "1.5": "1.2", "1.6": "1.3"}
-_NEEDS_SPIRV_1_4 = ("task", "mesh", "raygen", "any_hit", "closest_hit", "miss", "intersection", "callable")
+_NEEDS_SPIRV_1_4 = ("task", "mesh", *RAY_STAGES)
 _DIAGNOSTIC = re.compile(r"ERROR: (?:(.*?):(\d{1,9}):(?:\d+:)? )?(.*)")
 _MAX_DIAGNOSTICS = 10
 _SOURCE_NAME = "stdin"  # what glslang calls the source, which it gets through a pipe

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import nir
+from caps.stages import RAY_STAGES
 from drivers.amber.model import PASSTHROUGH, Shader
 from drivers.errors import ScriptError, UsageError
-from drivers.rays.pipeline import STAGES as RAY_STAGES
 from drivers.sim.debug.listing import Line
 from drivers.sim.debug.spirv import with_lines
 from vtn import errors

@@ -13,7 +13,7 @@ from drivers.amber.requirements import checked_name
 from drivers.amber.shaders import spirv_version
 from drivers.amber.syntax import buffer_syntax
 from drivers.amber.syntax.pipeline_syntax import STAGES, PipelineSyntax, named
-from drivers.amber.syntax.ray_syntax import RAY_STAGES, RayPipelineSyntax, parse_structure, parse_trace
+from drivers.amber.syntax.ray_syntax import RAY_KEYWORDS, RayPipelineSyntax, parse_structure, parse_trace
 from drivers.errors import Unsupported
 from drivers.resources import Sampler
 from drivers.state import Topology
@@ -118,7 +118,7 @@ class _Parser:
 
     def shader(self) -> None:
         r = self.r
-        stages = STAGES | RAY_STAGES | {"multi": "multi"}
+        stages = STAGES | RAY_KEYWORDS | {"multi": "multi"}
         stage = stages[r.choice(stages, "a shader type such as compute")]
         name = self.new_name(self.script.shaders, "shader")
         language = r.choice(_LANGUAGES + ["PASSTHROUGH"] * (stage == "vertex"))

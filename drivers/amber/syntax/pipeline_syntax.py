@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar, get_args
 
+from caps.stages import CORE_STAGES, STAGE_BITS
 from drivers.amber.elements import SCALARS, texel, to_scalars
 from drivers.amber.model import MAX_FRAMEBUFFER_SIDE, Attached, Binding, Buffer, Pipeline, Script, VertexData
 from drivers.amber.reader import Reader
@@ -15,14 +16,7 @@ from drivers.state import BlendFactor, StencilOp, Viewport
 
 T = TypeVar("T")
 
-STAGES = {
-    "vertex": "vertex",
-    "tessellation_control": "tess_ctrl",
-    "tessellation_evaluation": "tess_eval",
-    "geometry": "geometry",
-    "fragment": "fragment",
-    "compute": "compute",
-}
+STAGES = {name.lower(): stage for name, stage in STAGE_BITS.items() if stage in CORE_STAGES}  # by keyword
 _ATTACHMENTS = ["color", "depth_stencil", "resolve", "push_constant"]
 _BUFFERS = ["uniform", "storage", "uniform_dynamic", "storage_dynamic"]
 _TEXELS = ["storage_image", "sampled_image", "combined_image_sampler", "uniform_texel_buffer", "storage_texel_buffer"]

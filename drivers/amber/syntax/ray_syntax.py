@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from caps.stages import RAY_STAGES
 from drivers.amber.model import Pipeline, Script, ShaderGroup, TraceRays
 from drivers.amber.reader import Reader
 from drivers.amber.syntax.pipeline_syntax import PipelineSyntax, named
@@ -10,10 +11,7 @@ from drivers.errors import Unsupported
 from drivers.rays.pipeline import MAX_RECURSION, table_of
 from drivers.rays.structures import BottomLevel, Boxes, Geometry, Instance, TopLevel, Triangles
 
-RAY_STAGES = {
-    "ray_generation": "raygen",
-    **{stage: stage for stage in ("any_hit", "closest_hit", "miss", "intersection", "callable")},
-}
+RAY_KEYWORDS = {"ray_generation" if stage == "raygen" else stage: stage for stage in RAY_STAGES}
 _TABLES = {"RAYGEN": "raygen", "MISS": "miss", "HIT": "hit", "CALL": "callable"}
 # Each list is in the order of Vulkan's bits.
 _GEOMETRY_FLAGS = ["OPAQUE", "NO_DUPLICATE_ANY_HIT"]
@@ -123,7 +121,7 @@ class RayPipelineSyntax(PipelineSyntax):
         group = self.pipeline.groups[name] = {}
         while r.next:
             shader = named(r, self.script.shaders, "shader")
-            if shader.stage not in RAY_STAGES.values():
+            if shader.stage not in RAY_STAGES:
                 r.fail(f"shader {shader.name} is a {shader.stage} shader, and a group takes ray tracing ones")
             if shader.stage in group or any(table_of(stage) != table_of(shader.stage) for stage in group):
                 r.fail(f"shader {shader.name} cannot share a group with {' and '.join(s.name for s in group.values())}")
