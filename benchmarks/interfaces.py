@@ -53,9 +53,15 @@ def start_up(scratch):
     binary = scratch / "scale.spv"
     binary.write_bytes(vtn.read_module(EXAMPLE))
     python = command(sys.executable, "-c", "pass", rounds=30)
-    for name, path in ("binary", binary), ("assembly", EXAMPLE):
-        taken = command(COMMAND, path, rounds=30)
-        print(f"spirv2nir, one small {name}: {1e3 * taken:.1f} ms, {taken / python:.1f}x python -c pass")
+    for name, arguments in {
+        "a binary": [binary],
+        "assembly": [EXAMPLE],
+        "--caps vulkan-1.3": ["--caps", "vulkan-1.3", binary],
+        "--lint": ["--lint", binary],
+        "--emit spirv": ["--emit", "spirv", "--freeze-spec-const", binary],
+    }.items():
+        taken = command(COMMAND, *arguments, rounds=30)
+        print(f"spirv2nir on one small file, {name}: {1e3 * taken:.1f} ms, {taken / python:.1f}x python -c pass")
 
 
 def whole_folder(folder):

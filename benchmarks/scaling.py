@@ -112,6 +112,13 @@ def jobs():
         yield "passes", f"{name} of SSA", "ssa", pass_
 
 
+def steady_memory():
+    # Or only the large module would wait for the kernel to hand out fresh pages, which costs more than most passes.
+    LIBC.mallopt(M_TRIM_THRESHOLD, 1 << 30)
+    LIBC.mallopt(M_MMAP_MAX, 0)
+    gc.disable()  # as timeit does
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("axes", nargs="*", metavar="AXIS", help=", ".join(axis.__name__ for axis in AXES))
@@ -119,10 +126,7 @@ def main():
     parser.add_argument("--all", action="store_true", help=f"also list each job that is past {TARGET}")
     arguments = parser.parse_args()
     assert vtn.COMPILED, "install the package, and run this from outside the checkout"
-    # Or only the large module would wait for the kernel to hand out fresh pages, which costs more than most passes.
-    LIBC.mallopt(M_TRIM_THRESHOLD, 1 << 30)
-    LIBC.mallopt(M_MMAP_MAX, 0)
-    gc.disable()  # as timeit does
+    steady_memory()
     print(f"{'time, memory':18}{'translate':>11}{'print':>11}{'parse':>11}{'passes':>11}  slowest pass")
     for axis, count in AXES.items():
         if arguments.axes and axis.__name__ not in arguments.axes:
