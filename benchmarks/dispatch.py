@@ -1,17 +1,28 @@
 """The simulator beside lavapipe, with its shader cache off: a compile and a small dispatch, and a large dispatch.
 
-    python benchmarks/dispatch.py [--repeat N] [--cpu-time]
+    python benchmarks/dispatch.py [--repeat N] [NAME...]
 
 It needs glslang on PATH, the `vulkan` extra, and lavapipe (tools/toolchain). Each figure is the best of N runs in a
-process of its own, so that the peak memory is that run's. Both drivers must give the same results.
+process of its own, so that the peak memory is that run's. The drivers must give the same results. A name is that of a
+shader or of a group. Keep the group `untuned` out of profiles: it shows what other shaders may expect.
 """
 
 import argparse
-import hashlib
 import multiprocessing
 import os
 import resource
+import statistics
 import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import drivers
+import vtn
+from drivers.formats import Array
+from vtn.glslang import compile_source
 
 SHADERS = {
     "saxpy": "v[i] = v[i] * 3 + i;",
@@ -50,59 +61,112 @@ layout(local_size_x = 64) in;
 layout(binding = 0) buffer Data { uint v[]; };
 shared uint sums[64];
 void main() { uint i = gl_GlobalInvocationID.x;"""
-SMALL, LARGE = 64, 1 << 20
+LARGE = 1 << 20
+# The floats of bindings 0 and 1, for the files of shaders/. A shader without buffers has an image at binding 2.
+BUFFERS = {
+    **dict.fromkeys(["blur", "scan", "life"], (LARGE, LARGE)),
+    **dict.fromkeys(["mandelbrot", "bitonic", "march"], (LARGE,)),
+    **dict.fromkeys(["plasma", "tonemap"], ()),
+    "matmul": (LARGE, 1 << 16),
+    "particles": (8 * LARGE,),
+    "nbody": (4 * LARGE, 4 * LARGE),
+    "options": (LARGE, 4 * LARGE),
+    "sparse": (LARGE, 8 * LARGE),
+}
+DRIVERS = {
+    "plain": lambda: drivers.Simulator(check=False),
+    "checked": drivers.Simulator,
+    "lavapipe": lambda: drivers.Vulkan("llvmpipe"),
+}
 
 
-def measure(driver_name: str, module: bytes, repeat: int, cpu_time: bool) -> tuple[float, float, float, str]:
-    """Seconds to compile and dispatch a few, seconds to dispatch many, peak MiB, and a digest of the results."""
-    import numpy as np
+class Figures(NamedTuple):
+    small: float  # seconds to compile, and to dispatch one workgroup
+    large: float  # seconds to dispatch 2^20 invocations
+    peak: float  # in MiB
+    result: Array
 
-    import drivers
 
-    driver = drivers.Simulator(check=False) if driver_name == "simulator" else drivers.Vulkan("llvmpipe")
-    clock = time.process_time if cpu_time else time.perf_counter
+def sources() -> Iterator[tuple[str, str, str]]:
+    """Each shader's group, name and text."""
+    yield from (("short", name, PROLOGUE + body + "}") for name, body in SHADERS.items())
+    for path in sorted(Path(__file__).parent.glob("shaders/*/*.comp")):
+        yield path.parent.name, path.stem, path.read_text()
+
+
+def inputs(name: str, count: int = LARGE) -> dict[int, Any]:
+    random = np.random.default_rng(1)
+    if name in SHADERS:
+        return {0: np.arange(count, dtype=np.uint32)}
+    if name == "histogram":
+        return {0: np.zeros(256, np.uint32), 1: random.random(LARGE, np.float32)}
+    buffers = {binding: random.random(floats, np.float32) for binding, floats in enumerate(BUFFERS[name])}
+    return buffers or {2: drivers.Image.of(random.integers(256, size=(1024, 1024, 4), dtype=np.uint8))}
+
+
+def groups_of(module: bytes) -> tuple[int, int]:
+    width, height, _ = vtn.spirv_to_nir(module).workgroup_size or (1, 1, 1)
+    return (LARGE // width, 1) if height == 1 else (1024 // width, 1024 // height)
+
+
+def measure(driver_name: str, name: str, module: bytes, repeat: int) -> Figures:
+    driver, groups = DRIVERS[driver_name](), groups_of(module)
     small, large = [], []
-    for _ in range(5 * repeat):
-        data = np.arange(SMALL, dtype=np.uint32)
-        start = clock()
+    for _ in range(5 * repeat if name in SHADERS else 1):
+        resources = inputs(name, 64)
+        start = time.perf_counter()
         kernel = driver.compile(module)
-        kernel.dispatch(SMALL // 64, {0: data})
-        small.append(clock() - start)
+        kernel.dispatch(1, resources)
+        small.append(time.perf_counter() - start)
     for _ in range(repeat):
-        data = np.arange(LARGE, dtype=np.uint32)
-        start = clock()
-        kernel.dispatch(LARGE // 64, {0: data})
-        large.append(clock() - start)
+        resources = inputs(name)
+        start = time.perf_counter()
+        kernel.dispatch(groups, resources)
+        large.append(time.perf_counter() - start)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    return min(small), min(large), peak, hashlib.sha256(data).hexdigest()
+    return Figures(min(small), min(large), peak, resources[0] if 0 in resources else resources[2].data)
+
+
+def agree(ours: Array, theirs: Array) -> bool:
+    """Drivers may round floats otherwise, which changes the odd decision too."""
+    if ours.dtype == np.uint32:
+        return np.array_equal(ours, theirs)
+    return bool(np.isclose(ours, theirs, 1e-3, 1 if ours.dtype == np.uint8 else 1e-4).mean() > 0.995)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--repeat", type=int, default=3)
-    parser.add_argument("--cpu-time", action="store_true", help="add up all threads' time: steadier on a busy machine")
+    parser.add_argument("names", nargs="*")
     options = parser.parse_args()
     os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"
 
-    import vtn
-    from vtn.glslang import compile_source
-
     print(f"translator: {'compiled' if vtn.COMPILED else 'interpreted'}; cores: {len(os.sched_getaffinity(0))}\n")
-    print("| Shader | Compile + 64: ours | lavapipe | Faster by | 2^20: ours | lavapipe | Slower by | Our peak |")
-    print("|---|" + "--:|" * 7)
-    for name, body in SHADERS.items():
-        module = compile_source(PROLOGUE + body + "}", "compute")
+    print("| Shader | Ours | Lavapipe | Ratio | Checked | Cost | Our peak |\n|---|" + "--:|" * 6)
+    ratios: dict[str, list[tuple[float, float]]] = {}
+    starts = []
+    for group, name, text in sources():
+        if options.names and not {group, name}.intersection(options.names):
+            continue
+        module = compile_source(text, "compute", target="spv1.5")
         with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-            ours, theirs = (
-                pool.apply(measure, (driver, module, options.repeat, options.cpu_time))
-                for driver in ("simulator", "lavapipe")
-            )
-        if ours[3] != theirs[3]:
-            raise SystemExit(f"{name}: the two drivers give different results")
+            ours, checked, theirs = (pool.apply(measure, (driver, name, module, options.repeat)) for driver in DRIVERS)
+        if not np.array_equal(ours.result, checked.result) or not agree(ours.result, theirs.result):
+            raise SystemExit(f"{name}: the drivers give different results")
+        ratio, cost = ours.large / theirs.large, checked.large / ours.large
+        ratios.setdefault(group, []).append((ratio, cost))
         print(
-            f"| {name} | {ours[0] * 1e3:.2f} ms | {theirs[0] * 1e3:.1f} ms | {theirs[0] / ours[0]:.1f}x "
-            f"| {ours[1] * 1e3:.0f} ms | {theirs[1] * 1e3:.1f} ms | {ours[1] / theirs[1]:.1f}x | {ours[2]:.0f} MiB |"
+            f"| {name} | {ours.large * 1e3:.1f} ms | {theirs.large * 1e3:.1f} ms | {ratio:.1f}x "
+            f"| {checked.large * 1e3:.0f} ms | {cost:.1f}x | {ours.peak:.0f} MiB |",
+            flush=True,
         )
+        if name in SHADERS:
+            lead = theirs.small / ours.small
+            starts.append(f"| {name} | {ours.small * 1e3:.2f} ms | {theirs.small * 1e3:.1f} ms | {lead:.1f}x |")
+    for group, rows in ratios.items():
+        ratio, cost = map(statistics.geometric_mean, zip(*rows, strict=True))
+        print(f"| Geometric mean of `{group}` | | | {ratio:.1f}x | | {cost:.1f}x | |")
+    print("\n| Compile + 64 | Ours | Lavapipe | Faster by |\n|---|--:|--:|--:|", *starts, sep="\n")
 
 
 if __name__ == "__main__":
