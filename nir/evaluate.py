@@ -24,7 +24,7 @@ DTYPES: dict[int, np.dtype[Any]] = {
     32: np.dtype(np.uint32),
     64: np.dtype(np.uint64),
 }
-_BITS = {dtype: bits for bits, dtype in DTYPES.items()}
+BITS = {dtype: bits for bits, dtype in DTYPES.items()}
 _BYTES = ffi.typeof("char[]")
 
 
@@ -87,9 +87,9 @@ def _number(op: str | int) -> int:
 @cache
 def _prepare_for(op: str | int, float_controls: int, *dtypes: np.dtype[Any]) -> Evaluator:
     info = ALU_OPS[_number(op)]
-    if len(dtypes) != len(info.srcs) or not _BITS.keys() >= set(dtypes):
+    if len(dtypes) != len(info.srcs) or not BITS.keys() >= set(dtypes):
         raise ValueError(f"{info.name} takes {len(info.srcs)} unsigned or bool sources, not ({_listed(*dtypes)})")
-    widths = (_BITS[dtype] for dtype, type_ in zip(dtypes, info.srcs, strict=True) if not type_.bits)
+    widths = (BITS[dtype] for dtype, type_ in zip(dtypes, info.srcs, strict=True) if not type_.bits)
     return prepare(op, next(widths, 0), float_controls)
 
 

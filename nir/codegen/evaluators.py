@@ -17,10 +17,18 @@ if TYPE_CHECKING:
 COMPILE_FLAGS = ("-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math")
 
 _NEEDS_NEWER_CPU = re.compile(r"\b(fmaf?|floor|ceil|trunc|rint)\(")
-_FASTER_WITH_AVX2 = (
-    *("bcsel", "imul", "ishl", "ishr", "ushr", "imin", "imax", "umin", "umax", "u2f32"),
-    *("ieq", "ine", "ilt", "ige", "ult", "uge", "feq", "fneu", "flt", "fge"),
-)
+_CALL = re.compile(r"\w+(?=\()")
+# The functions that do not keep a loop from being vectorised.
+_VECTOR_CALL = re.compile(r"fmaf?|floor|ceil|trunc|rint|sqrt|fabs|[A-Z]+|clamp_float|to_norm|\w+_field|.mul_high")
+# In terms of core/eval_estimates.h. Each is NaN wherever the op has a special case.
+_ESTIMATES = {
+    **{f"f{name}": f"quick_{name}(a)" for name in ("sin", "cos", "exp", "log")},
+    **dict.fromkeys(("fpow", "fpowr"), "quick_exp(b * quick_log(a))"),
+    "ftan": "quick_sin(a) / quick_cos(a)",
+    "fexp2": "quick_exp(a * LN2)",
+    "flog2": "quick_log(a) / LN2",
+    "fmod": "fabs((double)a / b) < 0x1p24 ? a - b * floor((double)a / b) : NAN",
+}
 _WIDTHS = (1, 8, 16, 32, 64)
 _FLOAT_FACTS = {
     16: {"min_normal": "0x1p-14", "fl": "round_to_half", "fma": "fma", "nextafter": "next_half"},
@@ -30,10 +38,10 @@ _FLOAT_FACTS = {
 
 
 def emit_evaluators(ops: Sequence[AluOp]) -> Iterator[str]:
-    """The lines of the C file that defines `nir_eval`."""
+    """The lines of the C file that defines the functions of core/eval.h."""
     yield "/* Generated from nir/tables/opcodes.py by nir/codegen/evaluators.py. */"
-    yield '#include "eval_support.h"'
-    yield '#include "eval_loop.h"'
+    yield '#include "eval_estimates.h"'
+    yield '#include "eval_formula.h"'
     yield '#include "eval.h"'
 
     # Ops that differ only in their rounding, and most ops on halves and doubles, share a kernel.
@@ -46,10 +54,8 @@ def emit_evaluators(ops: Sequence[AluOp]) -> Iterator[str]:
             if body not in names:
                 names[body] = f"eval_{op.name}_{bits}" if bits else f"eval_{op.name}"
                 yield ""
-                if _NEEDS_NEWER_CPU.search(body):
+                if _NEEDS_NEWER_CPU.search(body) or "WIDE_GROUP" in body:
                     yield "ALSO_FOR_NEWER_CPUS"
-                elif op.name in _FASTER_WITH_AVX2 and bits in (0, 32):
-                    yield "ALSO_FOR_AVX2"
                 yield f"static void {names[body]}(size_t count, void *const *planes, unsigned controls)"
                 yield from ("{", body, "}")
             kernels[bits] = names[body]
@@ -64,6 +70,12 @@ def emit_evaluators(ops: Sequence[AluOp]) -> Iterator[str]:
     yield "             const size_t *strides, void *dest)"
     yield "{"
     yield f"    return op >= {len(ops)} || run_op(&eval_ops[op], bits, float_controls, count, srcs, strides, dest);"
+    yield "}"
+    yield ""
+    yield "int nir_eval_formula(const uint32_t *words, size_t num_words, size_t count, char **buffers,"
+    yield "                     const size_t *sizes, size_t num_buffers)"
+    yield "{"
+    yield f"    return run_formula(eval_ops, {len(ops)}, words, num_words, count, buffers, sizes, num_buffers);"
     yield "}"
 
 
@@ -104,18 +116,40 @@ def _expression(op: AluOp, bits: int) -> str:
     return Template(op.expr).substitute(limits | _FLOAT_FACTS.get(bits, {}), bits=bits, U=f"uint{max(bits, 32)}_t")
 
 
-def _kernel_body(op: AluOp, bits: int) -> Iterator[str]:
-    results = _planes(op.dest)
-    plane_types = [type_ for type_ in (op.dest, *op.srcs) for _ in range(_planes(type_))]
-    for plane, type_ in enumerate(plane_types):
-        yield f"    {'' if plane < results else 'const '}{_stored_type(type_, bits)} *plane{plane} = planes[{plane}];"
-    yield "    FOR_EACH_LANE(count) {"
-    first = results
+def _deserves_wide_vectors(op: AluOp, bits: int) -> bool:
+    """Each such kernel is compiled three times, so the rare widths and the long vectors go without."""
+    is_usual = bits in (0, 1, 32) and all(type_.components <= 4 for type_ in (op.dest, *op.srcs))
+    return is_usual and all(map(_VECTOR_CALL.fullmatch, _CALL.findall(_expression(op, bits))))
+
+
+def _sources(op: AluOp, bits: int) -> Iterator[str]:
+    first = _planes(op.dest)
     for name, type_ in zip(ascii_lowercase, op.srcs, strict=False):
         loads = ", ".join(_load(type_, bits, first + component) for component in range(_planes(type_)))
         definition = f"{name}[] = {{{loads}}}" if type_.components > 1 else f"{name} = {loads}"
         yield f"        const {_working_type(type_, bits)} {definition};"
         first += _planes(type_)
+
+
+def _kernel_body(op: AluOp, bits: int) -> Iterator[str]:
+    results = _planes(op.dest)
+    plane_types = [type_ for type_ in (op.dest, *op.srcs) for _ in range(_planes(type_))]
+    for plane, type_ in enumerate(plane_types):
+        yield f"    {'' if plane < results else 'const '}{_stored_type(type_, bits)} *plane{plane} = planes[{plane}];"
+    if bits == 32 and op.name in _ESTIMATES:
+        yield "    const bool is_estimated = HAS_ESTIMATES && count >= WIDE_GROUP;"
+        yield "    unsigned doubts = !is_estimated;"
+        yield "    FOR_EACH_LANE(is_estimated * count, WIDE_GROUP) {"
+        yield from _sources(op, bits)
+        yield f"        plane0[lane] = if_certain({_ESTIMATES[op.name]});"
+        yield "        doubts += plane0[lane] != plane0[lane];"
+        yield "    }"
+        yield "    for (size_t lane = 0; doubts && lane < count; lane++) {"
+        yield "        if (is_estimated && plane0[lane] == plane0[lane])"
+        yield "            continue;"
+    else:
+        yield f"    FOR_EACH_LANE(count, {'WIDE_GROUP' if _deserves_wide_vectors(op, bits) else 'GROUP'}) {{"
+    yield from _sources(op, bits)
     yield f"        const {_stored_type(op.dest, bits)} result[{results}] = {{{_expression(op, bits)}}};"
     for component in range(results):
         yield f"        plane{component}[lane] = {_store(op, bits, component)};"

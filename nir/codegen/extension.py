@@ -22,6 +22,15 @@ _KEEP_GIL = """
 #define _cffi_restore_errno()
 #define _cffi_save_errno()
 """
+# A formula on many lanes is the exception, so that the simulator's threads can run side by side.
+_RELEASE_GIL = """
+#define nir_eval_formula(words, num_words, count, ...) ({ \\
+    PyThreadState *state = (count) >= 8192 ? PyEval_SaveThread() : NULL; \\
+    const int status = nir_eval_formula(words, num_words, count, __VA_ARGS__); \\
+    if (state) \\
+        PyEval_RestoreThread(state); \\
+    status; })
+"""
 
 
 def _write(name: str, lines: Iterable[str]) -> str:
@@ -39,7 +48,7 @@ def core_extension() -> Extension:
     ffi = FFI()
     ffi.cdef("\n".join(path.read_text() for path in interface))
     includes = "\n".join(f'#include "{path.name}"' for path in interface)
-    ffi.set_source("nir._core", _KEEP_GIL + includes, compiler_verbose=False)
+    ffi.set_source("nir._core", _KEEP_GIL + includes + _RELEASE_GIL, compiler_verbose=False)
     glue = str(GENERATED / "_core.c")
     ffi.emit_c_code(glue)
     return Extension(

@@ -15,3 +15,15 @@
  * Returns non-zero, leaving `dest` untouched, if there is no such op or it is not defined at `bits`. */
 int nir_eval(unsigned op, unsigned bits, unsigned float_controls, size_t count, const void *const *srcs,
              const size_t *strides, void *dest);
+
+/* Evaluate a formula, which is a straight run of ops on scalar terms, in `count` lanes. Its words are:
+ *
+ *   the float controls, the number of terms, and how many of those at the start are inputs;
+ *   for each term: the bytes of an element, whether it is uniform, a buffer's number (all ones for none) and a row;
+ *   for each instruction: an op, `bits`, and a term for each component of its result and then of its sources.
+ *
+ * A row has `count` elements, or one if the term is uniform. Instructions with a uniform result run before the others.
+ * `sizes` has the bytes of each buffer. Rows that are written must not overlap others. Any thread may call it.
+ * Returns 1, leaving the buffers untouched, if the words do not fit them or the ops, and 2 if memory runs out. */
+int nir_eval_formula(const uint32_t *words, size_t num_words, size_t count, char **buffers, const size_t *sizes,
+                     size_t num_buffers);

@@ -9,7 +9,7 @@
 
 #include "eval_support.h"
 
-enum { GROUP = 16, BLOCK = 256, MAX_SRCS = 16, MAX_PLANES = 33, WIDTHS = 5 };
+enum { GROUP = 16, WIDE_GROUP = 64, BLOCK = 256, MAX_SRCS = 16, MAX_PLANES = 33, WIDTHS = 5 };
 
 #if defined(__clang__)
 #define INDEPENDENT
@@ -18,19 +18,22 @@ enum { GROUP = 16, BLOCK = 256, MAX_SRCS = 16, MAX_PLANES = 33, WIDTHS = 5 };
 #endif
 
 /* Plain x86-64 has no instruction to fuse or to round, and a call for each lane is six times as slow.
- * It also lacks vector forms of common integer operations. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define ALSO_FOR_NEWER_CPUS __attribute__((target_clones("fma", "default")))
-#define ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
-#else
+ * Its vectors are also a quarter as wide as the newest, and lack common integer operations. */
+#if !defined(__x86_64__) || !defined(__GLIBC__) || defined(__clang__) || defined(__SANITIZE_THREAD__)
 #define ALSO_FOR_NEWER_CPUS
-#define ALSO_FOR_AVX2
+#elif __GNUC__ >= 12
+#define ALSO_FOR_NEWER_CPUS __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define ALSO_FOR_NEWER_CPUS __attribute__((target_clones("fma", "default")))
 #endif
 
-/* At -O2, gcc vectorises a loop only if it can see that it needs no scalar tail and no overlap check. */
-#define FOR_EACH_LANE(count) INDEPENDENT for (size_t lane = 0, end = (count) / GROUP * GROUP; lane != end; lane++)
+/* At -O2, gcc vectorises a loop only if it can see that it needs no scalar tail and no overlap check. So the loop goes
+ * on to the end of a group. Only a wide group fills a vector with booleans, but it is too much for a slow kernel. */
+#define FOR_EACH_LANE(count, group) \
+    INDEPENDENT for (size_t lane = 0, end = ((count) + (group) - 1) / (group) * (group); lane != end; lane++)
 
-/* `planes` holds a run of elements for each component of the result, then of each source. Halves are doubles. */
+/* `planes` holds a run of elements for each component of the result, then of each source. Halves are doubles.
+ * Each run has room for whole wide groups. */
 typedef void eval_kernel(size_t count, void *const *planes, unsigned controls);
 
 typedef enum { ROUND_SHADER, ROUND_RTNE, ROUND_RTZ, ROUND_RU, ROUND_RD } eval_rounding;
@@ -73,19 +76,29 @@ static unsigned control_for(unsigned control_16, unsigned bits)
 static void flush_denormals(eval_block *block, unsigned size, size_t count)
 {
     if (size == 4) {
-        FOR_EACH_LANE(count)
+        FOR_EACH_LANE(count, GROUP)
             block->u32[lane] &= block->u32[lane] & 0x7f800000 ? UINT32_MAX : 0x80000000;
     } else {
         /* A half is held as a double here. */
         const double min_normal = size == 2 ? 0x1p-14 : 0x1p-1022;
-        FOR_EACH_LANE(count)
+        FOR_EACH_LANE(count, GROUP)
             block->u64[lane] &= fabs(block->f64[lane]) < min_normal ? DOUBLE_SIGN : UINT64_MAX;
     }
 }
 
 static size_t whole_groups(size_t count)
 {
-    return (count + GROUP - 1) & -(size_t)GROUP;
+    return (count + WIDE_GROUP - 1) & -(size_t)WIDE_GROUP;
+}
+
+/* Copies the first element to all the others, up to the end of a wide group. */
+static void repeat_first(char *run, size_t size, size_t count)
+{
+    uint64_t pattern = 0;
+    for (size_t at = 0; at < sizeof pattern; at += size)
+        memcpy((char *)&pattern + at, run, size);
+    FOR_EACH_LANE(whole_groups(count) * size / sizeof pattern, WIDE_GROUP / sizeof pattern)
+        memcpy(run + lane * sizeof pattern, &pattern, sizeof pattern);
 }
 
 static void load_block(eval_block *block, const eval_plane *plane, size_t start, size_t count)
@@ -101,15 +114,10 @@ static void load_block(eval_block *block, const eval_plane *plane, size_t start,
     } else {
         memcpy(block, data, given * size);
     }
-    if (given == count) {
+    if (given == count)
         memset((char *)block + count * size, 0, (padded - count) * size);
-    } else {
-        uint64_t pattern = 0;
-        for (size_t at = 0; at < sizeof pattern; at += size)
-            memcpy((char *)&pattern + at, block, size);
-        FOR_EACH_LANE(whole_groups(padded * size / sizeof pattern))
-            block->u64[lane] = pattern;
-    }
+    else
+        repeat_first((char *)block, size, count);
     if (plane->flush)
         flush_denormals(block, plane->size, padded);
 }
@@ -123,7 +131,7 @@ static void store_block(eval_block *block, const eval_plane *plane, size_t start
             block->u16[i] = plane->flush ? flush_half(code) : code;
         }
     } else if (plane->flush) {
-        flush_denormals(block, plane->size, whole_groups(count));
+        flush_denormals(block, plane->size, count);
     }
     memcpy(plane->data + start * plane->size, block, count * plane->size);
 }
@@ -138,7 +146,7 @@ static void run_blocks(eval_kernel *kernel, const eval_plane *planes, unsigned n
         for (unsigned i = 0; i < num_planes; i++) {
             const eval_plane *plane = &planes[i];
             const bool misaligned = (uintptr_t)plane->data & (plane->size - 1);
-            if (length % GROUP || misaligned || plane->is_half || plane->flush || plane->broadcast) {
+            if (length % WIDE_GROUP || misaligned || plane->is_half || plane->flush || plane->broadcast) {
                 runs[i] = &blocks[i];
                 if (i >= num_results && (!plane->broadcast || start == 0))
                     load_block(&blocks[i], plane, start, length);
@@ -146,7 +154,7 @@ static void run_blocks(eval_kernel *kernel, const eval_plane *planes, unsigned n
                 runs[i] = plane->data + start * plane->size;
             }
         }
-        kernel(whole_groups(length), runs, controls);
+        kernel(length, runs, controls);
         for (unsigned i = 0; i < num_results; i++) {
             if (runs[i] == &blocks[i])
                 store_block(&blocks[i], &planes[i], start, length);
@@ -175,6 +183,30 @@ static int rounding_mode(const eval_op *op, unsigned bits, unsigned controls)
     return controls & control_for(ROUND_TO_ZERO_16, result_bits) ? FE_TOWARDZERO : FE_TONEAREST;
 }
 
+static eval_plane plane_of(eval_type type, unsigned bits, unsigned controls, char *data)
+{
+    const unsigned width = type.bits ? type.bits : bits;
+    return (eval_plane){
+        .data = data,
+        .size = (width + 7) / 8,
+        .is_half = type.is_float && width == 16,
+        .flush = type.is_float && controls & control_for(FLUSH_DENORMALS_16, width),
+    };
+}
+
+static void run_planes(const eval_op *op, eval_kernel *kernel, unsigned bits, unsigned controls,
+                       const eval_plane *planes, unsigned num_planes, size_t count)
+{
+    /* Directed rounding twice, to a double and then to a half, is the same as once. The compiler cannot move
+     * arithmetic across these calls, because all of it is behind a pointer or reads and writes shared memory. */
+    const int mode = rounding_mode(op, bits, controls);
+    if (mode != FE_TONEAREST)
+        fesetround(mode);
+    run_blocks(kernel, planes, op->types[0].planes, num_planes, controls, count);
+    if (mode != FE_TONEAREST)
+        fesetround(FE_TONEAREST);
+}
+
 static int run_op(const eval_op *op, unsigned bits, unsigned controls, size_t count, const void *const *srcs,
                   const size_t *strides, void *dest)
 {
@@ -185,29 +217,14 @@ static int run_op(const eval_op *op, unsigned bits, unsigned controls, size_t co
     eval_plane planes[MAX_PLANES];
     unsigned num_planes = 0;
     for (unsigned i = 0; i <= op->num_srcs; i++) {
-        const eval_type type = op->types[i];
-        const unsigned width = type.bits ? type.bits : bits;
-        eval_plane plane = {
-            .data = i ? (char *)srcs[i - 1] : dest,
-            .size = (width + 7) / 8,
-            .is_half = type.is_float && width == 16,
-            .flush = type.is_float && controls & control_for(FLUSH_DENORMALS_16, width),
-            .broadcast = i && !strides[i - 1],
-        };
-        for (unsigned component = 0; component < type.planes; component++) {
+        eval_plane plane = plane_of(op->types[i], bits, controls, i ? (char *)srcs[i - 1] : dest);
+        plane.broadcast = i && !strides[i - 1];
+        for (unsigned component = 0; component < op->types[i].planes; component++) {
             planes[num_planes++] = plane;
             plane.data += (plane.broadcast ? 1 : count) * plane.size;
         }
     }
-
-    /* Directed rounding twice, to a double and then to a half, is the same as once. The compiler cannot move
-     * arithmetic across these calls, because all of it is behind a pointer or reads and writes shared memory. */
-    const int mode = rounding_mode(op, bits, controls);
-    if (mode != FE_TONEAREST)
-        fesetround(mode);
-    run_blocks(kernel, planes, op->types[0].planes, num_planes, controls, count);
-    if (mode != FE_TONEAREST)
-        fesetround(FE_TONEAREST);
+    run_planes(op, kernel, bits, controls, planes, num_planes, count);
     return 0;
 }
 

@@ -39,6 +39,23 @@ static inline int64_t clamp_int(int64_t x, int64_t low, int64_t high)
     return x < low ? low : x > high ? high : x;
 }
 
+/* a / b. Processors divide vectors of doubles and not of integers, and a double's quotient of 32-bit integers is too
+ * close to the true one to truncate otherwise. A divisor that would trap gives any number. */
+#define QUOTIENT(a, b) _Generic((a), uint32_t: unsigned_quotient(a, b), int32_t: signed_quotient(a, b), default: (a) / (b))
+
+static inline uint32_t unsigned_quotient(uint32_t a, uint32_t b)
+{
+    return (uint32_t)((double)a / (b | !b));
+}
+
+static inline int32_t signed_quotient(int32_t a, int32_t b)
+{
+    return (int32_t)((double)a / ((uint32_t)b + 1 < 2 ? 1 : b));
+}
+
+#define REMAINDER(a, b) ((a) - QUOTIENT(a, b) * (b))
+#define FLOORED(rest, b) ((rest) + (((rest) != 0) & (((rest) ^ (b)) < 0) ? (b) : 0))
+
 static inline int count_ones(uint64_t x)
 {
     return __builtin_popcountll(x);

@@ -131,14 +131,13 @@ def _integer_arithmetic() -> Iterator[AluOp]:
     yield _op("isub", INT, ints, "($U)a - ($U)b")
     yield _op("imul", INT, ints, "($U)a * ($U)b", COMMUTES | ASSOCIATES)
     yield _op("imad", INT, (INT, INT, INT), "($U)a * ($U)b + ($U)c", COMMUTES)
-    yield _op("idiv", INT, ints, "b == 0 ? 0 : b == -1 ? -($U)a : ($U)(a / b)", undefined=division)
-    yield _op("udiv", UINT, uints, "b ? a / b : 0", undefined="zero_divisor")
-    yield _op(
-        "irem", INT, ints, "b == 0 || b == -1 ? 0 : a % b", doc="Has the sign of the dividend.", undefined=remainder
-    )
-    yield _op("imod", INT, ints, "b == 0 || b == -1 ? 0 : a % b + (a % b && (a < 0) != (b < 0) ? b : 0)",
+    yield _op("idiv", INT, ints, "b == 0 ? 0 : b == -1 ? -($U)a : ($U)QUOTIENT(a, b)", undefined=division)
+    yield _op("udiv", UINT, uints, "b ? QUOTIENT(a, b) : 0", undefined="zero_divisor")
+    yield _op("irem", INT, ints, "b == 0 || b == -1 ? 0 : REMAINDER(a, b)",
+              doc="Has the sign of the dividend.", undefined=remainder)  # fmt: skip
+    yield _op("imod", INT, ints, "b == 0 || b == -1 ? 0 : FLOORED(REMAINDER(a, b), b)",
               doc="Has the sign of the divisor.", undefined=remainder)  # fmt: skip
-    yield _op("umod", UINT, uints, "b ? a % b : 0", undefined="zero_divisor")
+    yield _op("umod", UINT, uints, "b ? REMAINDER(a, b) : 0", undefined="zero_divisor")
     yield _op("uadd_carry", UINT, uints, "a > $umax - b", COMMUTES)
     yield _op("usub_borrow", UINT, uints, "a < b")
     yield _op("iadd_sat", INT, ints, "b > 0 ? (a > $smax - b ? $smax : a + b) : (a < $smin - b ? $smin : a + b)",
