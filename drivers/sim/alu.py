@@ -1,7 +1,8 @@
 """ALU instructions as steps."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,13 +11,12 @@ from drivers.formats import Array
 from drivers.sim.lanes import FEW, bit_patterns, floats
 from drivers.sim.machine import Machine, Step
 from drivers.sim.slots import Slots
-from nir.evaluate import DTYPES, Evaluator, prepare
+from nir.evaluate import BITS, DTYPES, Evaluator, prepare
 from nir.tables.opcodes import ALU_OPS, OP_NUMBERS
 
 Rows = slice | Array | None  # a swizzle, as an index of a value's components
 Operand = tuple[int, Rows]
 
-_BITS = {dtype: bits for bits, dtype in DTYPES.items()}
 _DIVISIONS = {  # whether each is signed, and whether it gives the remainder
     "udiv": (False, False),
     "umod": (False, True),
@@ -26,18 +26,31 @@ _DIVISIONS = {  # whether each is signed, and whether it gives the remainder
 }
 
 
+class Operation(NamedTuple):
+    """All that a step does, if that is to evaluate one opcode."""
+
+    op: str
+    bits: int
+    operands: list[Operand]
+    dest: int
+
+
 def operands_of(slot_of: Callable[[nir.Instr], int], alu: nir.Alu) -> list[Operand]:
-    found: list[Operand] = []
-    for src in alu.srcs:
-        value = src.value
-        if value.num_components == 1 and src.num_components == 1:
-            found.append((slot_of(value), None))
-            continue
-        swizzle = src.swizzle
-        first, count = swizzle[0], len(swizzle)
-        rows: Rows = np.array(swizzle) if swizzle != tuple(range(first, first + count)) else slice(first, first + count)
-        found.append((slot_of(value), None if isinstance(rows, slice) and count == value.num_components else rows))
+    found, is_plain = [], alu.num_components == 1 and not ALU_OPS[OP_NUMBERS[alu.op]].dest.components
+    for position, value in enumerate(alu.operands):
+        is_scalar = is_plain and value.num_components == 1
+        found.append(
+            (slot_of(value), None if is_scalar else _rows(nir.Src(alu, position).swizzle, value.num_components))
+        )
     return found
+
+
+@lru_cache(maxsize=1024)
+def _rows(swizzle: tuple[int, ...], components: int) -> Rows:
+    first, count = swizzle[0], len(swizzle)
+    if swizzle != tuple(range(first, first + count)):
+        return np.array(swizzle)
+    return None if count == components else slice(first, first + count)
 
 
 @cache
@@ -46,22 +59,26 @@ def _first_unsized(op: str) -> int | None:
     return next((index for index, type_ in enumerate(ALU_OPS[OP_NUMBERS[op]].srcs) if not type_.bits), None)
 
 
-def alu_step(c: Slots, alu: nir.Alu) -> Step:
+def alu_step(c: Slots, alu: nir.Alu) -> tuple[Step, Operation | None]:
     op, operands, dest = alu.op, operands_of(c.slot, alu), c.define(alu)
-    if op == "mov":
-        return _move(operands[0], dest)
-    if op.startswith("vec"):
-        return _vector(operands, dest, alu.bit_size)
     unsized = _first_unsized(op)
-    bits = 0 if unsized is None else _BITS[c.program.values[operands[unsized][0]].dtype]
+    bits = 0 if unsized is None else BITS[c.program.values[operands[unsized][0]].dtype]
     if op == "fpow" and c.stage != "kernel":
         op = "fpowr"  # A GPU takes the logarithm of the base, so a negative one gives NaN.
-    run = prepare(op, bits, c.info["float_controls_execution_mode"])
+    operation = Operation(op, bits, operands, dest)
+    if op == "mov":
+        return _move(operands[0], dest), operation
+    if op.startswith("vec"):
+        return _vector(operands, dest, bits), operation
+    run = prepare(op, bits, c.float_controls)
     if op == "fatan2" and c.stage != "kernel":
-        run = _nan_at_origin(run)
-    if op in _DIVISIONS:
-        run = _with_shortcut(run, *_DIVISIONS[op])
+        return _evaluation(_nan_at_origin(run), operands, dest), None
+    if op in _DIVISIONS and bits == 64:
+        return _evaluation(_with_shortcut(run, *_DIVISIONS[op]), operands, dest), None
+    return _evaluation(run, operands, dest), operation
 
+
+def _evaluation(run: Evaluator, operands: list[Operand], dest: int) -> Step:
     if len(operands) == 2 and operands[0][1] is None and operands[1][1] is None:
         a, b = operands[0][0], operands[1][0]
 

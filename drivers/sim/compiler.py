@@ -12,16 +12,24 @@ from drivers.formats import Array
 from drivers.resources import Image
 from drivers.sim.alu import alu_step
 from drivers.sim.checking.values.following import Follower, only_chooses, spoil_choices
+from drivers.sim.fusing import Fork, Fuser, Phis
 from drivers.sim.lanes import uniform, zeros
 from drivers.sim.machine import Block, Copies, Edge, Machine, Program, Settings, Step
 from drivers.sim.memory.access import PLAIN, Access, Monitor
 from drivers.sim.memory.paths import Path
 from drivers.sim.memory.pointers import Pointers
 from drivers.sim.memory.polling import Polling
+from drivers.sim.narrowing import Narrower
 from drivers.sim.slots import Loop, Slots
 from nir.lowering.booleans import narrow_booleans
 
 Body = list[nir.Block | nir.If | nir.Loop]
+
+# These reach outside a batch only through `Access`, `Descriptors` and `Machine.report`, which wait for its turn.
+_TOPICS_THAT_TAKE_TURNS = frozenset(
+    f"drivers.sim.intrinsics.{topic}"
+    for topic in ("atomics", "cooperative.matrices", "images", "kernels", "memory", "subgroups", "textures")
+)
 
 
 @dataclass(eq=False)
@@ -44,6 +52,9 @@ class Compiler(Slots):
         self.pointers = Pointers(self)
         self.tables = self.pointers.tables
         self.program.follow = self.follower = self.new_follower()
+        self.program.fuse = fuser = Fuser(self.program, self.readers, self.float_controls)
+        self.program.narrow = Narrower(fuser)
+        self._meanings = fuser.meanings
         self._targets: dict[nir.Block, Block] = {}
         self._phis: dict[nir.Block, list[tuple[int, dict[nir.Block, nir.Instr]]]] = {}
         self._choices: dict[nir.Block, int] = {}  # for the block after an if, the slot of its condition
@@ -175,14 +186,19 @@ class Compiler(Slots):
 
     def compile_instr(self, instr: nir.Instr) -> None:
         if isinstance(instr, nir.Alu):
-            self.emit(alu_step(self, instr))
+            step, operation = alu_step(self, instr)
+            self.emit(step)
+            if operation:
+                self._meanings[step] = operation
         elif isinstance(instr, nir.Deref):
             self.pointers.add(instr)
         elif isinstance(instr, nir.Const):
             self.define_constant(instr, uniform(instr.values, instr.bit_size))
         elif isinstance(instr, nir.Intrinsic | nir.Tex):
-            if step := _maker_for(instr)(self, instr):
-                self.emit(step)
+            maker = _maker_for(instr)
+            self.program.takes_turns &= maker.__module__ in _TOPICS_THAT_TAKE_TURNS
+            if made := maker(self, instr):
+                self.emit(made)
         elif isinstance(instr, nir.Call):
             self.call(instr.callee, self.slots(instr))
         elif isinstance(instr, nir.Undef):
@@ -296,8 +312,11 @@ class Compiler(Slots):
         for self.instr in block.instrs():
             if isinstance(self.instr, nir.Phi):
                 if not copies:
-                    self.emit(_copier(copies, self._choices.get(block)))
-                copies.append((self.define(self.instr), next(arrivals)[0]))
+                    phis = Phis(copies, self._choices.get(block))
+                    self.emit(copier := _copier(*phis))
+                    self._meanings[copier] = phis
+                copies.append((self.define(self.instr), arrival := next(arrivals)[0]))
+                self.readers[arrival] = 1
                 self._lifetimes.end_instr(self._block, None)
             elif isinstance(self.instr, nir.Jump):
                 return self.instr.op
@@ -337,6 +356,7 @@ class Compiler(Slots):
 
         self._finish(leave)
         self._block.last = if_
+        self._meanings[leave] = Fork(condition, (yes, no), self._target(after))
 
     def _phi_copies(self, source: nir.Block, target: nir.Block) -> Copies:
         """Each phi has a slot for what arrives, which it takes over once all of its lanes are there."""
@@ -356,6 +376,7 @@ class Compiler(Slots):
 
     def _go(self, edge: Edge) -> None:
         self._finish(lambda m: m.send(edge, m.mask))
+        self._meanings[self._block.leave] = edge
 
     def _finish(self, leave: Step | None) -> None:
         self._lifetimes.end_instr(self._block, None)

@@ -29,8 +29,10 @@ from drivers.sim.lanes import Fault, Mask, any_row, ballot_words, uniform
 from drivers.sim.memory.regions import AddressSpace, Region, Storage
 from drivers.sim.resources import Resources
 from drivers.sim.stages.interface import Port
+from drivers.sim.turns import Turn
 
 Step = Callable[["Machine"], None]
+Entry = tuple[Step, nir.Instr, Sequence[int]]  # a step with its origin, and the slots that die there
 Probes = Mapping[int, Callable[[Any], Step | None]]  # what makes the step of each debug_break, from the compiler
 Copies = list[tuple[int, int]]  # the slots to and from which values move
 
@@ -39,6 +41,8 @@ RESULT = -1  # the key in `Machine.shadows` of what the running step has found u
 BATCH_LANES = 1 << 16
 BATCH_BYTES = 128 << 20
 MEMORY_LIMIT = 512 << 20  # for the variables and values of the invocations that run together
+_HOT = 1 << 15  # A batch fuses a block's arithmetic once it has taken so many lanes through it,
+_LEAST_HEAT = 1 << 9  # where any run counts as this many, since steps take time even on few lanes.
 _LANE_MASKS: dict[str, np.ufunc] = {
     "subgroup_eq_mask": np.equal,
     "subgroup_ge_mask": np.greater_equal,
@@ -67,14 +71,18 @@ class Settings:
 class Block:
     """Steps that run under one mask. `leave` then sends the lanes on."""
 
-    __slots__ = ("last", "leave", "number", "reached", "steps")
+    __slots__ = ("last", "leave", "number", "steps", "ways_in")
 
     def __init__(self) -> None:
-        self.steps: list[tuple[Step, nir.Instr, Sequence[int]]] = []  # with the origin, and the slots that die
+        self.steps: list[Entry] = []
         self.leave: Step | None = None
         self.last: Place | None = None  # what to blame for `leave`
         self.number = 0
-        self.reached = False
+        self.ways_in = 0  # edges
+
+    @property
+    def reached(self) -> bool:
+        return self.ways_in > 0
 
 
 class Edge:
@@ -86,7 +94,7 @@ class Edge:
         self.target = target
         self.copies = copies
         self.far_copies = far_copies  # these must also keep what lanes brought on earlier runs of the target
-        target.reached = True
+        target.ways_in += 1
 
 
 @dataclass
@@ -105,9 +113,12 @@ class Program:
     lane_multiple: int = 1  # steps look across aligned runs of this many lanes
     has_loops: bool = False
     may_wait: bool = False  # it polls memory in a loop
+    takes_turns: bool = True  # Each step waits for `Machine.turn` where it must.
     needs_whole_workgroups: bool = False  # A step works on all of a workgroup at once.
     memory_model: Model | None = None  # if races are looked for
     follow: Callable[["Machine", Step], None] = lambda m, step: None  # sets the shadow of a step's result
+    fuse: Callable[["Machine", Block], tuple[Block, int]] = lambda m, block: (block, 0)  # see fusing.py
+    narrow: Callable[["Machine", Block], bool] = lambda m, block: False  # see narrowing.py
 
     def bind(self, bindings: Bindings, *spaces: AddressSpace) -> Resources:
         """The resources of one run. `spaces` hold the memory outside the shader that its pointers can reach."""
@@ -119,13 +130,13 @@ class Program:
         variables = sum(storage.size * copies[storage.owner] for storage in set(self.storages.values()))
         return self.value_bytes * lanes + variables
 
-    def groups_at_once(self, group: int) -> int:
+    def groups_at_once(self, group: int, lanes: int = BATCH_LANES) -> int:
         """How many groups of lanes a batch may have."""
         size = self.bytes_for(group, group)
         if size > MEMORY_LIMIT:
             needs = f"{group} invocations that run together need up to {size:,} bytes"
             raise ExecutionError(f"{needs}, and the simulator's limit is {MEMORY_LIMIT:,}")
-        return max(min(BATCH_LANES // group, BATCH_BYTES // max(size, 1)), 1)
+        return max(min(lanes // group, BATCH_BYTES // max(size, 1)), 1)
 
 
 class Run(NamedTuple):
@@ -153,13 +164,15 @@ class Machine(ABC):
     instr: Place | None = None  # what is running
     barrier: Step | None = None  # of a team: the check of the barrier at which it waits for the other teams
     turns: Array | None = None  # the rank of each lane in the present atomic, if they do not go in order
+    turn: Turn | None = None  # if other batches run beside this one
 
     def __init__(self, program: Program, resources: Resources, run: Run, live: Array, group: int) -> None:
         self.program = program
         self.settings = program.settings
         self.resources = resources
-        self.report, self.races, self.random = run
+        self._report, self.races, self.random = run
         self.lanes = len(live)
+        self._heat = [0] * len(program.blocks)
         self.group = group
         self.live = self.mask = Mask(live, int(np.count_nonzero(live)))
         self.helpers: Array | None = None
@@ -168,6 +181,7 @@ class Machine(ABC):
         self.regions: dict[Storage, Region] = {}
         self._group_regions: dict[Storage, Region] = {}  # which teams share
         self._is_team = False
+        self._last_block = len(program.blocks)  # the number of the last that it may run
         self._steps = self._spent = 0
         self.returns: dict[Block, Edge] = {}  # where each running function's last block leads
         self._system_values: dict[str, Array] = {}
@@ -180,8 +194,8 @@ class Machine(ABC):
         if name == "subgroup_size":
             return uniform(size)
         if name == "subgroup_invocation":
-            places: Array = np.arange(self.lanes, dtype=np.uint32) % self.subgroups_restart % size
-            return places[None]
+            restart = self.subgroups_restart
+            return np.tile(np.arange(restart, dtype=np.uint32) & (size - 1), (1, self.lanes // restart))
         if name in _LANE_MASKS:
             lanes = np.arange(size)
             table = ballot_words(_LANE_MASKS[name](lanes, lanes[:, None]))
@@ -242,6 +256,12 @@ class Machine(ABC):
         return mask if self.helpers is None else mask.where(~self.helpers)
 
     # Findings
+
+    @property
+    def report(self) -> Report:
+        if self.turn:
+            self.turn.take()
+        return self._report
 
     def event(self, fault: Fault) -> Event:
         return Event(fault, self.namer(fault.lane), self.instr)
@@ -344,6 +364,19 @@ class Machine(ABC):
         team.start(mask)
         return team
 
+    def has_waiting(self, last: int) -> bool:
+        """Whether any lanes wait at a block up to the one with that number."""
+        return bool(self._queue) and self._queue[0] <= last
+
+    def run_packed(self, values: list[Array], block: Block, last: int) -> None:
+        """Run blocks that only compute, on values that have a column for each active lane alone."""
+        packed, lanes, namer = copy(self), self.mask.lanes, self.namer
+        packed.values, packed.lanes, packed.shadows, packed._last_block = values, len(lanes), {}, last
+        packed._waiting, packed._queue = {block.number: Mask(np.ones(len(lanes), bool), len(lanes))}, [block.number]
+        packed.namer = lambda lane: namer(lanes[lane])
+        packed.advance()
+        self._steps = packed._steps
+
     def wait_for_teams(self, barrier: Step) -> None:
         if self._is_team:
             self.barrier = barrier
@@ -360,29 +393,43 @@ class Machine(ABC):
         what, hint = f"the limit of {self.settings.step_limit:,} steps is passed", "a loop may never end; if it does,"
         return Fault(what, self.mask.first, f"{hint} raise step_limit", kind="step-limit")
 
+    def perform(self, steps: list[Entry]) -> None:
+        values, blank, shadows = self.values, self.program.values, self.shadows
+        for step, self.instr, dying in steps:
+            step(self)
+            if shadows:
+                self.program.follow(self, step)
+                for slot in dying:
+                    shadows.pop(slot, None)
+            for slot in dying:
+                values[slot] = blank[slot]
+
     def advance(self, steps: int | None = None) -> bool:
         """Run to the end, or for about that many steps. Tells whether there is more to run before any barrier."""
         blocks, queue, waiting, limit = self.program.blocks, self._queue, self._waiting, self.settings.step_limit
-        values, blank, shadows, follow = self.values, self.program.values, self.shadows, self.program.follow
-        done, stop = self._steps, limit if steps is None else min(self._steps + steps, limit)
+        fuse, heat, warmth = self.program.fuse, self._heat, 0 if self._is_team else max(self.lanes, _LEAST_HEAT)
+        stop, last, turn = limit if steps is None else min(self._steps + steps, limit), self._last_block, self.turn
         try:
             with np.errstate(all="ignore"):
-                while queue:
-                    if done > stop:
+                while queue and queue[0] <= last:
+                    if self._steps > stop:
                         return True
-                    block = blocks[heappop(queue)]
-                    self.mask = waiting.pop(block.number)
-                    for step, self.instr, dying in block.steps:
-                        step(self)
-                        if shadows:
-                            follow(self, step)
-                            for slot in dying:
-                                shadows.pop(slot, None)
-                        for slot in dying:
-                            values[slot] = blank[slot]
+                    if turn:
+                        turn.look_around()
+                    number = heappop(queue)
+                    block, self.mask = blocks[number], waiting.pop(number)
+                    heat[number] += warmth
+                    if heat[number] < _HOT:
+                        if block.steps:
+                            self.perform(block.steps)
+                    elif steps is None and self.program.narrow(self, block):
+                        continue
+                    else:
+                        block, cost = fuse(self, block)
+                        self._steps += cost
                     self.instr = block.last
-                    done += len(block.steps) + 1
-                    if done > limit:
+                    self._steps += len(block.steps) + 1
+                    if self._steps > limit:
                         raise self._past_step_limit()
                     if block.leave:
                         block.leave(self)
@@ -390,8 +437,6 @@ class Machine(ABC):
             raise ExecutionError(self.event(fault).finding()) from None
         except _AtBarrier:
             pass
-        finally:
-            self._steps = done
         return False
 
 

@@ -75,7 +75,7 @@ class Resources:
 
     def region(self, storage: Storage) -> Region:
         if storage not in self.regions:
-            self.regions[storage] = self._make_region(storage)
+            self.regions.setdefault(storage, self._make_region(storage))  # Another thread may be quicker.
         return self.regions[storage]
 
     def _make_region(self, storage: Storage) -> Region:

@@ -67,14 +67,15 @@ def locate(
 
     The third coordinate of a cube counts faces through all layers, as for storage images.
     """
-    coords = coords.astype(np.int64)
+    coords = coords.astype(np.int64, copy=False)
     layer = coords[type.axes] if type.arrayed or type.dim == "cube" else 0
     level = np.clip(np.asarray(lod, np.int64), 0, image.levels - 1)
     sample = np.asarray(sample, np.int64)
     inside = (level == lod) & (layer >= 0) & (layer < image.layers) & (sample >= 0) & (sample < image.samples)
     for axis in range(type.axes):
         inside = inside & (coords[axis] >= 0) & (coords[axis] < image.extents[level, axis])
-    return np.where(inside, _row(image, list(coords[: type.axes]), layer, level) + sample, 0), inside
+    rows = _row(image, list(coords[: type.axes]), layer, level) + sample
+    return rows if inside.all() else np.where(inside, rows, 0), inside
 
 
 def fetch(image: Image, rows: Array, inside: Array) -> Array:

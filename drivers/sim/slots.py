@@ -6,6 +6,7 @@ aside at the loop's breaks, as are the sources of phis at their edges, and only 
 """
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 import nir
@@ -38,9 +39,11 @@ class Slots(ABC):
         self.settings = settings
         self.stage = shader.stage
         self.info = shader.info
+        self.float_controls: int = self.info["float_controls_execution_mode"]
         self.program = Program(settings)
         self.loop: Loop | None = None
         self.reads: dict[int, int] = {}  # the slots that the instruction being compiled has asked for, by handle
+        self.readers: dict[int, int] = defaultdict(int)  # how often each slot has been asked for
         self._lifetimes = _Lifetimes()
         self._slots: dict[int, int] = {}
         self._loops: dict[int, Loop] = {}  # the innermost around each value that has one
@@ -60,6 +63,7 @@ class Slots(ABC):
             self.emit(self._address_step(value, slot))
             return slot
         self._lifetimes.read(slot, self._block)
+        self.readers[slot] += 1
         loop = self._loops.get(handle)
         if loop is None or loop.is_open:
             return slot

@@ -5,6 +5,8 @@ from random import Random
 
 import pytest
 
+from drivers.sim import machine, narrowing
+
 from . import graphs
 from .compare import DEFAULT_SIZE, KINDS, differences, module_of
 
@@ -22,6 +24,14 @@ def test_beside_lavapipe(kind, seed, vulkan):
 @pytest.mark.parametrize("seed", range(100, 116))
 @pytest.mark.parametrize("kind", ["flow", "kernel"])
 def test_beside_the_interpreter(kind, seed):
+    assert differences(KINDS[kind](seed, 2 * DEFAULT_SIZE)) == []
+
+
+@pytest.mark.parametrize("seed", range(200, 208))
+@pytest.mark.parametrize("kind", ["flow", "kernel"])
+def test_fused_and_packed_beside_the_interpreter(kind, seed, monkeypatch):
+    monkeypatch.setattr(machine, "_HOT", 0)
+    monkeypatch.setattr(narrowing, "_LEAST_LANES", 2)
     assert differences(KINDS[kind](seed, 2 * DEFAULT_SIZE)) == []
 
 

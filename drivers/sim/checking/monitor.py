@@ -58,7 +58,7 @@ class CheckingMonitor(Monitor):
                     self._fail(m, harmful, region, spots)
         if region.lanes_each and (shadow or not region.is_defined):
             fitted = shadow and shadow.fit(np.empty((len(pattern.offsets), 0), pattern.dtype))
-            contents.write(region, target.offsets, pattern, fitted, mask)
+            contents.write(region, offset, pattern, fitted, mask)
 
     def update(self, m: Machine, target: Target, pattern: Pattern, replaces: bool, spots: Spots) -> None:
         region, offset, mask = target
@@ -72,7 +72,7 @@ class CheckingMonitor(Monitor):
                 m.add_to_result(shadow)
             else:
                 m.require(shadow, "is what an atomic operation starts from", mask)
-            contents.write(region, target.offsets, pattern, None, mask)
+            contents.write(region, offset, pattern, None, mask)
 
     def descriptors(self, m: Machine, parts: list[tuple[int, Mask]], spots: Spots) -> None:
         """In a draw, any two invocations may share a subgroup on a GPU."""
@@ -108,8 +108,8 @@ class CheckingMonitor(Monitor):
             m.fail(Fault(what, strays.first, kind="misaligned", spot=spot))
 
     def _undefined_in(self, m: Machine, target: Target, pattern: Pattern, spots: Spots) -> Shadow | None:
-        region, _, mask = target
-        found = contents.read(region, target.offsets, pattern)
+        region, offset, mask = target
+        found = contents.read(region, offset, pattern)
         if found is None:
             return None
         bits, origins = widen(found[0], m.lanes) * mask.bits, found[1]

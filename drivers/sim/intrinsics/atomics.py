@@ -84,13 +84,12 @@ def atomic_step(c: Compiler, instr: nir.Intrinsic, locate: Callable[[Machine, Pa
         result = np.zeros((len(pattern.offsets), m.lanes), pattern.dtype)
         m.turns = m.random.permutation(m.lanes) if m.random else None
         for region, offset, mask in locate(m, pattern, op == "xchg"):
-            memory, cells = region.cells(mask.pick(np.atleast_1d(region.absolute(offset))), pattern)
+            memory, cells = region.active_cells(offset, pattern, mask)
             cells = widen(cells, mask.count).ravel()
             data, compare = (widen(mask.pick(m.values[slot]), mask.count).ravel().view(number) for slot in operands)
-            lanes = mask.lanes
+            order: Array | slice = slice(None)
             if m.turns is not None:
-                order = m.turns[lanes].argsort()
-                lanes = lanes[order]
+                order = m.turns[mask.lanes].argsort()
                 cells, data, compare = (
                     each.reshape(-1, mask.count)[:, order].ravel() for each in (cells, data, compare)
                 )
@@ -98,7 +97,7 @@ def atomic_step(c: Compiler, instr: nir.Intrinsic, locate: Callable[[Machine, Pa
                 _UFUNCS[op][0].at(memory.view(number), cells, data)
             else:
                 found = take_turns(op, memory.view(number), cells, data, compare)
-                result[:, lanes] = found.view(pattern.dtype).reshape(len(result), -1)
+                result[:, mask.lanes[order]] = found.view(pattern.dtype).reshape(len(result), -1)
         m.values[dest] = result
 
     return step

@@ -45,6 +45,7 @@ class Descriptors:
         if path.mode not in ("uniform", "image", *HEAPS):
             raise Unsupported(f"an image or sampler in {path.mode} memory is not simulated")
         self._access = c.access(path, flags, writes)
+        self._writes = writes
         self._check = c.image_check(path.root.variable if isinstance(path.root, Storage) else None)
         self.monitor, self.spots = self._access.monitor, self._access.spots
 
@@ -68,6 +69,8 @@ class Descriptors:
             if self._check and (mismatch := self._check(image)):
                 spot = self.spots(m)(mask.first)
                 m.fail(Fault(f"the image {spot.text} ({name}) {mismatch}", mask.first, kind="mismatch", spot=spot))
+            if m.turn:
+                m.turn.touch(image.data, self._writes)
             yield name, image, mask
 
 
@@ -123,8 +126,8 @@ class Texel:
         for slot in self.slots.values() if m.shadows else ():
             shadow = m.shadows.get(slot)
             m.require(shadow and shadow.rows(slice(self._count)), f"is a coordinate of an image {verb}", mask)
-        given = {key: widen(signed(m.values[slot]), m.lanes) for key, slot in self.slots.items()}
-        coords = given["coord"].astype(np.int64)
+        given = {key: signed(m.values[slot]) for key, slot in self.slots.items()}
+        coords = widen(given["coord"][: self._count], m.lanes).astype(np.int64)
         if "offset" in given:
             coords[: len(given["offset"])] += given["offset"]
         if self.subpass:
@@ -161,6 +164,12 @@ def _texel_target(name: str, image: Image, rows: Array, mask: Mask) -> tuple[Tar
     return Target(Region(name, "image", image.data), rows * size, mask), vector_pattern(
         8 * unit, tuple(range(size // unit))
     )
+
+
+def _whole(texels: Array) -> Array:
+    """Each texel as one element, which NumPy moves far faster than a row."""
+    size = texels.shape[1]
+    return texels.view(f"u{size}" if size in (1, 2, 4, 8) else f"V{size}")[:, 0]
 
 
 def _extent(image: Image) -> str:
@@ -208,12 +217,14 @@ def store(c: Compiler, instr: nir.Intrinsic) -> Step:
             if (writers := m.without_helpers(mask)) and (writers := writers.where(inside)):
                 values = convert(widen(m.values[source], m.lanes).view(dtype), image.format.dtype)
                 target, pattern = _texel_target(name, image, rows, writers)
-                texels = np.zeros((m.lanes, image.format.size), np.uint8)
-                texels[writers.lanes] = image.format.pack(writers.pick(values))
+                texels = image.format.pack(writers.pick(values))
+                if not writers.full:
+                    packed, texels = texels, np.zeros((m.lanes, image.format.size), np.uint8)
+                    _whole(texels)[writers.lanes] = _whole(packed)
                 stored = [index for index, channel in enumerate("RGBA") if image.format.channel(channel)]
                 shadow = m.shadows[source].rows(stored) if source in m.shadows else None
                 descriptors.monitor.write(m, target, pattern, texels.view(pattern.dtype).T, shadow, spots)
-                image.texels[writers.pick(rows)] = texels[writers.lanes]
+                _whole(image.texels)[writers.pick(rows)] = writers.pick(_whole(texels))
 
     return step
 

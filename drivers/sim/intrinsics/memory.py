@@ -202,7 +202,16 @@ def _reindex(resource: int, delta: int, dest: int) -> Step:
     return step
 
 
-@simulates("load_vulkan_descriptor", "arithmetic_fence", "freeze", "undefined_if")
+@simulates("load_vulkan_descriptor")
+def load_descriptor(c: Compiler, instr: nir.Intrinsic) -> Step | None:
+    (index,) = instr.operands
+    if index.op == "vulkan_resource_index" and isinstance(index.operands[0], nir.Const):
+        c.define_as(instr, c.slot(index))
+        return None
+    return unchanged(c, instr)
+
+
+@simulates("arithmetic_fence", "freeze", "undefined_if")
 def unchanged(c: Compiler, instr: nir.Intrinsic) -> Step:
     source, dest = c.slots(instr)[0], c.define(instr)
 

@@ -15,7 +15,8 @@ from drivers.sim.lanes import SIGNED, Fault, Mask, Spot, at_lane, partition, sig
 from drivers.sim.machine import Machine
 from drivers.sim.memory.layout import Pattern
 from drivers.sim.memory.paths import BUFFER_MODES, Path, spell
-from drivers.sim.memory.regions import Offset, Region, Storage, spread_out
+from drivers.sim.memory.regions import Offset, Region, Storage
+from drivers.sim.memory.shortcuts import Term, as_cells, as_run, extent
 from drivers.sim.resources import ELEMENT_BITS, LAST_ELEMENT
 from drivers.sim.slots import Slots
 
@@ -29,15 +30,15 @@ Spots = Callable[[Machine], Callable[[int], Spot]]  # what each lane points at n
 
 
 class Target(NamedTuple):
-    """The lanes of `mask` point into a region. A `range` has an offset for each lane; only a monitor is given one."""
+    """The lanes of `mask` point into a region. Only a monitor or an atomic is given an offset that took a shortcut."""
 
     region: Region
-    offset: Any  # Offset | range
+    offset: Any  # Offset | Cells | range
     mask: Mask
 
     @property
     def offsets(self) -> Offset:
-        return spread_out(self.offset)
+        return self.region.spread_out(self.offset)
 
 
 class Monitor:
@@ -156,6 +157,8 @@ class Access:
         for target in self.roots(m, offset + extra if extra else offset, mask):
             region, offset, part = target
             last = region.size - span
+            if m.turn and not region.lanes_each:
+                m.turn.touch(region.data[offset:][:span] if isinstance(offset, int) else region.data, verb != "read")
             if 0 <= offset <= last if isinstance(offset, int) else int(offset.view(np.uint64).max()) <= last:
                 found.append(target)
                 continue
@@ -201,9 +204,10 @@ class Access:
 
     def load(self, m: Machine, pattern: Pattern, extra: int = 0) -> Array:
         """Lanes that are out of bounds read zeros. What is undefined of the value is added to the step's result."""
-        if m.lanes >= _MANY and (run := self._run(m, pattern, extra)):
-            self.monitor.read(m, run, pattern, self.spots)
-            return _window(run, pattern).copy()
+        if m.lanes >= _MANY and (target := self._shortcut(m, pattern, extra, False)):
+            self.monitor.read(m, target, pattern, self.spots)
+            is_run = isinstance(target.offset, range)
+            return _window(target, pattern).copy() if is_run else target.region.read(target.offset, pattern)
         targets = self.targets(m, pattern.span, "read", extra)
         if self.monitor is not PLAIN:
             for target in targets:
@@ -220,9 +224,12 @@ class Access:
         return value
 
     def writable_targets(self, m: Machine, span: int, verb: str, extra: int = 0) -> list[Target]:
-        """`targets`, without the helper invocations where others could see what they write."""
+        return self._writable(m, self.targets(m, span, verb, extra))
+
+    def _writable(self, m: Machine, targets: list[Target]) -> list[Target]:
+        """The targets, without the helper invocations where others could see what they write."""
         found = []
-        for target in self.targets(m, span, verb, extra):
+        for target in targets:
             if not target.region.data.flags.writeable:
                 raise UsageError(f"the shader writes to {target.region.name}, which is read-only")
             if m.helpers is None or target.region.mode in _INVOCATION_MODES:
@@ -234,40 +241,51 @@ class Access:
     def store(self, m: Machine, pattern: Pattern, value: Array, shadow: Shadow | None = None, extra: int = 0) -> None:
         if shadow and self.path.mode in ("ssbo", "global"):  # If the write strays too, the read came first.
             m.require(shadow.graded(Grade.ACCESS), "is stored")
-        run = self._run(m, pattern, extra) if m.lanes >= _MANY and m.helpers is None else None
-        if run and run.region.data.flags.writeable:
-            self.monitor.write(m, run, pattern, value, shadow, self.spots)
-            np.copyto(_window(run, pattern), value, where=m.mask.full or m.mask.bits)
-            return
-        for target in self.writable_targets(m, pattern.span, "write", extra):
+        short = self._shortcut(m, pattern, extra, True) if m.lanes >= _MANY else None
+        for target in self._writable(m, [short] if short else self.targets(m, pattern.span, "write", extra)):
             if shadow or self.monitor is not PLAIN:
                 self.monitor.write(m, target, pattern, value, shadow, self.spots)
-            target.region.write(target.offset, pattern, value, target.mask)
-
-    def _run(self, m: Machine, pattern: Pattern, extra: int) -> Target | None:
-        """The target, if the lanes reach consecutive elements that are all in bounds."""
-        if len(self.indices) != 1 or not pattern.step or self.path.mode not in (*BUFFER_MODES, "global"):
-            return None
-        ((slot, step, length),) = self.indices
-        index = signed(m.values[slot][0])
-        first, last = index.item(0), index.item(-1)
-        if last - first != m.lanes - 1 or step < pattern.span or (length and not 0 <= first <= last < length):
-            return None
-        if not (index[1:] > index[:-1]).all():
-            return None
-        targets = self.roots(m, self.offset + extra + first * step, m.mask) if abs(first * step) < _FAR else []
-        if len(targets) != 1 or not isinstance(start := targets[0].offset, int) or targets[0].region.copies != 1:
-            return None
-        region = targets[0].region
-        if not 0 <= start <= region.size - pattern.span - (m.lanes - 1) * step:
-            return None
-        return Target(region, range(start, start + m.lanes * step, step), m.mask)
+            if isinstance(target.offset, range):
+                for row, memory in enumerate(_window(target, pattern)):
+                    np.copyto(memory, value[row % len(value)], where=target.mask.full or target.mask.bits)
+            else:
+                target.region.write(target.offset, pattern, value, target.mask)
 
     def atomic_targets(self, m: Machine, pattern: Pattern, replaces: bool) -> list[Target]:
-        targets = self.writable_targets(m, pattern.span, "atomic operation")
+        short = self._shortcut(m, pattern, 0, True, allows_run=False) if m.lanes >= _MANY else None
+        targets = self._writable(m, [short] if short else self.targets(m, pattern.span, "atomic operation"))
         for target in targets:
             self.monitor.update(m, target, pattern, replaces, self.spots)
         return targets
+
+    def _shortcut(
+        self, m: Machine, pattern: Pattern, extra: int, writes: bool, allows_run: bool = True
+    ) -> Target | None:
+        """The target, if the lanes index one region and plainly stay in bounds."""
+        if self.root >= 0 and m.values[self.root].shape[1] > 1:
+            return None
+        terms: list[Term] = []
+        offset, varying = self.offset + extra, 0  # for the first active lane
+        for slot, step, length in self.indices:
+            value = m.values[slot]
+            index = signed(value).item(m.mask.first if value.size > 1 else 0)
+            if length and not 0 <= index < length:
+                return None
+            offset += index * step
+            if value.size > 1:
+                terms.append((value, step, length))
+                varying += index * step
+        targets = self.roots(m, offset, m.mask) if terms and abs(offset) < _FAR else []
+        if not targets:
+            return None
+        region, start = targets[0].region, targets[0].offset - varying
+        run = as_run(region, start, terms, pattern) if allows_run else None
+        places = run or as_cells(region, start, terms, pattern, m.mask)
+        if places is None:
+            return None
+        if m.turn and not region.lanes_each:
+            m.turn.touch(region.data[extent(places, pattern)], writes)
+        return Target(region, places, m.mask)
 
 
 def _window(run: Target, pattern: Pattern) -> Array:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -22,8 +22,11 @@ _UNDEFINED_MODES += ("task_payload", "ray_hit_attrib", "hit_object_attrib")
 _MOST_PIECES = 16  # that one access takes one at a time
 
 
-def spread_out(offset: Offset | range) -> Offset:
-    return np.arange(offset.start, offset.stop, offset.step) if isinstance(offset, range) else offset
+class Cells(NamedTuple):
+    """Each lane's place in all of a region's `data`, in units of `1 << shift` bytes."""
+
+    first: Array
+    shift: int
 
 
 class Region:
@@ -46,7 +49,7 @@ class Region:
         self.origins: Array | None = None
         self.clean_reads = 0
         self._views: dict[Dtype, Array] = {}
-        self._starts: Array | None = None
+        self._starts: dict[int, Array] = {}
 
     def view(self, dtype: Dtype) -> Array:
         view = self._views.get(dtype)
@@ -59,13 +62,32 @@ class Region:
         """The bytes, with a row for each copy."""
         return self.view(np.dtype(np.uint8)).reshape(self.copies, -1)[:, : self.size]
 
-    def absolute(self, offset: Offset) -> Offset:
+    def starts(self, shift: int = 0) -> Array:
+        """A value that says where each lane's copy starts, in units of `1 << shift` bytes."""
+        if shift not in self._starts:
+            end, dtype = len(self.data) >> shift, "u4" if shift else "i8"
+            self._starts[shift] = np.arange(0, end, end // self.copies, dtype=dtype).repeat(self.lanes_each)[None]
+        return self._starts[shift]
+
+    def absolute(self, offset: Offset | Cells) -> Offset:
         """An offset into each lane's own copy, as an offset into `data`."""
-        if self.copies == 1:
-            return offset
-        if self._starts is None:
-            self._starts = np.arange(0, len(self.data), len(self.data) // self.copies).repeat(self.lanes_each)
-        return self._starts + offset
+        if isinstance(offset, Cells):
+            return offset.first << offset.shift
+        return offset if self.copies == 1 else self.starts()[0] + offset
+
+    def spread_out(self, offset: Offset | Cells | range) -> Offset:
+        """The plain form of an offset that took a shortcut."""
+        if isinstance(offset, Cells):
+            return self.absolute(offset) - self.absolute(0)
+        return np.arange(offset.start, offset.stop, offset.step) if isinstance(offset, range) else offset
+
+    def active_cells(self, offset: Offset | Cells, pattern: Pattern, mask: Mask) -> tuple[Array, Array]:
+        """`cells`, for the lanes of a mask and offsets into their own copies."""
+        if isinstance(offset, Cells):
+            first = mask.pick(offset.first)
+            return self.view(pattern.dtype), first[None] if pattern.single else first + pattern.units
+        offset = self.absolute(offset)
+        return self.cells(offset if isinstance(offset, int) else mask.pick(offset), pattern)
 
     def cells(self, offset: Offset, pattern: Pattern) -> tuple[Array, Array]:
         """A flat view of `data`, and the indices in it, shaped as a value, of a pattern at absolute offsets."""
@@ -77,8 +99,13 @@ class Region:
         single = pattern.single and not isinstance(first, int)
         return self.view(pattern.dtype), first[None] if single else first + pattern.units  # type: ignore[index]
 
-    def read(self, offset: Offset, pattern: Pattern) -> Array:
-        if self.copies > 1 and self._is_column(offset, pattern):
+    def read(self, offset: Offset | Cells, pattern: Pattern) -> Array:
+        if isinstance(offset, Cells) and (view := self.view(pattern.dtype)).flags.aligned:
+            value = np.empty((len(pattern.units), len(offset.first)), pattern.dtype)
+            for row, (unit,) in zip(value, pattern.units.tolist(), strict=True):
+                view[unit:].take(offset.first, out=row, mode="wrap")  # This mode is the fastest, and nothing wraps.
+            return value
+        if self.copies > 1 and isinstance(offset, int) and self._is_column(offset, pattern):
             columns = self.view(pattern.dtype).reshape(self.copies, -1).T
             value = columns[(offset >> pattern.shift) + pattern.units[:, 0]]
             return value if self.lanes_each == 1 else value.repeat(self.lanes_each, axis=1)
@@ -86,18 +113,14 @@ class Region:
         value = view.take(index) if view.flags.c_contiguous and view.flags.aligned else view[index]
         return value
 
-    def write(self, offset: Offset, pattern: Pattern, value: Array, mask: Mask) -> None:
+    def write(self, offset: Offset | Cells, pattern: Pattern, value: Array, mask: Mask) -> None:
         """Where lanes write to one place, the last of them wins."""
-        if self.lanes_each == 1 and mask.full and self._is_column(offset, pattern):
+        if self.lanes_each == 1 and mask.full and isinstance(offset, int) and self._is_column(offset, pattern):
             columns = self.view(pattern.dtype).reshape(self.copies, -1).T
             columns[(offset >> pattern.shift) + pattern.units[:, 0]] = value
             return
-        offset, value = self.absolute(offset), mask.pick(value)
-        if isinstance(offset, int):
-            value = value[:, -1:]
-        else:
-            offset = mask.pick(offset)
-        view, index = self.cells(offset, pattern)
+        view, index = self.active_cells(offset, pattern, mask)
+        value = mask.pick(value)[:, -index.shape[1] :]
         if pattern.single:
             view[index[0]] = value[0]
         else:
@@ -112,8 +135,8 @@ class Region:
         self.view(dtype).reshape(self.copies, -1).T[:count] = widen(value[:count], self.copies)
 
     @staticmethod
-    def _is_column(offset: Offset, pattern: Pattern) -> bool:
-        return isinstance(offset, int) and pattern.aligned and not offset & (pattern.unit - 1)
+    def _is_column(offset: int, pattern: Pattern) -> bool:
+        return pattern.aligned and not offset & (pattern.unit - 1)
 
 
 class PrivateRegion(Region):
@@ -136,7 +159,7 @@ class PrivateRegion(Region):
         self._put_back()
         return super().cells(offset, pattern)
 
-    def read(self, offset: Offset, pattern: Pattern) -> Array:
+    def read(self, offset: Offset | Cells, pattern: Pattern) -> Array:
         units = self._units(offset, pattern)
         if not units:
             return super().read(offset, pattern)
@@ -144,7 +167,7 @@ class PrivateRegion(Region):
         lanes = max([piece.shape[1] for piece in pieces])
         return pieces[0] if len(pieces) == 1 else np.concatenate([widen(piece, lanes) for piece in pieces])
 
-    def write(self, offset: Offset, pattern: Pattern, value: Array, mask: Mask) -> None:
+    def write(self, offset: Offset | Cells, pattern: Pattern, value: Array, mask: Mask) -> None:
         units = self._units(offset, pattern)
         if len(units) != len(value) or value.dtype != pattern.dtype:
             super().write(offset, pattern, value, mask)
@@ -153,14 +176,14 @@ class PrivateRegion(Region):
             self._held[unit] = piece if mask.full else mask.merge(piece, self._piece(unit))
         self._changed.update(units)
 
-    def _units(self, offset: Offset, pattern: Pattern) -> list[int]:
+    def _units(self, offset: Offset | Cells, pattern: Pattern) -> list[int]:
         """The pieces that an access takes, or none if it must go to the bytes."""
-        if not self._is_column(offset, pattern) or len(pattern.units) > _MOST_PIECES:
+        if not isinstance(offset, int) or not self._is_column(offset, pattern) or len(pattern.units) > _MOST_PIECES:
             return []
         if pattern.dtype != self._dtype:
             self._put_back()
             self._dtype = pattern.dtype
-        first = int(offset) >> pattern.shift
+        first = offset >> pattern.shift
         return [first + unit for (unit,) in pattern.units.tolist()]
 
     def _piece(self, unit: int) -> Array:

@@ -22,7 +22,8 @@ from drivers.sim.machine import Machine, Program, Run
 from drivers.sim.memory.regions import AddressSpace
 from drivers.sim.resources import Resources
 from drivers.sim.stages.grid import Grid, Triple, ravel, unravel
-from drivers.sim.stages.schedule import batches, run_in_teams
+from drivers.sim.stages.schedule import batches, run_in_teams, threads_for
+from drivers.sim.turns import Turn, run_side_by_side
 
 
 class Workgroups(Machine):
@@ -45,23 +46,24 @@ class Workgroups(Machine):
         return unravel(self.numbers, self.grid.groups)
 
     def _in_each_group(self, value: Array) -> Array:
-        return value if value.shape[1] == 1 else np.tile(value, self.count)
+        return value if value.shape[1] == 1 or self.count == 1 else np.tile(value, self.count)
+
+    def _for_each_lane(self, value: Array) -> Array:
+        return value.repeat(self.group, axis=1)
 
     def make_system_value(self, name: str) -> Array:
         grid, subgroup = self.grid, self.settings.subgroup_size
         match name:
             case "global_invocation_id":
-                corners = self._group_ids * uniform(grid.size)
-                if any(grid.offset):
-                    corners = corners + uniform(grid.offset, 64)
-                ids: Array = corners[:, :, None] + grid.local_ids[:, None]
-                return ids.reshape(3, -1)
+                ids: Array = self._for_each_lane(self._group_ids * uniform(grid.size))
+                ids += self.system_value("local_invocation_id")
+                return ids + uniform(grid.offset, 64) if any(grid.offset) else ids
             case "local_invocation_id":
                 return self._in_each_group(grid.local_ids)
             case "local_invocation_index":
                 return self._in_each_group(ravel(grid.local_ids, grid.size))
             case "workgroup_id":
-                return self._group_ids if self.count == 1 else self._group_ids.repeat(self.group, axis=1)
+                return self._group_ids if self.count == 1 else self._for_each_lane(self._group_ids)
             case "subgroup_id":
                 return self._in_each_group((np.arange(self.group, dtype=np.uint32) // subgroup)[None])
             case "global_invocation_index":
@@ -135,5 +137,14 @@ class ComputeKernel(Kernel):
 
 def run_grid(program: Program, resources: Resources, grid: Grid, report: Report) -> None:
     run = Run.of(program, report, grid.stage, grid.lanes)
-    for numbers in batches(program, grid, run.random):
-        Workgroups(program, resources, run, grid, numbers).run()
+
+    def run_batch(numbers: Array, turn: Turn | None) -> None:
+        m = Workgroups(program, resources, run, grid, numbers)
+        m.turn = turn
+        m.run()
+
+    if (threads := threads_for(program, grid)) > 1:
+        run_side_by_side(batches(program, grid, None), run_batch, threads)
+    else:
+        for numbers in batches(program, grid, run.random):
+            run_batch(numbers, None)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
 import numpy as np
 
@@ -40,15 +40,10 @@ class Grid:
             if not 0 < count <= limit:
                 raise ExecutionError(f"{what} has {count:,} invocations, and the simulator takes 1 to {limit:,}")
 
-    @cached_property
+    @property
     def local_ids(self) -> Array:
         """The local invocation id of each lane of a workgroup."""
-        lanes, (width, height, _) = np.arange(self.lanes, dtype=np.uint32), self.size
-        if not self.in_quads or width % 2 or height % 2:
-            return unravel(lanes, self.size)
-        ids = unravel(lanes >> 2, (width // 2, height // 2, 1))
-        ids[:2] = ids[:2] * 2 + np.array([lanes & 1, (lanes >> 1) & 1])
-        return ids
+        return _local_ids(self.size, self.lanes, self.in_quads)
 
     def name(self, numbers: Array, lane: int) -> Invocation:
         """The invocation in a lane of a batch, whose workgroups have these numbers."""
@@ -56,6 +51,16 @@ class Grid:
         group_id, local_id = unravel(np.array(int(numbers[group])), self.groups), self.local_ids[:, lane]
         ids = [tuple(id_.tolist()) for id_ in (group_id * self.size + local_id + self.offset, local_id, group_id)]
         return Invocation(self.stage, "invocation {} (local {} of workgroup {})".format(*ids), ids[0])
+
+
+@lru_cache(maxsize=16)
+def _local_ids(size: Triple, count: int, in_quads: bool) -> Array:
+    lanes, (width, height, _) = np.arange(count, dtype=np.uint32), size
+    if not in_quads or width % 2 or height % 2:
+        return unravel(lanes, size)
+    ids = unravel(lanes >> 2, (width // 2, height // 2, 1))
+    ids[:2] = ids[:2] * 2 + np.array([lanes & 1, (lanes >> 1) & 1])
+    return ids
 
 
 def unravel(index: Array, size: Triple) -> Array:

@@ -14,7 +14,7 @@ import numpy as np
 from drivers.formats import Array
 from drivers.sim.lanes import Mask
 from drivers.sim.memory.layout import Pattern
-from drivers.sim.memory.regions import Offset, Region, spread_out
+from drivers.sim.memory.regions import Cells, Offset, Region
 
 # A stamp is the time of an access above the number of its invocation. 0 is none.
 TIME_SHIFT = 32
@@ -67,18 +67,18 @@ class Touch(NamedTuple):
     stamp: int  # of lane 0
     region: Region
     base: int  # where the region starts in the allocation
-    offset: Offset | range
+    offset: Offset | Cells | range
     pattern: Pattern
     mask: Mask
 
     @property
     def offsets(self) -> Offset:
-        return spread_out(self.offset)
+        return self.region.spread_out(self.offset)
 
     @property
     def starts(self) -> Array:
         """Where in the allocation each active lane's access starts."""
-        starts = self.region.absolute(self.offsets)
+        starts = self.region.absolute(self.offsets if isinstance(self.offset, range) else self.offset)
         if isinstance(starts, int):
             return np.full(self.mask.count, starts + self.base)
         return self.mask.pick(starts) + self.base if self.base else self.mask.pick(starts)

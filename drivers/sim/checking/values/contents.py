@@ -6,12 +6,12 @@ from drivers.formats import Array
 from drivers.sim.checking.values.shadows import Shadow
 from drivers.sim.lanes import Mask, widen, zeros
 from drivers.sim.memory.layout import Pattern
-from drivers.sim.memory.regions import Offset, Region
+from drivers.sim.memory.regions import Cells, Offset, Region
 
 GRANULE = 4  # The bytes that share one origin.
 
 
-def read(region: Region, offset: Offset, pattern: Pattern) -> tuple[Array, Array] | None:
+def read(region: Region, offset: Offset | Cells, pattern: Pattern) -> tuple[Array, Array] | None:
     """The undefined bits, if there are any, and their origins. Where nothing was ever written, the origin is 0."""
     if region.is_defined:
         return None
@@ -24,7 +24,7 @@ def read(region: Region, offset: Offset, pattern: Pattern) -> tuple[Array, Array
     return bits, region.origins[(region.absolute(offset) + pattern.offsets) // GRANULE]
 
 
-def write(region: Region, offset: Offset, pattern: Pattern, shadow: Shadow | None, mask: Mask) -> None:
+def write(region: Region, offset: Offset | Cells, pattern: Pattern, shadow: Shadow | None, mask: Mask) -> None:
     if shadow is not None:
         bits_of(region).write(offset, pattern, shadow.bits, mask)
         lanes = len(mask.bits)

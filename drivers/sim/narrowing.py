@@ -1,0 +1,79 @@
+"""Once most lanes have left a loop that only computes, the others are packed together and finish it on their own."""
+
+from typing import NamedTuple
+
+from drivers.sim.alu import Operation
+from drivers.sim.fusing import Fork, Fuser, Phis
+from drivers.sim.lanes import widen
+from drivers.sim.machine import Block, Edge, Machine
+
+_LEAST_LANES = 1 << 12  # With fewer, a step's time hardly depends on their number.
+_LEAST_GAIN = 2.5
+
+
+class _PureLoop(NamedTuple):
+    last: int  # the number of its last block
+    reads: set[int]
+    results: set[int]  # the slots that lanes carry out of it
+    way_out: Edge
+
+
+class Narrower:
+    def __init__(self, fuser: Fuser) -> None:
+        self._fuser = fuser
+        self._loops: dict[Block, _PureLoop | None] = {}  # the innermost around each block
+
+    def __call__(self, m: Machine, block: Block) -> bool:
+        """Run the active lanes from a block to the end of its loop, if that pays. Tells whether it did."""
+        if m.lanes < _LEAST_LANES or m.mask.count * _LEAST_GAIN > m.lanes:
+            return False
+        if block not in self._loops:
+            self._loops[block] = self._loop_around(block)
+        loop, mask, values = self._loops[block], m.mask, m.values
+        if loop is None or m.has_waiting(loop.last) or not m.shadows.keys().isdisjoint(loop.reads | loop.results):
+            return False
+        packed = values.copy()
+        for slot in loop.reads:
+            packed[slot] = mask.pick(values[slot])
+        m.run_packed(packed, block, loop.last)
+        for slot in loop.results:
+            values[slot] = widen(values[slot], m.lanes).copy()
+            for row, new in zip(values[slot], packed[slot], strict=True):
+                row[mask.lanes] = new
+        m.send(loop.way_out, mask)
+        return True
+
+    def _loop_around(self, block: Block) -> _PureLoop | None:
+        blocks, meanings = self._fuser.program.blocks, self._fuser.meanings
+        for last in range(block.number, len(blocks)):
+            leave = meanings.get(blocks[last].leave)
+            if leave is None:
+                break
+            if isinstance(leave, Edge) and leave.target.number <= block.number:
+                return self._if_pure(blocks[leave.target.number : last + 1])
+        return None
+
+    def _if_pure(self, blocks: list[Block]) -> _PureLoop | None:
+        reads: set[int] = set()
+        results: set[int] = set()
+        edges: list[Edge] = []
+        for step in [step for block in blocks for step in (*[entry[0] for entry in block.steps], block.leave)]:
+            match self._fuser.meanings.get(step):
+                case None:
+                    return None
+                case Operation(operands=operands):
+                    reads.update(slot for slot, _ in operands)
+                case Fork(condition, arms):
+                    reads.add(condition)
+                    edges += arms
+                case Edge() as edge:
+                    edges.append(edge)
+                case Phis(copies):
+                    reads.update(source for _, source in copies)
+        last = blocks[-1].number
+        for edge in edges:
+            copies, far = [copy for each in edge.copies for copy in each], edge.far_copies or []
+            reads.update([source for _, source in copies + far], [to for to, _ in far])
+            results.update(to for to, _ in (copies + far if edge.target.number > last else far))
+        exits = {edge.target for edge in edges if edge.target.number > last}
+        return _PureLoop(last, reads, results, Edge(exits.pop(), [])) if len(exits) == 1 else None
