@@ -84,7 +84,7 @@ class Body:
             handle = n.after(handle)
         if self.block != _UNREACHABLE:
             start(e.m.code, op.Return, 0)
-        e.close_scope(0)
+        e.scoped.drop_since(0)
 
     def _instruction(self, handle: i64, kind: i64) -> None:
         e, n = self.e, self.e.n
@@ -243,7 +243,7 @@ class Body:
             return handle + 1 if self.block == _UNREACHABLE else self._open_loop(handle)
         construct = self.open[-1]
         self._leave_for(construct.latch if marker == Marker.end_loop else construct.merge, handle)
-        e.close_scope(construct.scope)
+        e.scoped.drop_since(construct.scope)
         if marker == Marker.else_:
             if construct.other != _UNREACHABLE:
                 self._start(construct.other)
@@ -257,7 +257,7 @@ class Body:
     def _push(self, merge: _Join) -> _Construct:
         if len(self.open) == _MOST_NESTED:
             raise self.e.refuse(f"its ifs and loops nest more than {_MOST_NESTED} deep")
-        self.open.append(_Construct(merge, self.e.open_scope(), self.open[-1].loop if self.open else None))
+        self.open.append(_Construct(merge, self.e.scoped.mark(), self.open[-1].loop if self.open else None))
         return self.open[-1]
 
     def _target_of(self, jump: i64) -> _Join:

@@ -1,7 +1,5 @@
 """`nir_to_spirv`."""
 
-from contextlib import suppress
-
 import vtn.emit.instructions.conversions
 import vtn.emit.instructions.groups
 import vtn.emit.instructions.rays
@@ -32,14 +30,13 @@ def nir_to_spirv(shader: Shader, freeze_spec_constants: bool = False) -> bytes:
             "Give a value, or keep the default for good with --freeze-spec-const (freeze_spec_constants=True)"
         )
     minor = nodes.info(Info.spirv_minor_version)
-    with suppress(NoForm):
-        return write_module(nodes, minor)
-    shader = simplified(shader, honor_dont_inline=True)
-    with suppress(NoForm):
-        return write_module(Nodes(shader), minor)
     # NIR's calls return through memory, which cannot hold a logical pointer. DontInline is only a hint.
-    shader = simplified(shader, honor_dont_inline=False)
-    nodes = Nodes(shader)
+    for honor_dont_inline in True, False:
+        try:
+            return write_module(nodes, minor)
+        except NoForm:
+            shader = simplified(shader, honor_dont_inline)
+            nodes = Nodes(shader)
     try:
         return write_module(nodes, minor)
     except NoForm as failure:

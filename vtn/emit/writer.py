@@ -29,7 +29,7 @@ def write_module(n: Nodes, minor: i64) -> bytes:
     """In this minor version of SPIR-V or, if the shader needs that, a later one."""
     if n.info(Info.stage) == Stage.kernel:
         raise NoForm(0, "it is an OpenCL kernel, and only Vulkan's shaders can be written")
-    if any([n.info(field) != 0 for field in range(Info.shader_index, Info.max_input_payloads + 1)]):
+    if any(n.info(field) != 0 for field in range(Info.shader_index, Info.max_input_payloads + 1)):
         raise NoForm(0, "it is a node of a work graph")
     if n.info(Info.vendor_modes) != 0:
         raise NoForm(0, "it has an execution mode that was registered as a vendor's own")

@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final, TypeAlias, final
 
-from librt.vecs import append, pop, vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from nir.enums import Base, Info
@@ -24,6 +24,7 @@ from nir.tables.opcodes import ALU_OPS
 from vtn.core.vectors import put, zeros
 from vtn.emit.core.module import PAIR, Module
 from vtn.emit.core.nodes import Nodes
+from vtn.emit.core.numbers import NumberMap
 from vtn.spirv.generated.enums import Capability
 
 
@@ -90,19 +91,18 @@ class Emitter:
         self.values = zeros(nodes.count + 1)  # Values that no node has are added at the end.
         self.uses: Final = zeros(nodes.count + 1)  # See vtn.emit.core.uses.
         self.origins = vec[i64]()  # Each is (value << 4) | component.
-        self._scoped: Final[dict[int, int]] = {}
-        self._scoped_keys = vec[i64]()
+        self.scoped: Final = NumberMap()  # What is written in one arm or loop may be used again until that ends.
 
         # Pointers
         self.pointers: Final[dict[int, Place]] = {}  # The key is an id.
         self.places: Final[dict[int, Place]] = {}  # The key is a variable, or a deref that steps a pointer.
-        self.chains: Final[list[Place]] = [Place(0, 0, 0, 0)]  # `recall` gives an index of this list.
+        self.chains: Final[list[Place]] = [Place(0, 0, 0, 0)]  # `scoped` gives an index of this list.
         self.casts: Final[dict[int, int]] = {}  # A value that is a logical pointer has a cast that tells its type.
         self.pointer_types: Final[dict[int, Place]] = {}  # Each pointer type has a place with no id.
         self.strides: Final[dict[int, int]] = {}  # This is the ArrayStride of each pointer or array type.
 
         # Declarations
-        self.types: Final[dict[int, int]] = {}  # The key is (NIR's type << 1) | `Layout`. Pointers' are negative.
+        self.types: Final = NumberMap()  # The key is (NIR's type << 1) | `Layout`. Pointers' are negative.
         self.opaque: Final[dict[int, int]] = {}  # This is NIR's type for each opaque one, and for arrays of them.
         # Each `binding_key` has its buffers and acceleration structures.
         self.bindings: Final[dict[int, list[int]]] = {}
@@ -150,24 +150,6 @@ class Emitter:
     def in_memory(self, base: i64, count: i64) -> i64:
         """The base that a vector of NIR's has in a variable."""
         return PAIR if self.holds_pairs and base == Base.uint64_t and count == 1 else base
-
-    # What is written in one arm or loop may be used again until that ends.
-
-    def recall(self, key: i64) -> i64:
-        return self._scoped.get(key, 0)
-
-    def remember(self, key: i64, id_: i64) -> i64:
-        self._scoped[key] = id_
-        self._scoped_keys = append(self._scoped_keys, key)
-        return id_
-
-    def open_scope(self) -> i64:
-        return len(self._scoped_keys)
-
-    def close_scope(self, opened: i64) -> None:
-        while len(self._scoped_keys) > opened:
-            self._scoped_keys, key = pop(self._scoped_keys)
-            self._scoped.pop(key, 0)
 
     def callee(self, function: i64, forms: list[int]) -> i64:
         """The id of a function. NIR's parameters have no types, so it is written once for each list of them.

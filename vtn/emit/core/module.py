@@ -12,6 +12,7 @@ from nir.enums import Base
 from nir.types import BITS
 from vtn.core.translator import MAX_BOUND
 from vtn.core.vectors import zeros
+from vtn.emit.core.numbers import NumberMap
 from vtn.emit.core.target import ARITHMETIC, POINTERS_FROM_VECTORS, Needs, Target
 from vtn.errors import EmitError
 from vtn.spirv.generated import op
@@ -97,7 +98,8 @@ class Module:
         self.minor: Final[i64] = target.minor
         self.enabled: Final[set[int]] = target.enabled
         self.storage_only: i64 = target.storage_only
-        self.needs: Final[set[int]] = set()
+        self.needs: Final[set[int]] = set()  # Those that the target is known to meet are left out.
+        self._met: Final[NumberMap] = target.met
         self.bound: i64 = 1
 
         self.imports: Final = BytesWriter()
@@ -112,11 +114,12 @@ class Module:
 
         self.parts: Final[dict[int, list[int]]] = {}  # A composite type has its members' types, or its element's.
         self._vectors: Final = zeros(_SIZES * (ACCELERATION_STRUCTURE + 1))
-        self._scalars: Final[dict[int, int]] = {}
+        self._scalars: Final = NumberMap()
+        self._wide_scalars: Final[dict[tuple[int, int], int]] = {}  # These have more than 32 bits.
         self._declared: Final[dict[tuple[int, ...], int]] = {}
         self._texts: Final[dict[bytes, int]] = {}
         self._sets: Final[dict[bytes, int]] = {}
-        self._marks: Final[set[int]] = set()
+        self._marks: Final = NumberMap()
 
     def new_id(self) -> i64:
         self.bound += 1
@@ -127,7 +130,8 @@ class Module:
             raise EmitError(f"the module would have more than {MAX_BOUND} ids, which is the most that SPIR-V allows")
 
     def need(self, need: i64) -> None:
-        self.needs.add(need)
+        if self._met.get(need) == 0:
+            self.needs.add(need)
 
     def has(self, capability: i64) -> bool:
         """Whether the shader's own module declared it."""
@@ -215,11 +219,11 @@ class Module:
     def mark(self, target: i64, member: i64, decoration: i64) -> None:
         """Add a decoration that has no operand, unless it is there."""
         if not self.is_marked(target, member, decoration):
-            self._marks.add((target << 32) | ((member + 1) << 16) | decoration)
+            self._marks.add((target << 32) | ((member + 1) << 16) | decoration, 1)
             self._start_decoration(target, member, decoration, 0)
 
     def is_marked(self, target: i64, member: i64, decoration: i64) -> bool:
-        return ((target << 32) | ((member + 1) << 16) | decoration) in self._marks
+        return self._marks.get((target << 32) | ((member + 1) << 16) | decoration) != 0
 
     # Types
 
@@ -323,11 +327,13 @@ class Module:
 
     def scalar(self, base: i64, bits: int) -> i64:
         """The constant with these bits."""
-        key = (bits << 5) | int(base)
-        found = self._scalars.get(key)
-        if found is None:
-            found = self._scalars[key] = self._declare_constant(base, bits)
-        return found
+        if bits <= 0xFFFFFFFF:
+            key = (i64(bits) << 5) | base
+            found = self._scalars.get(key)
+            return found if found != 0 else self._scalars.add(key, self._declare_constant(base, bits))
+        if (base, bits) not in self._wide_scalars:
+            self._wide_scalars[base, bits] = self._declare_constant(base, bits)
+        return self._wide_scalars[base, bits]
 
     def _declare_constant(self, base: i64, bits: int) -> i64:
         type_, width = self.computed(base, 1), int(bits_in(base))

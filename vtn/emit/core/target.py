@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Final
 
 from nir.enums import Base
+from vtn.emit.core.numbers import NumberMap
 from vtn.errors import EmitError
 from vtn.spirv import grammar
 from vtn.spirv.generated.enums import Capability
@@ -113,6 +114,7 @@ class Target:
         self._chosen: dict[tuple[int, tuple[int, ...]], int] = {}
         self._own = minor, self.capabilities, self.extensions
         self._met: set[int] = set()  # These needs are known to add nothing to the module's own declarations.
+        self.met = NumberMap()  # It has the same. Other threads may be reading it, so it is replaced and never changed.
 
     def allows(self, need: int) -> bool:
         """Whether the shader's own module could have used it."""
@@ -139,11 +141,15 @@ class Target:
 
     def declarations(self, needs: set[int]) -> tuple[int, list[int], list[str]]:
         """The least minor version, the capabilities and the extensions of a module with these needs."""
-        if needs <= self._met:
+        if not needs:
             return self._own
-        declared = self._declare(needs - self._met)
+        declared = self._declare(needs)
         if declared == self._own:
-            self._met |= needs
+            self._met = self._met | needs
+            met = NumberMap()
+            for need in self._met:
+                met.add(need, 1)
+            self.met = met
         return declared
 
     def _declare(self, needs: set[int]) -> tuple[int, list[int], list[str]]:

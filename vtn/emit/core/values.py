@@ -142,8 +142,8 @@ def read(e: Emitter, handle: i64, swizzle: i64, count: i64, base: i64) -> i64:
     if value == Held.constant and count == 1 and _has_constants(e, base):
         return _constant(e, handle, swizzle, base)
     key = (handle << 24) | (swizzle << 8) | (count << 5) | base
-    known = e.recall(key)
-    return known if known != 0 else e.remember(key, _make(e, handle, swizzle, count, base))
+    known = e.scoped.get(key)
+    return known if known != 0 else e.scoped.add(key, _make(e, handle, swizzle, count, base))
 
 
 def _has_constants(e: Emitter, base: i64) -> bool:
@@ -224,9 +224,9 @@ def _by_way_of_32_bits(e: Emitter, handle: i64, swizzle: i64, count: i64, base: 
             id_in(value) if is_float(base_in(value)) == is_float(base) else read(e, origin >> 4, IDENTITY, size, base)
         )
         key = ((origin >> 4) << 24) | wide
-        widened = e.recall(key)
+        widened = e.scoped.get(key)
         if widened == 0:
-            widened = e.remember(key, m.unary(widen, m.vector(wide, size), narrow))
+            widened = e.scoped.add(key, m.unary(widen, m.vector(wide, size), narrow))
         scalars.append(_shuffle(e, widened, origin & 15, 1, wide) if size > 1 else widened)
     gathered = m.compute(op.CompositeConstruct, m.vector(wide, count), scalars) if count > 1 else i64(scalars[0])
     return m.unary(op.SConvert if is_signed(base) else widen, m.vector(base, count), gathered)

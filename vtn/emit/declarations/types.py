@@ -58,9 +58,7 @@ def type_of(e: Emitter, type_: i64, layout: i64) -> i64:
         return e.m.vector(e.in_memory(type_ & 31, rows_in(type_)), rows_in(type_))
     key = (type_ << 1) | layout
     found = e.types.get(key)
-    if found is None:
-        found = e.types[key] = _declare(e, type_, layout)
-    return found
+    return found if found != 0 else e.types.add(key, _declare(e, type_, layout))
 
 
 def _declare(e: Emitter, type_: i64, layout: i64) -> i64:
@@ -202,14 +200,14 @@ def _note_image_needs(e: Emitter, type_: i64, spirv_dim: i64, format_: i64) -> N
 def pointer_to(e: Emitter, storage: i64, pointee: i64, stride: i64 = 0) -> i64:
     """Only physical pointers, which can be cast, have a type for each stride."""
     key = -((pointee << 16) | storage)
-    found = e.types.get(key) if stride == 0 else None
-    if found is None:
-        found = e.m.type(op.TypePointer, [storage, pointee], stride)
-        e.m.need(Needs.storage + storage)
-        set_stride(e, found, stride)
-        if stride == 0:
-            e.types[key] = found
-    return found
+    if stride == 0 and (known := e.types.get(key)) != 0:
+        return known
+    e.m.need(Needs.storage + storage)
+    if stride == 0:
+        return e.types.add(key, e.m.new_type(op.TypePointer, [storage, pointee]))
+    made = e.m.type(op.TypePointer, [storage, pointee], stride)
+    set_stride(e, made, stride)
+    return made
 
 
 def type_of_place(e: Emitter, place: Place) -> i64:

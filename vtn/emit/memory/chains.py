@@ -32,10 +32,10 @@ _PROMISES: Final = Access.coherent | Access.volatile | Access.restrict | Access.
 def pointer(e: Emitter, deref: i64, access: i64 = 0) -> Place:
     """What a deref or a descriptor points at. `access` tells apart the variables of one binding and type."""
     key = -((deref << 8) | (access & _PROMISES))
-    known = e.recall(key)
+    known = e.scoped.get(key)
     if known == 0:
         e.chains.append(_follow(e, deref, access))
-        known = e.remember(key, len(e.chains) - 1)
+        known = e.scoped.add(key, len(e.chains) - 1)
     place = e.chains[known]
     if (access & Access.non_uniform) != 0:
         mark_non_uniform(e, place, place.id)
@@ -267,12 +267,12 @@ def _from_value(e: Emitter, handle: i64, cast: i64) -> Place:
     pointee = type_of(e, e.n.datum(cast, DerefField.type), Layout.explicit)
     place = Place(0, StorageClass.PhysicalStorageBuffer, pointee, Layout.explicit)
     key = -((cast << 8) | Access.atomic)  # No chain has this key, as `atomic` is no promise.
-    place.id = e.recall(key)
+    place.id = e.scoped.get(key)
     if place.id == 0:
         address = read(e, handle, 0, 1, base)
         if base == PAIR:
             allow_bit_cast(e, pointee)
-        place.id = e.remember(
+        place.id = e.scoped.add(
             key, m.unary(op.Bitcast if base == PAIR else op.ConvertUToPtr, type_of_place(e, place), address)
         )
     return place
