@@ -2,6 +2,7 @@
 
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
@@ -29,7 +30,7 @@ class SourceOptions(NamedTuple):
 
 def decode(data: bytes) -> str:
     """Bytes that are not UTF-8, as in a Latin-1 comment or name, are carried through unchanged."""
-    return data.rstrip(b"\0").decode("utf-8-sig", "surrogateescape")
+    return data.rstrip(b"\0").removeprefix(BOM_UTF8).decode(errors="surrogateescape")
 
 
 def to_module(data: bytes, file: str | None, options: SourceOptions) -> bytes:

@@ -11,9 +11,9 @@ from typing import Final, final
 from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import FPEncoding
 
-_INTEGER: Final = re.compile(r"[+-]?(?:(0[xX][0-9a-fA-F]+)|(0[0-7]*)|[1-9][0-9]*)")
+_INTEGER: Final = r"[+-]?(?:(0[xX][0-9a-fA-F]+)|(0[0-7]*)|[1-9][0-9]*)"
 _DECIMAL_FLOAT: Final = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
-_HEX_FLOAT: Final = re.compile(r"[+-]?0[xX](?=\.?[0-9a-fA-F])([0-9a-fA-F]*+)\.?([0-9a-fA-F]*)[pP]([+-]?[0-9]+)")
+_HEX_FLOAT: Final = r"[+-]?0[xX](?=\.?[0-9a-fA-F])([0-9a-fA-F]*+)\.?([0-9a-fA-F]*)[pP]([+-]?[0-9]+)"
 _LONGEST: Final = 2000  # more than the exact decimal of any double, and keeps int() quick
 
 
@@ -68,7 +68,7 @@ def parse_number(text: str, kind: NumberType) -> int:
 def _parse_integer(text: str, kind: NumberType) -> int:
     if kind.width >= 32 and len(text) < 10 and text.isascii() and text.isdigit() and (text[0] != "0" or text == "0"):
         return int(text)  # the usual case: decimal, and too short to overflow
-    match = _INTEGER.fullmatch(text)
+    match = re.fullmatch(_INTEGER, text)
     if not match:
         raise ValueError(f"expected {kind}")
     value = int(text, 16 if match[1] else 8 if match[2] else 10)
@@ -91,7 +91,7 @@ def _parse_float(text: str, kind: NumberType) -> int:
             bits = _truncate(numerator, 1 - denominator.bit_length(), kind)
             if bits is not None and bits < (0x7F if kind is _E4M3 else infinity):
                 return sign | bits
-    elif match := _HEX_FLOAT.fullmatch(text):
+    elif match := re.fullmatch(_HEX_FLOAT, text):
         bits = _truncate(int(match[1] + match[2], 16), int(match[3]) - 4 * len(match[2]), kind)
         if bits is not None or kind is not _E4M3:
             return sign | (infinity if bits is None else bits)
