@@ -6,8 +6,8 @@
     python benchmarks/features.py --debugging                             tracing, watching and coverage
 
 Times are CPU time, the best of three runs. On folders, a figure is nanoseconds for each NIR instruction in SSA form.
-A command's includes reading and translating, but not start-up. Growth is along the axes of scaling.py and measured as
-there, but at 1,800 and 18,000 instructions. A figure is that of the worst axis.
+A command's includes reading and translating, but not start-up. Growth is along the axes of scaling.py, from 1,800 to
+18,000 instructions, and a figure is that of the worst axis. Its memory is Python's, without the C core's.
 """
 
 import argparse
@@ -15,6 +15,7 @@ import gc
 import os
 import tempfile
 import time
+import tracemalloc
 import warnings
 from contextlib import nullcontext, redirect_stderr, suppress
 from functools import partial
@@ -30,7 +31,7 @@ import nir
 import vtn
 from vtn.cli.translate import main as spirv2nir
 
-GROWTH_SCALE = 0.3
+STEP_LIMIT = 100_000  # One axis never ends on an input of zero.
 COMMANDS = ["", "--lint", "--ssa --stats", "--origins"]
 LOWERINGS = "lower_explicit_io lower_io lower_alu_to_scalar convert_to_lcssa convert_from_ssa"
 LOOP = b"""#version 450
@@ -137,14 +138,14 @@ def comparing(folder, every):
 
 
 def observed(observe, module):
-    simulator = drivers.Simulator()
+    simulator = drivers.Simulator(step_limit=STEP_LIMIT)
     kernel = simulator.compile(module)
     with observe(simulator) as observer:
-        kernel.dispatch(1, {0: np.full(1, 7, np.uint32)})
+        kernel.dispatch(1, {0: np.zeros(1, np.uint32)})
     str(observer)
 
 
-def growth(only):
+def growth(only, scale):
     jobs = {name: ("ssa", job) for name, job in JOBS.items()} | {
         "nir_to_spirv": ("ssa", vtn.nir_to_spirv),
         "origins": ("module", partial(vtn.spirv_to_nir, origins=True)),
@@ -153,7 +154,7 @@ def growth(only):
         "compare": ("module", partial(drivers.compare, optimize=True, count=2)),
     }
     sizes = {
-        axis.__name__: [scaling.forms(axis(int(count * GROWTH_SCALE) * times)) for times in (1, scaling.TIMES)]
+        axis.__name__: [scaling.forms(axis(int(count * scale) * times)) for times in (1, scaling.TIMES)]
         for axis, count in scaling.AXES.items()
     }
     scaling.steady_memory()
@@ -162,14 +163,27 @@ def growth(only):
         for axis, (small, large) in sizes.items():
             gc.collect()
             with suppress(vtn.Error, drivers.Error):  # Not every job takes a kernel or a vertex shader.
-                rows.append((*scaling.compare(partial(for_its_input, job), small[form], large[form]), axis))
+                rows.append((*grown(job, small[form], large[form]), axis))
         (time_, _, slowest), (_, memory, largest) = max(rows), max(rows, key=lambda row: row[1])
         print(f"{name:22}time {time_:4.1f} ({slowest}), memory {memory:4.1f} ({largest})", flush=True)
 
 
-def for_its_input(job, thing):
-    """Gives no output for `scaling` to count."""
-    job(thing)
+def grown(job, small, large):
+    """How many times the time and the memory grow, for a unit of input."""
+
+    def run(thing):  # It gives no output for `scaling` to count.
+        job(thing)
+
+    def peak(thing):
+        copy = scaling.copy_of(thing)
+        tracemalloc.start()
+        job(copy)
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return max(most, 1024 * scaling.LEAST_KILOBYTES) / scaling.units(thing)
+
+    usual, seconds = (min(scaling.time_of(run, thing, 1) for _ in range(3)) for thing in (small, large))
+    return seconds / usual, peak(large) / peak(small)
 
 
 def debugging():
@@ -201,6 +215,7 @@ def main():
     parser.add_argument("--only", nargs="+", metavar="JOB", help="run just these, and no command")
     parser.add_argument("--comparing", action="store_true")
     parser.add_argument("--growth", action="store_true")
+    parser.add_argument("--scale", type=float, default=0.3, help="of scaling.py's sizes, for --growth")
     parser.add_argument("--debugging", action="store_true")
     arguments = parser.parse_args()
     assert vtn.COMPILED, "install the package, and run this from outside the checkout"
@@ -213,7 +228,7 @@ def main():
     if arguments.debugging:
         debugging()
     if arguments.growth:
-        growth(arguments.only)
+        growth(arguments.only, arguments.scale)
 
 
 if __name__ == "__main__":
