@@ -19,7 +19,9 @@ COMPILE_FLAGS = ("-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math")
 _NEEDS_NEWER_CPU = re.compile(r"\b(fmaf?|floor|ceil|trunc|rint)\(")
 _CALL = re.compile(r"\w+(?=\()")
 # The functions that do not keep a loop from being vectorised.
-_VECTOR_CALL = re.compile(r"fmaf?|floor|ceil|trunc|rint|sqrt|fabs|[A-Z]+|clamp_float|to_norm|\w+_field|.mul_high")
+_VECTOR_CALL = re.compile(
+    r"fmaf?|floor|ceil|trunc|rint|sqrt|fabs|[A-Z]+|\w+_(field|high)|clamp_float|to_norm|round_\w+"
+)
 # In terms of core/eval_estimates.h. Each is NaN wherever the op has a special case.
 _ESTIMATES = {
     **{f"f{name}": f"quick_{name}(a)" for name in ("sin", "cos", "exp", "log")},
@@ -117,8 +119,8 @@ def _expression(op: AluOp, bits: int) -> str:
 
 
 def _deserves_wide_vectors(op: AluOp, bits: int) -> bool:
-    """Each such kernel is compiled three times, so the rare widths and the long vectors go without."""
-    is_usual = bits in (0, 1, 32) and all(type_.components <= 4 for type_ in (op.dest, *op.srcs))
+    """Each such kernel is compiled three times, so the long vectors and the narrowest integers go without."""
+    is_usual = bits != 8 and all(type_.components <= 4 for type_ in (op.dest, *op.srcs))
     return is_usual and all(map(_VECTOR_CALL.fullmatch, _CALL.findall(_expression(op, bits))))
 
 

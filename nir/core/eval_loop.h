@@ -101,19 +101,37 @@ static void repeat_first(char *run, size_t size, size_t count)
         memcpy(run + lane * sizeof pattern, &pattern, sizeof pattern);
 }
 
+ALSO_FOR_NEWER_CPUS
+static void widen_halves(eval_block *block, const char *data, size_t count)
+{
+    uint16_t codes[BLOCK];
+    memcpy(codes, data, count * sizeof *codes);
+    memset(codes + count, 0, (whole_groups(count) - count) * sizeof *codes);
+    FOR_EACH_LANE(count, GROUP)
+        block->f64[lane] = from_half(codes[lane]);
+}
+
+/* Flush after rounding: a result may round up to the smallest normal number. */
+ALSO_FOR_NEWER_CPUS
+static void narrow_halves(char *data, const eval_block *block, size_t count, bool flush)
+{
+    uint16_t codes[BLOCK];
+    FOR_EACH_LANE(count, GROUP) {
+        const uint16_t code = to_half(block->f64[lane]);
+        codes[lane] = flush ? flush_half(code) : code;
+    }
+    memcpy(data, codes, count * sizeof *codes);
+}
+
 static void load_block(eval_block *block, const eval_plane *plane, size_t start, size_t count)
 {
     const size_t size = plane->is_half ? sizeof(double) : plane->size;
     const size_t given = plane->broadcast ? 1 : count, padded = whole_groups(count);
     const char *data = plane->data + start * plane->size;
-    if (plane->is_half) {
-        uint16_t codes[BLOCK];
-        memcpy(codes, data, given * sizeof *codes);
-        for (size_t i = 0; i < given; i++)
-            block->f64[i] = from_half(codes[i]);
-    } else {
+    if (plane->is_half)
+        widen_halves(block, data, given);
+    else
         memcpy(block, data, given * size);
-    }
     if (given == count)
         memset((char *)block + count * size, 0, (padded - count) * size);
     else
@@ -124,16 +142,14 @@ static void load_block(eval_block *block, const eval_plane *plane, size_t start,
 
 static void store_block(eval_block *block, const eval_plane *plane, size_t start, size_t count)
 {
+    char *data = plane->data + start * plane->size;
     if (plane->is_half) {
-        /* Flush after rounding: a result may round up to the smallest normal number. */
-        for (size_t i = 0; i < count; i++) {
-            const uint16_t code = to_half(block->f64[i]);
-            block->u16[i] = plane->flush ? flush_half(code) : code;
-        }
-    } else if (plane->flush) {
-        flush_denormals(block, plane->size, count);
+        narrow_halves(data, block, count, plane->flush);
+        return;
     }
-    memcpy(plane->data + start * plane->size, block, count * plane->size);
+    if (plane->flush)
+        flush_denormals(block, plane->size, count);
+    memcpy(data, block, count * plane->size);
 }
 
 static void run_blocks(eval_kernel *kernel, const eval_plane *planes, unsigned num_results, unsigned num_planes,
