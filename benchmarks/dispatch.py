@@ -10,7 +10,7 @@ shader or of a group. Keep the group `untuned` out of profiles: it shows what ot
 import argparse
 import multiprocessing
 import os
-import resource
+import re
 import statistics
 import time
 from collections.abc import Iterator
@@ -123,7 +123,7 @@ def measure(driver_name: str, name: str, module: bytes, repeat: int) -> Figures:
         start = time.perf_counter()
         kernel.dispatch(groups, resources)
         large.append(time.perf_counter() - start)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    peak = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
     return Figures(min(small), min(large), peak, resources[0] if 0 in resources else resources[2].data)
 
 

@@ -3,7 +3,7 @@
 driver.py     Simulator: SPIR-V or NIR in, a kernel or a graphics stage out
 compiler.py   NIR to blocks of steps; slots.py places the values, and alu.py and intrinsics/ make the steps
 machine.py    runs the blocks under the masks of lanes.py
-fusing.py     for wide batches: runs of arithmetic in one call; narrowing.py packs the lanes that are left in a loop
+fusing/       runs many steps in one call, for batches that are wide or run for long
 turns.py      lets batches run on several threads
 stages/       supplies the invocations of dispatches, OpenCL launches and draws
 memory/       variables, buffers, and the pointers into them

@@ -12,14 +12,15 @@ from drivers.formats import Array
 from drivers.resources import Image
 from drivers.sim.alu import alu_step
 from drivers.sim.checking.values.following import Follower, only_chooses, spoil_choices
-from drivers.sim.fusing import Fork, Fuser, Phis
+from drivers.sim.fusing.meanings import Fork, Meaning, Phis
+from drivers.sim.fusing.narrowing import Narrower
+from drivers.sim.fusing.stretches import Fuser
 from drivers.sim.lanes import uniform, zeros
 from drivers.sim.machine import Block, Copies, Edge, Machine, Program, Settings, Step
 from drivers.sim.memory.access import PLAIN, Access, Monitor
 from drivers.sim.memory.paths import Path
 from drivers.sim.memory.pointers import Pointers
 from drivers.sim.memory.polling import Polling
-from drivers.sim.narrowing import Narrower
 from drivers.sim.slots import Loop, Slots
 from nir.lowering.booleans import narrow_booleans
 
@@ -52,9 +53,8 @@ class Compiler(Slots):
         self.pointers = Pointers(self)
         self.tables = self.pointers.tables
         self.program.follow = self.follower = self.new_follower()
-        self.program.fuse = fuser = Fuser(self.program, self.readers, self.float_controls)
-        self.program.narrow = Narrower(fuser)
-        self._meanings = fuser.meanings
+        self.meanings: dict[Step | None, Meaning] = {}  # of the steps that only compute
+        self.program.fuse, self.program.narrow = Fuser(self, self.meanings), Narrower(self.program, self.meanings)
         self._targets: dict[nir.Block, Block] = {}
         self._phis: dict[nir.Block, list[tuple[int, dict[nir.Block, nir.Instr]]]] = {}
         self._choices: dict[nir.Block, int] = {}  # for the block after an if, the slot of its condition
@@ -189,7 +189,7 @@ class Compiler(Slots):
             step, operation = alu_step(self, instr)
             self.emit(step)
             if operation:
-                self._meanings[step] = operation
+                self.meanings[step] = operation
         elif isinstance(instr, nir.Deref):
             self.pointers.add(instr)
         elif isinstance(instr, nir.Const):
@@ -296,12 +296,12 @@ class Compiler(Slots):
                 assert isinstance(construct, nir.Loop)
                 inner = construct.body
                 header = _first(inner)
-                self._go(Edge(self._target(header), [self._phi_copies(block, header)]))
+                self._jump(Edge(self._target(header), [self._phi_copies(block, header)]))
                 loop = self.loop = Loop(self.loop, header, after)
                 self.program.has_loops = True
                 yield inner, header
                 self._begin(loop.latch)
-                self._go(Edge(self._target(header), []))
+                self._jump(Edge(self._target(header), []))
                 loop.is_open, self.loop = False, loop.parent
 
     def _compile_block(self, block: nir.Block) -> str | None:
@@ -314,9 +314,8 @@ class Compiler(Slots):
                 if not copies:
                     phis = Phis(copies, self._choices.get(block))
                     self.emit(copier := _copier(*phis))
-                    self._meanings[copier] = phis
-                copies.append((self.define(self.instr), arrival := next(arrivals)[0]))
-                self.readers[arrival] = 1
+                    self.meanings[copier] = phis
+                copies.append((self.define(self.instr), next(arrivals)[0]))
                 self._lifetimes.end_instr(self._block, None)
             elif isinstance(self.instr, nir.Jump):
                 return self.instr.op
@@ -334,13 +333,13 @@ class Compiler(Slots):
             self._finish(None)
         elif jump == "break" and loop:
             copies = self._phi_copies(block, loop.after)
-            self._go(Edge(self._target(loop.after), [copies, loop.exits], loop.far_exits))
+            self._jump(Edge(self._target(loop.after), [copies, loop.exits], loop.far_exits))
         elif loop and (jump == "continue" or (jump is None and then == loop.header)):
-            self._go(Edge(loop.latch, [self._phi_copies(block, loop.header)]))
+            self._jump(Edge(loop.latch, [self._phi_copies(block, loop.header)]))
         elif jump == "return" or then is None:
-            self._go(Edge(self._function.end, []))
+            self._jump(Edge(self._function.end, []))
         else:
-            self._go(Edge(self._target(then), [self._phi_copies(block, then)]))
+            self._jump(Edge(self._target(then), [self._phi_copies(block, then)]))
 
     def _branch(self, block: nir.Block, if_: nir.If, after: nir.Block) -> None:
         self.reads, value = {}, if_.condition
@@ -356,7 +355,7 @@ class Compiler(Slots):
 
         self._finish(leave)
         self._block.last = if_
-        self._meanings[leave] = Fork(condition, (yes, no), self._target(after))
+        self.meanings[leave] = Fork(condition, (yes, no))
 
     def _phi_copies(self, source: nir.Block, target: nir.Block) -> Copies:
         """Each phi has a slot for what arrives, which it takes over once all of its lanes are there."""
@@ -376,7 +375,11 @@ class Compiler(Slots):
 
     def _go(self, edge: Edge) -> None:
         self._finish(lambda m: m.send(edge, m.mask))
-        self._meanings[self._block.leave] = edge
+
+    def _jump(self, edge: Edge) -> None:
+        """`_go`, for the shader's own control flow. Within one instruction, slots are needed past their last reads."""
+        self._go(edge)
+        self.meanings[self._block.leave] = edge
 
     def _finish(self, leave: Step | None) -> None:
         self._lifetimes.end_instr(self._block, None)

@@ -27,6 +27,7 @@ from drivers.sim.checking.values.origins import MOST_LANES
 from drivers.sim.checking.values.shadows import Shadow, merge, union, whole
 from drivers.sim.lanes import Fault, Mask, any_row, ballot_words, uniform
 from drivers.sim.memory.regions import AddressSpace, Region, Storage
+from drivers.sim.memory.shortcuts import Shortcuts
 from drivers.sim.resources import Resources
 from drivers.sim.stages.interface import Port
 from drivers.sim.turns import Turn
@@ -41,8 +42,8 @@ RESULT = -1  # the key in `Machine.shadows` of what the running step has found u
 BATCH_LANES = 1 << 16
 BATCH_BYTES = 128 << 20
 MEMORY_LIMIT = 512 << 20  # for the variables and values of the invocations that run together
-_HOT = 1 << 15  # A batch fuses a block's arithmetic once it has taken so many lanes through it,
-_LEAST_HEAT = 1 << 9  # where any run counts as this many, since steps take time even on few lanes.
+_HOT = 1 << 17  # It pays to fuse a block's steps once a run has taken so many lanes through it,
+_OVERHEAD = 1 << 9  # where each pass counts for this many more, since steps take time even on few lanes.
 _LANE_MASKS: dict[str, np.ufunc] = {
     "subgroup_eq_mask": np.equal,
     "subgroup_ge_mask": np.greater_equal,
@@ -71,18 +72,14 @@ class Settings:
 class Block:
     """Steps that run under one mask. `leave` then sends the lanes on."""
 
-    __slots__ = ("last", "leave", "number", "steps", "ways_in")
+    __slots__ = ("last", "leave", "number", "reached", "steps")
 
     def __init__(self) -> None:
         self.steps: list[Entry] = []
         self.leave: Step | None = None
         self.last: Place | None = None  # what to blame for `leave`
         self.number = 0
-        self.ways_in = 0  # edges
-
-    @property
-    def reached(self) -> bool:
-        return self.ways_in > 0
+        self.reached = False
 
 
 class Edge:
@@ -94,7 +91,7 @@ class Edge:
         self.target = target
         self.copies = copies
         self.far_copies = far_copies  # these must also keep what lanes brought on earlier runs of the target
-        target.ways_in += 1
+        target.reached = True
 
 
 @dataclass
@@ -117,8 +114,8 @@ class Program:
     needs_whole_workgroups: bool = False  # A step works on all of a workgroup at once.
     memory_model: Model | None = None  # if races are looked for
     follow: Callable[["Machine", Step], None] = lambda m, step: None  # sets the shadow of a step's result
-    fuse: Callable[["Machine", Block], tuple[Block, int]] = lambda m, block: (block, 0)  # see fusing.py
-    narrow: Callable[["Machine", Block], bool] = lambda m, block: False  # see narrowing.py
+    fuse: Callable[["Machine", Block], tuple[Block | None, int]] = lambda m, block: (block, 0)  # see fusing/
+    narrow: Callable[["Machine", Block], bool] = lambda m, block: False
 
     def bind(self, bindings: Bindings, *spaces: AddressSpace) -> Resources:
         """The resources of one run. `spaces` hold the memory outside the shader that its pointers can reach."""
@@ -145,12 +142,14 @@ class Run(NamedTuple):
     report: Report
     races: Races | None
     random: np.random.Generator | None
+    heat: dict[Block, int]
 
     @staticmethod
     def of(program: Program, report: Report, stage: str, group: int) -> "Run":
         model, settings = program.memory_model, program.settings
         races = model and Races(stage, model, group, settings.subgroup_size, report.hindsight)
-        return Run(report, races, None if settings.seed is None else np.random.default_rng(settings.seed))
+        random = None if settings.seed is None else np.random.default_rng(settings.seed)
+        return Run(report, races, random, {})
 
 
 class _AtBarrier(Exception):
@@ -170,18 +169,19 @@ class Machine(ABC):
         self.program = program
         self.settings = program.settings
         self.resources = resources
-        self._report, self.races, self.random = run
+        self._report, self.races, self.random, self._heat = run
         self.lanes = len(live)
-        self._heat = [0] * len(program.blocks)
+        self._warmth = self.lanes + _OVERHEAD
         self.group = group
         self.live = self.mask = Mask(live, int(np.count_nonzero(live)))
         self.helpers: Array | None = None
         self.values = program.values.copy()
         self.shadows: dict[int, Shadow] = {}  # of the slots that hold something undefined
         self.regions: dict[Storage, Region] = {}
+        self.shortcuts = Shortcuts()
         self._group_regions: dict[Storage, Region] = {}  # which teams share
         self._is_team = False
-        self._last_block = len(program.blocks)  # the number of the last that it may run
+        self._end = len(program.blocks)  # It runs the blocks below this number.
         self._steps = self._spent = 0
         self.returns: dict[Block, Edge] = {}  # where each running function's last block leads
         self._system_values: dict[str, Array] = {}
@@ -232,6 +232,9 @@ class Machine(ABC):
         if name not in self._system_values:
             self._system_values[name] = self.make_system_value(name)
         return self._system_values[name]
+
+    def system_components(self, name: str, rows: slice) -> Array:
+        return self.system_value(name)[rows]
 
     def region(self, storage: Storage) -> Region:
         region = self.regions.get(storage)
@@ -351,6 +354,12 @@ class Machine(ABC):
                 for to, source in copies:
                     values[to] = mask.merge(values[source], values[to])
 
+    def arrive(self, block: Block, mask: Mask, arrivals: list[tuple[int, Array]]) -> None:
+        """`send`, with defined values for some slots in the place of an edge's copies."""
+        for slot, value in arrivals:
+            self.values[slot] = mask.merge(value, self.values[slot]) if block.number in self._waiting else value
+        self.send(Edge(block, []), mask)
+
     def start(self, mask: Mask) -> None:
         if self.lanes > BATCH_LANES // 8:
             _keep_freed_memory()
@@ -364,16 +373,18 @@ class Machine(ABC):
         team.start(mask)
         return team
 
-    def has_waiting(self, last: int) -> bool:
-        """Whether any lanes wait at a block up to the one with that number."""
-        return bool(self._queue) and self._queue[0] <= last
+    @property
+    def horizon(self) -> int:
+        """The number of the first block that the active lanes cannot run at once."""
+        return min(self._queue[0], self._end) if self._queue else self._end
 
-    def run_packed(self, values: list[Array], block: Block, last: int) -> None:
+    def run_packed(self, values: list[Array], block: Block, end: int) -> None:
         """Run blocks that only compute, on values that have a column for each active lane alone."""
-        packed, lanes, namer = copy(self), self.mask.lanes, self.namer
-        packed.values, packed.lanes, packed.shadows, packed._last_block = values, len(lanes), {}, last
+        packed, mask, lanes = copy(self), self.mask, self.mask.lanes
+        packed.values, packed.lanes, packed.shadows, packed._end = values, len(lanes), {}, end
         packed._waiting, packed._queue = {block.number: Mask(np.ones(len(lanes), bool), len(lanes))}, [block.number]
-        packed.namer = lambda lane: namer(lanes[lane])
+        packed.namer = lambda lane: self.namer(lanes[lane])
+        packed.system_components = lambda *which: mask.pick(self.system_components(*which))  # type: ignore[method-assign]
         packed.advance()
         self._steps = packed._steps
 
@@ -407,31 +418,32 @@ class Machine(ABC):
     def advance(self, steps: int | None = None) -> bool:
         """Run to the end, or for about that many steps. Tells whether there is more to run before any barrier."""
         blocks, queue, waiting, limit = self.program.blocks, self._queue, self._waiting, self.settings.step_limit
-        fuse, heat, warmth = self.program.fuse, self._heat, 0 if self._is_team else max(self.lanes, _LEAST_HEAT)
-        stop, last, turn = limit if steps is None else min(self._steps + steps, limit), self._last_block, self.turn
+        fuse, heat, warmth = self.program.fuse, self._heat, 0 if self._is_team else self._warmth
+        stop, end, turn = limit if steps is None else min(self._steps + steps, limit), self._end, self.turn
         try:
             with np.errstate(all="ignore"):
-                while queue and queue[0] <= last:
+                while queue and queue[0] < end:
                     if self._steps > stop:
                         return True
                     if turn:
                         turn.look_around()
                     number = heappop(queue)
-                    block, self.mask = blocks[number], waiting.pop(number)
-                    heat[number] += warmth
-                    if heat[number] < _HOT:
+                    block, self.mask, is_left = blocks[number], waiting.pop(number), False
+                    heat[block] = heated = heat.get(block, 0) + warmth
+                    if heated < _HOT:
                         if block.steps:
                             self.perform(block.steps)
                     elif steps is None and self.program.narrow(self, block):
                         continue
                     else:
-                        block, cost = fuse(self, block)
+                        reached, cost = fuse(self, block)
                         self._steps += cost
+                        block, is_left = reached or block, reached is None
                     self.instr = block.last
-                    self._steps += len(block.steps) + 1
+                    self._steps += 0 if is_left else len(block.steps) + 1
                     if self._steps > limit:
                         raise self._past_step_limit()
-                    if block.leave:
+                    if block.leave and not is_left:
                         block.leave(self)
         except Fault as fault:
             raise ExecutionError(self.event(fault).finding()) from None

@@ -81,7 +81,8 @@ def locate(
 def fetch(image: Image, rows: Array, inside: Array) -> Array:
     """The values of texels that `locate` found. Those outside are zero, as robust image access has it."""
     texels = image.texels.take(rows, axis=0)
-    texels[~inside] = 0
+    if not inside.all():
+        texels[~inside] = 0
     return image.format.unpack(texels)
 
 

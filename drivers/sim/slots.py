@@ -6,7 +6,6 @@ aside at the loop's breaks, as are the sources of phis at their edges, and only 
 """
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from dataclasses import dataclass, field
 
 import nir
@@ -43,7 +42,8 @@ class Slots(ABC):
         self.program = Program(settings)
         self.loop: Loop | None = None
         self.reads: dict[int, int] = {}  # the slots that the instruction being compiled has asked for, by handle
-        self.readers: dict[int, int] = defaultdict(int)  # how often each slot has been asked for
+        self.constants: set[int] = set()  # the slots that never change
+        self.last_reads: dict[int, tuple[Block, int]] = {}  # the last step at which each result may still be needed
         self._lifetimes = _Lifetimes()
         self._slots: dict[int, int] = {}
         self._loops: dict[int, Loop] = {}  # the innermost around each value that has one
@@ -63,8 +63,9 @@ class Slots(ABC):
             self.emit(self._address_step(value, slot))
             return slot
         self._lifetimes.read(slot, self._block)
-        self.readers[slot] += 1
         loop = self._loops.get(handle)
+        if slot in self.last_reads:
+            self.last_reads[slot] = self._last_step_within(loop)
         if loop is None or loop.is_open:
             return slot
         far = loop.parent is not None and not loop.parent.is_open
@@ -73,6 +74,16 @@ class Slots(ABC):
             (loop.far_exits if far else loop.exits).append((kept, slot))
         return self._after_loop[handle, far]
 
+    def _last_step_within(self, home: Loop | None) -> tuple[Block, int]:
+        """The present step, or the end of the outermost loop around it that would read again what `home` has made."""
+        while home and not home.is_open:
+            home = home.parent
+        loop, last = self.loop, (self._block, len(self._block.steps))
+        while loop and loop is not home:
+            last = loop.latch, 0
+            loop = loop.parent
+        return last
+
     def slots(self, instr: nir.Instr) -> list[int]:
         return [self.slot(value) for value in instr.operands]
 
@@ -80,6 +91,7 @@ class Slots(ABC):
         """The slot for an instruction's result."""
         slot = self._slots[instr.handle] = self.new_slot(instr.bit_size, instr.num_components)
         self._lifetimes.define(slot, self._block)
+        self.last_reads[slot] = self._block, len(self._block.steps)
         if self.loop is not None:
             self._loops[instr.handle] = self.loop
         return slot
@@ -88,7 +100,8 @@ class Slots(ABC):
         return self._slots.get(instr.handle)
 
     def define_constant(self, instr: nir.Instr, value: Array) -> None:
-        self._slots[instr.handle] = self.constant(value)
+        slot = self._slots[instr.handle] = self.constant(value)
+        self.constants.add(slot)
 
     def new_slot(self, bits: int, components: int) -> int:
         slot = self.constant(zeros(bits, components))

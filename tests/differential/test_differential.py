@@ -5,7 +5,8 @@ from random import Random
 
 import pytest
 
-from drivers.sim import machine, narrowing
+from drivers.sim import machine
+from drivers.sim.fusing import narrowing
 
 from . import graphs
 from .compare import DEFAULT_SIZE, KINDS, differences, module_of

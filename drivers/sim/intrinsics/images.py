@@ -60,7 +60,8 @@ class Descriptors:
             for element, part in parts:
                 yield *m.resources.descriptor(storage.variable, element, part.first), part
 
-    def images(self, m: Machine) -> Iterator[tuple[str, Image, Mask]]:
+    def images(self, m: Machine, touches: bool = True) -> Iterator[tuple[str, Image, Mask]]:
+        """Without `touches`, the caller tells the batch's turn which texels it reaches."""
         for name, descriptor, mask in self.each(m, m.mask):
             image = descriptor.image if isinstance(descriptor, SampledImage) else descriptor
             if not isinstance(image, Image):
@@ -69,7 +70,7 @@ class Descriptors:
             if self._check and (mismatch := self._check(image)):
                 spot = self.spots(m)(mask.first)
                 m.fail(Fault(f"the image {spot.text} ({name}) {mismatch}", mask.first, kind="mismatch", spot=spot))
-            if m.turn:
+            if m.turn and touches:
                 m.turn.touch(image.data, self._writes)
             yield name, image, mask
 
@@ -85,7 +86,11 @@ def descriptors_of(c: Compiler, instr: nir.Intrinsic | nir.Tex, operand: str = "
 
 
 def image_step(
-    c: Compiler, instr: nir.Instr, descriptors: Descriptors, read: Callable[[Machine, str, Image, Mask], Array]
+    c: Compiler,
+    instr: nir.Instr,
+    descriptors: Descriptors,
+    read: Callable[[Machine, str, Image, Mask], Array],
+    touches: bool = True,
 ) -> Step:
     """The step of an instruction whose result `read` gives for one image, as numbers of the result's width."""
     dest, components = c.define(instr), instr.num_components
@@ -93,7 +98,7 @@ def image_step(
 
     def step(m: Machine) -> None:
         result = blank
-        for name, image, mask in descriptors.images(m):
+        for name, image, mask in descriptors.images(m, touches):
             value = bit_patterns(read(m, name, image, mask)[:components])
             result = value if mask is m.mask else mask.merge(value, result)
         m.values[dest] = result
@@ -166,6 +171,11 @@ def _texel_target(name: str, image: Image, rows: Array, mask: Mask) -> tuple[Tar
     )
 
 
+def _touch(m: Machine, image: Image, rows: Array, writes: bool) -> None:
+    if m.turn:
+        m.turn.touch(image.texels[rows.min() : rows.max() + 1].reshape(-1), writes)
+
+
 def _whole(texels: Array) -> Array:
     """Each texel as one element, which NumPy moves far faster than a row."""
     size = texels.shape[1]
@@ -198,10 +208,11 @@ def load(c: Compiler, instr: nir.Intrinsic) -> Step:
         rows, inside, spots = texel.locate(m, descriptors, name, image, mask, "read")
         if m.races and (readers := mask.where(inside)):
             descriptors.monitor.read(m, *_texel_target(name, image, rows, readers), spots)
+        _touch(m, image, rows, writes=False)
         texels = convert(texture.fetch(image, rows, inside), dtype)
         return resident(texels, components) if sparse else texels
 
-    return image_step(c, instr, descriptors, read)
+    return image_step(c, instr, descriptors, read, touches=False)
 
 
 @simulates(*_both_forms("store"))
@@ -211,7 +222,7 @@ def store(c: Compiler, instr: nir.Intrinsic) -> Step:
     dtype = number_type(instr.indices["src_type"], named["value"].bit_size)
 
     def step(m: Machine) -> None:
-        for name, image, mask in descriptors.images(m):
+        for name, image, mask in descriptors.images(m, touches=False):
             _check_writable(name, image)
             rows, inside, spots = texel.locate(m, descriptors, name, image, mask, "write")
             if (writers := m.without_helpers(mask)) and (writers := writers.where(inside)):
@@ -223,6 +234,7 @@ def store(c: Compiler, instr: nir.Intrinsic) -> Step:
                     _whole(texels)[writers.lanes] = _whole(packed)
                 stored = [index for index, channel in enumerate("RGBA") if image.format.channel(channel)]
                 shadow = m.shadows[source].rows(stored) if source in m.shadows else None
+                _touch(m, image, rows, writes=True)
                 descriptors.monitor.write(m, target, pattern, texels.view(pattern.dtype).T, shadow, spots)
                 _whole(image.texels)[writers.pick(rows)] = writers.pick(_whole(texels))
 
@@ -260,7 +272,7 @@ def query_step(c: Compiler, instr: nir.Intrinsic | nir.Tex, what: str, type_: te
         answer = texture.size(image, type_, signed(m.values[level])[0]) if what == "size" else [[getattr(image, what)]]
         return np.array(answer).astype(dtype)
 
-    return image_step(c, instr, descriptors_of(c, instr), read)
+    return image_step(c, instr, descriptors_of(c, instr), read, touches=False)
 
 
 @simulates(*_both_forms("size", "levels", "samples"))

@@ -10,12 +10,13 @@ from drivers.formats import Array
 from drivers.resources import HEAPS
 from drivers.sim.checking.values.origins import Grade
 from drivers.sim.compiler import Compiler, simulates
+from drivers.sim.fusing.meanings import Fetch, Transfer
 from drivers.sim.intrinsics.heaps import heap_index_step
 from drivers.sim.lanes import partition, signed, uniform, widen
 from drivers.sim.machine import MEMORY_LIMIT, Machine, Step, system_value_name
 from drivers.sim.memory import layout
 from drivers.sim.memory.layout import Pattern, vector_pattern
-from drivers.sim.memory.paths import Index, Path
+from drivers.sim.memory.paths import LOCAL_MODES, Index, Path
 from drivers.sim.memory.regions import Storage
 from drivers.sim.resources import LAST_ELEMENT
 from nir.evaluate import DTYPES
@@ -67,18 +68,30 @@ def load_step(c: Compiler, instr: nir.Intrinsic, path: Path) -> Step:
         value = access.load(m, pattern)
         m.values[dest] = value != 0 if bits == 1 else value
 
+    is_uniform = path.mode in ("push_const", "ubo") and (access.root < 0 or access.root in c.constants)
+    if (is_uniform and bits > 1) or _is_local_word(path, bits):
+        c.meanings[step] = Transfer(access, pattern, dest, tuple(range(components)), stores=False)
     return step
+
+
+def _is_local_word(path: Path, bits: int) -> bool:
+    return bits == 32 and isinstance(path.root, Storage) and path.mode == path.root.mode in LOCAL_MODES
 
 
 def system_value_step(c: Compiler, instr: nir.Intrinsic, name: str, first: int) -> Step:
     dest, dtype, rows = c.define(instr), DTYPES[instr.bit_size], slice(first, first + instr.num_components)
 
-    def step(m: Machine) -> None:
-        value = m.system_value(name)
+    def read(m: Machine) -> Array:
         if dtype.itemsize == 8 and name.endswith("_mask"):  # two words of a ballot to a component
-            value = value[0::2] | (value[1::2].astype(dtype) << 32)
-        m.values[dest] = value[rows].astype(dtype, copy=False)
+            words = m.system_components(name, slice(2 * rows.start, 2 * rows.stop))
+            pairs: Array = words[0::2] | (words[1::2].astype(dtype) << 32)
+            return pairs
+        return m.system_components(name, rows).astype(dtype, copy=False)
 
+    def step(m: Machine) -> None:
+        m.values[dest] = read(m)
+
+    c.meanings[step] = Fetch(read, dest)
     return step
 
 
@@ -102,6 +115,8 @@ def store_step(c: Compiler, instr: nir.Intrinsic, path: Path) -> Step:
                 shadow = None
         access.store(m, pattern, m.values[source] if rows is None else m.values[source][rows], shadow)
 
+    if _is_local_word(path, value.bit_size):
+        c.meanings[step] = Transfer(access, pattern, source, written, stores=True)
     if isinstance(value, nir.Const):
         c.tables.store(path, instr, step, pattern, c.program.values[source][rows or slice(None)])
     return step

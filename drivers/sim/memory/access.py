@@ -9,20 +9,21 @@ import numpy as np
 from drivers.errors import UsageError
 from drivers.formats import Array
 from drivers.resources import HEAPS
+from drivers.sim.checking.values import contents
 from drivers.sim.checking.values.origins import Grade
 from drivers.sim.checking.values.shadows import Shadow
 from drivers.sim.lanes import SIGNED, Fault, Mask, Spot, at_lane, partition, signed
 from drivers.sim.machine import Machine
 from drivers.sim.memory.layout import Pattern
-from drivers.sim.memory.paths import BUFFER_MODES, Path, spell
+from drivers.sim.memory.paths import BUFFER_MODES, LOCAL_MODES, Path, spell
 from drivers.sim.memory.regions import Offset, Region, Storage
-from drivers.sim.memory.shortcuts import Term, as_cells, as_run, extent
+from drivers.sim.memory.shortcuts import MANY, Term, extent
 from drivers.sim.resources import ELEMENT_BITS, LAST_ELEMENT
 from drivers.sim.slots import Slots
 
-_MANY = 1 << 10  # lanes, for which it pays to look for a shortcut
 _FAR = 1 << 62  # offsets are held in 64 bits
-_INVOCATION_MODES = ("function_temp", "shader_temp", "shader_out")
+_INVOCATION_MODES = (*LOCAL_MODES, "shader_out")
+_RUN_MODES = (*BUFFER_MODES, "global")
 _ALIKE = {"constant": "global", "shader_temp": "function_temp", **dict.fromkeys(("image", *HEAPS), "uniform")}
 
 
@@ -204,7 +205,7 @@ class Access:
 
     def load(self, m: Machine, pattern: Pattern, extra: int = 0) -> Array:
         """Lanes that are out of bounds read zeros. What is undefined of the value is added to the step's result."""
-        if m.lanes >= _MANY and (target := self._shortcut(m, pattern, extra, False)):
+        if target := self._shortcut(m, pattern, extra, writes=False):
             self.monitor.read(m, target, pattern, self.spots)
             is_run = isinstance(target.offset, range)
             return _window(target, pattern).copy() if is_run else target.region.read(target.offset, pattern)
@@ -241,7 +242,7 @@ class Access:
     def store(self, m: Machine, pattern: Pattern, value: Array, shadow: Shadow | None = None, extra: int = 0) -> None:
         if shadow and self.path.mode in ("ssbo", "global"):  # If the write strays too, the read came first.
             m.require(shadow.graded(Grade.ACCESS), "is stored")
-        short = self._shortcut(m, pattern, extra, True) if m.lanes >= _MANY else None
+        short = self._shortcut(m, pattern, extra, writes=True)
         for target in self._writable(m, [short] if short else self.targets(m, pattern.span, "write", extra)):
             if shadow or self.monitor is not PLAIN:
                 self.monitor.write(m, target, pattern, value, shadow, self.spots)
@@ -252,17 +253,22 @@ class Access:
                 target.region.write(target.offset, pattern, value, target.mask)
 
     def atomic_targets(self, m: Machine, pattern: Pattern, replaces: bool) -> list[Target]:
-        short = self._shortcut(m, pattern, 0, True, allows_run=False) if m.lanes >= _MANY else None
+        short = self._shortcut(m, pattern, 0, writes=True, is_atomic=True)
         targets = self._writable(m, [short] if short else self.targets(m, pattern.span, "atomic operation"))
         for target in targets:
             self.monitor.update(m, target, pattern, replaces, self.spots)
         return targets
 
     def _shortcut(
-        self, m: Machine, pattern: Pattern, extra: int, writes: bool, allows_run: bool = True
+        self, m: Machine, pattern: Pattern, extra: int, writes: bool, is_atomic: bool = False
     ) -> Target | None:
         """The target, if the lanes index one region and plainly stay in bounds."""
-        if self.root >= 0 and m.values[self.root].shape[1] > 1:
+        may_run = self.path.mode in _RUN_MODES and not is_atomic
+        if (
+            not self.indices
+            or not (may_run or m.lanes >= MANY)
+            or (self.root >= 0 and m.values[self.root].shape[1] > 1)
+        ):
             return None
         terms: list[Term] = []
         offset, varying = self.offset + extra, 0  # for the first active lane
@@ -279,13 +285,42 @@ class Access:
         if not targets:
             return None
         region, start = targets[0].region, targets[0].offset - varying
-        run = as_run(region, start, terms, pattern) if allows_run else None
-        places = run or as_cells(region, start, terms, pattern, m.mask)
+        run = m.shortcuts.run(region, start, terms, pattern) if may_run else None
+        places = run or (m.shortcuts.cells(region, start, terms, pattern, m.mask) if m.lanes >= MANY else None)
         if places is None:
             return None
         if m.turn and not region.lanes_each:
             m.turn.touch(region.data[extent(places, pattern)], writes)
         return Target(region, places, m.mask)
+
+    # At a place that is the same in all lanes, and known beforehand
+
+    def fixed_offset(self, known: Callable[[int], int | None], pattern: Pattern) -> int | None:
+        """The bytes from the root, if they are aligned, and `known` gives a number in range for each index's slot."""
+        offset, root = self.offset, self.path.root
+        for slot, step, length in self.indices:
+            if (index := known(slot)) is None or index >= (length or 1 << 7):  # Any higher one may be negative.
+                return None
+            offset += index * step
+        is_inside = self.path.mode not in LOCAL_MODES or (
+            isinstance(root, Storage) and offset <= root.size - pattern.span
+        )
+        return offset if offset >= 0 and is_inside and pattern.aligned and not offset % pattern.unit else None
+
+    def peek(self, offset: int, pattern: Pattern, m: Machine) -> Array | None:
+        """A read of memory that has no races, or None if it would be out of bounds or undefined."""
+        ((region, offset, _),) = self.roots(m, offset, m.mask)
+        if offset > region.size - pattern.span or (m.settings.check and contents.read(region, offset, pattern)):
+            return None
+        if m.turn and not region.lanes_each:
+            m.turn.touch(region.data[offset:][: pattern.span], False)
+        return region.read(offset, pattern)
+
+    def poke(self, offset: int, pattern: Pattern, m: Machine, value: Array) -> None:
+        """Write a defined value, in bounds, to a local variable."""
+        (target,) = self.roots(m, offset, m.mask)
+        self.monitor.write(m, target, pattern, value, None, self.spots)
+        target.region.write(offset, pattern, value, m.mask)
 
 
 def _window(run: Target, pattern: Pattern) -> Array:

@@ -10,6 +10,7 @@ from nir.views import datatypes as t
 from vtn.errors import printable
 
 BUFFER_MODES = ("ubo", "ssbo")
+LOCAL_MODES = ("function_temp", "shader_temp")
 
 
 class Index(NamedTuple):

@@ -23,9 +23,10 @@ _MOST_PIECES = 16  # that one access takes one at a time
 
 
 class Cells(NamedTuple):
-    """Each lane's place in all of a region's `data`, in units of `1 << shift` bytes."""
+    """Each lane's place in all of a region's `data`: `base + units`, in units of `1 << shift` bytes."""
 
-    first: Array
+    base: int
+    units: Array
     shift: int
 
 
@@ -72,7 +73,7 @@ class Region:
     def absolute(self, offset: Offset | Cells) -> Offset:
         """An offset into each lane's own copy, as an offset into `data`."""
         if isinstance(offset, Cells):
-            return offset.first << offset.shift
+            return np.asarray((offset.units + offset.base) << offset.shift)
         return offset if self.copies == 1 else self.starts()[0] + offset
 
     def spread_out(self, offset: Offset | Cells | range) -> Offset:
@@ -84,8 +85,8 @@ class Region:
     def active_cells(self, offset: Offset | Cells, pattern: Pattern, mask: Mask) -> tuple[Array, Array]:
         """`cells`, for the lanes of a mask and offsets into their own copies."""
         if isinstance(offset, Cells):
-            first = mask.pick(offset.first)
-            return self.view(pattern.dtype), first[None] if pattern.single else first + pattern.units
+            units = mask.pick(offset.units)
+            return self.view(pattern.dtype)[offset.base :], units[None] if pattern.single else units + pattern.units
         offset = self.absolute(offset)
         return self.cells(offset if isinstance(offset, int) else mask.pick(offset), pattern)
 
@@ -101,9 +102,9 @@ class Region:
 
     def read(self, offset: Offset | Cells, pattern: Pattern) -> Array:
         if isinstance(offset, Cells) and (view := self.view(pattern.dtype)).flags.aligned:
-            value = np.empty((len(pattern.units), len(offset.first)), pattern.dtype)
+            value = np.empty((len(pattern.units), len(offset.units)), pattern.dtype)
             for row, (unit,) in zip(value, pattern.units.tolist(), strict=True):
-                view[unit:].take(offset.first, out=row, mode="wrap")  # This mode is the fastest, and nothing wraps.
+                view[offset.base + unit :].take(offset.units, out=row, mode="wrap")  # the fastest mode
             return value
         if self.copies > 1 and isinstance(offset, int) and self._is_column(offset, pattern):
             columns = self.view(pattern.dtype).reshape(self.copies, -1).T

@@ -8,7 +8,7 @@ import nir
 from drivers.formats import Array
 from drivers.sim.machine import Program, Step
 from drivers.sim.memory.layout import Pattern
-from drivers.sim.memory.paths import Path
+from drivers.sim.memory.paths import LOCAL_MODES, Path
 from drivers.sim.memory.regions import Storage
 
 _SMALLEST = 64  # bytes
@@ -27,7 +27,7 @@ class Tables:
     @staticmethod
     def _candidate(path: Path) -> Storage | None:
         root = path.root
-        if not isinstance(root, Storage) or root.mode not in ("function_temp", "shader_temp"):
+        if not isinstance(root, Storage) or root.mode not in LOCAL_MODES:
             return None
         return root if _SMALLEST <= root.size <= _LARGEST else None
 

@@ -36,6 +36,7 @@ class Workgroups(Machine):
         self.grid = grid
         self.numbers = numbers
         self.count = len(numbers)
+        self._axes: dict[int, Array] = {}
 
     @property
     def subgroups_restart(self) -> int:
@@ -51,13 +52,25 @@ class Workgroups(Machine):
     def _for_each_lane(self, value: Array) -> Array:
         return value.repeat(self.group, axis=1)
 
+    def _global_ids(self, axes: slice) -> Array:
+        grid = self.grid
+        ids: Array = self._for_each_lane(self._group_ids[axes] * uniform(grid.size[axes]))
+        ids += self._in_each_group(grid.local_ids[axes])
+        return ids + uniform(grid.offset[axes], 64) if any(grid.offset) else ids
+
+    def system_components(self, name: str, rows: slice) -> Array:
+        """Most shaders ask for one axis."""
+        if name != "global_invocation_id" or rows.stop - rows.start > 1:
+            return super().system_components(name, rows)
+        if rows.start not in self._axes:
+            self._axes[rows.start] = self._global_ids(rows)
+        return self._axes[rows.start]
+
     def make_system_value(self, name: str) -> Array:
         grid, subgroup = self.grid, self.settings.subgroup_size
         match name:
             case "global_invocation_id":
-                ids: Array = self._for_each_lane(self._group_ids * uniform(grid.size))
-                ids += self.system_value("local_invocation_id")
-                return ids + uniform(grid.offset, 64) if any(grid.offset) else ids
+                return self._global_ids(slice(3))
             case "local_invocation_id":
                 return self._in_each_group(grid.local_ids)
             case "local_invocation_index":
@@ -139,7 +152,8 @@ def run_grid(program: Program, resources: Resources, grid: Grid, report: Report)
     run = Run.of(program, report, grid.stage, grid.lanes)
 
     def run_batch(numbers: Array, turn: Turn | None) -> None:
-        m = Workgroups(program, resources, run, grid, numbers)
+        own = Run.of(program, report, grid.stage, grid.lanes) if turn else run  # Threads share nothing that counts.
+        m = Workgroups(program, resources, own, grid, numbers)
         m.turn = turn
         m.run()
 

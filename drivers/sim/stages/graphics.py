@@ -111,7 +111,7 @@ class Invocations(Machine):
         first = self.mask.first // width * width
         few = _Few(self.inputs, slice(first, min(first + width, self.inputs.lanes)))
         try:
-            Invocations(self.stage, Run(self.report, None, None), few, bindings).run(bindings)
+            Invocations(self.stage, Run(self.report, None, None, {}), few, bindings).run(bindings)
         except ExecutionError as error:
             if error.finding.kind == "step-limit":
                 raise

@@ -10,10 +10,11 @@ import numpy as np
 
 from drivers.formats import Array
 from drivers.sim.lanes import Mask
-from drivers.sim.machine import BATCH_LANES, Machine, Program, Step
+from drivers.sim.machine import Machine, Program, Step
 from drivers.sim.stages.grid import Grid
 
-DISPATCH_LANES = 1 << 17  # in a batch. Their number does not depend on the cores, so no result does.
+# The lanes of a batch do not depend on the cores, so no result does. Long calls let threads do without the GIL.
+_PLAIN_LANES, _CHECKED_LANES = 1 << 18, 1 << 17
 _MOST_THREADS = 4  # They need the GIL between NumPy's calls, which limits what more of them could gain.
 _PROBE_LANES = 1 << 12  # Past this, a loop that never ends is found sooner by running one workgroup first.
 _LEAST_BATCHES = 16  # of a seeded dispatch, since the workgroups of one batch run at the same time
@@ -23,7 +24,7 @@ _LONGEST_TURN = 1 << 10  # in steps
 
 def batches(program: Program, grid: Grid, random: np.random.Generator | None) -> Iterator[Array]:
     """The numbers of the workgroups of each batch."""
-    total, most = math.prod(grid.groups), program.groups_at_once(grid.lanes, DISPATCH_LANES)
+    total, most = math.prod(grid.groups), _groups_at_once(program, grid)
     order = None
     if program.may_wait:  # A workgroup can wait only for one that has run already.
         most = 1
@@ -38,11 +39,14 @@ def batches(program: Program, grid: Grid, random: np.random.Generator | None) ->
 
 def threads_for(program: Program, grid: Grid) -> int:
     """The checks and a seed depend on the order of all accesses, and so may a shader that polls."""
-    total, settings = math.prod(grid.groups), program.settings
-    if total * grid.lanes <= BATCH_LANES or settings.check or settings.seed is not None or program.may_wait:
+    settings, count = program.settings, -(-math.prod(grid.groups) // _groups_at_once(program, grid))
+    if count == 1 or settings.check or settings.seed is not None or program.may_wait or not program.takes_turns:
         return 1
-    count = -(-total // program.groups_at_once(grid.lanes, DISPATCH_LANES))
-    return min(len(os.sched_getaffinity(0)), _MOST_THREADS, count) if program.takes_turns else 1
+    return min(len(os.sched_getaffinity(0)), _MOST_THREADS, count)
+
+
+def _groups_at_once(program: Program, grid: Grid) -> int:
+    return program.groups_at_once(grid.lanes, _CHECKED_LANES if program.settings.check else _PLAIN_LANES)
 
 
 def first_batch(has_loops: bool, lanes: int, most: int) -> int:

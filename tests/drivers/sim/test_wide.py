@@ -3,22 +3,23 @@
 import _thread
 import os
 import threading
-import warnings
 
 import numpy as np
 import pytest
 
 import drivers
-from drivers.sim import machine, narrowing
-from drivers.sim.memory import access
+from drivers.sim import machine
+from drivers.sim.fusing import narrowing
+from drivers.sim.memory.access import Access
 from drivers.sim.stages import schedule
 
-COUNT = 1 << 19  # four batches
+COUNT = 1 << 19
 IDS = np.arange(COUNT, dtype=np.uint32)
 HEAD = """#extension GL_EXT_debug_printf : require
 layout(local_size_x = 64) in;
 layout(binding = 0) buffer Data { uint v[]; };
 layout(binding = 1) buffer Other { uint w[]; };
+layout(binding = 2) uniform Limits { uvec2 limits; };
 shared uvec2 s[64];
 void main() { uint i = gl_GlobalInvocationID.x, own = gl_LocalInvocationIndex;
 """
@@ -26,14 +27,15 @@ void main() { uint i = gl_GlobalInvocationID.x, own = gl_LocalInvocationIndex;
 
 @pytest.fixture
 def run(glsl, monkeypatch):
-    """`run(body)` gives both buffers, which start as `IDS`."""
+    """`run(body)` gives both buffers, which start as `IDS`. It takes four batches."""
+    monkeypatch.setattr(schedule, "_PLAIN_LANES", COUNT // 4)
 
     def run(body, cores=3, other=None, count=COUNT, **options):
         monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(cores))
         run.v = IDS.copy()
         w = IDS.copy() if other is None else other(run.v)
         kernel = drivers.Simulator(**{"check": False, **options}).compile(glsl(HEAD + body + "}"))
-        kernel.dispatch(count // 64, {0: run.v, 1: w})
+        kernel.dispatch(count // 64, {0: run.v, 1: w, 2: np.array([5, 3], np.uint32)})
         return run.v, w
 
     return run
@@ -82,6 +84,20 @@ ANSWERS = {
         "uint a[4] = {i, 1, 2, 3}; a[i % 4] += 10; v[i] = a[i / 4 % 4];",
         lambda: np.where(IDS // 4 % 4, IDS // 4 % 4, IDS) + 10 * (IDS % 4 == IDS // 4 % 4),
     ),
+    "a local array in loops with fixed counts": (
+        """uint a[4];
+        for (int k = 0; k < 4; k++) a[k] = i * (k + 3) % 17;
+        for (int end = 3; end > 0; end--)
+            for (int k = 0; k < end; k++) if (a[k] > a[k + 1]) { uint t = a[k]; a[k] = a[k + 1]; a[k + 1] = t; }
+        v[i] = a[1];""",
+        lambda: np.sort(IDS * np.arange(3, 7)[:, None] % 17, axis=0)[1],
+    ),
+    "uniform data and ids in a loop": (
+        """uint x = 0;
+        for (uint k = 0; k < i % 32 * limits.y; k++) x += gl_LocalInvocationID.x / 4 + limits.x;
+        v[i] = x;""",
+        lambda: IDS % 32 * 3 * (IDS % 64 // 4 + 5),
+    ),
     "atomics in the order of the invocations": ("v[i] = atomicAdd(w[i % 8 * 2], 1);", lambda: IDS % 8 * 2 + IDS // 8),
 }
 
@@ -110,6 +126,23 @@ def test_batches_that_race_give_what_they_give_on_one_core(run, body, other):
     assert np.array_equal(run(body, 3, other), run(body, 1, other))
 
 
+@pytest.mark.parametrize("shift", [0, 300])
+def test_an_image_in_place(glsl, monkeypatch, shift):
+    """With a shift, each batch reads what the one before has written."""
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(2))
+    source = f"""layout(local_size_x = 64) in; layout(binding = 0, r32ui) uniform uimage2D picture;
+    void main() {{
+        ivec2 at = ivec2(gl_GlobalInvocationID);
+        imageStore(picture, at, imageLoad(picture, max(at - ivec2(0, {shift}), 0)) + 1);
+    }}"""
+    texels = np.arange(1 << 20, dtype=np.uint32).reshape(1024, 1024)
+    expected = texels.copy()
+    for rows in np.arange(1024).reshape(4, -1):
+        expected[rows] = expected[np.maximum(rows - shift, 0)] + 1
+    drivers.Simulator(check=False).compile(glsl(source)).dispatch((16, 1024), {0: drivers.Image.of(texels)})
+    assert np.array_equal(texels, expected)
+
+
 def test_the_first_fault_is_reported_and_nothing_later_is_written(run):
     with pytest.raises(drivers.ExecutionError, match="out-of-bounds write") as caught:
         run("w[i == 200000 || i > 262144 ? 1 << 30 : i] = 0; v[i] = 0;")
@@ -130,6 +163,21 @@ def test_an_undefined_condition_spoils_what_it_chooses(run):
     with pytest.raises(drivers.ExecutionError) as caught:
         run("uint x; if (i != 9) x = i; v[i] = x == 0 ? 0 : i * 7 + 1;", check=True, count=1 << 16)
     assert (caught.value.kind, caught.value.invocation) == ("uninitialised", (9, 0, 0))
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [
+        ("uint a[4]; for (int k = 0; k <= 4; k++) a[k] = i; v[i] = a[1];", "out-of-bounds"),
+        ("uint a[4]; for (int k = 0; k < 3; k++) a[k] = i; for (int k = 0; k < 4; k++) v[i] += a[k];", "uninitialised"),
+        ("uint x = 0; for (int k = 0; k < 3; k++) x += limits[k]; v[i] = x;", "out-of-bounds"),
+        ("uint x = 0; for (uint k = 0; k < 3; k++) x += 6 / k; v[i] = x;", "division"),
+    ],
+)
+def test_unrolling_hides_no_fault(run, body, kind):
+    with pytest.raises(drivers.ExecutionError) as caught:
+        run(body, check=True, count=1 << 16)
+    assert caught.value.kind == kind
 
 
 def test_the_step_limit_names_the_lane_that_loops(run):
@@ -160,28 +208,44 @@ def test_batches_do_run_side_by_side(run, monkeypatch):
     assert np.array_equal(run("v[i] += w[i];", cores=2)[0], 2 * IDS)
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_random_statements_give_the_same_with_and_without_shortcuts(run, monkeypatch, seed):
-    rng = np.random.default_rng(seed)
-
-    def value():
-        return rng.choice(["x", "y", "i", "own", "3u", "w[x % 999]", "(x * 5 + y)", "(y >> 2)", "(x ^ i)", "x / 3"])
+def random_body(rng):
+    """In some, a variable and most of an array start undefined."""
+    values = ["x", "y", "i", "own", "3u", "w[x % 999]", "(x * 5 + y)", "(y >> 2)", "x / 4", "x / 3", "limits.y", "a[2]"]
+    values += ["gl_LocalInvocationID.x", "a[c % 4]", "a[x % 4]", "c"]
+    is_sound = rng.random() < 0.7
 
     def statement(depth):
-        test, inner = f"({value()} + i) % {rng.integers(2, 9)}", lambda: statement(depth - 1) + statement(depth - 1)
-        match rng.integers(4) if depth else -1:
-            case 0:
+        test, inner = (
+            f"({rng.choice(values)} + {rng.choice(['i', 'i', 'c', 'limits.x'])}) % {rng.integers(2, 9)}",
+            lambda: statement(depth - 1) + statement(rng.integers(depth)),
+        )
+        match rng.integers(5) if depth else -1:
+            case 0 | 1:
                 return f"if ({test} == 0) {{ {inner()} }} else {{ {inner() * rng.integers(2)} }}"
-            case 1 | 2:
-                jump = rng.choice(["break", "continue", "x++", "{ v[i] = y; return; }"])
-                return f"for (uint k = {test}; k > 0; k--) {{ {inner()} if ({test} == 1) {jump}; {statement(0)} }}"
-        return f"{rng.choice(['x', 'y'])} = {value()} + {value()};"
+            case 2 | 3:
+                jump = rng.choice(["break", "break", "continue", "x++", "{ v[i] = y; return; }"])
+                head = f"uint c = {rng.choice(['3', '(x + i) % 7'])}; c > 0; c--"
+                return f"for ({head}) {{ {inner()} if ({test} == 1) {jump}; {statement(0)} }}"
+        target = rng.choice(["x", "y"] * 3 + ["a[2]", "a[c % 4]", "v[i]"])
+        return f"{target} = {rng.choice(values)} + {rng.choice(values)};"
 
-    body = f"uint x = v[i], y = 1; {statement(3)} {statement(2)} {statement(2)} v[i] = x * 31 + y;"
-    with warnings.catch_warnings(action="error"):
-        monkeypatch.setattr(schedule, "DISPATCH_LANES", 1 << 15)
-        monkeypatch.setattr(narrowing, "_LEAST_LANES", 64)
-        quick = run(body, count=1 << 17)
-        monkeypatch.setattr(machine, "_HOT", 1 << 60)
-        monkeypatch.setattr(access, "_MANY", 1 << 60)
-        assert np.array_equal(quick, run(body, cores=1, count=1 << 17))
+    start = "uint x = v[i], y = 1, c = 2, a[4] = {i, 1, 2, 3};" if is_sound else "uint x = i, y, c = 2, a[4]; a[2] = 1;"
+    return f"{start} {statement(3)} {statement(2)} {statement(2)} v[i] += x * 31 + y + a[1];"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_statements_give_the_same_results_and_findings_step_by_step(glsl, monkeypatch, seed):
+    module = glsl(HEAD + random_body(np.random.default_rng(seed)) + "}")
+
+    def outcome():
+        simulator, v = drivers.Simulator(check=seed % 3 > 0), IDS[:1024].copy()
+        with simulator.collect() as findings:
+            simulator.compile(module).dispatch(16, {0: v, 1: IDS, 2: np.array([5, 3], np.uint32)})
+        return [str(finding) for finding in findings] or v.tolist()
+
+    monkeypatch.setattr(machine, "_HOT", 0)
+    monkeypatch.setattr(narrowing, "_LEAST_LANES", 16)
+    quick = outcome()
+    monkeypatch.setattr(machine, "_HOT", 1 << 60)
+    monkeypatch.setattr(Access, "_shortcut", lambda *_, **__: None)
+    assert quick == outcome()

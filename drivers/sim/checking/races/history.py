@@ -20,7 +20,7 @@ from drivers.sim.memory.regions import Cells, Offset, Region
 TIME_SHIFT = 32
 WHO = (1 << TIME_SHIFT) - 1
 
-_MOST_WAITING_LANES = 1 << 21
+_MOST_WAITING_LANES = 1 << 22
 _LEAST_WEIGHT = 1 << 9  # so that the list stays short
 _MOST_COMPARED = 32  # runs, before looking at cells is the cheaper
 

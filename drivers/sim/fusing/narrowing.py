@@ -1,11 +1,15 @@
 """Once most lanes have left a loop that only computes, the others are packed together and finish it on their own."""
 
+from functools import partial
 from typing import NamedTuple
 
 from drivers.sim.alu import Operation
-from drivers.sim.fusing import Fork, Fuser, Phis
+from drivers.sim.fusing.meanings import Fetch, Fork, Meaning, Phis, Transfer
+from drivers.sim.fusing.stretches import gather
+from drivers.sim.fusing.walk import Input
 from drivers.sim.lanes import widen
-from drivers.sim.machine import Block, Edge, Machine
+from drivers.sim.machine import Block, Edge, Machine, Program, Step
+from drivers.sim.memory.paths import LOCAL_MODES
 
 _LEAST_LANES = 1 << 12  # With fewer, a step's time hardly depends on their number.
 _LEAST_GAIN = 2.5
@@ -15,12 +19,14 @@ class _PureLoop(NamedTuple):
     last: int  # the number of its last block
     reads: set[int]
     results: set[int]  # the slots that lanes carry out of it
+    fetches: list[Input]  # Their faults would name the wrong lanes, so they are tried first.
     way_out: Edge
 
 
 class Narrower:
-    def __init__(self, fuser: Fuser) -> None:
-        self._fuser = fuser
+    def __init__(self, program: Program, meanings: dict[Step | None, Meaning]) -> None:
+        self._program = program
+        self._meanings = meanings
         self._loops: dict[Block, _PureLoop | None] = {}  # the innermost around each block
 
     def __call__(self, m: Machine, block: Block) -> bool:
@@ -30,12 +36,14 @@ class Narrower:
         if block not in self._loops:
             self._loops[block] = self._loop_around(block)
         loop, mask, values = self._loops[block], m.mask, m.values
-        if loop is None or m.has_waiting(loop.last) or not m.shadows.keys().isdisjoint(loop.reads | loop.results):
+        if loop is None or m.horizon <= loop.last or not m.shadows.keys().isdisjoint(loop.reads | loop.results):
+            return False
+        if gather(m, loop.fetches) is None:
             return False
         packed = values.copy()
         for slot in loop.reads:
             packed[slot] = mask.pick(values[slot])
-        m.run_packed(packed, block, loop.last)
+        m.run_packed(packed, block, loop.last + 1)
         for slot in loop.results:
             values[slot] = widen(values[slot], m.lanes).copy()
             for row, new in zip(values[slot], packed[slot], strict=True):
@@ -44,7 +52,7 @@ class Narrower:
         return True
 
     def _loop_around(self, block: Block) -> _PureLoop | None:
-        blocks, meanings = self._fuser.program.blocks, self._fuser.meanings
+        blocks, meanings = self._program.blocks, self._meanings
         for last in range(block.number, len(blocks)):
             leave = meanings.get(blocks[last].leave)
             if leave is None:
@@ -57,8 +65,9 @@ class Narrower:
         reads: set[int] = set()
         results: set[int] = set()
         edges: list[Edge] = []
+        fetches: list[Input] = []
         for step in [step for block in blocks for step in (*[entry[0] for entry in block.steps], block.leave)]:
-            match self._fuser.meanings.get(step):
+            match self._meanings.get(step):
                 case None:
                     return None
                 case Operation(operands=operands):
@@ -68,6 +77,13 @@ class Narrower:
                     edges += arms
                 case Edge() as edge:
                     edges.append(edge)
+                case Fetch(read):
+                    fetches.append(read)
+                case Transfer(access, pattern):
+                    offset = access.fixed_offset(lambda _: None, pattern)
+                    if offset is None or access.path.mode in LOCAL_MODES:
+                        return None
+                    fetches.append(partial(access.peek, offset, pattern))
                 case Phis(copies):
                     reads.update(source for _, source in copies)
         last = blocks[-1].number
@@ -76,4 +92,4 @@ class Narrower:
             reads.update([source for _, source in copies + far], [to for to, _ in far])
             results.update(to for to, _ in (copies + far if edge.target.number > last else far))
         exits = {edge.target for edge in edges if edge.target.number > last}
-        return _PureLoop(last, reads, results, Edge(exits.pop(), [])) if len(exits) == 1 else None
+        return _PureLoop(last, reads, results, fetches, Edge(exits.pop(), [])) if len(exits) == 1 else None
