@@ -27,7 +27,8 @@ MAX_HELD_LEAVES: Final = 1 << 25
 MAX_WARNINGS: Final = 20
 LISTS_EVERY_VARIABLE: Final = 4  # From this minor version on, an entry point lists each global that it uses.
 NO_STAGE: Final = -1
-_SMALL_MODULE: Final = 1 << 16
+_KEPT_MODULE: Final = 1 << 20
+_KEPT_NODES: Final = 1 << 16
 _NONE: Final[tuple[Any, ...]] = ()
 
 
@@ -137,7 +138,7 @@ class Translator:
 
     def retire(self) -> None:
         """After the shader is finished. A workspace that may have grown large is not kept."""
-        if len(self.module) < _SMALL_MODULE and self.b.next < _SMALL_MODULE:
+        if len(self.module) < _KEPT_MODULE and self.b.next < _KEPT_NODES:
             self.space.release()
 
     def has_mode(self, mode: i64) -> bool:
@@ -156,14 +157,6 @@ class Translator:
         from vtn.tables import declined
 
         return declined.refusal(kind, number, Location(word=self.start >> 2))
-
-    def bad_length(self, start: i64) -> InvalidSpirv:
-        """The error for an instruction that has no words, or more than the module has left."""
-        self.start = start
-        words, left = self.word_at(start) >> 16, (len(self.module) - start) >> 2
-        if words == 0:
-            return self.invalid("the instruction has a word count of 0")
-        return self.invalid(f"the module is cut off: the instruction takes {words} words, and only {left} are left")
 
     def warn(self, message: str) -> None:
         if len(self.warnings) < MAX_WARNINGS and (message, self.start >> 2) not in self.warnings:

@@ -1,14 +1,14 @@
 """The walk over instructions, which hands each to the handler in its row."""
 
-from librt.strings import read_u32_le
 from mypy_extensions import i64
 
 from vtn.core.decorations import check_place
 from vtn.core.dispatch import CORE, IN_FUNCTION, IN_MODULE, NO_ROW, Row, dispatch
 from vtn.core.float_controls import check_decorations
 from vtn.core.ids import Is, Mark
-from vtn.core.translator import Translator, bytes_in, opcode_in
+from vtn.core.translator import Translator, opcode_in
 from vtn.spirv.generated import op
+from vtn.spirv.words import end_of
 from vtn.tables.decorations import Place
 
 
@@ -18,10 +18,7 @@ def run(t: Translator, start: i64, stop: i64) -> i64:
     place: i64 = IN_FUNCTION if t.in_function else IN_MODULE
     keeps_origins = t.in_function and t.describe_origin is not None
     while start < stop:
-        head = i64(read_u32_le(t.module, start))
-        opcode, end = opcode_in(head), start + bytes_in(head)
-        if end == start or end > stop:
-            raise t.bad_length(start)
+        opcode, end = opcode_in(t.word_at(start)), end_of(t.module, start)
         t.start, t.at, t.end = start, start + 4, end
         row = rows[opcode] if opcode < len(rows) else NO_ROW
         if (row.ready & place) == 0:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Final
 
-from librt.strings import read_u32_le
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
@@ -15,6 +14,7 @@ from vtn.core.matching import match_type
 from vtn.core.translator import Translator, bytes_in, opcode_in
 from vtn.core.types import NO_TYPE, Kind
 from vtn.spirv.generated import op
+from vtn.spirv.words import end_of
 from vtn.tables.lookup import indexed, look_up
 
 TERMINATORS: Final = [
@@ -41,10 +41,7 @@ def find_functions(t: Translator, start: i64) -> vec[Function]:
     functions = vec[Function](capacity=2)
     size = i64(len(t.module))
     while start < size:
-        head = i64(read_u32_le(t.module, start))
-        opcode, end = opcode_in(head), start + bytes_in(head)
-        if end == start or end > size:
-            raise t.bad_length(start)
+        opcode, end = opcode_in(t.word_at(start)), end_of(t.module, start)
         t.seek(start)
         if opcode == op.Function:
             returned, id_, control, type_ = t.next_type(), t.new_id(), t.word(), t.next_type()
@@ -66,10 +63,7 @@ def _find_blocks(t: Translator, function: Function, start: i64) -> i64:
     size, roles, none = i64(len(t.module)), _ROLES, NONE
     block, phis_end = none, start
     while start < size:
-        head = i64(read_u32_le(t.module, start))
-        opcode, end = opcode_in(head), start + bytes_in(head)
-        if end == start or end > size:
-            raise t.bad_length(start)
+        opcode, end = opcode_in(t.word_at(start)), end_of(t.module, start)
         role = look_up(roles, opcode)
         if block is none:
             t.seek(start)

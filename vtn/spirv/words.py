@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Iterator, Sequence
 from typing import Any, Final
 
-from librt.strings import BytesWriter, write_u32_le
+from librt.strings import BytesWriter, read_u32_le, write_u32_le
 from mypy_extensions import i64, u32
 
 from vtn.errors import InputError, InvalidSpirv, Location
@@ -128,20 +128,31 @@ def string_at(module: bytes, start: int, end: int) -> bytes | None:
     return module[4 * start : terminator] if terminator >= 0 else None
 
 
+def end_of(module: bytes, start: i64) -> i64:
+    """Where the instruction that starts at this byte ends. Raises InvalidSpirv if its word count is impossible."""
+    end = start + ((i64(read_u32_le(module, start)) >> 16) << 2)
+    if end == start or end > len(module):
+        raise _bad_length(start >> 2, (end - start) >> 2, (len(module) - start) >> 2)
+    return end
+
+
+def _bad_length(word: int, count: int, left: int) -> InvalidSpirv:
+    cut_off = f"the module is cut off: the instruction takes {count} words, and only {left} are left"
+    return InvalidSpirv(cut_off if count != 0 else "the instruction has a word count of 0", Location(word=word))
+
+
 def instructions(words: array[int], start: int = HEADER_WORDS, until: int = -1) -> Iterator[tuple[int, int, int]]:
     """The opcode of each instruction, and the word offsets of its start and its end.
 
     It stops ahead of the first whose opcode is `until`, and raises InvalidSpirv at one whose word count is impossible.
     """
     while start < len(words):
-        opcode, count = words[start] & 0xFFFF, words[start] >> 16
+        head = words[start]
+        opcode, count = head & 0xFFFF, head >> 16
         if opcode == until:
             return
-        if count == 0:
-            raise InvalidSpirv("the instruction has a word count of 0", Location(word=start))
-        if count > len(words) - start:
-            message = f"the instruction takes {count} words, and only {len(words) - start} are left"
-            raise InvalidSpirv(f"the module is cut off: {message}", Location(word=start))
+        if not 0 < count <= len(words) - start:
+            raise _bad_length(start, count, len(words) - start)
         yield opcode, start, start + count
         start += count
 

@@ -6,11 +6,15 @@ from array import array
 from bisect import bisect_right
 from typing import Final, final
 
+from librt.strings import read_u16_le
+from librt.vecs import vec
+from mypy_extensions import i64
+
 from vtn.errors import InvalidSpirv, Location
 from vtn.spirv.generated import debug_info, op
 from vtn.spirv.text.disassembler import Decoder
 from vtn.spirv.text.tokens import shorten
-from vtn.spirv.words import HEADER_WORDS, instructions
+from vtn.spirv.words import HEADER_WORDS, end_of
 
 _SourceLine = tuple[str | None, int, int | None]  # file, line, column
 
@@ -31,8 +35,10 @@ _ENDS_A_LINE: Final = frozenset(
         op.NoLine,
     )
 )
+_DEBUG_INFO: Final = "NonSemantic.Shader.DebugInfo."
 _TELL_HOW_TO_DECODE: Final = frozenset((op.ExtInstImport, op.TypeInt, op.TypeFloat))
-_WATCHED: Final = _ENDS_A_LINE | {op.String, op.Constant, op.Line, op.ExtInst}
+_WATCHED: Final = _TELL_HOW_TO_DECODE | _ENDS_A_LINE | {op.String, op.Constant, op.Line, op.ExtInst}
+_IS_WATCHED: Final = vec[bool]([opcode in _WATCHED for opcode in range(max(_WATCHED) + 1)])
 
 
 def locate(module: bytes, word: int) -> Location:
@@ -45,15 +51,16 @@ class Locator:
     """Reads a little-endian module once, as far as it is asked to, so that many locations cost no more than one."""
 
     def __init__(self, module: bytes) -> None:
+        self._module = module
         self._decoder = Decoder(module)
         self._words = self._decoder.words
-        self._unread = instructions(self._words)
-        self._read_to = HEADER_WORDS
+        self._read_to: i64 = HEADER_WORDS
         self._starts: list[int] = []
         self._declared = 0  # The decoder knows the values of this many instructions.
         self._strings: dict[int, str] = {}  # the text of each OpString, and the file of each DebugSource
         self._texts: dict[int, str] = {}  # A long switch is asked for once for each of its cases.
-        self._constants: dict[int, int] = {}
+        self._constants: dict[int, int] = {}  # Only a module with debug info needs these.
+        self._has_debug_info = False
         self._line_starts = [0]
         self._lines: list[_SourceLine | None] = [None]
 
@@ -72,8 +79,10 @@ class Locator:
     def _instruction_at(self, word: int) -> str | None:
         if not HEADER_WORDS <= word < len(self._words):
             return None
-        while self._read_to <= word:
-            self._read_instruction()
+        try:
+            self._read_past(word)
+        except InvalidSpirv:  # The last instruction can still be quoted, but nothing after it can be found.
+            self._read_to = len(self._words)
         index = bisect_right(self._starts, word) - 1
         start = self._starts[index]
         end = self._end_of(start)
@@ -89,17 +98,22 @@ class Locator:
     def _end_of(self, start: int) -> int:
         return min(start + max(self._words[start] >> 16, 1), len(self._words))
 
-    def _read_instruction(self) -> None:
-        self._starts.append(self._read_to)
-        try:
-            opcode, start, end = next(self._unread)
-        except InvalidSpirv:  # It can still be quoted, but nothing after it can be found.
-            self._read_to = len(self._words)
-            return
-        self._read_to = end
-        if opcode in _TELL_HOW_TO_DECODE:
+    def _read_past(self, word: i64) -> None:
+        while (start := self._read_to) <= word:
+            self._starts.append(start)
+            self._read_to = end_of(self._module, 4 * start) >> 2
+            opcode = i64(read_u16_le(self._module, 4 * start))
+            if opcode < len(_IS_WATCHED) and _IS_WATCHED[opcode]:
+                self._note(opcode, start, self._read_to)
+
+    def _note(self, opcode: int, start: int, end: int) -> None:
+        if opcode in _ENDS_A_LINE:
+            self._set_line(end, None)
+        elif opcode in _TELL_HOW_TO_DECODE:
             self._decoder.declare(start, end)
-        elif opcode in _WATCHED:
+            if opcode == op.ExtInstImport and self._decoder.string(start + 2, end).startswith(_DEBUG_INFO):
+                self._has_debug_info = True
+        elif self._has_debug_info or opcode == op.String or opcode == op.Line:
             self._follow_lines(opcode, start, end)
 
     def _declare_values(self, count: int) -> None:
@@ -110,9 +124,7 @@ class Locator:
 
     def _follow_lines(self, opcode: int, start: int, end: int) -> None:
         operands = self._words[start + 1 : end]
-        if opcode in _ENDS_A_LINE:
-            self._set_line(end, None)
-        elif opcode == op.String and operands:
+        if opcode == op.String and operands:
             self._strings[operands[0]] = shorten(self._decoder.string(start + 2, end), 1000)
         elif opcode == op.Constant and len(operands) >= 3:
             self._constants[operands[1]] = operands[2]
@@ -120,7 +132,7 @@ class Locator:
             self._set_line(end, (self._strings.get(operands[0]), operands[1], operands[2] or None))
         elif opcode == op.ExtInst and len(operands) >= 4:
             _, result, imported, number = operands[:4]
-            if self._decoder.imports.get(imported, "").startswith("NonSemantic.Shader.DebugInfo."):
+            if self._decoder.imports.get(imported, "").startswith(_DEBUG_INFO):
                 self._follow_debug_info(number, result, operands[4:], end)
 
     def _follow_debug_info(self, number: int, result: int, operands: array[int], end: int) -> None:
