@@ -4,61 +4,56 @@ from __future__ import annotations
 
 from typing import Final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
-from nir.enums import Info, Mode, VarField, VarFlag
+from nir.enums import Info, Mode, VarFlag
 from vtn.core.decorations import find
 from vtn.core.ids import Is
-from vtn.core.translator import HEADER_BYTES, Translator, bytes_in, opcode_in
+from vtn.core.translator import Translator
 from vtn.core.variables.making import make_declared
-from vtn.spirv.generated import op
 from vtn.spirv.generated.enums import Capability, Decoration
 from vtn.spirv.names import name_of
+from vtn.tables.lookup import by_number
 
-_MOST_REMEMBERED: Final = 256
-_ONLY_SHADER: Final = HEADER_BYTES + 8  # Most modules have one capability, which every shader is taken to have.
 # NIR keeps nothing of what these extensions add, so a module that is written from it does not need them.
 _DROPPED: Final = (
-    *(b"SPV_GOOGLE_decorate_string", b"SPV_GOOGLE_hlsl_functionality1", b"SPV_GOOGLE_user_type"),
-    *(b"SPV_KHR_non_semantic_info", b"SPV_KHR_relaxed_extended_instruction", b"SPV_KHR_no_integer_wrap_decoration"),
+    "SPV_GOOGLE_decorate_string",
+    "SPV_GOOGLE_hlsl_functionality1",
+    "SPV_GOOGLE_user_type",
+    "SPV_KHR_non_semantic_info",
+    "SPV_KHR_relaxed_extended_instruction",
+    "SPV_KHR_no_integer_wrap_decoration",
 )
-_NAMES: Final = {number: name for name, number in [*vars(Capability).items()][::-1] if isinstance(number, int)}
-_spelt: Final[dict[bytes, bytes]] = {}  # The modules of one program declare much the same.
+_NAMES: Final = vec[str | None](
+    by_number({number: name for name, number in [*vars(Capability).items()][::-1] if isinstance(number, int)})
+)
 
 
 def keep_origin(t: Translator) -> None:
-    b, minor = t.b, (t.word_at(4) >> 8) & 255
-    if minor != 0:
-        b.set_info(Info.spirv_minor_version, minor)
-    end: i64 = HEADER_BYTES
-    while opcode_in(t.word_at(end)) == op.Capability or opcode_in(t.word_at(end)) == op.Extension:
-        end += bytes_in(t.word_at(end))
-    if end != _ONLY_SHADER or t.word_at(end - 4) != Capability.Shader:
-        b.set_info(Info.spirv_declares, b.string(_declarations(t, end)))
+    b = t.b
+    if t.version != 0:
+        b.set_info(Info.spirv_minor_version, t.version)
+    if names := _declarations(t):
+        b.set_info(Info.spirv_declares, b.string(",".join(names).encode()))
     if t.assumed or b.shader.spec_constants:
         b.set_info(Info.assumed, b.string(b",".join([*_defaults(t), *t.assumed])))
     for index in range(len(t.declared)):
         _keep_unused(t, t.declared[index])
 
 
-def _declarations(t: Translator, end: i64) -> bytes:
-    """The names of the capabilities and extensions, between commas."""
-    words = t.module[HEADER_BYTES:end]
-    known = _spelt.get(words)
-    if known is not None:
-        return known
-    found: list[bytes] = []
-    at: i64 = HEADER_BYTES
-    while at < end:
-        if opcode_in(t.word_at(at)) == op.Extension:
-            found += [name for name in [t.text_at(at + 4)] if name not in _DROPPED]
-        elif t.word_at(at + 4) != Capability.Shader:
-            number = t.word_at(at + 4)
-            found.append((_NAMES.get(number) or name_of("Capability", number)).encode())  # which knows a vendor's
-        at += bytes_in(t.word_at(at))
-    if len(_spelt) == _MOST_REMEMBERED:
-        _spelt.clear()
-    return _spelt.setdefault(words, b",".join(dict.fromkeys(found)))
+def _declarations(t: Translator) -> list[str]:
+    """The capabilities but Shader, which goes without saying, and then the extensions."""
+    names = [_capability_name(number) for number in t.capabilities.declared if number != Capability.Shader]
+    for name in t.capabilities.extensions:
+        if name not in _DROPPED:
+            names.append(name)
+    return names
+
+
+def _capability_name(number: i64) -> str:
+    name = _NAMES[number] if number < len(_NAMES) else None
+    return name if name is not None else name_of("Capability", number)  # The grammar knows a vendor's.
 
 
 def _defaults(t: Translator) -> list[bytes]:
@@ -76,5 +71,4 @@ def _keep_unused(t: Translator, id_: i64) -> None:
     if t.ids.sort_of(id_) != Is.declared or mode < Mode.uniform or mode > Mode.push_const:
         return
     if mode == Mode.push_const or find(t, id_, Decoration.Binding) != 0:
-        variable = make_declared(t, id_)
-        t.b.set_data(variable, VarField.flags, t.fields[VarField.flags] | VarFlag.unused)
+        make_declared(t, id_, VarFlag.unused)

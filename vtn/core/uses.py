@@ -49,14 +49,14 @@ def _use_uncommon(t: Translator, enabler: Enabler) -> None:
     if enabler.version <= t.version:
         return
     for extension in enabler.extensions:
-        if extension in t.capabilities.extensions:
+        if t.capabilities.has_extension(extension):
             return
     if not enabler.extensions:
         use_version(t, enabler.version, _name(enabler))
         return
     core = f"SPIR-V 1.{enabler.version} or " if enabler.version < _NO_CORE_VERSION else ""
     t.warn(f"{_name(enabler)} needs {core}the extension {enabler.extensions[0]}, which the module does not declare")
-    t.capabilities.extensions.append(enabler.extensions[0])
+    t.capabilities.undeclared += (enabler.extensions[0],)
     if t.gated and not (core and t.options.profile.allows(("version", 1, enabler.version))):
         t.require(("extension", enabler.extensions[0]))
 

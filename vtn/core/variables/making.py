@@ -41,11 +41,11 @@ def variable_of(t: Translator, id_: i64) -> i64:
     return t.ids.value_of(id_)
 
 
-def make_declared(t: Translator, id_: i64) -> i64:
+def make_declared(t: Translator, id_: i64, flags: i64 = 0) -> i64:
     cursor = t.cursor()
     t.seek(t.ids.value_of(id_))
     t.at += 12  # This passes its type, its result and its storage class.
-    made = make_variable(t, id_, t.ids.type_of(id_))
+    made = make_variable(t, id_, t.ids.type_of(id_), flags)
     t.return_to(cursor)
     return made
 
@@ -68,7 +68,7 @@ def descriptor_type(pointer: Type) -> i64:
     return Descriptor.ubo if pointer.mode == Mode.ubo else Descriptor.ssbo
 
 
-def make_variable(t: Translator, id_: i64, pointer: Type) -> i64:
+def make_variable(t: Translator, id_: i64, pointer: Type, flags: i64 = 0) -> i64:
     """The next operand, if there is one, is its initializer."""
     type_, mode = pointer.element, pointer.mode
     word = type_.held if mode <= Mode.shader_temp else type_.word
@@ -82,6 +82,7 @@ def make_variable(t: Translator, id_: i64, pointer: Type) -> i64:
     t.fields[VarField.name] = t.ids.name_of(id_)
     t.fields[VarField.type] = word
     t.fields[VarField.mode] = mode
+    t.fields[VarField.flags] = flags
     while entry != 0:
         if member_of(t, entry) == NO_MEMBER:
             apply_decoration(t, 0, entry)

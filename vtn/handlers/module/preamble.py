@@ -36,7 +36,7 @@ def capability(t: Translator) -> None:
     number = t.word()
     if not is_capability(number):
         raise t.invalid(f"unknown capability {number}")
-    t.capabilities.add(number)
+    t.capabilities.declare(number)
     if t.gated:
         t.require(("capability", number))
 
