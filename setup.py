@@ -55,7 +55,8 @@ INLINED = r"""
     Survey___(word|id|type|skip|ceiling|read_result)
     Type___(is_composite|reset) Nodes___get
     builder___result_shape vectors___put lookup___look_up dispatch___(dispatch|run_row)
-    uses___(use|compute_with) matching___(match_type|expect_type) signatures___expect Enablers___of
+    uses___(use|compute_with) matching___(match_type|expect_type) signatures___(expect|check_signature|_is_uniform)
+    words___end_of Enablers___of
     basic___declare_type Table___row values___(next_value|define_value|expect_pointer)
     decorations___(decorate|check_place|decoration_of|decoration_row|row_of|member_of|operands?_of|\w+_entry)
 """

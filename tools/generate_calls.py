@@ -22,7 +22,7 @@ FREQUENT = """
     TypeStruct TypePointer TypeFunction Constant ConstantComposite Variable Line
     Load Store AccessChain IAdd FAdd FNegate FOrdEqual ShiftLeftLogical Dot Select Bitcast FConvert UConvert ConvertFToU
     CompositeExtract CompositeInsert CompositeConstruct VectorShuffle ExtInst SampledImage ImageSampleImplicitLod
-    Phi FunctionCall Return SelectionMerge
+    Phi FunctionCall Return SelectionMerge SpecConstantOp ConstantNull Undef SNegate CopyObject ReturnValue
 """
 
 

@@ -25,7 +25,7 @@ _NAME_ROW: Final = DecorationRow(Place.member, Does.read)
 
 def row_of(decoration: i64) -> DecorationRow:
     """The row of a decoration that is in a list."""
-    row = decoration_row(decoration)
+    row = decoration_row(decoration) if decoration != MEMBER_NAME else None
     return row if row is not None else _NAME_ROW
 
 

@@ -28,6 +28,10 @@ class Signature:
         self.operands: Final = operands
         self.more: Final = more
         self.stages: Final = stages
+        forbidden = result.forbidden
+        for rule in operands:
+            forbidden |= rule.forbidden
+        self.forbidden: Final = forbidden  # This is what one type must avoid to suit the result and every operand.
         # The check reads the rules from here, since a vec costs no reference counting.
         self.masks: Final = vec[i64](
             [mask for rule in operands for mask in (rule.forbidden, rule.like_result, rule.like_first)]
@@ -44,11 +48,24 @@ FLOAT_TERNARY: Final = Signature(FLOATS, AS_RESULT, AS_RESULT, AS_RESULT)
 
 
 def check_signature(t: Translator, signature: Signature) -> None:
+    if not has_stage(signature.stages, t.stage):
+        raise t.invalid(f"this instruction cannot be used in a {STAGE_NAMES[t.stage]} shader")
+    if (t.type.classes & (signature.forbidden | t.capabilities.stored_widths)) != 0 or not _is_uniform(t, signature):
+        _check_each(t, signature)
+
+
+def _is_uniform(t: Translator, signature: Signature) -> bool:
+    """Whether it has just the operands that have rules, each of the result's type. Most arithmetic does."""
+    at = t.at
+    while at < t.end and (id_ := t.word_at(at)) < t.ids.size and t.ids.type_number_of(id_) == t.type.number:
+        at += 4
+    return at == t.end and _MASKS * (at - t.at) == 4 * len(signature.masks)
+
+
+def _check_each(t: Translator, signature: Signature) -> None:
     result, masks, ids = t.type.classes, signature.masks, t.ids
     if (result & signature.result.forbidden) != 0:
         _explain(t, signature.result, t.type, NO_TYPE, 0)
-    if not has_stage(signature.stages, t.stage):
-        raise t.invalid(f"this instruction cannot be used in a {STAGE_NAMES[t.stage]} shader")
     at, first, index, seen = t.at, i64(0), i64(0), result
     while at < t.end and index < len(masks):
         id_ = t.word_at(at)

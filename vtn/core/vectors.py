@@ -7,7 +7,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-_ZEROS: Final = vec[i64]([0] * 4096)
+_ZEROS: Final = vec[i64]([0] * 32768)
 
 
 def zeros(count: i64) -> vec[i64]:

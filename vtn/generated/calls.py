@@ -13,7 +13,9 @@ from vtn.handlers.arithmetic.alu import dot as handle_Dot
 from vtn.handlers.arithmetic.alu import float_binary as handle_FAdd
 from vtn.handlers.arithmetic.alu import float_unary as handle_FNegate
 from vtn.handlers.arithmetic.alu import shift as handle_ShiftLeftLogical
+from vtn.handlers.arithmetic.alu import unary as handle_SNegate
 from vtn.handlers.arithmetic.composites import construct_from as handle_CompositeConstruct
+from vtn.handlers.arithmetic.composites import copy as handle_CopyObject
 from vtn.handlers.arithmetic.composites import extract as handle_CompositeExtract
 from vtn.handlers.arithmetic.composites import insert as handle_CompositeInsert
 from vtn.handlers.arithmetic.composites import select as handle_Select
@@ -31,13 +33,17 @@ from vtn.handlers.memory.variables import variable as handle_Variable
 from vtn.handlers.module.annotations import decorate_id as handle_Decorate
 from vtn.handlers.module.annotations import decorate_member as handle_MemberDecorate
 from vtn.handlers.module.constants import composite as handle_ConstantComposite
+from vtn.handlers.module.constants import null as handle_ConstantNull
 from vtn.handlers.module.constants import number as handle_Constant
+from vtn.handlers.module.constants import operation as handle_SpecConstantOp
+from vtn.handlers.module.constants import undefined as handle_Undef
 from vtn.handlers.module.debug import line as handle_Line
 from vtn.handlers.module.debug import member_name as handle_MemberName
 from vtn.handlers.module.debug import name as handle_Name
 from vtn.handlers.module.debug import source as handle_Source
 from vtn.handlers.module.functions import call as handle_FunctionCall
 from vtn.handlers.module.functions import return_nothing as handle_Return
+from vtn.handlers.module.functions import return_value as handle_ReturnValue
 from vtn.handlers.module.modes import execution_mode as handle_ExecutionMode
 from vtn.handlers.module.preamble import capability as handle_Capability
 from vtn.handlers.module.preamble import entry_point as handle_EntryPoint
@@ -99,9 +105,19 @@ class CallShiftLeftLogical(Call):
         handle_ShiftLeftLogical(t)
 
 
+class CallSNegate(Call):
+    def run(self, t: Translator) -> None:
+        handle_SNegate(t)
+
+
 class CallCompositeConstruct(Call):
     def run(self, t: Translator) -> None:
         handle_CompositeConstruct(t)
+
+
+class CallCopyObject(Call):
+    def run(self, t: Translator) -> None:
+        handle_CopyObject(t)
 
 
 class CallCompositeExtract(Call):
@@ -189,9 +205,24 @@ class CallConstantComposite(Call):
         handle_ConstantComposite(t)
 
 
+class CallConstantNull(Call):
+    def run(self, t: Translator) -> None:
+        handle_ConstantNull(t)
+
+
 class CallConstant(Call):
     def run(self, t: Translator) -> None:
         handle_Constant(t)
+
+
+class CallSpecConstantOp(Call):
+    def run(self, t: Translator) -> None:
+        handle_SpecConstantOp(t)
+
+
+class CallUndef(Call):
+    def run(self, t: Translator) -> None:
+        handle_Undef(t)
 
 
 class CallLine(Call):
@@ -222,6 +253,11 @@ class CallFunctionCall(Call):
 class CallReturn(Call):
     def run(self, t: Translator) -> None:
         handle_Return(t)
+
+
+class CallReturnValue(Call):
+    def run(self, t: Translator) -> None:
+        handle_ReturnValue(t)
 
 
 class CallExecutionMode(Call):
@@ -328,7 +364,9 @@ DIRECT: Final[dict[Handler, type[Call]]] = {
     handle_FAdd: CallFAdd,
     handle_FNegate: CallFNegate,
     handle_ShiftLeftLogical: CallShiftLeftLogical,
+    handle_SNegate: CallSNegate,
     handle_CompositeConstruct: CallCompositeConstruct,
+    handle_CopyObject: CallCopyObject,
     handle_CompositeExtract: CallCompositeExtract,
     handle_CompositeInsert: CallCompositeInsert,
     handle_Select: CallSelect,
@@ -346,13 +384,17 @@ DIRECT: Final[dict[Handler, type[Call]]] = {
     handle_Decorate: CallDecorate,
     handle_MemberDecorate: CallMemberDecorate,
     handle_ConstantComposite: CallConstantComposite,
+    handle_ConstantNull: CallConstantNull,
     handle_Constant: CallConstant,
+    handle_SpecConstantOp: CallSpecConstantOp,
+    handle_Undef: CallUndef,
     handle_Line: CallLine,
     handle_MemberName: CallMemberName,
     handle_Name: CallName,
     handle_Source: CallSource,
     handle_FunctionCall: CallFunctionCall,
     handle_Return: CallReturn,
+    handle_ReturnValue: CallReturnValue,
     handle_ExecutionMode: CallExecutionMode,
     handle_Capability: CallCapability,
     handle_EntryPoint: CallEntryPoint,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from nir.enums import Mode, VarFlag
@@ -232,7 +233,7 @@ BUILT_INS: Final = {
 HEAPS: Final = {BuiltIn.ResourceHeapEXT: Mode.resource_heap, BuiltIn.SamplerHeapEXT: Mode.sampler_heap}
 
 
-_ROWS: Final[list[BuiltInRow | None]] = by_number(BUILT_INS)
+_ROWS: Final = vec[BuiltInRow | None](by_number(BUILT_INS))
 
 
 def built_in_row(built_in: i64) -> BuiltInRow | None:

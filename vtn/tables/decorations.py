@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from nir.enums import Access, Interp, VarField, VarFlag
@@ -145,13 +146,14 @@ DECORATIONS: Final = {
 }
 
 
-_ROWS: Final[list[DecorationRow | None]] = by_number(DECORATIONS)
+_ROWS: Final = vec[DecorationRow | None](by_number(DECORATIONS))
+_OF_VENDORS: Final[dict[int, DecorationRow]] = {}
 
 
 def decoration_row(decoration: i64) -> DecorationRow | None:
-    return _ROWS[decoration] if decoration < len(_ROWS) else None
+    row = _ROWS[decoration] if decoration < len(_ROWS) else None
+    return row if row is not None else _OF_VENDORS.get(decoration)
 
 
 def add_decoration(decoration: int, row: DecorationRow) -> None:
-    _ROWS.extend([None] * (decoration + 1 - len(_ROWS)))
-    _ROWS[decoration] = row
+    _OF_VENDORS[decoration] = row

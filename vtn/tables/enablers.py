@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from vtn.spirv.generated.enablers import ENABLERS
-from vtn.tables.lookup import by_number
 
 COMMON: Final = 62  # A capability below this is one bit of a number, and nearly all that are asked for are.
 ALWAYS: Final = 1 << COMMON  # Every module has this bit, which stands for no capability.
@@ -38,8 +38,9 @@ class Enablers:
 
     def __init__(self, kind: str) -> None:
         rows = {number: Enabler(kind, number, *row) for number, row in ENABLERS.get(kind, {}).items()}
-        self._rows: Final[list[Enabler | None]] = by_number(rows) if rows else []
+        self._rows: Final = vec[Enabler]([FREE] * (max(rows, default=0) + 1))
+        for number, row in rows.items():
+            self._rows[number] = row
 
     def of(self, number: i64) -> Enabler:
-        found = self._rows[number] if number < len(self._rows) else None
-        return found if found is not None else FREE
+        return self._rows[number] if number < len(self._rows) else FREE

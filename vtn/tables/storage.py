@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from nir.enums import Mode
@@ -66,7 +67,7 @@ STORAGE_CLASSES: Final = {
 }
 
 
-_ROWS: Final[list[StorageRow | None]] = by_number(STORAGE_CLASSES)
+_ROWS: Final = vec[StorageRow | None](by_number(STORAGE_CLASSES))
 
 
 def storage_row(storage: i64) -> StorageRow | None:

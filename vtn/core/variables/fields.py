@@ -27,7 +27,8 @@ HAS_SET: Final[i64] = 1 << VarField.descriptor_set
 
 def apply_decoration(t: Translator, row: i64, entry: i64) -> None:
     decoration = decoration_of(t, entry)
-    action, argument = row_of(decoration).does, row_of(decoration).argument
+    meaning = row_of(decoration)
+    action, argument = meaning.does, meaning.argument
     if action == Does.field:
         t.fields[row + argument] = operand_of(t, entry)
         t.fields[row + DECORATED] |= 1 << argument
