@@ -53,4 +53,7 @@ class Strict(Arithmetic):
         if not count:
             return super().floating(width)
         opcodes = [name for name in (UNARY, BINARY, TERNARY)[count - 1] if width < 64 or name not in NARROW_ONLY]
-        return self.emit(self.random.choice(opcodes), f"%f{width}", *(self.operand(width, depth) for _ in range(count)))
+        opcode, operands = self.random.choice(opcodes), [self.operand(width, depth) for _ in range(count)]
+        if opcode == ".Pow":  # Folding follows C and the simulator a GPU, which disagree where y * log2(x) is NaN.
+            operands[0] = self.emit(".NClamp", f"%f{width}", operands[0], self.number(2, width), self.number(99, width))
+        return self.emit(opcode, f"%f{width}", *operands)
