@@ -161,11 +161,11 @@ class LaneDatum(Datum):
 class ImageDatum(Datum):
     own_axes = 1
 
-    def __init__(self, names: Sequence[str], type_: nir.Image, format: Format) -> None:
+    def __init__(self, names: Sequence[str], type_: nir.Image, format: Format, is_output: bool) -> None:
         self.type = type_
         self._given: Image | None = None
         self._blanks: dict[tuple[int, int], Image] = {}
-        super().__init__(names, [], is_output=type_.base == "image")
+        super().__init__(names, [], is_output)
         self._set_format(format)
 
     def _set_format(self, format: Format) -> None:

@@ -85,7 +85,7 @@ class Plan:
 
     def lend(self, case: Case) -> dict[Datum, Array]:
         """The memory for one run. That behind pointers is the same for every run."""
-        memory = {datum: data.copy() if datum.is_output else data for datum, data in case.data.items()}
+        memory = {datum: data.copy() if datum.is_output else _read_only(data) for datum, data in case.data.items()}
         for datum, array in self._pointees.items():
             array[:], memory[datum] = case.data[datum], array
         return memory
@@ -117,8 +117,8 @@ class Plan:
 
     def _add_descriptor(self, place: Place, sides: list[list[interface.Descriptor]]) -> None:
         aliases, everyone = next(side for side in sides if side), [each for side in sides for each in side]
-        images = [each for each in aliases if isinstance(each.type, nir.Image)]
-        first = (images or aliases)[0]
+        first = max(aliases, key=lambda each: (isinstance(each.type, nir.Image), _is_storage(each)))
+        is_output = any(map(_is_storage, everyone))
         names = [*(name for each in everyone for name in names_of(each)), f"set{place[0]}.binding{place[1]}"]
         length = max(each.length or _UNSIZED_DESCRIPTORS for each in everyone)
         count = min(length, _DISTINCT_DESCRIPTORS)
@@ -129,9 +129,9 @@ class Plan:
             if isinstance(first.type, nir.Image):
                 variables = (v for shader in self._originals for v in shader.variables if v.mode == "image")
                 declared = next((v.format for v in variables if (v.descriptor_set, v.binding) == place), "none")
-                element.append(ImageDatum(own, first.type, self._format(first.type, declared)))
+                element.append(ImageDatum(own, first.type, self._format(first.type, declared), is_output))
             elif first.kind.endswith("_buffer"):
-                element.append(Datum(own, [each.type for each in aliases], first.kind == "storage_buffer"))
+                element.append(Datum(own, [each.type for each in aliases], is_output))
                 element[0].least_bytes = max(extent_of(each.type)[0] for each in everyone)
             if any(each.kind.endswith("sampler") for each in everyone):
                 element.append(SamplerDatum([f"{name}.sampler" for name in own] if element else own))
@@ -172,7 +172,7 @@ class Plan:
             elif cast:
                 found[number] = self._add(Datum(names, [_elements(cast)], True)), None
             elif isinstance(type_, nir.Image):
-                found[number] = self._add(ImageDatum(names, type_, self._format(type_, "none"))), None
+                found[number] = self._add(ImageDatum(names, type_, self._format(type_, "none"), True)), None
             elif isinstance(type_, nir.Opaque):
                 found[number] = self._add(SamplerDatum(names)), None
             else:
@@ -225,9 +225,20 @@ class Plan:
         return [(datum, leaf, addresses[index % len(addresses)]) for index, (datum, leaf) in enumerate(holders)]
 
 
+def _read_only(data: Array) -> Array:
+    """Only outputs are compared, so a write to anything else must not pass unseen."""
+    view = data.view()
+    view.flags.writeable = False
+    return view
+
+
+def _is_storage(descriptor: interface.Descriptor) -> bool:
+    return descriptor.kind.startswith("storage")
+
+
 def _overlap(aliases: list[interface.Descriptor]) -> bool:
     """Whether one variable of a binding may write what a compiler can take another not to share."""
-    writable = [each for each in aliases if each.kind.startswith("storage") and "readonly" not in each.access]
+    writable = [each for each in aliases if _is_storage(each) and "readonly" not in each.access]
     return any(
         other is not one and (other.kind != one.kind or "restrict" in (other.access | one.access))
         for one in writable

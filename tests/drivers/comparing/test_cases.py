@@ -12,6 +12,7 @@ import drivers
 import vtn
 from drivers.amber import Options, run_script
 from drivers.errors import KINDS
+from vtn.glslang import compile_source
 
 CASES = Path(__file__).parent / "cases"
 SCRIPTED = "magic-number.comp small-constant.comp image.comp discard.frag texture.frag derivative.frag flat.frag"
@@ -64,3 +65,31 @@ def test_a_difference_that_restrict_allows_is_not_reported(tool):
     forwarded = OVERLAP.replace(b"b[1] = a[0]", b"b[1] = 1")
     result = drivers.compare(*(vtn.read_module(each, stage="compute") for each in (OVERLAP, forwarded)))
     assert not result.differs and result.status != 0 and "must not overlap" in str(result), str(result)
+
+
+ALSO_READ_ONLY = """#version 460
+#extension GL_EXT_samplerless_texture_functions : require
+layout(binding = 0) uniform %s;
+layout(binding = 0%s;
+void main() { %s; }
+"""
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        (
+            "texture2D t",
+            ", r32f) uniform image2D i",
+            "vec4 x = texelFetch(t, ivec2(0), 0); imageStore(i, ivec2(1), x + 1.0)",
+        ),
+        ("U { float u; }", ") buffer B { float b[2]; }", "b[1] = u + 1.0"),
+    ],
+)
+def test_a_binding_is_an_output_if_any_of_its_variables_is(parts, tool):
+    tool("glslang")
+    source = ALSO_READ_ONLY % parts
+    a, b = (compile_source(text, "compute") for text in (source, source.replace("1.0", "9.0")))
+    same = drivers.compare(a, a, count=5)
+    assert (same.status, same.within_rounding) == (0, 0)
+    assert drivers.compare(a, b, count=5).status != 0
