@@ -6,6 +6,7 @@ are (4, lanes) in the `dtype` of the image's format. Any coordinates are safe, s
 
 import itertools
 from collections.abc import Callable
+from functools import reduce
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -204,13 +205,13 @@ class _Lookup:
         position = self.position(level)
         if self.image.format.is_integer or not linear.any():
             return self.nearest(position, level)
-        corner = np.floor(position - 0.5)
-        fraction = position - 0.5 - corner
+        corner = np.floor(shifted := position - 0.5).astype(np.int64)
         steps = [np.array(step)[:, None] for step in itertools.product((0, 1), repeat=len(position))]
-        taps = self.footprint([corner.astype(np.int64) + step for step in steps], level)
+        taps = self.footprint([corner + step for step in steps], level)
+        shares = itertools.product(*[(1 - fraction, fraction) for fraction in shifted - corner])
         result = np.zeros(taps[0].shape)
-        for step, tap in zip(steps, taps, strict=True):
-            result += _weigh(tap, np.where(step, fraction, 1 - fraction).prod(axis=0))
+        for tap, factors in zip(taps, shares, strict=True):
+            result += _weigh(tap, reduce(np.multiply, factors))
         return result if linear.all() else np.where(linear, result, self.nearest(position, level))
 
     def nearest(self, position: Array, level: Array) -> Array:
@@ -270,13 +271,14 @@ def _clamp_lod(sampler: Sampler, lod: Array | float, min_lod: Array | None) -> A
 
 def _weigh(values: Array, weight: Array) -> Array:
     """A texel with no weight takes no part, even if it is infinite."""
-    return np.where(weight == 0, 0.0, values * weight)
+    product: Array = values * weight
+    return product if weight.all() else np.where(weight == 0, 0.0, product)
 
 
 def _wrap(texel: Array, extent: Array, mode: AddressMode) -> Array:
     wrapped: Array = texel
     if mode == "repeat":
-        wrapped = texel % extent
+        wrapped = texel - texel // extent * extent  # NumPy is quick to divide by one number, and slow at remainders.
     elif mode == "mirrored_repeat":
         wrapped = extent - 1 - _mirror(texel % (2 * extent) - extent)
     elif mode == "clamp_to_edge":

@@ -23,6 +23,7 @@ from drivers.sim.machine import Machine, Step
 from drivers.sim.raster.stage import convert
 
 _QUERIES = {"txs": "size", "query_levels": "levels", "texture_samples": "samples"}
+_STRIP = 1 << 16  # Filtering has many arrays at once, which stay in the cache with this many lanes.
 
 
 class _Sampling:
@@ -57,6 +58,13 @@ class _Sampling:
             name: widen(signed(m.values[slot]) if name == "offset" else floats(m.values[slot]), m.lanes)
             for name, slot in self.slots.items()
         }
+        strips = [
+            self._sample_strip({name: value[:, at : at + _STRIP] for name, value in given.items()}, image, sampler)
+            for at in range(0, m.lanes, _STRIP)
+        ]
+        return strips[0] if len(strips) == 1 else np.hstack(strips)
+
+    def _sample_strip(self, given: dict[str, Array], image: Image, sampler: Sampler) -> Array:
         coords, offset = given["coord"], given.get("offset")
         dref, bias, min_lod = (given[name][0] if name in given else None for name in ("comparator", "bias", "min_lod"))
         if "projector" in given:
@@ -64,7 +72,7 @@ class _Sampling:
         if self.rect and not sampler.unnormalized_coordinates:
             coords = coords / image.extents[0, :2, None]
 
-        lod: Array = given["lod"][0] if "lod" in given else np.zeros(m.lanes)
+        lod: Array = given["lod"][0] if "lod" in given else np.zeros(coords.shape[1])
         if self.op == "txd":
             lod = texture.lod_from_gradients(image, self.type, coords, given["ddx"], given["ddy"])
         elif self.implicit:
