@@ -12,8 +12,7 @@ from drivers.formats import Array
 from drivers.resources import Image
 from drivers.sim.alu import alu_step
 from drivers.sim.checking.values.following import Follower, only_chooses, spoil_choices
-from drivers.sim.fusing.meanings import Fork, Meaning, Phis
-from drivers.sim.fusing.narrowing import Narrower
+from drivers.sim.fusing.meanings import Fork, Lanewise, Meaning, Phis
 from drivers.sim.fusing.stretches import Fuser
 from drivers.sim.lanes import uniform, zeros
 from drivers.sim.machine import Block, Copies, Edge, Machine, Program, Settings, Step
@@ -53,8 +52,9 @@ class Compiler(Slots):
         self.pointers = Pointers(self)
         self.tables = self.pointers.tables
         self.program.follow = self.follower = self.new_follower()
-        self.meanings: dict[Step | None, Meaning] = {}  # of the steps that only compute
-        self.program.fuse, self.program.narrow = Fuser(self, self.meanings), Narrower(self.program, self.meanings)
+        self.meanings: dict[Step | None, Meaning] = {}  # of the steps that only read and compute
+        self.program.fuse = fuser = Fuser(self, self.meanings)
+        self.program.narrow = fuser.narrower
         self._targets: dict[nir.Block, Block] = {}
         self._phis: dict[nir.Block, list[tuple[int, dict[nir.Block, nir.Instr]]]] = {}
         self._choices: dict[nir.Block, int] = {}  # for the block after an if, the slot of its condition
@@ -188,8 +188,7 @@ class Compiler(Slots):
         if isinstance(instr, nir.Alu):
             step, operation = alu_step(self, instr)
             self.emit(step)
-            if operation:
-                self.meanings[step] = operation
+            self.meanings[step] = operation or Lanewise([*self.reads.values()])
         elif isinstance(instr, nir.Deref):
             self.pointers.add(instr)
         elif isinstance(instr, nir.Const):

@@ -26,7 +26,7 @@ from drivers.sim.checking.report import Policy, Report
 from drivers.sim.checking.values.origins import MOST_LANES
 from drivers.sim.checking.values.shadows import Shadow, merge, union, whole
 from drivers.sim.lanes import Fault, Mask, any_row, ballot_words, uniform
-from drivers.sim.memory.regions import AddressSpace, Region, Storage
+from drivers.sim.memory.regions import AddressSpace, Region, Storage, picked
 from drivers.sim.memory.shortcuts import Shortcuts
 from drivers.sim.resources import Resources
 from drivers.sim.stages.interface import Port
@@ -152,6 +152,10 @@ class Run(NamedTuple):
         return Run(report, races, random, {})
 
 
+class NotPlain(Exception):
+    """Packed lanes have something to report, which only a machine that has all the lanes can do."""
+
+
 class _AtBarrier(Exception):
     """A team must wait for the others."""
 
@@ -180,7 +184,7 @@ class Machine(ABC):
         self.regions: dict[Storage, Region] = {}
         self.shortcuts = Shortcuts()
         self._group_regions: dict[Storage, Region] = {}  # which teams share
-        self._is_team = False
+        self._is_team = self._is_packed = False
         self._end = len(program.blocks)  # It runs the blocks below this number.
         self._steps = self._spent = 0
         self.returns: dict[Block, Edge] = {}  # where each running function's last block leads
@@ -262,6 +266,8 @@ class Machine(ABC):
 
     @property
     def report(self) -> Report:
+        if self._is_packed:
+            raise NotPlain
         if self.turn:
             self.turn.take()
         return self._report
@@ -379,12 +385,17 @@ class Machine(ABC):
         return min(self._queue[0], self._end) if self._queue else self._end
 
     def run_packed(self, values: list[Array], block: Block, end: int) -> None:
-        """Run blocks that only compute, on values that have a column for each active lane alone."""
+        """Run blocks that only read and compute, on values that have a column for each active lane alone.
+
+        Raises `NotPlain` at the first finding, and has then changed nothing but `values`.
+        """
         packed, mask, lanes = copy(self), self.mask, self.mask.lanes
+        packed._is_packed, packed.helpers = True, None if self.helpers is None else mask.pick(self.helpers)
         packed.values, packed.lanes, packed.shadows, packed._end = values, len(lanes), {}, end
         packed._waiting, packed._queue = {block.number: Mask(np.ones(len(lanes), bool), len(lanes))}, [block.number]
         packed.namer = lambda lane: self.namer(lanes[lane])
         packed.system_components = lambda *which: mask.pick(self.system_components(*which))  # type: ignore[method-assign]
+        packed.region = cache(lambda storage: picked(self.region(storage), mask))  # type: ignore[method-assign]
         packed.advance()
         self._steps = packed._steps
 

@@ -17,6 +17,7 @@ from drivers.sim.checking.races.history import Kind
 from drivers.sim.checking.races.ordering import SPACES, Fence, Scope
 from drivers.sim.checking.values.following import Follower, Spread
 from drivers.sim.compiler import Compiler
+from drivers.sim.fusing.meanings import Lanewise
 from drivers.sim.lanes import Fault, any_row, zeros
 from drivers.sim.machine import Machine, Program, Settings, Step
 from drivers.sim.memory.access import Monitor
@@ -91,6 +92,8 @@ class CheckingCompiler(Compiler):
                     part(m)
 
             self._block.steps[-1] = step, instr, dying
+            if isinstance(instr, nir.Alu):
+                self.meanings[step] = Lanewise([*self.reads.values()])
 
     def new_follower(self) -> Follower:
         return _CheckingFollower(self)

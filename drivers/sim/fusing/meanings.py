@@ -1,6 +1,6 @@
-"""All that a step does, for the steps that only compute. An `Edge` stands for a step that sends all lanes along it."""
+"""All that a step does, if it only reads and computes. An `Edge` stands for a step that sends all lanes along it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from drivers.formats import Array
@@ -39,4 +39,14 @@ class Transfer(NamedTuple):
     stores: bool
 
 
-Meaning = Operation | Phis | Fetch | Transfer | Edge | Fork
+class Lanewise(NamedTuple):
+    """No formula can stand for it, but it changes nothing and looks at no other lane. It may have findings."""
+
+    reads: Sequence[int]
+
+
+Meaning = Operation | Phis | Fetch | Transfer | Lanewise | Edge | Fork
+
+
+def is_fusible(meaning: Meaning | None) -> bool:
+    return meaning is not None and not isinstance(meaning, Lanewise)

@@ -1,14 +1,12 @@
-"""Once most lanes have left a loop that only computes, the others are packed together and finish it on their own."""
+"""Once most lanes have left a loop that only reads and computes, the others are packed and finish it on their own."""
 
-from functools import partial
 from typing import NamedTuple
 
 from drivers.sim.alu import Operation
-from drivers.sim.fusing.meanings import Fetch, Fork, Meaning, Phis, Transfer
-from drivers.sim.fusing.stretches import gather
-from drivers.sim.fusing.walk import Input
+from drivers.sim.fusing.meanings import Fork, Lanewise, Meaning, Phis, Transfer
 from drivers.sim.lanes import widen
-from drivers.sim.machine import Block, Edge, Machine, Program, Step
+from drivers.sim.machine import Block, Edge, Machine, NotPlain, Program, Step
+from drivers.sim.memory.access import PLAIN
 from drivers.sim.memory.paths import LOCAL_MODES
 
 _LEAST_LANES = 1 << 12  # With fewer, a step's time hardly depends on their number.
@@ -19,7 +17,6 @@ class _PureLoop(NamedTuple):
     last: int  # the number of its last block
     reads: set[int]
     results: set[int]  # the slots that lanes carry out of it
-    fetches: list[Input]  # Their faults would name the wrong lanes, so they are tried first.
     way_out: Edge
 
 
@@ -28,22 +25,32 @@ class Narrower:
         self._program = program
         self._meanings = meanings
         self._loops: dict[Block, _PureLoop | None] = {}  # the innermost around each block
+        self._troubled: set[int] = set()  # the last blocks of the loops that have had findings
+
+    def loop_to_pack(self, m: Machine, block: Block) -> _PureLoop | None:
+        """The loop around a block, if it pays to pack the active lanes for it."""
+        if m.lanes < _LEAST_LANES or m.mask.count * _LEAST_GAIN > m.lanes:
+            return None
+        if block not in self._loops:
+            self._loops[block] = self._loop_around(block)
+        loop = self._loops[block]
+        if loop is None or m.horizon <= loop.last or loop.last in self._troubled:
+            return None
+        return loop if m.shadows.keys().isdisjoint(loop.reads | loop.results) else None
 
     def __call__(self, m: Machine, block: Block) -> bool:
         """Run the active lanes from a block to the end of its loop, if that pays. Tells whether it did."""
-        if m.lanes < _LEAST_LANES or m.mask.count * _LEAST_GAIN > m.lanes:
-            return False
-        if block not in self._loops:
-            self._loops[block] = self._loop_around(block)
-        loop, mask, values = self._loops[block], m.mask, m.values
-        if loop is None or m.horizon <= loop.last or not m.shadows.keys().isdisjoint(loop.reads | loop.results):
-            return False
-        if gather(m, loop.fetches) is None:
+        loop, mask, values = self.loop_to_pack(m, block), m.mask, m.values
+        if loop is None:
             return False
         packed = values.copy()
         for slot in loop.reads:
             packed[slot] = mask.pick(values[slot])
-        m.run_packed(packed, block, loop.last + 1)
+        try:
+            m.run_packed(packed, block, loop.last + 1)
+        except NotPlain:
+            self._troubled.add(loop.last)
+            return False
         for slot in loop.results:
             values[slot] = widen(values[slot], m.lanes).copy()
             for row, new in zip(values[slot], packed[slot], strict=True):
@@ -65,7 +72,6 @@ class Narrower:
         reads: set[int] = set()
         results: set[int] = set()
         edges: list[Edge] = []
-        fetches: list[Input] = []
         for step in [step for block in blocks for step in (*[entry[0] for entry in block.steps], block.leave)]:
             match self._meanings.get(step):
                 case None:
@@ -77,13 +83,12 @@ class Narrower:
                     edges += arms
                 case Edge() as edge:
                     edges.append(edge)
-                case Fetch(read):
-                    fetches.append(read)
-                case Transfer(access, pattern):
-                    offset = access.fixed_offset(lambda _: None, pattern)
-                    if offset is None or access.path.mode in LOCAL_MODES:
+                case Lanewise(slots):
+                    reads.update(slots)
+                case Transfer(access, stores=stores):
+                    if stores or (access.path.mode in LOCAL_MODES and access.monitor is not PLAIN):
                         return None
-                    fetches.append(partial(access.peek, offset, pattern))
+                    reads.update(access.reads)
                 case Phis(copies):
                     reads.update(source for _, source in copies)
         last = blocks[-1].number
@@ -92,4 +97,4 @@ class Narrower:
             reads.update([source for _, source in copies + far], [to for to, _ in far])
             results.update(to for to, _ in (copies + far if edge.target.number > last else far))
         exits = {edge.target for edge in edges if edge.target.number > last}
-        return _PureLoop(last, reads, results, fetches, Edge(exits.pop(), [])) if len(exits) == 1 else None
+        return _PureLoop(last, reads, results, Edge(exits.pop(), [])) if len(exits) == 1 else None

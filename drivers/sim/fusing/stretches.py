@@ -7,7 +7,8 @@ from collections.abc import Iterable
 
 from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
-from drivers.sim.fusing.meanings import Meaning
+from drivers.sim.fusing.meanings import Meaning, is_fusible
+from drivers.sim.fusing.narrowing import Narrower
 from drivers.sim.fusing.walk import WORD, Input, Walk
 from drivers.sim.lanes import Fault
 from drivers.sim.machine import Block, Entry, Machine, Step
@@ -19,7 +20,7 @@ _WIDE, _LEAST_STEPS = 1 << 12, 6  # With fewer lanes, a call for fewer steps tak
 Place = tuple[Block, int]
 
 
-def gather(m: Machine, inputs: Iterable[Input]) -> list[Array] | None:
+def _gather(m: Machine, inputs: Iterable[Input]) -> list[Array] | None:
     """It reads ahead of the lanes, which may never come to an instruction that fails."""
     values, found = m.values, []
     try:
@@ -71,6 +72,7 @@ class _Stretch:
 
 class Fuser:
     def __init__(self, slots: Slots, meanings: dict[Step | None, Meaning]) -> None:
+        self.narrower = Narrower(slots.program, meanings)
         self._slots = slots
         self._meanings = meanings
         self._legs: dict[tuple[Block, int, int, int], tuple[list[Entry], _Stretch | None]] = {}
@@ -85,13 +87,15 @@ class Fuser:
             at += len(steps)
             if stretch is None or (m.shadows and not stretch.slots.isdisjoint(m.shadows)):
                 break
-            if (arguments := gather(m, stretch.inputs)) is None:
+            if (arguments := _gather(m, stretch.inputs)) is None:
                 break
             place, more = stretch.run(m, arguments)
             cost += more
             if place is None:
                 return None, cost
             block, at = place
+            if self.narrower.loop_to_pack(m, block):
+                break
         m.perform(block.steps[at:])
         return block, cost
 
@@ -99,7 +103,7 @@ class Fuser:
         """The steps up to the next stretch that has `least` steps or leaves the block, and that stretch."""
         for at in range(first, len(block.steps) + 1):
             ahead = [*[step for step, _, _ in block.steps[at : at + least]], block.leave][:least]
-            if all(step in self._meanings for step in ahead):
+            if all(is_fusible(self._meanings.get(step)) for step in ahead):
                 walk = Walk(self._slots, self._meanings, block, at, horizon)
                 if walk.cost(()) or walk.exits[0].at >= at + least:
                     return block.steps[first:at], _Stretch(walk)

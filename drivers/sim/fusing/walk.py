@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from drivers.formats import Array
 from drivers.sim.alu import Operation
-from drivers.sim.fusing.meanings import Fetch, Fork, Meaning, Phis, Transfer
+from drivers.sim.fusing.meanings import Fetch, Fork, Meaning, Phis, Transfer, is_fusible
 from drivers.sim.machine import Block, Edge, Machine, Step
 from drivers.sim.memory.access import Access
 from drivers.sim.memory.layout import vector_pattern
@@ -108,7 +108,7 @@ class Walk:
     def _weight(self, block: Block) -> int:
         weight = 0
         for step, instr, _ in block.steps:
-            if (meaning := self._meanings.get(step)) is None:
+            if not is_fusible(meaning := self._meanings.get(step)):
                 break
             if isinstance(meaning, Operation):
                 weight += instr.num_components * (_SLOW_WEIGHT if meaning.op.startswith(_SLOW_OPS) else 1)

@@ -10,11 +10,12 @@ from drivers.formats import Array
 from drivers.resources import HEAPS
 from drivers.sim.checking.values.origins import Grade
 from drivers.sim.compiler import Compiler, simulates
-from drivers.sim.fusing.meanings import Fetch, Transfer
+from drivers.sim.fusing.meanings import Fetch, Lanewise, Transfer
 from drivers.sim.intrinsics.heaps import heap_index_step
 from drivers.sim.lanes import partition, signed, uniform, widen
 from drivers.sim.machine import MEMORY_LIMIT, Machine, Step, system_value_name
 from drivers.sim.memory import layout
+from drivers.sim.memory.access import PLAIN
 from drivers.sim.memory.layout import Pattern, vector_pattern
 from drivers.sim.memory.paths import LOCAL_MODES, Index, Path
 from drivers.sim.memory.regions import Storage
@@ -71,6 +72,8 @@ def load_step(c: Compiler, instr: nir.Intrinsic, path: Path) -> Step:
     is_uniform = path.mode in ("push_const", "ubo") and (access.root < 0 or access.root in c.constants)
     if (is_uniform and bits > 1) or _is_local_word(path, bits):
         c.meanings[step] = Transfer(access, pattern, dest, tuple(range(components)), stores=False)
+    elif access.monitor is PLAIN:
+        c.meanings[step] = Lanewise(access.reads)
     return step
 
 

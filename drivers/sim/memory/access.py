@@ -79,6 +79,11 @@ class Access:
         """Each lane points further on, by the bytes that a slot then holds for it."""
         self.indices.append((slot, 1, 0))
 
+    @property
+    def reads(self) -> list[int]:
+        """The slots that say where it points."""
+        return [slot for slot, _, _ in self.indices] + [self.root] * (self.root >= 0)
+
     # Where it points
 
     def displacement(self, m: Machine, mask: Mask, verb: str) -> tuple[Offset, Mask | None]:

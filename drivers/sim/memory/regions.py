@@ -202,6 +202,28 @@ class PrivateRegion(Region):
         self._held.clear()
 
 
+def picked(region: Region, mask: Mask) -> Region:
+    """For reading only: a region as a machine sees it that has just the lanes of a mask."""
+    return region if region.copies == 1 else _PickedRegion(region, mask)
+
+
+class _PickedRegion(Region):
+    def __init__(self, whole: Region, mask: Mask) -> None:
+        data = whole.view(whole.data.dtype)  # A private region puts back what it holds aside.
+        super().__init__(whole.name, whole.mode, data, whole.size, whole.copies, whole.lanes_each)
+        self._whole = whole
+        self._mask = mask
+
+    def starts(self, shift: int = 0) -> Array:
+        if shift not in self._starts:
+            self._starts[shift] = self._mask.pick(self._whole.starts(shift))
+        return self._starts[shift]
+
+    @staticmethod
+    def _is_column(offset: int, pattern: Pattern) -> bool:
+        return False
+
+
 @dataclass(eq=False)
 class Storage:
     """A variable's memory, before a machine allocates it. `owner` says who shares one copy."""

@@ -98,6 +98,17 @@ ANSWERS = {
         v[i] = x;""",
         lambda: IDS % 32 * 3 * (IDS % 64 // 4 + 5),
     ),
+    "one invocation that sums for its workgroup": (
+        """s[own] = uvec2(i, 1); barrier();
+        if (own == 0) { uint x = 0; for (uint k = 0; k < 64; k++) x += s[k].x + s[x % 64].y + w[i + k]; v[i] = x; }""",
+        lambda: np.where(IDS % 64, IDS, 2 * (64 * IDS + 2016) + 64),
+    ),
+    "a few that read their own arrays in a long loop": (
+        """uint a[4] = {i, 1, 2, 3}, x = 0;
+        for (uint k = 0; k < (i % 50 == 7 ? 40 : 0); k++) x += a[k % 4] + (a[0] >> k % 8 >> 24);
+        v[i] = x;""",
+        lambda: np.where(IDS % 50 == 7, 10 * (IDS + 6), 0),
+    ),
     "atomics in the order of the invocations": ("v[i] = atomicAdd(w[i % 8 * 2], 1);", lambda: IDS % 8 * 2 + IDS // 8),
 }
 
@@ -178,6 +189,15 @@ def test_unrolling_hides_no_fault(run, body, kind):
     with pytest.raises(drivers.ExecutionError) as caught:
         run(body, check=True, count=1 << 16)
     assert caught.value.kind == kind
+
+
+@pytest.mark.parametrize(
+    ("term", "check", "kind"), [("w[i + k * 9000]", False, "out-of-bounds"), ("1 << k", True, "shift")]
+)
+def test_a_fault_in_a_packed_loop_names_its_lane(run, term, check, kind):
+    with pytest.raises(drivers.ExecutionError) as caught:
+        run(f"uint x = 0; for (uint k = 0; k < (i == 200001 ? 50 : i % 2); k++) x += {term}; v[i] = x;", check=check)
+    assert (caught.value.kind, caught.value.invocation) == (kind, (200001, 0, 0))
 
 
 def test_the_step_limit_names_the_lane_that_loops(run):
