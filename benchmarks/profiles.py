@@ -81,6 +81,9 @@ if __name__ == "__main__":
         modules = [path.read_bytes() for path in sorted(Path(folder).rglob("*.spv"))]
         modules = [m for m in modules[:: 1 + len(modules) // 500] if vtn.entry_points(m) and is_valid(m)]
         cases = [(m, *vtn.entry_points(m)[0]) for m in modules if not vtn.check(m, PROFILE).reasons]
+        if not cases:
+            print(f"{folder} holds no module that both sides take")
+            continue
         jobs = [(translate, cases, profile) for profile in profiles] + [(validate, cases)]
         rounds = [[seconds(*job) for job in jobs] for _ in range(ROUNDS)]
         free, gated, theirs = (1e6 * min(times) / len(cases) for times in zip(*rounds, strict=True))
