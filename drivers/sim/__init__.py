@@ -2,7 +2,7 @@
 
 driver.py     Simulator: SPIR-V or NIR in, a kernel or a graphics stage out
 compiler.py   NIR to blocks of steps; slots.py places the values, and alu.py and intrinsics/ make the steps
-machine.py    runs the blocks under the masks of lanes.py
+machine.py    runs the blocks under the masks of lanes.py; batch.py makes findings of what they meet
 fusing/       runs many steps in one call, for batches that are wide or run for long
 turns.py      lets batches run on several threads
 stages/       supplies the invocations of dispatches, OpenCL launches and draws

@@ -11,11 +11,12 @@ from drivers.errors import Unsupported, UsageError
 from drivers.formats import Array
 from drivers.resources import Image
 from drivers.sim.alu import alu_step
+from drivers.sim.batch import Copies
 from drivers.sim.checking.values.following import Follower, only_chooses, spoil_choices
 from drivers.sim.fusing.meanings import Fork, Lanewise, Meaning, Phis
 from drivers.sim.fusing.stretches import Fuser
 from drivers.sim.lanes import uniform, zeros
-from drivers.sim.machine import Block, Copies, Edge, Machine, Program, Settings, Step
+from drivers.sim.machine import Block, Edge, Machine, Program, Settings, Step
 from drivers.sim.memory.access import PLAIN, Access, Monitor
 from drivers.sim.memory.paths import Path
 from drivers.sim.memory.pointers import Pointers

@@ -5,11 +5,10 @@ So lanes that diverge meet again at the first block that they share, which is ma
 needed. A loop's back edges lead to a block at its end, so that the lanes of one iteration stay together.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from heapq import heappop, heappush
 from typing import Any, NamedTuple, Self
 
@@ -20,24 +19,19 @@ from caps import Profile
 from drivers.errors import ExecutionError, Unsupported
 from drivers.formats import Array
 from drivers.resources import Bindings
-from drivers.sim.checking.findings import Event, Namer, Place
+from drivers.sim.batch import Batch, Copies
+from drivers.sim.checking.findings import Place
 from drivers.sim.checking.races.detector import Model, Races
 from drivers.sim.checking.report import Policy, Report
-from drivers.sim.checking.values.origins import MOST_LANES
-from drivers.sim.checking.values.shadows import Shadow, merge, union, whole
-from drivers.sim.lanes import Fault, Mask, any_row, ballot_words, uniform
+from drivers.sim.lanes import Fault, Mask, ballot_words, uniform
 from drivers.sim.memory.regions import AddressSpace, Region, Storage, picked
 from drivers.sim.memory.shortcuts import Shortcuts
 from drivers.sim.resources import Resources
 from drivers.sim.stages.interface import Port
-from drivers.sim.turns import Turn
 
 Step = Callable[["Machine"], None]
 Entry = tuple[Step, nir.Instr, Sequence[int]]  # a step with its origin, and the slots that die there
 Probes = Mapping[int, Callable[[Any], Step | None]]  # what makes the step of each debug_break, from the compiler
-Copies = list[tuple[int, int]]  # the slots to and from which values move
-
-RESULT = -1  # the key in `Machine.shadows` of what the running step has found undefined in its result
 
 BATCH_LANES = 1 << 16
 BATCH_BYTES = 128 << 20
@@ -152,39 +146,30 @@ class Run(NamedTuple):
         return Run(report, races, random, {})
 
 
-class NotPlain(Exception):
-    """Packed lanes have something to report, which only a machine that has all the lanes can do."""
-
-
 class _AtBarrier(Exception):
     """A team must wait for the others."""
 
 
-class Machine(ABC):
-    """The state of `lanes` lanes. Runs of `group` lanes are a workgroup or a patch; `live` leaves out padding."""
+class Machine(Batch):
+    """A batch's values and memory, and its place in the program. Runs of `group` lanes are a workgroup or a patch."""
 
     has_workgroups = True
-    instr: Place | None = None  # what is running
     barrier: Step | None = None  # of a team: the check of the barrier at which it waits for the other teams
     turns: Array | None = None  # the rank of each lane in the present atomic, if they do not go in order
-    turn: Turn | None = None  # if other batches run beside this one
 
     def __init__(self, program: Program, resources: Resources, run: Run, live: Array, group: int) -> None:
+        super().__init__(run.report, live)
         self.program = program
         self.settings = program.settings
         self.resources = resources
-        self._report, self.races, self.random, self._heat = run
-        self.lanes = len(live)
+        _, self.races, self.random, self._heat = run
         self._warmth = self.lanes + _OVERHEAD
         self.group = group
-        self.live = self.mask = Mask(live, int(np.count_nonzero(live)))
-        self.helpers: Array | None = None
         self.values = program.values.copy()
-        self.shadows: dict[int, Shadow] = {}  # of the slots that hold something undefined
         self.regions: dict[Storage, Region] = {}
         self.shortcuts = Shortcuts()
         self._group_regions: dict[Storage, Region] = {}  # which teams share
-        self._is_team = self._is_packed = False
+        self._is_team = False
         self._end = len(program.blocks)  # It runs the blocks below this number.
         self._steps = self._spent = 0
         self.returns: dict[Block, Edge] = {}  # where each running function's last block leads
@@ -212,18 +197,6 @@ class Machine(ABC):
     def subgroups_restart(self) -> int:
         """A new subgroup starts after this many lanes, even if the last is not full."""
         return self.lanes
-
-    def kill(self, lanes: Array) -> None:
-        """Make helpers of some lanes, given as booleans."""
-        self.helpers = lanes if self.helpers is None else self.helpers | lanes
-
-    @cached_property
-    @abstractmethod
-    def namer(self) -> Namer:
-        """Names the invocation in a lane."""
-
-    def describe(self, lane: int) -> str:
-        return self.namer(lane).text
 
     def fill(self, storage: Storage, region: Region) -> None:
         """Give a variable what it holds when the shader starts."""
@@ -258,82 +231,6 @@ class Machine(ABC):
     def forget(self, storage: Storage) -> None:
         """A local starts anew."""
         self.regions.pop(storage, None)
-
-    def without_helpers(self, mask: Mask) -> Mask | None:
-        return mask if self.helpers is None else mask.where(~self.helpers)
-
-    # Findings
-
-    @property
-    def report(self) -> Report:
-        if self._is_packed:
-            raise NotPlain
-        if self.turn:
-            self.turn.take()
-        return self._report
-
-    def event(self, fault: Fault) -> Event:
-        return Event(fault, self.namer(fault.lane), self.instr)
-
-    def fail(self, fault: Fault) -> None:
-        """Report a fault. This returns if the run ignores it, or collects its findings."""
-        self.report.fail(fault.kind, self.instr, lambda: self.event(fault).finding())
-
-    def warn(self, fault: Fault) -> None:
-        self.report.warn(fault.kind, self.instr, lambda: self.event(fault).finding())
-
-    def stray(self, lanes: Mask, is_read: bool, explain: Callable[[int], Fault]) -> None:
-        """An access is out of bounds. Helpers run on made-up inputs, so they may stray."""
-        if real := self.without_helpers(lanes):
-            if is_read:
-                self.spoil("out-of-bounds", real.bits[None], explain)
-            else:
-                self.fail(explain(real.first))
-
-    def origins(self, kind: str, undefined: Array, explain: Callable[[int], Fault]) -> Array:
-        """Number an event that leaves values undefined. `undefined` says where, as booleans shaped like a value."""
-        lanes = self.mask.where(any_row(undefined)) if self.report.wants(kind) else None
-        if lanes is None:
-            return np.zeros((1, 1), np.int64)
-        namer, instr = self.namer, self.instr
-
-        def event(lane: int) -> Event:
-            return Event(explain(lane), namer(lane), instr)
-
-        origin = self.report.origins.add(kind, instr, event, lanes.first, self.lanes)
-        if undefined.shape[1] == 1:
-            return np.where(undefined, origin + lanes.first % MOST_LANES, 0)
-        return np.where(undefined & lanes.bits, origin + np.arange(self.lanes) % MOST_LANES, 0)
-
-    def spoil(self, kind: str, undefined: Array, explain: Callable[[int], Fault]) -> None:
-        """The result of the running step is undefined in some places."""
-        self.add_to_result(whole(self.origins(kind, undefined, explain)))
-
-    def add_to_result(self, shadow: Shadow | None) -> None:
-        if shadow := union(self.shadows.get(RESULT), shadow):
-            self.shadows[RESULT] = shadow
-
-    def take_result(self, value: Array) -> Shadow | None:
-        """The shadow of what a step has just loaded, if it is not the step's result."""
-        shadow = self.shadows.pop(RESULT, None)
-        return shadow and shadow.fit(value)
-
-    def require(self, shadow: Shadow | None, use: str, mask: Mask | None = None) -> None:
-        """A value matters in the active lanes, or in those of `mask`. `use` says how, as "decides a branch" does."""
-        if shadow and (real := self.without_helpers(mask or self.mask)):
-            origins = np.where(real.bits, shadow.origins.max(axis=0), 0)
-            for lane in self.report.origins.to_report(origins):
-                self.report.used(int(origins[lane]), self.event(Fault(use, lane)))
-
-    def copy_shadows(self, copies: Copies, mask: Mask | None = None) -> None:
-        shadows = self.shadows
-        for to, source in copies:
-            if source in shadows or to in shadows:
-                shadow = merge(mask, shadows.get(source), shadows.get(to)) if mask else shadows.get(source)
-                if shadow:
-                    shadows[to] = shadow
-                else:
-                    shadows.pop(to, None)
 
     # Running
 

@@ -11,8 +11,9 @@ from dataclasses import dataclass, field
 import nir
 from drivers.errors import Unsupported
 from drivers.formats import Array
+from drivers.sim.batch import Copies
 from drivers.sim.lanes import zeros
-from drivers.sim.machine import Block, Copies, Program, Settings, Step
+from drivers.sim.machine import Block, Program, Settings, Step
 from drivers.sim.resources import ELEMENT_BITS
 
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from drivers.formats import Array
 from drivers.sim.alu import Operation
-from drivers.sim.machine import Copies, Edge, Machine
+from drivers.sim.batch import Copies
+from drivers.sim.machine import Edge, Machine
 from drivers.sim.memory.access import Access
 from drivers.sim.memory.layout import Pattern
 

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from drivers.sim.alu import Operation
+from drivers.sim.batch import NotPlain
 from drivers.sim.fusing.meanings import Fork, Lanewise, Meaning, Phis, Transfer
 from drivers.sim.lanes import widen
-from drivers.sim.machine import Block, Edge, Machine, NotPlain, Program, Step
+from drivers.sim.machine import Block, Edge, Machine, Program, Step
 from drivers.sim.memory.access import PLAIN
 from drivers.sim.memory.paths import LOCAL_MODES
 

@@ -9,10 +9,11 @@ from collections.abc import Callable
 import nir
 from drivers.formats import Array
 from drivers.sim.alu import operands_of
+from drivers.sim.batch import RESULT
 from drivers.sim.checking.values.origins import Grade
 from drivers.sim.checking.values.shadows import Shadow, union, whole, worst
 from drivers.sim.checking.values.spreading import alu_shadow
-from drivers.sim.machine import RESULT, Machine, Step
+from drivers.sim.machine import Machine, Step
 from drivers.sim.slots import Slots
 from nir.tables.intrinsics import CAN_ELIMINATE, INTRINSICS
 

@@ -9,10 +9,11 @@ import numpy as np
 
 import nir
 from drivers.formats import Array
+from drivers.sim.batch import RESULT
 from drivers.sim.checking.values.shadows import whole, worst
 from drivers.sim.compiler import Compiler, simulates
 from drivers.sim.lanes import bit_patterns, floats, partition, signed, widen
-from drivers.sim.machine import RESULT, Machine, Step
+from drivers.sim.machine import Machine, Step
 from drivers.sim.memory.access import Access
 from drivers.sim.memory.layout import Pattern, length_of, vector_pattern
 from drivers.sim.memory.shares import is_float, rounded, widened
