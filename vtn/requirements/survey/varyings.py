@@ -184,10 +184,11 @@ class Varyings:
         if self.watched is None:
             self.watched = {}
         self.watched[s.result] = watched
+        is_initialized = s.t.more()  # That writes every member, as a store does.
         for index in range(len(watched.built_ins)):  # A declared capability says that distances are used.
             built_in = watched.built_ins[index]
             capability = Capability.ClipDistance if built_in == BuiltIn.ClipDistance else Capability.CullDistance
-            if _is_distance(built_in) and s.t.capabilities.has(capability):
+            if is_initialized or (_is_distance(built_in) and s.t.capabilities.has(capability)):
                 self._count_member(s, watched, index)
 
     def access(self, s: Survey, pointer: i64, is_chain: bool) -> None:
