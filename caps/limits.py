@@ -199,6 +199,7 @@ class Limits(Record):
 
     # Rays and work graphs
     max_hit_attribute_bytes: int | None = _row("maxRayHitAttributeSize", "hit attributes of {} bytes")
+    max_ray_recursion_depth: int | None = _row("maxRayRecursionDepth")
     max_hit_record_index: int | None = _row("maxShaderBindingTableRecordIndex", "a binding table index of {}")
     max_node_payload_bytes: int | None = _row("maxExecutionGraphShaderPayloadSize", "a node payload of {} bytes")
 

@@ -207,6 +207,7 @@ PROVIDERS: dict[str, tuple[str, ...]] = {
     'maxPerStageDescriptorUpdateAfterBindUniformBuffers': ('VK_VERSION_1_2', 'VK_EXT_descriptor_indexing'),
     'maxPerStageUpdateAfterBindResources': ('VK_VERSION_1_2', 'VK_EXT_descriptor_indexing'),
     'maxRayHitAttributeSize': ('VK_KHR_ray_tracing_pipeline',),
+    'maxRayRecursionDepth': ('VK_KHR_ray_tracing_pipeline',),
     'maxShaderBindingTableRecordIndex': ('VK_EXT_ray_tracing_invocation_reorder',),
     'maxSubgroupSize': ('VK_VERSION_1_3', 'VK_EXT_subgroup_size_control'),
     'maxTaskOutputCount': ('VK_NV_mesh_shader',),

@@ -156,6 +156,7 @@ limits:
   mesh_vertex_granularity: 8
   mesh_primitive_granularity: 8
   max_hit_attribute_bytes: 64
+  max_ray_recursion_depth: 31
 unreported:
   - abort
   - atomic_float16_vector_nv

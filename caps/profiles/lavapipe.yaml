@@ -151,6 +151,7 @@ limits:
   max_mesh_payload_and_output_bytes: 49152
   mesh_vertex_granularity: 1
   mesh_primitive_granularity: 1
+  max_ray_recursion_depth: 31
   cooperative_matrices: ["8x8x8 f16 f16 f16 f16 multiples", "8x8x8 f16 f16 f32 f32 multiples", "8x8x8 i8 i8 i32 i32 multiples", "8x8x8 u8 u8 u32 u32 multiples"]
   max_cooperative_matrix_dimension: 1024
 unreported:

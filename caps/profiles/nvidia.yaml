@@ -167,6 +167,7 @@ limits:
   max_mesh_workgroup_count: [4194304, 65535, 65535]
   max_task_nv_count: 4194304
   max_mesh_nv_output_primitives: 512
+  max_ray_recursion_depth: 31
   max_cooperative_matrix_dimension: 1024
   max_workgroup_matrix_invocations: 256
 unreported:

@@ -160,6 +160,7 @@ limits:
   max_mesh_payload_and_output_bytes: 49152
   mesh_vertex_granularity: 1
   mesh_primitive_granularity: 1
+  max_ray_recursion_depth: 31
 unreported:
   - abort
   - atomic_float16_vector_nv

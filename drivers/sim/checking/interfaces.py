@@ -66,6 +66,12 @@ def check_dispatch(report: Report, profile: Profile, groups: tuple[int, ...]) ->
             report.refuse("limit", f"the dispatch has {count:,} workgroups in {axis}, and {allowed}", "compute")
 
 
+def check_recursion(report: Report, profile: Profile, depth: int) -> None:
+    if depth > (limit := profile.limits.max_ray_recursion_depth or depth):
+        allowed = f"the maxRayRecursionDepth of profile {profile.name} is {limit}"
+        report.refuse("limit", f"the pipeline's max_recursion is {depth}, and {allowed}", "raygen")
+
+
 def check_ranges(report: Report, profile: Profile, shader: nir.Shader, bindings: Bindings) -> None:
     limits = profile.limits
     if limits.max_uniform_buffer_bytes is None and limits.max_storage_buffer_bytes is None:

@@ -17,6 +17,7 @@ from drivers.inputs.signature import Signature
 from drivers.rays.pipeline import STAGES, Layout, RayPipeline, Records, table_bytes, table_of
 from drivers.resources import Bindings
 from drivers.sim.checking.findings import Invocation, Namer
+from drivers.sim.checking.interfaces import check_recursion
 from drivers.sim.checking.report import Report
 from drivers.sim.checking.values import contents
 from drivers.sim.lanes import Fault, Mask, partition, uniform
@@ -284,6 +285,8 @@ class SimulatedRayPipeline(RayPipeline):
             raise ExecutionError(f"the launch has {total:,} invocations, and the limit is {MAX_INVOCATIONS:,}")
 
         def work(stages: Mapping[int, CompiledStage], report: Report) -> None:
+            if (settings := stages[0].program.settings).check:
+                check_recursion(report, settings.profile, self.layout.max_recursion)
             Launch(self.layout, stages, size, bindings, records, report).run_all()
 
         run_stages(dict(enumerate(self.stages)), bindings, work)

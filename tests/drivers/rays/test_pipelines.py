@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import drivers
+import vtn
 from drivers import Boxes, HitGroup, Instance, TopLevel, Triangles
 
 pytestmark = pytest.mark.slow
@@ -47,6 +48,15 @@ def test_a_ray_bounces_between_mirrors(driver, source):
             drivers.ExecutionError, match=r"depth 5.*max_recursion is 4.*closest_hit.*launch \(3, 0, 0\)"
         ):
             traced(driver, source(RAYGEN), scene, 4, hit=[mirror], max_recursion=4)
+
+
+def test_the_profile_limits_recursion(source):
+    profile = vtn.load_caps({"extends": "radv", "limits": {"max_ray_recursion_depth": 1}})
+    miss = [source(IN + "void main() { p = 7; }")]
+    simulator, scene = drivers.Simulator(profile), TopLevel(wall(-1))
+    assert traced(simulator, source(RAYGEN), scene, miss=miss) == [7, 0]
+    with pytest.raises(drivers.ExecutionError, match=r"max_recursion is 2, and the maxRayRecursionDepth .* is 1"):
+        traced(simulator, source(RAYGEN), scene, miss=miss, max_recursion=2)
 
 
 def test_callables_call_each_other(driver, source):
