@@ -23,6 +23,7 @@ KINDS = {
     "race": "two accesses to one place, one of them a write, that nothing orders",
     "mismatch": "an image, attribute, target or stage input of the wrong type",
     "limit": "more than the profile or the shader's own declaration allows",
+    "mesh": "a second SetMeshOutputsEXT, or an output that is written before the first",
     "uninitialised": "data that nothing has written",
     "inactive-lane": "a value from an invocation that is inactive or absent",
     "derivative": "a derivative in a quad that has diverged",

@@ -23,8 +23,8 @@ from drivers.sim.batch import Batch, Copies
 from drivers.sim.checking.findings import Place
 from drivers.sim.checking.races.detector import Model, Races
 from drivers.sim.checking.report import Policy, Report
-from drivers.sim.lanes import Fault, Mask, ballot_words, uniform
-from drivers.sim.memory.regions import AddressSpace, Region, Storage, picked
+from drivers.sim.lanes import Fault, Mask, Spot, ballot_words, uniform
+from drivers.sim.memory.regions import AddressSpace, Offset, Region, Storage, picked
 from drivers.sim.memory.shortcuts import Shortcuts
 from drivers.sim.resources import Resources
 from drivers.sim.stages.interface import Port
@@ -202,6 +202,9 @@ class Machine(Batch):
         """Give a variable what it holds when the shader starts."""
         if storage.variable is not None and storage.mode == "system":
             region.assign(storage.type, self.system_value(system_value_name(storage.variable)))
+
+    def check_output(self, region: Region, last_byte: Offset, mask: Mask, spot_of: Callable[[int], Spot]) -> None:
+        """Some lanes write to an output, which only a mesh shader has rules for."""
 
     def system_value(self, name: str) -> Array:
         if name == "helper_invocation":

@@ -42,6 +42,8 @@ class CheckingMonitor(Monitor):
         if not region.lanes_each:
             m.report.save(region.data, region.is_callers)
             super().write(m, target, pattern, value, shadow, spots)
+        elif region.mode == "shader_out" and m.has_workgroups:
+            m.check_output(region, target.offsets + pattern.span - 1, mask, spots(m))
         if (races := self._races(m, target, spots)) and self._site:
             if self._site.kind == Kind.ATOMIC_WRITE:
                 self._fail(m, races.update(self._site, region, offset, pattern, mask, None), region, spots)

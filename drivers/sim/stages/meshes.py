@@ -1,6 +1,6 @@
 """Task and mesh shaders: workgroups that launch other workgroups, or that put out vertices and primitives."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -14,9 +14,9 @@ from drivers.resources import Bindings
 from drivers.sim.checking.findings import Invocation, Namer
 from drivers.sim.checking.values import contents
 from drivers.sim.checking.values.shadows import whole
-from drivers.sim.lanes import Fault, uniform, widen
+from drivers.sim.lanes import Fault, Mask, Spot, uniform, widen
 from drivers.sim.machine import Program, Run
-from drivers.sim.memory.regions import AddressSpace, Region, Storage
+from drivers.sim.memory.regions import AddressSpace, Offset, Region, Storage
 from drivers.sim.raster.primitives import spread_in_windows
 from drivers.sim.raster.stage import Slot, Values, origin_slot
 from drivers.sim.resources import Resources
@@ -24,6 +24,7 @@ from drivers.sim.stages.cells import read_outputs, unwritten
 from drivers.sim.stages.compiled import CompiledStage
 from drivers.sim.stages.compute import Workgroups
 from drivers.sim.stages.grid import Grid, Triple, unravel
+from drivers.sim.stages.interface import Port
 from drivers.sim.stages.schedule import first_batch
 
 MAX_LAUNCHED = 1 << 22  # by a draw or by one task workgroup; every device takes that many
@@ -69,6 +70,8 @@ class MeshGroups(Workgroups):
         # What each workgroup asks for: a grid in a task shader, and so many vertices and primitives in a mesh shader.
         self.asked = np.zeros((3, self.count), np.int64)
         self._has_asked = np.zeros(self.count, bool)
+        self._lane_has_asked = np.zeros(self.lanes, bool)
+        self._ports: dict[Region, Port] = {}
 
     def make_system_value(self, name: str) -> Array:
         if name == "num_workgroups":
@@ -83,6 +86,8 @@ class MeshGroups(Workgroups):
 
     def fill(self, storage: Storage, region: Region) -> None:
         super().fill(storage, region)
+        if storage.mode == "shader_out":
+            self._ports[region] = self.stage.ports[storage]
         if storage.mode == "task_payload" and self._launches.payload:
             contents.copy(region, slice(None), self._launches.payload, self._names.launch)
 
@@ -100,6 +105,22 @@ class MeshGroups(Workgroups):
             self.fail(
                 Fault(f"the invocations of a workgroup differ in {what}", lanes[differ.argmax()], kind="non-uniform")
             )
+        if self.stage.sets_its_size and (again := self.mask.where(self._lane_has_asked)):
+            self.fail(Fault("SetMeshOutputsEXT is called a second time", again.first, kind="mesh"))
+        self._lane_has_asked[lanes] = True
+
+    def check_output(self, region: Region, last_byte: Offset, mask: Mask, spot_of: Callable[[int], Spot]) -> None:
+        port = self._ports[region]
+        if not self.stage.sets_its_size or not port.vertex_step:
+            return
+        if (early := mask.where(~self._lane_has_asked)) and not self.stage.initializes_outputs:
+            spot = spot_of(early.first)
+            self.fail(Fault(f"{spot.text} is written before SetMeshOutputsEXT", early.first, kind="mesh", spot=spot))
+        counts = self._for_each_lane(self.asked[[int(port.per_primitive)]])[0]
+        if strays := mask.where(self._lane_has_asked & (last_byte >= counts * port.vertex_step)):
+            spot, things = spot_of(strays.first), "primitive" if port.per_primitive else "vertex"
+            what = f"out-of-bounds write of {spot.text}: SetMeshOutputsEXT gave a {things} count of"
+            self.fail(Fault(f"{what} {counts[strays.first]}", strays.first, kind="out-of-bounds", spot=spot))
 
     # Once they have run
 
@@ -150,6 +171,11 @@ class MeshStage(CompiledStage):
             (1, 1, 1), shader.workgroup_size, program.lane_multiple, shader.info["derivative_group"] == "quads"
         )
         self.group = self.grid.lanes
+        # NVIDIA's mesh shaders have no such call, and an initializer has become stores that stand before it.
+        is_nv = "MeshShadingNV" in (shader.info["spirv_declares"] or "")
+        self.sets_its_size = shader.stage == "mesh" and not is_nv and program.settings.is_for_checking
+        outputs = (variable for variable in source.shader.variables if variable.mode == "shader_out")
+        self.initializes_outputs = any(variable.initializer is not None for variable in outputs)
 
     def run(self, launches: Launches, bindings: Bindings) -> Iterator[MeshGroups]:
         """Each batch of workgroups, in order, once it has run."""

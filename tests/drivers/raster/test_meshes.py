@@ -1,5 +1,6 @@
 """Seeded random mesh draws give the same pictures on the simulator as on lavapipe."""
 
+import re
 from functools import cache
 
 import numpy as np
@@ -142,9 +143,18 @@ def test_views_of_a_mesh(tool):
         ("1", "SetMeshOutputsEXT(n, 0);", "differ in the size of their mesh"),
         (
             "2",
-            "gl_PrimitivePointIndicesEXT[n + gl_WorkGroupID.x] = 0;",
+            "SetMeshOutputsEXT(1, 2); gl_PrimitivePointIndicesEXT[n + gl_WorkGroupID.x] = 0;",
             r"index 2 of 2, by invocation \(1, 0, 0\) of mesh workgroup \(1, 0, 0\)",
         ),
+        ("1", "gl_PrimitivePointIndicesEXT[n] = 0;", r"IndicesEXT\[0\] is written before SetMeshOutputsEXT"),
+        ("1", "if (n == 1) gl_MeshVerticesEXT[n].gl_PointSize = 1; SetMeshOutputsEXT(2, 0);", r"before.*\(1, 0, 0\)"),
+        ("1", "SetMeshOutputsEXT(0, 0); SetMeshOutputsEXT(0, 0);", "is called a second time"),
+        (
+            "2",
+            "SetMeshOutputsEXT(2 - gl_WorkGroupID.x, 0); gl_MeshVerticesEXT[n].gl_Position = vec4(1);",
+            r"vertex count of 1, by invocation \(1, 0, 0\) of mesh workgroup \(1, 0, 0\)",
+        ),
+        ("1", "SetMeshOutputsEXT(3, 1); gl_MeshPrimitivesEXT[n].gl_Layer = 0;", "primitive count of 1"),
         ("gl_LocalInvocationIndex", "", "differ in the number of mesh workgroups"),
         ("1 << 23", "", r"task workgroup \(0, 0, 0\) launches 8388608 x 1 x 1 mesh workgroups"),
     ],
@@ -200,6 +210,26 @@ def test_the_checks_follow_values_from_task_to_pixel(tool, kind, use, right, wro
     with pytest.raises(drivers.ExecutionError, match=use) as raised:
         draw(wrong)
     assert raised.value.kind == kind
+
+
+def test_an_initializer_is_no_early_write(tool):
+    tool("glslang")
+    text = """layout(points, max_vertices = 2, max_primitives = 1) out; layout(location = 0) out float color[];
+        void main() {
+            SetMeshOutputsEXT(1, 1);
+            gl_MeshVerticesEXT[0].gl_Position = vec4(0, 0, 0, 1);
+            gl_MeshVerticesEXT[0].gl_PointSize = 1;
+            gl_PrimitivePointIndicesEXT[0] = 0;
+            if (gl_WorkGroupID.x == 1) color[0] = 1;
+        }"""
+    assembly = vtn.disassemble(source(text, "mesh"))
+    color = re.search(r'OpName (%\d+) "color"', assembly)[1]
+    declared = re.search(rf"OpTypePointer Output (%\d+)\s+({color} = OpVariable .*)", assembly)
+    mesh = vtn.assemble(assembly.replace(declared[2], f"%null = OpConstantNull {declared[1]}\n{declared[2]} %null"))
+    fragment = "layout(location = 0) in float color; layout(location = 0) out float c; void main() { c = color + 2; }"
+    target = np.zeros((1, 1), np.float32)
+    drivers.Simulator().compile_mesh(mesh, source(fragment, "fragment")).draw(drivers.Image.of(target))
+    assert target.item() == 2
 
 
 def test_a_launch_obeys_the_profile(tool):
