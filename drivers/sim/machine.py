@@ -115,11 +115,14 @@ class Program:
         """The resources of one run. `spaces` hold the memory outside the shader that its pointers can reach."""
         return Resources(self.buffer_bindings, bindings, [self.addresses, *spaces])
 
-    def bytes_for(self, lanes: int, group: int) -> int:
-        """The most memory that `lanes` invocations take, in groups of `group` that share some of it."""
+    def variable_bytes(self, lanes: int, group: int) -> int:
+        """What the variables of `lanes` invocations take, in groups of `group` that share some of them."""
         copies = {"invocation": lanes, "group": lanes // group, "dispatch": 0}
-        variables = sum(storage.size * copies[storage.owner] for storage in set(self.storages.values()))
-        return self.value_bytes * lanes + variables
+        return sum(storage.size * copies[storage.owner] for storage in set(self.storages.values()))
+
+    def bytes_for(self, lanes: int, group: int) -> int:
+        """The most memory that they take, with their values."""
+        return self.value_bytes * lanes + self.variable_bytes(lanes, group)
 
     def groups_at_once(self, group: int, lanes: int = BATCH_LANES) -> int:
         """How many groups of lanes a batch may have."""

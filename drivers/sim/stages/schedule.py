@@ -15,6 +15,7 @@ from drivers.sim.stages.grid import Grid
 
 # The lanes of a batch do not depend on the cores, so no result does. Long calls let threads do without the GIL.
 _PLAIN_LANES, _CHECKED_LANES = 1 << 18, 1 << 17
+_CACHED_BYTES = 16 << 20  # Variables past this miss the cache, so they get half the lanes. Fewer would starve threads.
 _MOST_THREADS = 4  # They need the GIL between NumPy's calls, which limits what more of them could gain.
 _PROBE_LANES = 1 << 12  # Past this, a loop that never ends is found sooner by running one workgroup first.
 _LEAST_BATCHES = 16  # of a seeded dispatch, since the workgroups of one batch run at the same time
@@ -46,7 +47,10 @@ def threads_for(program: Program, grid: Grid) -> int:
 
 
 def _groups_at_once(program: Program, grid: Grid) -> int:
-    return program.groups_at_once(grid.lanes, _CHECKED_LANES if program.settings.check else _PLAIN_LANES)
+    lanes = _CHECKED_LANES if program.settings.check else _PLAIN_LANES
+    if program.variable_bytes(lanes, grid.lanes) > _CACHED_BYTES:
+        lanes //= 2
+    return program.groups_at_once(grid.lanes, lanes)
 
 
 def first_batch(has_loops: bool, lanes: int, most: int) -> int:
