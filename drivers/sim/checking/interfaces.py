@@ -67,7 +67,8 @@ def check_dispatch(report: Report, profile: Profile, groups: tuple[int, ...]) ->
 
 
 def check_recursion(report: Report, profile: Profile, depth: int) -> None:
-    if depth > (limit := profile.limits.max_ray_recursion_depth or depth):
+    limit = profile.limits.max_ray_recursion_depth
+    if limit is not None and depth > limit:
         allowed = f"the maxRayRecursionDepth of profile {profile.name} is {limit}"
         report.refuse("limit", f"the pipeline's max_recursion is {depth}, and {allowed}", "raygen")
 

@@ -57,6 +57,9 @@ def test_the_profile_limits_recursion(source):
     assert traced(simulator, source(RAYGEN), scene, miss=miss) == [7, 0]
     with pytest.raises(drivers.ExecutionError, match=r"max_recursion is 2, and the maxRayRecursionDepth .* is 1"):
         traced(simulator, source(RAYGEN), scene, miss=miss, max_recursion=2)
+    no_rays = vtn.load_caps({"extends": "radv", "limits": {"max_ray_recursion_depth": 0}})
+    with pytest.raises(drivers.ExecutionError, match=r"max_recursion is 1, and the maxRayRecursionDepth .* is 0"):
+        traced(drivers.Simulator(no_rays), source(RAYGEN), scene, miss=miss)
 
 
 def test_callables_call_each_other(driver, source):
