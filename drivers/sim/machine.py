@@ -121,7 +121,7 @@ class Program:
         return sum(storage.size * copies[storage.owner] for storage in set(self.storages.values()))
 
     def bytes_for(self, lanes: int, group: int) -> int:
-        """The most memory that they take, with their values."""
+        """The most memory that `lanes` invocations take for their variables and values."""
         return self.value_bytes * lanes + self.variable_bytes(lanes, group)
 
     def groups_at_once(self, group: int, lanes: int = BATCH_LANES) -> int:

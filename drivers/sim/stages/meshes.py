@@ -69,7 +69,6 @@ class MeshGroups(Workgroups):
         self._names = _Names(stage.shader.stage, self._group_ids, launch, launches.launchers)
         # What each workgroup asks for: a grid in a task shader, and so many vertices and primitives in a mesh shader.
         self.asked = np.zeros((3, self.count), np.int64)
-        self._has_asked = np.zeros(self.count, bool)
         self._lane_has_asked = np.zeros(self.lanes, bool)
         self._ports: dict[Region, Port] = {}
 
@@ -99,8 +98,9 @@ class MeshGroups(Workgroups):
         """Record some counts for each workgroup with an active lane. All of its lanes must give the same."""
         lanes = self.mask.lanes
         own, groups = widen(counts, self.lanes)[:, lanes], lanes // self.group
-        first = np.flatnonzero((np.diff(groups, prepend=-1) != 0) & ~self._has_asked[groups])
-        self.asked[: len(own), groups[first]], self._has_asked[groups] = own[:, first], True
+        has_asked = np.asarray(self._lane_has_asked.reshape(self.count, self.group).any(axis=1))
+        first = np.flatnonzero((np.diff(groups, prepend=-1) != 0) & ~has_asked[groups])
+        self.asked[: len(own), groups[first]] = own[:, first]
         if self.settings.check and (differ := (self.asked[: len(own), groups] != own).any(axis=0)).any():
             self.fail(
                 Fault(f"the invocations of a workgroup differ in {what}", lanes[differ.argmax()], kind="non-uniform")
@@ -171,9 +171,9 @@ class MeshStage(CompiledStage):
             (1, 1, 1), shader.workgroup_size, program.lane_multiple, shader.info["derivative_group"] == "quads"
         )
         self.group = self.grid.lanes
-        # NVIDIA's mesh shaders have no such call, and an initializer has become stores that stand before it.
-        is_nv = "MeshShadingNV" in (shader.info["spirv_declares"] or "")
+        is_nv = "MeshShadingNV" in (shader.info["spirv_declares"] or "")  # These have no SetMeshOutputsEXT.
         self.sets_its_size = shader.stage == "mesh" and not is_nv and program.settings.is_for_checking
+        # An initializer has become stores that stand before that call.
         outputs = (variable for variable in source.shader.variables if variable.mode == "shader_out")
         self.initializes_outputs = any(variable.initializer is not None for variable in outputs)
 
