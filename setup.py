@@ -2,9 +2,13 @@
 
 import os
 import re
+import shlex
+import subprocess
 import sys
+import sysconfig
 from glob import glob
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from setuptools import setup
 
@@ -66,6 +70,8 @@ C_FLAGS = """
     -w -Wno-misleading-indentation -fwrapv -fno-semantic-interposition -fno-plt
     --param=max-inline-insns-auto=30 --param=builtin-expect-probability=99
 """
+# Pip runs this file twice for metadata before it builds, and mypyc would generate its C each time.
+METADATA_COMMANDS = {"egg_info", "dist_info", "sdist"}
 
 
 def matching(pattern: str) -> list[str]:
@@ -90,8 +96,17 @@ def add_attributes(source: Path) -> None:
     source.write_text(text)
 
 
+def parallel_flags() -> list[str]:
+    """mypyc makes one C file, which only link-time optimisation spreads over the cores. Some compilers lack it."""
+    flags = ["-flto=auto"]
+    compiler = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC"))
+    with TemporaryDirectory() as folder:
+        trial = [*compiler, *flags, "-shared", "-xc", os.devnull, "-o", f"{folder}/empty.so"]
+        return flags if subprocess.run(trial, capture_output=True).returncode == 0 else []
+
+
 extensions = [core_extension()]
-if os.environ.get("SPIRV2NIR_INTERPRETED") != "1":
+if os.environ.get("SPIRV2NIR_INTERPRETED") != "1" and METADATA_COMMANDS.isdisjoint(sys.argv):
     from mypyc.build import mypycify
 
     paths = [path for pattern in HOT.split() for path in matching(pattern)]
@@ -100,6 +115,9 @@ if os.environ.get("SPIRV2NIR_INTERPRETED") != "1":
     add_attributes(Path(compiled[0].sources[0]))
     for extension in compiled:
         extension.extra_compile_args = [*extension.extra_compile_args, *C_FLAGS.split()]
-    extensions = compiled + extensions
+    compiled[0].extra_link_args = parallel_flags()
+    compiled[0].extra_compile_args += compiled[0].extra_link_args
+    # The core comes second, so that it is built while the group's compiler still needs only one core.
+    extensions = [compiled[0], *extensions, *compiled[1:]]
 
 setup(ext_modules=extensions, options={"build_ext": {"parallel": os.cpu_count()}})
