@@ -20,11 +20,8 @@ from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-# These hold tables and reasons, and teach no call.
-WITHOUT_EXAMPLES = {"architecture.md", "coverage.md", "features.md", "speed.md"}
-TUTORIALS = [page for page in PAGES if page.name not in WITHOUT_EXAMPLES]
 
-FILE_NAME = re.compile(r"(?://|#) ([\w-]+\.\w+)\n")
+FILE_NAME = re.compile(r"(?://|#|;) ([\w-]+\.\w+)\n")
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 GLSL = re.compile(r"\w\.(comp|vert|frag|mesh|rgen)\b")
 END_OF_STEP = "\f"
@@ -65,7 +62,7 @@ def check(steps, folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", TUTORIALS, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_the_examples_print_what_the_page_shows(page, tool, tmp_path, request, monkeypatch):
     for folder in ("examples", "tests/conformance"):
         shutil.copytree(ROOT / folder, tmp_path / folder)

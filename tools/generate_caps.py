@@ -253,13 +253,41 @@ def vulkan_table(registry: Registry, features: dict[str, Feature]) -> Iterator[s
     yield f"NEWER_THAN_GPUINFO_EXPORT = frozenset({sorted(newer)!r})"
 
 
+FEATURES_INTRODUCTION = """
+# Features and limits
+
+This page lists the names that a [profile](profiles.md) takes.
+
+```yaml
+# small.yaml
+extends: vulkan-1.3
+features: {float64: true}
+limits: {max_workgroup_invocations: 32}
+```
+
+```console
+$ spirv-caps check --caps small.yaml examples/double.spvasm examples/scale.spvasm
+shader                  small
+examples/double.spvasm  yes
+examples/scale.spvasm   no
+
+small lacks:
+  a compute workgroup of 64 x 1 x 1 = 64 invocations (max_workgroup_invocations is 32): 1 shader
+...
+```
+
+## Features
+
+Any one entry of the Vulkan column enables the feature; an empty cell means that Vulkan has no way to. Turning a feature
+on turns on what it implies.
+"""
+
+
 def features_page(grammar: Grammar, features: dict[str, Feature], groups: dict[str, tuple[str, ...]]) -> Iterator[str]:
     def code(names: Iterable[str]) -> str:
         return ", ".join(f"`{name}`" for name in names)
 
-    yield "\n# Features and limits\n"
-    yield "The names that a [profile](profiles.md) takes under `features`. Any one entry of the Vulkan column enables"
-    yield "the feature; an empty cell means that Vulkan has no way to. Turning a feature on turns on what it implies.\n"
+    yield FEATURES_INTRODUCTION
     yield "| Feature | Allows | Implies | Vulkan |\n|---|---|---|---|"
     for name, feature in sorted(features.items()):
         declared = code([*map(grammar.name, feature.capabilities), *feature.extensions])

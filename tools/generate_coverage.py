@@ -60,6 +60,33 @@ INTRODUCTION = """\
 
 # Coverage
 
+This page lists what becomes of each capability and extension. What is declined is refused with its reason:
+
+```spvasm
+; fpga.spvasm
+OpCapability Shader
+OpCapability FPGARegINTEL
+OpExtension "SPV_INTEL_fpga_reg"
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+OpExecutionMode %main LocalSize 1 1 1
+%void = OpTypeVoid
+%type = OpTypeFunction %void
+%uint = OpTypeInt 32 0
+%one = OpConstant %uint 1
+%main = OpFunction %void None %type
+%start = OpLabel
+%held = OpFPGARegINTEL %uint %one
+OpReturn
+OpFunctionEnd
+```
+
+```console
+$ spirv2nir fpga.spvasm
+spirv2nir: error: fpga.spvasm:14: ... has no handler: it describes a circuit for an FPGA compiler
+    %held = OpFPGARegINTEL %uint %one
+```
+
 | Status | Meaning |
 |---|---|
 | simulated | It is translated, and the [simulator](simulator.md) runs it |
