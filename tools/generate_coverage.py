@@ -60,7 +60,7 @@ INTRODUCTION = """\
 
 # Coverage
 
-This page lists what becomes of each capability and extension. What is declined is refused with its reason:
+This page lists what becomes of each capability and extension. A module that uses a declined one is told why:
 
 ```spvasm
 ; fpga.spvasm
